@@ -1,0 +1,129 @@
+//! Finds and chooses an adapter.
+
+use serde::{Deserialize, Serialize};
+
+use super::Launch;
+use crate::error::{Error, Result};
+
+/// Which GPU to use, and how much of it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GpuOptions {
+    /// Part of an adapter's name, or its index. The default is the fastest adapter.
+    pub adapter: Option<String>,
+    /// `vulkan`, `metal` or `dx12`. The default is any.
+    pub backend: Option<String>,
+    /// The most GPU memory that one simulation may take, in bytes.
+    pub memory: Option<u64>,
+    pub(crate) launch: Launch,
+    /// Dirties scratch buffers and keeps a canary past the end of every buffer.
+    pub(crate) guarded: bool,
+}
+
+/// The adapter that results were computed on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Adapter {
+    /// The name that the driver reports.
+    pub name: String,
+    /// `vulkan`, `metal` or `dx12`.
+    pub backend: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// `discrete_gpu`, `integrated_gpu`, `virtual_gpu`, `cpu` or `other`.
+    pub device_type: String,
+}
+
+impl Adapter {
+    pub(crate) fn describe(adapter: &wgpu::Adapter) -> Self {
+        let info = adapter.get_info();
+        let device_type = match info.device_type {
+            wgpu::DeviceType::DiscreteGpu => "discrete_gpu",
+            wgpu::DeviceType::IntegratedGpu => "integrated_gpu",
+            wgpu::DeviceType::VirtualGpu => "virtual_gpu",
+            wgpu::DeviceType::Cpu => "cpu",
+            wgpu::DeviceType::Other => "other",
+        };
+        Self {
+            name: info.name,
+            backend: info.backend.to_str().to_owned(),
+            driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+            device_type: device_type.to_owned(),
+        }
+    }
+
+    /// Whether this is a driver that runs on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.device_type == "cpu"
+    }
+}
+
+impl std::fmt::Display for Adapter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} ({}, {})", self.name, self.backend, self.driver)?;
+        if self.is_software() {
+            write!(f, ", a software driver on the CPU")?;
+        }
+        Ok(())
+    }
+}
+
+impl GpuOptions {
+    pub(crate) fn instance(&self) -> Result<wgpu::Instance> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // Validating an indirect call costs a dispatch of its own, and ours come from one helper.
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        let mut descriptor = descriptor.with_env();
+        if let Some(name) = &self.backend {
+            descriptor.backends = match name.to_lowercase().as_str() {
+                "vulkan" => wgpu::Backends::VULKAN,
+                "metal" => wgpu::Backends::METAL,
+                "dx12" => wgpu::Backends::DX12,
+                _ => return Err(Error::unknown("backend", name, ["vulkan", "metal", "dx12"])),
+            };
+        }
+        Ok(wgpu::Instance::new(descriptor))
+    }
+
+    pub(super) fn choose(
+        &self,
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<wgpu::Adapter> {
+        if let Some(wanted) = self.adapter.clone().or(std::env::var("WGPU_ADAPTER_NAME").ok()) {
+            return named(instance, &wanted);
+        }
+        let request = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        pollster::block_on(instance.request_adapter(&request)).map_err(|_| no_adapter())
+    }
+}
+
+fn named(instance: &wgpu::Instance, wanted: &str) -> Result<wgpu::Adapter> {
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    if adapters.is_empty() {
+        return Err(no_adapter());
+    }
+    let part = wanted.to_lowercase();
+    let by_index = wanted.parse().ok().and_then(|index: usize| adapters.get(index));
+    // A single digit is an index; a longer number may be a model, such as 4090.
+    let is_index = wanted.len() == 1 && wanted.parse::<usize>().is_ok();
+    let by_name = adapters.iter().find(|a| a.get_info().name.to_lowercase().contains(&part));
+    by_index.or(by_name.filter(|_| !is_index)).cloned().ok_or_else(|| {
+        let list = adapters.iter().enumerate();
+        let list: String = list.map(|(i, a)| format!("\n  {i}: {}", Adapter::describe(a))).collect();
+        Error::input(format!("no adapter matches '{wanted}'; this machine has:{list}"))
+    })
+}
+
+fn no_adapter() -> Error {
+    Error::gpu(
+        "no GPU adapter found. Install your graphics card's driver, with Vulkan, Metal or \
+         DirectX 12. On Debian or Ubuntu, `apt install libvulkan1 mesa-vulkan-drivers` covers AMD \
+         and Intel cards, and adds a software driver for machines with no GPU.",
+    )
+}

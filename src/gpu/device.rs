@@ -1,0 +1,157 @@
+//! An open device: its limits, its faults and its compiled pipelines.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use super::{Adapter, Footprint, GpuOptions, Launch, heap};
+use crate::error::{Error, Result};
+
+/// An open GPU. Clones share the device and its compiled shaders.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) launch: Launch,
+    pub(crate) guarded: bool,
+    /// The most that one simulation may take, in all and in one buffer.
+    pub(crate) room: Footprint,
+    pub(crate) native: wgpu::Adapter,
+    pub(crate) compute_pipelines: Arc<Cache<wgpu::ComputePipeline>>,
+    pub(crate) render_pipelines: Arc<Cache<wgpu::RenderPipeline>>,
+    adapter: Arc<Adapter>,
+    /// The first error or device loss. They reach only callbacks, so every wait looks here.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the adapter that `options` asks for.
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        Self::open(options, &options.instance()?, None)
+    }
+
+    pub(crate) fn open(
+        options: &GpuOptions,
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let native = options.choose(instance, surface)?;
+        let adapter = Adapter::describe(&native);
+        let offered = native.limits();
+        // Everything else stays at what WebGPU guarantees, so what runs here runs anywhere.
+        let required_limits = wgpu::Limits {
+            max_buffer_size: offered.max_buffer_size,
+            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(native.request_device(&wgpu::DeviceDescriptor {
+            label: Some("teem"),
+            required_features: native.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits,
+            ..Default::default()
+        }))
+        .map_err(|error| Error::gpu(format!("cannot open {adapter}: {error}")))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.get_or_init(|| format!("the GPU reported an error: {error}"));
+        }));
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.get_or_init(|| format!("the GPU was lost ({reason:?}) {message}"));
+        });
+        // Shaders address bytes with 32 bits, which some drivers take as signed.
+        let largest = offered.max_storage_buffer_binding_size.min(offered.max_buffer_size);
+        let room = Footprint {
+            total: options.memory.unwrap_or_else(|| heap::budget(&native)),
+            largest: largest.min(i32::MAX as u64),
+        };
+        Ok(Self {
+            device,
+            queue,
+            launch: options.launch,
+            guarded: options.guarded,
+            room,
+            native,
+            compute_pipelines: Arc::default(),
+            render_pipelines: Arc::default(),
+            adapter: Arc::new(adapter),
+            fault,
+        })
+    }
+
+    /// The adapter in use.
+    pub fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+
+    /// Fails once the device has reported an error or been lost.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(Error::gpu(fault.trim())))
+    }
+
+    /// Blocks until a submit is done, or all of them for `None`.
+    pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        let seconds = if self.adapter.is_software() { 600 } else { 30 };
+        let timeout = Some(Duration::from_secs(seconds));
+        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout });
+        self.check()?;
+        waited.map(drop).map_err(|error| {
+            Error::gpu(format!("the GPU did not finish its work within {seconds} s: {error}"))
+        })
+    }
+
+    /// Delivers the readbacks that are done, without blocking.
+    pub(crate) fn poll(&self) -> Result<()> {
+        let polled = self.device.poll(wgpu::PollType::Poll);
+        self.check()?;
+        polled.map(drop).map_err(|error| Error::gpu(format!("the GPU does not answer: {error}")))
+    }
+
+    /// Creates resources. Running out of memory can be caught only here, and spares the device.
+    pub(crate) fn create<T>(&self, what: &str, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Internal, Validation, OutOfMemory].map(|f| self.device.push_error_scope(f));
+        let created = create(&self.device);
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        match errors.first() {
+            None => self.check().map(|()| created),
+            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::gpu(format!(
+                "the GPU ran out of memory for {what}; lower the population or close other programs"
+            ))),
+            Some(error) => Err(Error::gpu(format!("cannot create {what}: {error}"))),
+        }
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+}
+
+impl std::fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Gpu").field(&self.adapter.name).finish()
+    }
+}
+
+/// Pipelines by their source. No parameter's value is in a source, so the cache stays small.
+pub struct Cache<T>(Mutex<HashMap<String, T>>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Clone> Cache<T> {
+    pub fn get_or_build(&self, key: &str, build: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = entries.get(key) {
+            return Ok(found.clone());
+        }
+        let built = build()?;
+        entries.insert(key.to_owned(), built.clone());
+        Ok(built)
+    }
+}

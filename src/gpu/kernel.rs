@@ -1,0 +1,107 @@
+//! The description of a compute dispatch: a shader file, the names it may use, and its extent.
+
+use super::{Buffer, Shader};
+use crate::error::Result;
+
+/// How items are laid over workgroups. No choice here changes a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Launch {
+    pub workgroup_size: u32,
+    /// Workgroups per row. A dispatch holds at most 65,535 in one dimension, so counts fold into 2D.
+    pub fold_width: u32,
+}
+
+impl Default for Launch {
+    fn default() -> Self {
+        Self { workgroup_size: 128, fold_width: 16_384 }
+    }
+}
+
+impl Launch {
+    /// The twin of `fold` in `common/launch.wgsl`.
+    pub fn fold(self, groups: u32) -> [u32; 3] {
+        [groups.min(self.fold_width), groups.div_ceil(self.fold_width), 1]
+    }
+
+    /// The workgroups for a thread per item.
+    pub fn cover(self, items: u32) -> [u32; 3] {
+        self.fold(items.div_ceil(self.workgroup_size))
+    }
+}
+
+/// The buffers that shaders may bind, by the name of the WGSL variable.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub(super) buffers: Vec<(String, Buffer)>,
+    pub(super) snippets: Vec<String>,
+}
+
+impl Scope {
+    /// Offers `buffer` as `name`, in place of any other of that name.
+    pub fn with(mut self, name: &str, buffer: Buffer) -> Self {
+        self.buffers.retain(|(other, _)| other != name);
+        self.buffers.push((name.to_owned(), buffer));
+        self
+    }
+
+    /// Offers everything in `other` too.
+    pub fn and(self, other: Self) -> Self {
+        let mut scope = other.buffers.into_iter().fold(self, |s, (name, b)| s.with(&name, b));
+        scope.snippets.extend(other.snippets);
+        scope
+    }
+
+    /// Adds generated WGSL.
+    pub fn define(mut self, snippet: impl Into<String>) -> Self {
+        self.snippets.push(snippet.into());
+        self
+    }
+
+    /// Declares `PREFIX_NAME` for each name, numbered from `first`.
+    pub fn constants(self, prefix: &str, names: &[&str], first: u32) -> Self {
+        let constant = |(name, value): (&&str, u32)| {
+            format!("const {prefix}_{} = {value}u;\n", name.to_uppercase())
+        };
+        self.define(names.iter().zip(first..).map(constant).collect::<String>())
+    }
+
+    /// The kernel in `wgsl/<path>.wgsl`.
+    pub fn kernel(&self, path: &'static str, extent: Extent) -> Kernel {
+        Kernel { path, scope: self.clone(), extent, split_items: None }
+    }
+}
+
+/// How many threads a kernel runs.
+#[derive(Clone, Debug)]
+pub enum Extent {
+    /// A thread per item.
+    Items(u32),
+    /// This many workgroups, of whatever size the shader declares.
+    Groups(u32),
+    /// As the GPU wrote at this byte offset.
+    Indirect(Buffer, u64),
+}
+
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub path: &'static str,
+    pub scope: Scope,
+    pub extent: Extent,
+    /// For a kernel that may run in slices over several submits, the most items that it covers.
+    pub split_items: Option<u32>,
+}
+
+impl Kernel {
+    pub fn shader(&self, launch: Launch) -> Result<Shader> {
+        Shader::assemble(self.path, &self.scope, launch)
+    }
+
+    /// Every buffer that the kernel uses.
+    pub fn buffers(&self) -> Result<Vec<Buffer>> {
+        let mut buffers: Vec<Buffer> = self.shader(Launch::default())?.buffers().collect();
+        if let Extent::Indirect(arguments, _) = &self.extent {
+            buffers.push(arguments.clone());
+        }
+        Ok(buffers)
+    }
+}

@@ -1,0 +1,76 @@
+//! Counts and sizes as people type and read them.
+
+use crate::error::{Error, Result};
+
+/// Reads `1000000`, `1_000_000`, `1e6`, `250k` or `1M`.
+pub fn parse_count(text: &str) -> Result<u64> {
+    let digits = text.trim().replace('_', "");
+    if let Ok(exact) = digits.parse() {
+        return Ok(exact);
+    }
+    let (number, exponent) = match digits.char_indices().last() {
+        Some((end, 'k' | 'K')) => (&digits[..end], "e3"),
+        Some((end, 'm' | 'M')) => (&digits[..end], "e6"),
+        Some((end, 'g' | 'G')) => (&digits[..end], "e9"),
+        _ => (digits.as_str(), ""),
+    };
+    // The suffix is parsed as an exponent because 1.1 * 1000.0 is not a whole number.
+    match format!("{number}{exponent}").parse::<f64>() {
+        Ok(count) if (0.0..9e15).contains(&count) && count.fract() == 0.0 => Ok(count as u64),
+        _ => Err(Error::input(format!(
+            "'{text}' is not a count; write a whole number such as 2500, 1_000_000, 1e6, 250k or 1M"
+        ))),
+    }
+}
+
+/// Reads a memory size such as `512MB` or `4GiB`.
+pub fn parse_bytes(text: &str) -> Result<u64> {
+    let lower = text.trim().to_lowercase().replace('_', "");
+    let number = lower.trim_end_matches(char::is_alphabetic);
+    let unit = match &lower[number.len()..] {
+        "" | "b" => 1e0,
+        "k" | "kb" => 1e3,
+        "m" | "mb" => 1e6,
+        "g" | "gb" => 1e9,
+        "kib" => 1024.0,
+        "mib" => 1024f64.powi(2),
+        "gib" => 1024f64.powi(3),
+        _ => f64::NAN,
+    };
+    match number.trim().parse::<f64>().map(|number| number * unit) {
+        Ok(bytes) if (1.0..1e18).contains(&bytes) => Ok(bytes as u64),
+        _ => Err(Error::input(format!("'{text}' is not a memory size; write 512MB or 4GiB"))),
+    }
+}
+
+/// Writes 1234567 as `1,234,567`.
+pub fn grouped(count: impl Into<u64>) -> String {
+    indicatif::HumanCount(count.into()).to_string()
+}
+
+/// Writes a byte count in decimal units.
+pub fn byte_size(bytes: u64) -> String {
+    indicatif::DecimalBytes(bytes).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_read_in_every_spelling() {
+        for text in ["1100000", "1_100_000", "1.1e6", "1100k", "1.1M", " 1.1m "] {
+            assert_eq!(parse_count(text).unwrap(), 1_100_000, "{text}");
+        }
+        for text in ["", "-1", "1.5", "NaN", "inf", "1e99", "k", "1,000", "é"] {
+            assert!(parse_count(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn memory_sizes_read_in_both_systems() {
+        assert_eq!(parse_bytes("512MB").unwrap(), 512_000_000);
+        assert_eq!(parse_bytes("1.5 GiB").unwrap(), 3 << 29);
+        assert!(parse_bytes("lots").is_err() && parse_bytes("-4G").is_err());
+    }
+}

@@ -1,0 +1,22 @@
+// Counts fold into rows of workgroups, because one dimension holds at most 65,535.
+
+fn fold(groups: u32) -> vec4u {
+    return vec4u(min(groups, FOLD_WIDTH), divide_up(groups, FOLD_WIDTH), 1u, 0u);
+}
+
+// The dispatch arguments for a thread per item.
+fn cover(items: u32) -> vec4u {
+    return fold(divide_up(items, WORKGROUP_SIZE));
+}
+
+fn group_index(group: vec3u) -> u32 {
+    return group.y * FOLD_WIDTH + group.x;
+}
+
+fn item_index(group: vec3u, lane: u32) -> u32 {
+    return group_index(group) * WORKGROUP_SIZE + lane;
+}
+
+fn divide_up(count: u32, size: u32) -> u32 {
+    return (count + size - 1u) / size;
+}

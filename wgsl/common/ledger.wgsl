@@ -1,0 +1,17 @@
+// A population's 64-bit totals, in the order of `Ledger` in `engine/population.rs`.
+
+var<storage, read_write> ledger: array<atomic<u32>>;
+
+const TOTAL_BIRTHS = 0u;
+const TOTAL_REFUSED_BIRTHS = 1u;
+const TOTAL_SAMPLED_AGENTS = 2u;
+const TOTAL_CANDIDATES = 3u;
+const TOTAL_SEARCHES = 4u;
+// Causes count from 1.
+const TOTAL_DEATHS = 4u;
+
+fn add_to_total(total: u32, amount: u32) {
+    if amount != 0u && atomicAdd(&ledger[2u * total], amount) > ~amount {
+        atomicAdd(&ledger[2u * total + 1u], 1u);
+    }
+}

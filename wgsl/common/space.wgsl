@@ -1,0 +1,26 @@
+// The box that a grid covers. A 2D world has z = 0 and one layer of cells.
+
+var<uniform> grid: Grid;
+
+// Relative to the grid's corner. What lies outside belongs to the nearest cell.
+fn in_grid(position: vec3f) -> vec3f {
+    return clamp(position - grid.origin, vec3f(0.0), grid.size);
+}
+
+fn cell_of(position: vec3f) -> u32 {
+    let cell = min(vec3u(in_grid(position) * grid.cells_per_unit), grid.cells - 1u);
+    return (cell.z * grid.cells.y + cell.y) * grid.cells.x + cell.x;
+}
+
+// The shortest way from one point to another on a torus.
+fn across_torus(start: vec2f, end: vec2f) -> vec2f {
+    let offset = end - start;
+    let around = offset - sign(offset) * grid.size.xy;
+    return select(offset, around, abs(offset) > 0.5 * grid.size.xy);
+}
+
+// In [0, size). A tiny negative coordinate would round up to the size itself.
+fn onto_torus(position: vec2f) -> vec2f {
+    let wrapped = position - grid.size.xy * floor(position / grid.size.xy);
+    return select(wrapped, vec2f(0.0), (wrapped >= grid.size.xy) | (wrapped < vec2f(0.0)));
+}

@@ -1,0 +1,40 @@
+// Counts each species, and sums and bins one column of four genes. All of it is in integers, so
+// the order of the additions does not matter. `engine/census.rs` describes the layout.
+
+#import common/state
+#import common/tile
+
+var<uniform> roster: Roster;
+var<uniform> survey: Survey;
+var<storage> species_words: array<u32>;
+var<storage> gene_words: array<f32>;
+var<storage, read_write> census: array<atomic<u32>>;
+
+var<workgroup> tally: array<atomic<u32>, MAX_SPECIES * SPECIES_WORDS>;
+
+@compute @workgroup_size(TILE_THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let first = group_index(group) * TILE_ITEMS;
+    if first >= roster.live {
+        return;
+    }
+    for (var agent = first + lane; agent < min(first + TILE_ITEMS, roster.live); agent += TILE_THREADS) {
+        let species = min(species_words[agent * survey.species_stride + survey.species_word], survey.species - 1u);
+        let row = species * SPECIES_WORDS;
+        atomicAdd(&tally[row], 1u);
+        for (var gene = 0u; gene < survey.genes; gene++) {
+            let value = saturate(gene_words[4u * agent + gene]);
+            let entry = row + 1u + gene * GENE_WORDS;
+            atomicAdd(&tally[entry], u32(value * GENE_UNIT + 0.5));
+            atomicAdd(&tally[entry + 2u + min(u32(value * f32(GENE_BINS)), GENE_BINS - 1u)], 1u);
+        }
+    }
+    workgroupBarrier();
+    for (var word = lane; word < survey.species * SPECIES_WORDS; word += TILE_THREADS) {
+        let amount = atomicLoad(&tally[word]);
+        // Only a gene's sum can overflow, and the word after it takes the carry.
+        if amount != 0u && atomicAdd(&census[survey.first_word + word], amount) > ~amount {
+            atomicAdd(&census[survey.first_word + word + 1u], 1u);
+        }
+    }
+}
