@@ -1,1 +1,5 @@
-fn main(){}
+//! The `teem` command.
+
+fn main() -> std::process::ExitCode {
+    teem::command_line()
+}

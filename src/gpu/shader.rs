@@ -22,17 +22,17 @@ pub struct Shader {
 impl Shader {
     pub fn assemble(path: &'static str, scope: &Scope, launch: Launch) -> Result<Self> {
         let Launch { workgroup_size, fold_width } = launch;
-        let mut source =
+        let source =
             format!("const WORKGROUP_SIZE = {workgroup_size}u;\nconst FOLD_WIDTH = {fold_width}u;\n");
+        let mut shader = Self { path, source, bindings: Vec::new() };
         let declarations = scope.buffers.iter().map(|(_, buffer)| &*buffer.declaration);
         let mut seen = vec![""];
         for text in declarations.chain(scope.snippets.iter().map(String::as_str)) {
             if !seen.contains(&text) {
                 seen.push(text);
-                source.extend([text.trim_end(), "\n"]);
+                text.lines().try_for_each(|line| shader.push(line, scope))?;
             }
         }
-        let mut shader = Self { path, source, bindings: Vec::new() };
         shader.include(path, scope, &mut Vec::new())?;
         Ok(shader)
     }
@@ -54,19 +54,23 @@ impl Shader {
         let text = FILES.get_file(format!("{path}.wgsl")).and_then(|file| file.contents_utf8());
         let text = text.ok_or_else(|| Error::gpu(format!("there is no shader {path}.wgsl")))?;
         for line in text.lines() {
-            if let Some(import) = line.strip_prefix("#import ") {
-                self.include(import.trim(), scope, included)?;
-                continue;
+            match line.strip_prefix("#import ") {
+                Some(import) => self.include(import.trim(), scope, included)?,
+                None => self.push(line, scope)?,
             }
-            if let Some((name, kind)) = resource(line) {
-                let (_, buffer) = scope.buffers.iter().find(|(n, _)| n == name).ok_or_else(|| {
-                    Error::gpu(format!("{}.wgsl binds `{name}`, which is not in scope", self.path))
-                })?;
-                self.source += &format!("@group(0) @binding({}) ", self.bindings.len());
-                self.bindings.push((buffer.clone(), kind));
-            }
-            self.source.extend([line, "\n"]);
         }
+        Ok(())
+    }
+
+    fn push(&mut self, line: &str, scope: &Scope) -> Result<()> {
+        if let Some((name, kind)) = resource(line) {
+            let (_, buffer) = scope.buffers.iter().find(|(n, _)| n == name).ok_or_else(|| {
+                Error::gpu(format!("{}.wgsl binds `{name}`, which is not in scope", self.path))
+            })?;
+            self.source += &format!("@group(0) @binding({}) ", self.bindings.len());
+            self.bindings.push((buffer.clone(), kind));
+        }
+        self.source.extend([line, "\n"]);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ const TOTAL_BIRTHS = 0u;
 const TOTAL_REFUSED_BIRTHS = 1u;
 const TOTAL_SAMPLED_AGENTS = 2u;
 const TOTAL_CANDIDATES = 3u;
-const TOTAL_SEARCHES = 4u;
+const TOTAL_AGENT_STEPS = 4u;
 // Causes count from 1.
 const TOTAL_DEATHS = 4u;
 

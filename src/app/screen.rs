@@ -1,0 +1,162 @@
+//! The native window, its surface, and egui's picture on top.
+
+use std::sync::Arc;
+
+use winit::dpi::PhysicalSize;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::{Fullscreen, Window};
+
+use super::Settings;
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+
+pub fn event_loop() -> Result<EventLoop<()>> {
+    #[cfg(all(unix, not(target_os = "macos")))]
+    check_display()?;
+    EventLoop::new().map_err(|error| Error::gpu(format!("cannot open a window: {error}")))
+}
+
+/// The window libraries load at run time, and winit panics when some of them are missing.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn check_display() -> Result<()> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let libraries: &[(&str, &str)] = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
+        &[("libwayland-client.so.0", "libwayland-client0"), ("libxkbcommon.so.0", "libxkbcommon0")]
+    } else if is_set("DISPLAY") {
+        &[
+            ("libX11.so.6", "libx11-6"),
+            ("libX11-xcb.so.1", "libx11-xcb1"),
+            ("libXcursor.so.1", "libxcursor1"),
+            ("libXi.so.6", "libxi6"),
+            ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+        ]
+    } else {
+        return Err(Error::gpu(
+            "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. `teem run` needs none.",
+        ));
+    };
+    // SAFETY: these are the system libraries that winit is about to load in the same way.
+    let is_missing = |file: &str| unsafe { libloading::Library::new(file) }.is_err();
+    let (files, packages): (Vec<_>, Vec<_>) = libraries.iter().copied().filter(|l| is_missing(l.0)).unzip();
+    if files.is_empty() {
+        return Ok(());
+    }
+    Err(Error::gpu(format!(
+        "the window needs {}. On Debian or Ubuntu: apt install {}",
+        files.join(", "),
+        packages.join(" ")
+    )))
+}
+
+pub struct Screen {
+    pub gpu: Gpu,
+    surface: wgpu::Surface<'static>,
+    instance: wgpu::Instance,
+    configuration: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    painter: egui_wgpu::Renderer,
+    pub window: Arc<Window>,
+}
+
+fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+    instance.create_surface(window.clone()).map_err(|error| {
+        Error::gpu(format!(
+            "cannot draw to the window ({error}). Install your graphics card's driver; on Debian \
+             or Ubuntu, `apt install libvulkan1 mesa-vulkan-drivers`."
+        ))
+    })
+}
+
+impl Screen {
+    pub fn open(event_loop: &ActiveEventLoop, settings: &Settings, title: &str) -> Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title(title)
+            .with_inner_size(PhysicalSize::new(settings.size.x, settings.size.y))
+            .with_fullscreen(settings.fullscreen.then_some(Fullscreen::Borderless(None)));
+        let window = event_loop.create_window(attributes);
+        let window = Arc::new(window.map_err(|error| Error::gpu(format!("cannot open a window: {error}")))?);
+        let instance = settings.gpu.instance()?;
+        let surface = create_surface(&instance, &window)?;
+        let gpu = Gpu::open(&settings.gpu, &instance, Some(&surface))?;
+
+        let cannot_show = || Error::gpu(format!("{} cannot draw to this window", gpu.adapter().name));
+        let mut configuration = surface.get_default_config(&gpu.native, 1, 1).ok_or_else(cannot_show)?;
+        // egui and the renderer both write sRGB values themselves.
+        let formats = surface.get_capabilities(&gpu.native).formats;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        configuration.format = plain.into_iter().find(|f| formats.contains(f)).ok_or_else(cannot_show)?;
+        configuration.present_mode =
+            if settings.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
+        Ok(Self { gpu, surface, instance, configuration, is_configured: false, painter, window })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.configuration.format
+    }
+
+    /// The texture of the next frame, or `None` when there is nothing to draw to just now.
+    pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        use wgpu::CurrentSurfaceTexture as Current;
+        let longest = self.gpu.device.limits().max_texture_dimension_2d;
+        let size = self.window.inner_size();
+        let size = [size.width, size.height].map(|side| side.min(longest));
+        if size.contains(&0) {
+            return Ok(None);
+        }
+        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+            [self.configuration.width, self.configuration.height] = size;
+            self.gpu.create("the window's surface", |device| self.surface.configure(device, &self.configuration))?;
+            self.is_configured = true;
+        }
+        match self.surface.get_current_texture() {
+            Current::Success(texture) => return Ok(Some(texture)),
+            Current::Suboptimal(texture) => {
+                self.is_configured = false;
+                return Ok(Some(texture));
+            }
+            Current::Timeout | Current::Occluded => {}
+            Current::Outdated | Current::Validation => self.is_configured = false,
+            Current::Lost => {
+                self.surface = create_surface(&self.instance, &self.window)?;
+                self.is_configured = false;
+            }
+        }
+        self.gpu.check().map(|()| None)
+    }
+
+    /// Draws egui's output over what `encoder` draws to `frame`, and shows the result.
+    pub fn present(
+        &mut self,
+        mut encoder: wgpu::CommandEncoder,
+        frame: wgpu::SurfaceTexture,
+        context: &egui::Context,
+        mut output: egui::FullOutput,
+    ) {
+        let Gpu { device, queue, .. } = &self.gpu;
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+        }
+        let meshes = context.tessellate(output.shapes, output.pixels_per_point);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [frame.texture.width(), frame.texture.height()],
+            pixels_per_point: output.pixels_per_point,
+        };
+        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &meshes, &screen);
+        let view = frame.texture.create_view(&Default::default());
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        self.painter.render(&mut pass.forget_lifetime(), &meshes, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.window.pre_present_notify();
+        queue.present(frame);
+        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+    }
+}

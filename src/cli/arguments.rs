@@ -1,0 +1,94 @@
+//! The arguments that several commands share.
+
+use std::path::Path;
+
+use clap::Args;
+use glam::UVec2;
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::gpu::{Gpu, GpuOptions};
+use crate::render::Image;
+use crate::scenario::Scenario;
+use crate::units::{parse_bytes, parse_count};
+
+#[derive(Args)]
+#[command(next_help_heading = "GPU")]
+pub struct GpuArguments {
+    /// The adapter to use: part of its name, or its index
+    #[arg(long, global = true, value_name = "NAME|INDEX")]
+    adapter: Option<String>,
+    /// The graphics API to use: vulkan, metal or dx12
+    #[arg(long, global = true)]
+    backend: Option<String>,
+    /// The most GPU memory to use, such as 512MB or 4GiB
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
+    gpu_memory: Option<u64>,
+}
+
+impl GpuArguments {
+    pub fn options(&self) -> GpuOptions {
+        let (adapter, backend) = (self.adapter.clone(), self.backend.clone());
+        GpuOptions { adapter, backend, memory: self.gpu_memory, ..GpuOptions::default() }
+    }
+
+    /// Opens the GPU, and says which it is.
+    pub fn open(&self) -> Result<Gpu> {
+        let gpu = Gpu::new(&self.options())?;
+        output::note(format_args!("adapter: {}", gpu.adapter()));
+        Ok(gpu)
+    }
+}
+
+#[derive(Args)]
+pub struct ScenarioArguments {
+    /// A preset (see `teem presets`) or a .toml file
+    #[arg(default_value = "primordial")]
+    pub scenario: String,
+    /// Scale the world to this many agents at constant density: 2500, 250k, 1M, 1e6
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    population: Option<u64>,
+    /// The seed; without it, one is drawn and printed
+    #[arg(long, value_name = "S", value_parser = parse_count, allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Change a parameter, with keys as in `teem show`; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+}
+
+impl ScenarioArguments {
+    pub fn load(&self) -> Result<Scenario> {
+        let path = Path::new(&self.scenario);
+        let is_preset = Scenario::preset_names().any(|name| name == self.scenario);
+        let mut scenario = if !is_preset && (path.extension().is_some() || path.is_file()) {
+            Scenario::from_file(path)?
+        } else {
+            Scenario::preset(&self.scenario)?
+        };
+        for setting in &self.settings {
+            let (key, value) = setting.split_once('=').ok_or_else(|| {
+                Error::input(format!("--set {setting} has no value; write --set key=value"))
+            })?;
+            scenario.set(key.trim(), value)?;
+        }
+        scenario.seed = self.seed.or(scenario.seed);
+        scenario.scale.population = self.population.or(scenario.scale.population);
+        Ok(scenario)
+    }
+}
+
+/// Reads `1920x1080`.
+pub fn parse_size(text: &str) -> Result<UVec2> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(w, h)| Some(UVec2::new(w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    let size = size.ok_or_else(|| Error::input("write a size as WIDTHxHEIGHT, such as 1920x1080"))?;
+    Image::check_size(size.x, size.y).map(|()| size)
+}
+
+/// Reads a count of at least 1.
+pub fn parse_interval(text: &str) -> Result<u64> {
+    match parse_count(text)? {
+        0 => Err(Error::input("it must be at least 1")),
+        count => Ok(count),
+    }
+}

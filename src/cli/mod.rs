@@ -1,0 +1,73 @@
+//! The command line: one file per command.
+
+mod arguments;
+mod output;
+mod play;
+mod presets;
+mod run;
+mod show;
+mod summary;
+
+use std::process::ExitCode;
+
+use arguments::GpuArguments;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  teem                                        watch the default world
+  teem play primordial/food-chain --seed 7
+  teem run primordial --population 1M --steps 100 --screenshot world.png
+  teem show primordial > mine.toml            then edit it, and `teem play mine.toml`";
+
+/// Artificial-life worlds of millions of agents, simulated and drawn on the GPU
+#[derive(Parser)]
+#[command(name = "teem", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    gpu: GpuArguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch a world in a window
+    Play(play::Arguments),
+    /// Run a world without a window, and print a summary
+    Run(run::Arguments),
+    /// List the presets
+    Presets(presets::Arguments),
+    /// Print a scenario in full, as commented TOML that runs as it is
+    Show(show::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    match dispatch(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
+    match command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"]))) {
+        Command::Play(arguments) => play::execute(&arguments, &gpu),
+        Command::Run(arguments) => run::execute(&arguments, &gpu),
+        Command::Presets(arguments) => presets::execute(&arguments),
+        Command::Show(arguments) => show::execute(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "teem", &mut script);
+            output::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The terminal: results on stdout, everything else on stderr, and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::error::{Error, Result};
+
+/// Prints a result. A reader that has gone, such as `head`, is no error.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(std::io::stdout().lock(), "{text}") {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::file(Path::new("stdout"))(cause)),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &serde_json::Value) -> Result<()> {
+    print(format_args!("{value:#}"))
+}
+
+/// Prints progress or a warning. There is nowhere to report that this failed.
+pub fn note(text: impl Display) {
+    writeln!(std::io::stderr().lock(), "{text}").ok();
+}
+
+/// A bar on stderr, which is hidden unless that is a terminal.
+pub fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}  {msg}  {eta} left");
+    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on the first Ctrl-C only sets [`interrupted`], and the second ends the process.
+pub fn catch_interrupts() {
+    let handler = || {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    };
+    if let Err(error) = ctrlc::set_handler(handler) {
+        note(format_args!("warning: Ctrl-C will end teem at once: {error}"));
+    }
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}

@@ -1,0 +1,109 @@
+//! `teem run`
+
+use std::fs::File;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use glam::UVec2;
+
+use super::arguments::{GpuArguments, ScenarioArguments, parse_interval, parse_size};
+use super::output;
+use super::summary::Summary;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::measure::{CensusCsv, StepTimes};
+use crate::simulation::{Census, Simulation};
+use crate::units::{grouped, parse_count};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// Steps to take, at 60 to a simulated second
+    #[arg(long, value_name = "N", default_value = "600", value_parser = parse_count, allow_negative_numbers = true)]
+    steps: u64,
+    /// Write the census over time
+    #[arg(long, value_name = "F.csv")]
+    stats: Option<PathBuf>,
+    /// Steps between the rows of --stats
+    #[arg(long, value_name = "N", default_value = "60", value_parser = parse_interval)]
+    every: u64,
+    /// Write the last state, a row per live agent
+    #[arg(long, value_name = "F.csv")]
+    agents: Option<PathBuf>,
+    /// Write a picture of the last state
+    #[arg(long, value_name = "F.png")]
+    screenshot: Option<PathBuf>,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
+    size: UVec2,
+    /// Print the summary as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
+    let scenario = arguments.scenario.load()?;
+    let outputs = [&arguments.stats, &arguments.agents, &arguments.screenshot];
+    files::check_outputs(outputs.into_iter().flatten().map(PathBuf::as_path))?;
+    let mut simulation = Simulation::new(&gpu.open()?, &scenario)?;
+    if scenario.seed.is_none() {
+        output::note(format_args!("seed: {}", simulation.seed()));
+    }
+    output::catch_interrupts();
+
+    let mut stats = Stats::create(arguments.stats.clone())?;
+    stats.write(&simulation.census()?)?;
+    let mut times = StepTimes::new(simulation.stage_names());
+    let bar = output::progress_bar(arguments.steps);
+    let started = Instant::now();
+    let census_every = arguments.stats.is_some().then_some(arguments.every);
+    let stepped = simulation.advance(arguments.steps, census_every, |report| {
+        report.steps.iter().for_each(|timing| times.record(timing));
+        report.census.iter().try_for_each(|census| stats.write(census))?;
+        bar.set_position(times.steps());
+        bar.set_message(format!("{} alive", grouped(report.tally.population())));
+        Ok(if output::interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    });
+    let wall_ms = started.elapsed().as_secs_f64() * 1e3;
+    bar.finish_and_clear();
+    stepped?;
+    if times.steps() < arguments.steps {
+        output::note(format_args!("interrupted after {} steps", grouped(times.steps())));
+    }
+
+    let census = simulation.census()?;
+    stats.write(&census)?;
+    write_last_state(arguments, &mut simulation)?;
+    let summary = Summary::new(&mut simulation, census, &times, wall_ms)?;
+    summary.warnings().into_iter().for_each(output::note);
+    if arguments.json { output::print_json(&summary.json()) } else { output::print(summary.text()) }
+}
+
+fn write_last_state(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
+    if let Some(path) = &arguments.agents {
+        let agents = simulation.agents()?;
+        files::write_whole(path, |out| agents.write_csv(out))?;
+    }
+    if let Some(path) = &arguments.screenshot {
+        let image = simulation.render(arguments.size.x, arguments.size.y)?;
+        files::write_whole(path, |out| image.write_png(out))?;
+    }
+    Ok(())
+}
+
+/// The `--stats` file, if there is one.
+struct Stats(Option<(PathBuf, CensusCsv<File>)>);
+
+impl Stats {
+    fn create(path: Option<PathBuf>) -> Result<Self> {
+        let Some(path) = path else { return Ok(Self(None)) };
+        let file = File::create(&path).map_err(Error::file(&path))?;
+        Ok(Self(Some((path, CensusCsv::new(file)))))
+    }
+
+    fn write(&mut self, census: &Census) -> Result<()> {
+        self.0.as_mut().map_or(Ok(()), |(path, csv)| csv.write(census).map_err(Error::file(path)))
+    }
+}

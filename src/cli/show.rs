@@ -1,0 +1,25 @@
+//! `teem show`
+
+use super::arguments::ScenarioArguments;
+use super::output;
+use crate::error::Result;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// Print the JSON Schema of the world's scenario files instead
+    #[arg(long)]
+    schema: bool,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<()> {
+    let scenario = arguments.scenario.load()?;
+    // What is shown must run, so parameters that contradict each other are refused here too.
+    scenario.blueprint()?;
+    if arguments.schema {
+        output::print_json(&scenario.file_schema())
+    } else {
+        output::print(scenario.to_toml().trim_end())
+    }
+}

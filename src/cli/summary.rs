@@ -1,0 +1,124 @@
+//! What `teem run` prints at the end.
+
+use serde_json::{Map, Value, json};
+
+use crate::engine::census::Species;
+use crate::engine::clock::STEPS_PER_SECOND;
+use crate::error::Result;
+use crate::gpu::Adapter;
+use crate::measure::{Percentiles, StepTimes};
+use crate::scenario::Scenario;
+use crate::simulation::{Census, Simulation};
+use crate::units::{byte_size, grouped};
+
+pub struct Summary {
+    scenario: Scenario,
+    seed: u64,
+    census: Census,
+    state_hash: String,
+    adapter: Adapter,
+    step_ms: Percentiles,
+    stages: Vec<(&'static str, f64)>,
+    timing_source: &'static str,
+    gpu_bytes: u64,
+    readback_bytes: u64,
+}
+
+fn object<V: Into<Value>>(entries: impl IntoIterator<Item = (&'static str, V)>) -> Map<String, Value> {
+    entries.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect()
+}
+
+impl Summary {
+    pub fn new(simulation: &mut Simulation, census: Census, times: &StepTimes, wall_ms: f64) -> Result<Self> {
+        Ok(Self {
+            state_hash: format!("{:016x}", simulation.state_hash()?),
+            scenario: simulation.scenario.clone(),
+            seed: simulation.seed(),
+            census,
+            adapter: simulation.memory.gpu().adapter().clone(),
+            step_ms: times.percentiles(wall_ms),
+            stages: times.stages(),
+            timing_source: times.source(),
+            gpu_bytes: simulation.memory.bytes(),
+            readback_bytes: simulation.memory.bytes_read_back(),
+        })
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let Census { refused_births, sampled_agents, .. } = self.census;
+        let refused = format!(
+            "warning: {} births were refused, because the world was at its capacity",
+            grouped(refused_births)
+        );
+        let sampled = format!(
+            "warning: {} times an agent had more candidate neighbours than neighbours.budget, and \
+             took an evenly spread sample of them. Its forces were then an estimate; the run still \
+             replays exactly.",
+            grouped(sampled_agents)
+        );
+        let warnings = [(refused_births, refused), (sampled_agents, sampled)];
+        warnings.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect()
+    }
+
+    pub fn json(&self) -> Value {
+        let census = &self.census;
+        let species = |species: &Species| {
+            let genes = object(species.genes.iter().map(|gene| (gene.name, gene.mean)));
+            json!({ "name": species.name, "population": species.population, "genes": genes })
+        };
+        json!({
+            "version": env!("CARGO_PKG_VERSION"),
+            "world": self.scenario.world(),
+            "preset": self.scenario.preset,
+            "seed": self.seed,
+            "step": census.step,
+            "population": census.population,
+            "births": census.births,
+            "deaths": object(census.deaths.clone()),
+            "refused_births": census.refused_births,
+            "sampled_agents": census.sampled_agents,
+            "state_hash": self.state_hash,
+            "species": census.species.iter().map(species).collect::<Value>(),
+            "resources": object(census.resources.clone()),
+            "adapter": self.adapter,
+            "step_ms": self.step_ms,
+            "stages": object(self.stages.clone()),
+            "timing_source": self.timing_source,
+            "gpu_bytes": self.gpu_bytes,
+            "readback_bytes": self.readback_bytes,
+        })
+    }
+
+    pub fn text(&self) -> String {
+        let census = &self.census;
+        let seconds = census.step as f64 / STEPS_PER_SECOND;
+        let mut rows = vec![
+            ("scenario".to_owned(), format!("{}, seed {}", self.scenario.preset, self.seed)),
+            ("step".into(), format!("{} ({seconds:.1} simulated seconds)", grouped(census.step))),
+            ("population".into(), grouped(census.population)),
+        ];
+        for species in census.species.iter().filter(|_| census.species.len() > 1) {
+            let genes = species.genes.iter().filter_map(|g| Some(format!("  {} {:.2}", g.name, g.mean?)));
+            let text = format!("{:<9}{}", grouped(species.population), genes.collect::<String>());
+            rows.push((format!("  {}", species.name), text));
+        }
+        rows.extend(census.resources.iter().map(|&(name, count)| (name.into(), grouped(count))));
+        if !census.deaths.is_empty() {
+            let deaths = census.deaths.iter().map(|&(cause, n)| format!("{cause} {}", grouped(n)));
+            rows.push(("births".into(), grouped(census.births)));
+            rows.push(("deaths".into(), deaths.collect::<Vec<_>>().join(", ")));
+        }
+        rows.push(("state hash".into(), self.state_hash.clone()));
+        let memory = [self.gpu_bytes, self.readback_bytes].map(byte_size);
+        rows.push(("GPU memory".into(), format!("{}; {} read back", memory[0], memory[1])));
+        let Percentiles { mean, p50, p95, p99, max } = self.step_ms;
+        if mean > 0.0 {
+            let source = self.timing_source.replace("gpu", "GPU").replace('_', " ");
+            let spread = format!("p50 {p50:.3}, p95 {p95:.3}, p99 {p99:.3}, max {max:.3}");
+            rows.push(("step time".into(), format!("{mean:.3} ms ({spread}, by {source})")));
+        }
+        rows.extend(self.stages.iter().map(|(name, ms)| (format!("  {name}"), format!("{ms:.3} ms"))));
+        let lines = rows.iter().map(|(name, text)| format!("{name:<15}{}", text.trim_end()));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,133 @@
+//! An agent's fields, declared once. From a [`Column`] come its WGSL struct, its columns in CSV
+//! files, its place in the census and the ranges that files are checked against.
+
+use std::ops::RangeInclusive;
+
+/// One array of agent data. An element is one, two or four words, so that it moves in one load.
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// The WGSL variable.
+    pub name: &'static str,
+    /// The WGSL struct.
+    pub element: &'static str,
+    pub scalars: Vec<Scalar>,
+    pub holds_genes: bool,
+    /// Words per element.
+    pub stride: u32,
+    members: String,
+}
+
+/// One number of an agent, as files name it.
+#[derive(Clone, Debug)]
+pub struct Scalar {
+    pub name: &'static str,
+    /// Where it starts in its column's element.
+    pub word: u32,
+    pub kind: ScalarKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ScalarKind {
+    Float(RangeInclusive<f32>),
+    Count,
+    /// An index into these names.
+    Label(Vec<String>),
+    /// Two words. All ones is nobody, which files write as -1.
+    Id,
+}
+
+impl Column {
+    pub fn new(name: &'static str, element: &'static str) -> Self {
+        let (scalars, members) = Default::default();
+        Self { name, element, scalars, holds_genes: false, stride: 0, members }
+    }
+
+    /// Four genes, which the census sums and bins.
+    pub fn genes(
+        name: &'static str,
+        element: &'static str,
+        genes: [&'static str; 4],
+        range: RangeInclusive<f32>,
+    ) -> Self {
+        let column = Self { holds_genes: true, ..Self::new(name, element) };
+        genes.into_iter().fold(column, |column, gene| column.float(gene, range.clone()))
+    }
+
+    /// A 2D or 3D position, with a range per axis. A population's first column starts with it.
+    pub fn position(self, ranges: &[RangeInclusive<f32>]) -> Self {
+        let axes = ["x", "y", "z"].into_iter().zip(ranges.iter().cloned().map(ScalarKind::Float));
+        self.member("position", &format!("vec{}f", ranges.len()), axes)
+    }
+
+    pub fn velocity(self, dimensions: usize, limit: f32) -> Self {
+        let axes = ["vx", "vy", "vz"].map(|name| (name, ScalarKind::Float(-limit..=limit)));
+        self.member("velocity", &format!("vec{dimensions}f"), axes.into_iter().take(dimensions))
+    }
+
+    pub fn float(self, name: &'static str, range: RangeInclusive<f32>) -> Self {
+        self.member(name, "f32", [(name, ScalarKind::Float(range))])
+    }
+
+    pub fn count(self, name: &'static str) -> Self {
+        self.member(name, "u32", [(name, ScalarKind::Count)])
+    }
+
+    /// One of several names. The census goes by the label called `species`.
+    pub fn label(self, name: &'static str, names: impl IntoIterator<Item: ToString>) -> Self {
+        let names = names.into_iter().map(|name| name.to_string()).collect();
+        self.member(name, "u32", [(name, ScalarKind::Label(names))])
+    }
+
+    pub fn id(self, name: &'static str) -> Self {
+        self.member(name, "vec2u", [(name, ScalarKind::Id)])
+    }
+
+    /// A word that only fills the element. Kernels leave it at zero.
+    pub fn spare(mut self) -> Self {
+        self.stride += 1;
+        self.member("spare", "u32", [])
+    }
+
+    fn member(
+        mut self,
+        name: &str,
+        wgsl_type: &str,
+        scalars: impl IntoIterator<Item = (&'static str, ScalarKind)>,
+    ) -> Self {
+        self.members += &format!("    {name}: {wgsl_type},\n");
+        for (name, kind) in scalars {
+            let word = self.stride;
+            self.stride += if matches!(kind, ScalarKind::Id) { 2 } else { 1 };
+            self.scalars.push(Scalar { name, word, kind });
+        }
+        self
+    }
+
+    pub(super) fn declaration(&self) -> String {
+        format!("struct {} {{\n{}}}\n", self.element, self.members)
+    }
+
+    /// The type to move an element as, whatever it holds.
+    pub(super) fn raw_type(&self) -> &'static str {
+        match self.stride {
+            1 => "u32",
+            2 => "vec2u",
+            _ => "vec4u",
+        }
+    }
+}
+
+impl Scalar {
+    /// The value in `element` as text that reads back exactly.
+    pub fn text(&self, element: &[u32]) -> String {
+        let word = element[self.word as usize];
+        match &self.kind {
+            ScalarKind::Float(_) => f32::from_bits(word).to_string(),
+            ScalarKind::Count => word.to_string(),
+            ScalarKind::Label(names) => names.get(word as usize).cloned().unwrap_or_default(),
+            ScalarKind::Id => {
+                (i64::from(element[self.word as usize + 1]) << 32 | i64::from(word)).to_string()
+            }
+        }
+    }
+}

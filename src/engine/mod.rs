@@ -1,0 +1,28 @@
+//! What all worlds share. Each part describes its buffers and kernels; none touches a device.
+//!
+//! A population's live agents lie packed in its *state* columns. In a step the [`Grid`] sorts
+//! them into the *sorted* columns, the world's kernels work on those, and [`Turnover`] packs the
+//! survivors and their children back.
+
+pub mod census;
+pub mod clock;
+mod column;
+mod grid;
+pub mod neighbours;
+mod population;
+pub mod random;
+mod scan;
+pub mod state_hash;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod turnover;
+
+pub use column::{Column, Scalar, ScalarKind};
+pub use grid::{Grid, Space};
+pub use population::{Ledger, Population, Roster};
+pub use turnover::{Arrivals, Turnover};
+
+/// Items per workgroup in scans and sums, as in `common/tile.wgsl`.
+const TILE_ITEMS: u32 = 4096;

@@ -1,0 +1,32 @@
+//! Kernels built on the neighbour walk in `engine/neighbours.wgsl`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Grid, Population};
+use crate::gpu::{Buffer, Kernel, Scope};
+
+/// The bound on the work of a neighbour search.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Search {
+    /// The most candidates that an agent examines in one search. Above it the agent takes an evenly spread, reweighted sample.
+    #[schemars(range(min = 16, max = 16_384), extend("default" = 4096))]
+    pub budget: u32,
+}
+
+impl Search {
+    /// The kernel at `path`, in which each of `seekers` looks through `grid`.
+    pub fn kernel(self, path: &'static str, scope: &Scope, seekers: &Population, grid: &Grid) -> Kernel {
+        let scope = (scope.clone().and(seekers.sorted()).and(grid.population.sorted_columns()))
+            .and(grid.scope())
+            .with("search", Buffer::uniform("search", "Search", &self))
+            .with("slice", slice(0, 1));
+        Kernel { split_items: Some(seekers.capacity), ..scope.kernel(path, seekers.each_live()) }
+    }
+}
+
+/// Tells every search to run only this one of `count` parts of its agents.
+pub fn slice(index: u32, count: u32) -> Buffer {
+    Buffer::uniform("slice", "Slice", &json!({ "index": index, "count": count }))
+}

@@ -1,0 +1,53 @@
+//! Artificial-life worlds of millions of agents, simulated and drawn on the GPU.
+//!
+//! Open a [`Gpu`], choose a [`Scenario`], and step a [`Simulation`]:
+//!
+//! ```
+//! use teem::{Gpu, GpuOptions, Scenario, Simulation};
+//!
+//! let gpu = Gpu::new(&GpuOptions::default())?;
+//! let mut scenario = Scenario::preset("primordial")?;
+//! scenario.set("seed", 7)?;
+//!
+//! let mut simulation = Simulation::new(&gpu, &scenario)?;
+//! simulation.step(60)?;
+//! for species in simulation.census()?.species {
+//!     println!("species {}: {} alive", species.name, species.population);
+//! }
+//! # Ok::<(), teem::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+// Each module uses only those above it.
+mod error;
+
+mod files;
+mod units;
+
+mod gpu;
+
+mod engine;
+
+mod render;
+
+mod worlds;
+
+mod scenario;
+
+mod simulation;
+
+mod measure;
+
+mod app;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use engine::census::{Gene, Species};
+pub use error::{Error, Result};
+pub use gpu::{Adapter, Gpu, GpuOptions};
+pub use render::Image;
+pub use scenario::Scenario;
+pub use simulation::{Agents, Census, Simulation};

@@ -1,0 +1,129 @@
+//! One camera for every world: it looks at a focus, from straight above or from an orbit.
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use serde_json::json;
+
+use crate::gpu::Buffer;
+
+/// Half the vertical field of view of an orbit camera, as a tangent.
+const HALF_FIELD: f32 = 0.4;
+
+/// What the camera shows at first, and how close it may come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Framing {
+    pub centre: Vec3,
+    /// The world's extent. A 2D world has no depth, and its y points down the screen.
+    pub size: Vec3,
+    /// The least height of the view, in world units.
+    pub closest: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    framing: Framing,
+    pub focus: Vec3,
+    /// The height of the view at the focus, as a share of the height that shows the whole world.
+    zoom: f32,
+    yaw: f32,
+    pitch: f32,
+}
+
+impl Camera {
+    pub fn new(framing: Framing) -> Self {
+        Self { framing, focus: framing.centre, zoom: 1.0, yaw: 0.55, pitch: 0.38 }
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.framing.size.z == 0.0
+    }
+
+    fn whole_height(&self, viewport: Vec2) -> f32 {
+        let (size, tall) = (self.framing.size, viewport.y / viewport.x);
+        if self.is_flat() { size.y.max(size.x * tall) } else { 1.02 * size.length() * tall.max(1.0) }
+    }
+
+    /// World units per pixel, at the focus.
+    pub fn pixel_size(&self, viewport: Vec2) -> f32 {
+        self.zoom * self.whole_height(viewport) / viewport.y
+    }
+
+    /// Right, up and backward on the screen, in the world.
+    fn axes(&self) -> [Vec3; 3] {
+        if self.is_flat() {
+            return [Vec3::X, Vec3::NEG_Y, Vec3::NEG_Z];
+        }
+        let level = self.pitch.cos();
+        let back = Vec3::new(level * self.yaw.sin(), self.pitch.sin(), level * self.yaw.cos());
+        let right = Vec3::new(self.yaw.cos(), 0.0, -self.yaw.sin());
+        [right, back.cross(right), back]
+    }
+
+    /// Drags the world along with a pointer that moved by `pixels`.
+    pub fn pan(&mut self, pixels: Vec2, viewport: Vec2) {
+        let [right, up, _] = self.axes();
+        let moved = self.focus - (right * pixels.x - up * pixels.y) * self.pixel_size(viewport);
+        let half = self.framing.size / 2.0;
+        self.focus = moved.clamp(self.framing.centre - half, self.framing.centre + half);
+    }
+
+    pub fn orbit(&mut self, radians: Vec2) {
+        self.yaw = (self.yaw - radians.x) % std::f32::consts::TAU;
+        self.pitch = (self.pitch + radians.y).clamp(-1.55, 1.55);
+    }
+
+    /// Comes `factor` times closer. The point under `pointer`, in pixels, stays where it is.
+    pub fn zoom(&mut self, factor: f32, pointer: Vec2, viewport: Vec2) {
+        let closest = (self.framing.closest / self.whole_height(viewport)).min(1.0);
+        let zoom = (self.zoom / factor).clamp(closest, 3.0);
+        self.pan((pointer - viewport / 2.0) * (zoom / self.zoom - 1.0), viewport);
+        self.zoom = zoom;
+    }
+
+    /// The uniform that `render/camera.wgsl` reads. Positions are taken relative to the focus
+    /// first, so that a close-up of a huge world keeps its precision.
+    pub(super) fn uniform(&self, viewport: Vec2) -> Buffer {
+        let [right, up, back] = self.axes();
+        let half_view = viewport * self.pixel_size(viewport) / 2.0;
+        let distance = half_view.y / HALF_FIELD;
+        let (depth, w) = if self.is_flat() {
+            (Vec4::W * 0.5, Vec4::W)
+        } else {
+            // Reversed depth with no far plane; w is 1 at the focus.
+            (Vec4::W * 0.002, (-back / distance).extend(1.0))
+        };
+        let rows = [(right / half_view.x).extend(0.0), (up / half_view.y).extend(0.0), depth, w];
+        let clip_from_focus = Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose();
+        let value = json!({
+            "clip_from_focus": clip_from_focus.to_cols_array(),
+            "focus": self.focus.to_array(),
+            "pixel_size": self.pixel_size(viewport),
+            "eye_from_focus": (back * distance).to_array(),
+            "right": right.to_array(),
+            "up": up.to_array(),
+            "viewport": viewport.to_array(),
+        });
+        Buffer::uniform("camera", "Camera", &value)
+    }
+
+    /// The uniform before the first frame fills it.
+    pub(super) fn placeholder() -> Buffer {
+        Self::new(Framing { centre: Vec3::ZERO, size: Vec3::ONE, closest: 1.0 }).uniform(Vec2::ONE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zooming_keeps_the_point_under_the_pointer() {
+        let size = Vec3::new(1600.0, 900.0, 0.0);
+        let mut camera = Camera::new(Framing { centre: size / 2.0, size, closest: 10.0 });
+        let (viewport, pointer) = (Vec2::new(800.0, 450.0), Vec2::new(600.0, 100.0));
+        let under = |c: &Camera| c.focus.truncate() + (pointer - viewport / 2.0) * c.pixel_size(viewport);
+        assert_eq!(under(&camera), Vec2::new(1200.0, 200.0));
+        camera.zoom(4.0, pointer, viewport);
+        assert_eq!(camera.pixel_size(viewport), 0.5);
+        assert!(under(&camera).distance(Vec2::new(1200.0, 200.0)) < 1e-3);
+    }
+}

@@ -1,0 +1,78 @@
+//! Builds the render pipelines.
+
+use wgpu::TextureFormat;
+
+use super::Depth;
+use crate::error::Result;
+use crate::gpu::{Bound, Gpu, Launch, Scope, Shader};
+
+pub const SCENE_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+/// The pipeline of a layer. `depth` is `None` in a scene with no depth buffer.
+pub fn layer(gpu: &Gpu, shader: &Shader, bound: &Bound, depth: Option<Depth>) -> Result<wgpu::RenderPipeline> {
+    let depth_stencil = depth.map(|depth| wgpu::DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(depth == Depth::Write),
+        depth_compare: Some(match depth {
+            Depth::Ignore => wgpu::CompareFunction::Always,
+            Depth::Test | Depth::Write => wgpu::CompareFunction::Greater,
+        }),
+        stencil: Default::default(),
+        bias: Default::default(),
+    });
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let target = wgpu::ColorTargetState { blend, ..SCENE_FORMAT.into() };
+    gpu.render_pipelines.get_or_build(&format!("{depth:?}{}", shader.source), || {
+        gpu.create(shader.path, |device| {
+            let (module, layout) = bound.compile(gpu, shader);
+            triangles(device, &module, Some(&layout), target, depth_stencil)
+        })
+    })
+}
+
+pub fn encode_shader() -> Result<Shader> {
+    Shader::assemble("render/encode", &Scope::default(), Launch::default())
+}
+
+/// The pipeline that turns the scene into display values, for a target that is not sRGB.
+pub fn encode(gpu: &Gpu, format: TextureFormat) -> Result<wgpu::RenderPipeline> {
+    let shader = encode_shader()?;
+    gpu.render_pipelines.get_or_build(&format!("{format:?}{}", shader.source), || {
+        gpu.create(shader.path, |device| {
+            let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
+            let descriptor = wgpu::ShaderModuleDescriptor { label: Some(shader.path), source };
+            triangles(device, &device.create_shader_module(descriptor), None, format.into(), None)
+        })
+    })
+}
+
+fn triangles(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    layout: Option<&wgpu::PipelineLayout>,
+    target: wgpu::ColorTargetState,
+    depth_stencil: Option<wgpu::DepthStencilState>,
+) -> wgpu::RenderPipeline {
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("vertex"),
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some("fragment"),
+            compilation_options: Default::default(),
+            targets: &[Some(target)],
+        }),
+        primitive: Default::default(),
+        depth_stencil,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}

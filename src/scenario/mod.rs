@@ -1,0 +1,131 @@
+//! A preset, a TOML file and single settings, merged into checked parameters.
+
+mod file;
+mod parameter;
+mod show;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use parameter::{Declaration, Kind, Parameter};
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::units::parse_count;
+use crate::worlds::{Blueprint, Scale, WORLDS, World};
+
+/// A world and its settings: all that is needed to start a [`Simulation`](crate::Simulation).
+///
+/// ```
+/// let mut scenario = teem::Scenario::preset("primordial/food-chain")?;
+/// scenario.set("mutation.rate", 0.3)?.set("population", "10k")?.set("seed", 7)?;
+/// assert!(scenario.to_toml().contains("rate = 0.3"));
+/// # Ok::<(), teem::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) world: &'static World,
+    pub(crate) preset: &'static str,
+    pub(crate) description: String,
+    pub(crate) declaration: Arc<Declaration>,
+    /// One for each of the declaration's parameters.
+    pub(crate) values: Vec<Value>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) scale: Scale,
+}
+
+impl Scenario {
+    /// The name of every preset. A world's own name is its default preset.
+    pub fn preset_names() -> impl Iterator<Item = &'static str> {
+        WORLDS.iter().flat_map(|world| world.presets).map(|(name, _)| *name)
+    }
+
+    /// A built-in scenario, such as `primordial` or `primordial/food-chain`.
+    pub fn preset(name: &str) -> Result<Self> {
+        let mut presets = WORLDS.iter().flat_map(|w| w.presets.iter().map(move |preset| (w, preset)));
+        let Some((world, (preset, text))) = presets.find(|(_, preset)| preset.0 == name) else {
+            return Err(Error::unknown("preset", name, Self::preset_names()));
+        };
+        let declaration = Arc::new(Declaration::of(world));
+        let values = declaration.parameters.iter().map(|p| p.default.clone()).collect();
+        let (description, seed, scale) = Default::default();
+        let mut scenario = Self { world, preset, description, declaration, values, seed, scale };
+        scenario.apply(&file::entries(text)?)?;
+        Ok(scenario)
+    }
+
+    /// Reads a TOML file that names a `preset` and holds what differs from it.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let text = std::fs::read_to_string(path).map_err(|cause| Error::input(cause.to_string()));
+        text.and_then(|text| Self::from_toml(&text)).map_err(|error| error.at(path.display()))
+    }
+
+    /// As [`Self::from_file`], from the file's text.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let (presets, settings): (Vec<_>, Vec<_>) =
+            file::entries(text)?.into_iter().partition(|entry| entry.key == "preset");
+        let preset = presets.first().ok_or_else(|| {
+            Error::input("a scenario starts with the preset that it changes: preset = \"primordial\"")
+        })?;
+        let mut scenario = Self::preset(preset.text()).map_err(|error| preset.blame(error))?;
+        scenario.apply(&settings)?;
+        Ok(scenario)
+    }
+
+    fn apply(&mut self, entries: &[file::Entry]) -> Result<()> {
+        for entry in entries {
+            match entry.key.as_str() {
+                "description" => self.description = entry.text().to_owned(),
+                "seed" | "population" => drop(self.set(&entry.key, entry.text()).map_err(|e| entry.blame(e))?),
+                key => drop(self.set(key, &entry.source).map_err(|error| entry.blame(error))?),
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets `seed`, `population` or a parameter, with keys and values as in [`Self::to_toml`].
+    /// On an error the scenario stays as it was.
+    pub fn set(&mut self, key: &str, value: impl ToString) -> Result<&mut Self> {
+        let value = value.to_string();
+        match key {
+            "seed" => self.seed = Some(parse_count(&value).map_err(|error| error.at(key))?),
+            "population" => {
+                self.scale.population = Some(parse_count(&value).map_err(|error| error.at(key))?);
+            }
+            _ => {
+                let index = self.declaration.index_of(key)?;
+                self.values[index] = self.declaration.parameters[index].parse(&value)?;
+            }
+        }
+        Ok(self)
+    }
+
+    /// The name of the world.
+    pub fn world(&self) -> &'static str {
+        self.world.name
+    }
+
+    pub(crate) fn settings(&self) -> impl Iterator<Item = (&Parameter, &Value)> {
+        self.declaration.parameters.iter().zip(&self.values)
+    }
+
+    pub(crate) fn blueprint(&self) -> Result<Blueprint> {
+        self.blueprint_at(self.scale)
+    }
+
+    pub(crate) fn blueprint_at(&self, scale: Scale) -> Result<Blueprint> {
+        (self.world.blueprint)(self.nested_values(), scale)
+    }
+
+    /// The parameters in the shape of the world's struct.
+    pub(crate) fn nested_values(&self) -> Value {
+        let mut nested = Value::Null;
+        for (parameter, value) in self.settings() {
+            *parameter.key.split('.').fold(&mut nested, |group, name| &mut group[name]) = value.clone();
+        }
+        nested
+    }
+}

@@ -1,0 +1,53 @@
+//! Works out what fits on a GPU, before anything is allocated.
+
+use crate::error::{Error, Result};
+use crate::gpu::{Buffer, Footprint, Gpu};
+use crate::scenario::Scenario;
+use crate::units::{byte_size, grouped};
+use crate::worlds::{Blueprint, Scale};
+
+/// No binding holds a 16-byte column for more agents than this.
+const SEARCH_LIMIT: u64 = 1 << 27;
+
+/// The scenario's blueprint and its buffers, or an error that names the largest population.
+pub fn fitting_blueprint(gpu: &Gpu, scenario: &Scenario) -> Result<(Blueprint, Vec<Buffer>)> {
+    let blueprint = scenario.blueprint()?;
+    let buffers = blueprint.buffers()?;
+    let (needed, room) = (Footprint::of(&buffers), gpu.room);
+    if needed.fits(room) {
+        return Ok((blueprint, buffers));
+    }
+    let limit = if needed.largest > room.largest {
+        format!("the adapter binds at most {} in one buffer", byte_size(room.largest))
+    } else {
+        format!(
+            "it needs {} of GPU memory and the budget is {} (--gpu-memory sets it)",
+            byte_size(needed.total),
+            byte_size(room.total)
+        )
+    };
+    let asked = scenario.scale.start_rows.map(u64::from).or(scenario.scale.population);
+    let subject = asked.map_or("this world".to_owned(), |n| format!("a population of {}", grouped(n)));
+    let advice = match largest_population(scenario, room)? {
+        Some(largest) => format!("The largest population that fits is {largest}"),
+        None => "Not even the base world fits".to_owned(),
+    };
+    Err(Error::input(format!("{subject} does not fit on {}: {limit}. {advice}.", gpu.adapter().name)))
+}
+
+/// The largest `population` at which the scenario fits in `room`, if any does.
+pub fn largest_population(scenario: &Scenario, room: Footprint) -> Result<Option<u64>> {
+    let fits = |population| -> Result<bool> {
+        let scale = Scale { population: Some(population), start_rows: None };
+        Ok(Footprint::of(&scenario.blueprint_at(scale)?.buffers()?).fits(room))
+    };
+    if !fits(0)? {
+        return Ok(None);
+    }
+    let (mut fitting, mut too_many) = (0, SEARCH_LIMIT + 1);
+    while too_many - fitting > 1 {
+        let middle = fitting.midpoint(too_many);
+        *(if fits(middle)? { &mut fitting } else { &mut too_many }) = middle;
+    }
+    Ok(Some(fitting))
+}

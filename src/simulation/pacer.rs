@@ -1,0 +1,72 @@
+//! Sizes submits by measured time. An operating system resets a GPU that is busy for about two
+//! seconds, and a window stutters long before that.
+
+pub const MOST_STEPS_PER_SUBMIT: u32 = 64;
+const MOST_SLICES: u32 = 4096;
+const LARGEST_BUDGET: f64 = 16_384.0;
+
+#[derive(Clone, Debug)]
+pub struct Pacer {
+    /// How long a submit should take.
+    pub target_ms: f64,
+    /// Until a step has been measured, the slices that make even the worst clump safe.
+    cautious_slices: u32,
+    step_ms: Option<f64>,
+    steps: u32,
+}
+
+impl Pacer {
+    pub fn new(agents: u32, is_software: bool) -> Self {
+        let candidates_per_slice = if is_software { 1e9 } else { 2e9 };
+        let slices = (f64::from(agents) * LARGEST_BUDGET / candidates_per_slice).ceil() as u32;
+        Self { target_ms: 30.0, cautious_slices: slices.clamp(1, MOST_SLICES), step_ms: None, steps: 1 }
+    }
+
+    pub fn has_measured(&self) -> bool {
+        self.step_ms.is_some()
+    }
+
+    /// Takes the slowest step of a submit. The batch grows gently, and shrinks at once.
+    pub fn record(&mut self, step_ms: f64) {
+        let fitting = (self.target_ms / step_ms.max(1e-3)) as u32;
+        self.steps = fitting.clamp(1, (2 * self.steps).min(MOST_STEPS_PER_SUBMIT));
+        self.step_ms = Some(step_ms);
+    }
+
+    pub fn steps_per_submit(&self) -> u32 {
+        self.steps
+    }
+
+    /// How many submits each neighbour search is spread over. With 1, a step is not split at all.
+    pub fn slices(&self) -> u32 {
+        let slices_for = |ms: f64| (ms / (3.0 * self.target_ms)).ceil() as u32;
+        self.step_ms.map_or(self.cautious_slices, slices_for).clamp(1, MOST_SLICES)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_grow_gently_and_shrink_at_once() {
+        let mut pacer = Pacer::new(1000, false);
+        let sizes = [0.1; 8].map(|ms| {
+            pacer.record(ms);
+            pacer.steps_per_submit()
+        });
+        assert_eq!(sizes, [2, 4, 8, 16, 32, 64, 64, 64]);
+        pacer.record(10.0);
+        assert_eq!((pacer.steps_per_submit(), pacer.slices()), (3, 1));
+        pacer.record(900.0);
+        assert_eq!((pacer.steps_per_submit(), pacer.slices()), (1, 10));
+    }
+
+    #[test]
+    fn a_large_world_is_split_until_it_has_been_measured() {
+        let mut pacer = Pacer::new(16_000_000, false);
+        assert!(pacer.slices() > 100);
+        pacer.record(12.0);
+        assert_eq!(pacer.slices(), 1);
+    }
+}

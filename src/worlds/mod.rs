@@ -1,0 +1,71 @@
+//! The worlds, and the registry that names them.
+//!
+//! A world is its parameter struct, which implements [`Rules`]: given a [`Scale`], it returns a
+//! [`Blueprint`] of everything that the GPU will hold and do.
+
+mod blueprint;
+mod primordial;
+mod scale;
+#[cfg(test)]
+mod tests;
+
+pub use blueprint::{Blueprint, Stage};
+pub use scale::Scale;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+
+/// Every world. The first is the default.
+pub static WORLDS: &[World] = &[World::of::<primordial::Parameters>()];
+
+/// A world's parameters, and what follows from them.
+///
+/// Each field declares its doc line, `range`, `default`, `unit` and whether a change needs a
+/// `restart`, in `#[schemars]` attributes. One that does not must leave the columns and
+/// capacities as they are.
+trait Rules: JsonSchema + DeserializeOwned {
+    const NAME: &str;
+    /// Full names and scenario files. The first has the world's name.
+    const PRESETS: &[(&str, &str)];
+
+    /// Fails where parameters that are each in range contradict each other.
+    fn blueprint(&self, scale: Scale) -> Result<Blueprint>;
+}
+
+/// A registry entry.
+#[derive(Debug)]
+pub struct World {
+    pub name: &'static str,
+    pub presets: &'static [(&'static str, &'static str)],
+    pub schema: fn() -> Schema,
+    /// From the parameters, nested by group.
+    pub blueprint: fn(Value, Scale) -> Result<Blueprint>,
+}
+
+impl World {
+    const fn of<R: Rules>() -> Self {
+        Self {
+            name: R::NAME,
+            presets: R::PRESETS,
+            schema: || {
+                let settings = SchemaSettings::default().with(|s| s.inline_subschemas = true);
+                settings.into_generator().into_root_schema_for::<R>()
+            },
+            blueprint: |values, scale| {
+                let rules = R::deserialize(values).map_err(|error| Error::input(error.to_string()))?;
+                rules.blueprint(scale)
+            },
+        }
+    }
+}
+
+/// Fails unless the parameter `low` is at most `high`. Each is a key and its value.
+fn require_order<T: PartialOrd + std::fmt::Display>(low: (&str, T), high: (&str, T)) -> Result<()> {
+    if low.1 <= high.1 {
+        return Ok(());
+    }
+    Err(Error::input(format!("{} = {} must not exceed {} = {}", low.0, low.1, high.0, high.1)))
+}

@@ -1,0 +1,64 @@
+//! Primordial's populations and their columns, at a given scale.
+
+use glam::Vec3;
+
+use super::Parameters;
+use crate::engine::{Column, Population, Space};
+use crate::worlds::Scale;
+
+pub const CAUSES: &[&str] = &["eaten", "starvation", "old_age"];
+pub const MIN_GENE: f32 = 0.05;
+/// Per base world.
+pub const MOST_OASES: u32 = 8;
+
+pub struct Layout {
+    pub space: Space,
+    pub organisms: Population,
+    pub food: Population,
+    pub oases: Population,
+}
+
+impl Layout {
+    pub fn new(parameters: &Parameters, scale: Scale) -> Self {
+        let Parameters { world, founders, food, oases, .. } = parameters;
+        let grow = |count| scale.grow(count, founders.count);
+        let size = Vec3::new(world.width, world.height, 0.0) * scale.factor(founders.count).sqrt() as f32;
+        let inside = [0.0..=size.x, 0.0..=size.y];
+        let genes = ["speed", "aggression", "efficiency", "perception"];
+        let founder_count = scale.founders(founders.count);
+        Self {
+            space: Space { origin: Vec3::ZERO, size, wrapped: true },
+            organisms: Population {
+                name: "organisms",
+                founders: founder_count,
+                capacity: grow(world.capacity).max(founder_count),
+                columns: vec![
+                    // All that a neighbour reads.
+                    (Column::new("bodies", "Body").position(&inside))
+                        .float("size", 0.0..=1000.0)
+                        .label("species", 0..founders.species),
+                    (Column::new("motions", "Motion").velocity(2, 1e6))
+                        .float("energy", 0.0..=1e9)
+                        .float("age", 0.0..=1e6),
+                    Column::genes("genomes", "Genes", genes, MIN_GENE..=1.0),
+                    Column::new("identities", "Identity").id("id").id("parent"),
+                    Column::new("lineages", "Lineage").id("founder").count("generation").count("kills"),
+                ],
+            },
+            food: Population {
+                name: "food",
+                founders: grow(food.initial),
+                capacity: grow(food.max),
+                columns: vec![Column::new("pellets", "Pellet").position(&inside)],
+            },
+            oases: Population {
+                name: "oases",
+                founders: grow(oases.count),
+                capacity: grow(MOST_OASES),
+                columns: vec![
+                    Column::new("oases", "Oasis").position(&inside).float("radius", 0.0..=1e4).spare(),
+                ],
+            },
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Primordial: a torus of organisms that hunt, flee, flock, eat, breed and evolve.
+
+mod layout;
+mod parameters;
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec3;
+use layout::{CAUSES, Layout, MIN_GENE};
+pub use parameters::Parameters;
+use serde_json::json;
+
+use super::{Blueprint, Rules, Scale, Stage};
+use crate::engine::{Arrivals, Grid, Turnover};
+use crate::error::Result;
+use crate::gpu::{Buffer, Scope};
+use crate::render::{Framing, Layer, View};
+
+impl Rules for Parameters {
+    const NAME: &str = "primordial";
+    const PRESETS: &[(&str, &str)] = &[
+        ("primordial", include_str!("presets/default.toml")),
+        ("primordial/food-chain", include_str!("presets/food-chain.toml")),
+        ("primordial/arms-race", include_str!("presets/arms-race.toml")),
+        ("primordial/superorganism", include_str!("presets/superorganism.toml")),
+        ("primordial/famine", include_str!("presets/famine.toml")),
+        ("primordial/million", include_str!("presets/million.toml")),
+    ];
+
+    fn blueprint(&self, scale: Scale) -> Result<Blueprint> {
+        self.check()?;
+        let Layout { space, organisms, food, oases } = Layout::new(self, scale);
+        let prey_claims = organisms.scratch("claims", 1);
+        let pellet_claims = food.scratch("claims", 1);
+        let marks = organisms.scratch("marks", 1);
+        let organism_grid = Grid::new(&organisms, space, Vec3::splat(self.reach())).clearing(&prey_claims);
+        let food_grid = Grid::new(&food, space, Vec3::splat(self.senses.food_reach)).clearing(&pellet_claims);
+        // Room for the deaths of a burst's lifetime, at a few times the usual rate.
+        let bursts = (organisms.capacity / 32).clamp(256, 1 << 22).next_power_of_two();
+
+        let scope = (organisms.state().and(oases.state_columns()).and(organism_grid.scope()))
+            .with("params", Buffer::uniform("params", "Params", self))
+            .with("oasis_roster", oases.roster())
+            .with("prey_claims", prey_claims)
+            .with("pellet_claims", pellet_claims.clone())
+            .with("senses", organisms.scratch("senses", 3))
+            .with("marks", marks.clone())
+            .with("bursts", Buffer::zeroed("bursts", 16 * u64::from(bursts)))
+            .with("ring", Buffer::uniform("burst ring", "BurstRing", &json!({ "length": bursts })))
+            .constants("DEATH", CAUSES, 1)
+            .define(format!("const MIN_GENE = {MIN_GENE:?};"));
+        let sorted = scope.clone().and(organisms.sorted());
+
+        let new_food = Arrivals {
+            population: &food,
+            per_second: f64::from(self.food.spawn_rate) * scale.factor(self.founders.count),
+            limit: food.capacity,
+            begins_step: true,
+        };
+        let eaten_food = Turnover { population: &food, marks: pellet_claims, litter: 1 };
+        let turnover = Turnover { population: &organisms, marks, litter: self.reproduction.offspring };
+        let offspring = (scope.clone().and(turnover.placements()))
+            .kernel("worlds/primordial/offspring", organisms.each_previous());
+        let effects = (sorted.clone().and(turnover.placements()))
+            .kernel("worlds/primordial/effects", organisms.each_previous());
+        let search = |path, grid| self.neighbours.kernel(path, &scope, &organisms, grid);
+        let each = |path| sorted.kernel(path, organisms.each_live());
+
+        let stages = vec![
+            Stage::new("spawn", new_food.kernels("worlds/primordial/spawn_food", &scope)),
+            Stage::new("grid", [organism_grid.sort(), food_grid.sort()].concat()),
+            Stage::new("forces", [
+                search("worlds/primordial/sense_organisms", &organism_grid),
+                search("worlds/primordial/sense_food", &food_grid),
+            ]),
+            Stage::new("integrate", [each("worlds/primordial/integrate")]),
+            Stage::new("metabolism", [each("worlds/primordial/metabolism")]),
+            Stage::new("reproduce", [eaten_food.kernels(), turnover.kernels(), vec![offspring]].concat()),
+            Stage::new("effects", [effects]),
+        ];
+        let founding = [
+            ("worlds/primordial/found_oases", &oases),
+            ("worlds/primordial/spawn_food", &food),
+            ("worlds/primordial/spawn_organisms", &organisms),
+        ]
+        .map(|(path, founded)| scope.clone().and(founded.state()).kernel(path, founded.each_live()));
+
+        let layout = Layout { space, organisms, food, oases };
+        Ok(Blueprint {
+            view: view(&layout, &scope, bursts),
+            populations: vec![layout.organisms, layout.food, layout.oases],
+            causes: CAUSES,
+            founding: founding.into(),
+            stages,
+        })
+    }
+}
+
+fn view(layout: &Layout, scope: &Scope, bursts: u32) -> View {
+    let size = layout.space.size;
+    View {
+        framing: Framing { centre: size / 2.0, size, closest: 60.0 },
+        background: [0.0008, 0.0011, 0.002],
+        layers: vec![
+            Layer::fixed("worlds/primordial/draw_ground", scope, 6),
+            Layer::each("worlds/primordial/draw_oases", scope, &layout.oases, 24),
+            Layer::each("worlds/primordial/draw_food", scope, &layout.food, 6),
+            Layer::fixed("worlds/primordial/draw_bursts", scope, 6 * bursts),
+            Layer::each("worlds/primordial/draw_organisms", scope, &layout.organisms, 6),
+        ],
+    }
+}

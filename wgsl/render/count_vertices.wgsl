@@ -1,0 +1,13 @@
+// Writes the arguments of a draw with so many vertices per live agent. It is one instance,
+// because GPUs fill their waves poorly from instances of a few vertices.
+
+#import common/state
+
+var<uniform> roster: Roster;
+var<uniform> shape: Shape;
+var<storage, read_write> draw: vec4u;
+
+@compute @workgroup_size(1)
+fn main() {
+    draw = vec4u(min(roster.live, 0xffffffffu / shape.vertices) * shape.vertices, 1u, 0u, 0u);
+}

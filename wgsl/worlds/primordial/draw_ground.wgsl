@@ -1,0 +1,14 @@
+// The world's rectangle, a little lighter than what lies around it.
+
+#import common/space
+#import render/camera
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return clip_from_world(vec3f((0.5 + 0.5 * quad_corner(index)) * grid.size.xy, 0.0));
+}
+
+@fragment
+fn fragment() -> @location(0) vec4f {
+    return vec4f(0.0026, 0.0042, 0.0085, 1.0);
+}

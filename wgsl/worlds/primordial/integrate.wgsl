@@ -1,0 +1,43 @@
+// Adds the wander, then moves each organism round the torus.
+
+#import common/launch
+#import common/random
+#import common/space
+#import worlds/primordial/rules
+
+var<uniform> roster: Roster;
+var<storage> genomes: array<Genes>;
+var<storage> identities: array<Identity>;
+var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> motions: array<Motion>;
+
+fn wander_knot(stream: u32, knot: u32) -> vec2f {
+    let bits = mix_bits(stream + knot);
+    return vec2f(f32(bits & 0xffffu), f32(bits >> 16u)) / 32768.0 - 1.0;
+}
+
+// Smooth noise over an organism's life, in [-1, 1] per axis.
+fn wander(id: vec2u, age: f32) -> vec2f {
+    let stream = mix_bits(mix_bits(id.x ^ clock.seed.x) ^ id.y ^ clock.seed.y);
+    let time = age / params.motion.wander_period;
+    let blend = smoothstep(0.0, 1.0, fract(time));
+    return mix(wander_knot(stream, u32(time)), wander_knot(stream, u32(time) + 1u), blend);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let agent = item_index(group, lane);
+    if agent >= roster.live {
+        return;
+    }
+    let body = bodies[agent];
+    let motion = motions[agent];
+    let gene_factor = params.genes.least_speed + params.genes.speed_gain * genomes[agent].speed;
+    let pace = params.motion.speed * gene_factor / (1.0 + params.motion.size_drag * body.size);
+
+    var velocity = motion.velocity + params.motion.wander * wander(identities[agent].id, motion.age);
+    velocity *= params.motion.damping;
+    velocity *= min(1.0, params.motion.speed_limit * pace / max(length(velocity), TINY));
+    motions[agent].velocity = velocity;
+    bodies[agent].position = onto_torus(body.position + pace * velocity);
+}

@@ -1,0 +1,42 @@
+// The pull of the nearest pellet in sight, and a claim on it once it is within a bite.
+
+#import engine/neighbours
+#import worlds/primordial/rules
+
+var<storage> bodies: array<Body>;
+var<storage> genomes: array<Genes>;
+var<storage> pellets: array<Pellet>;
+var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> senses: array<Senses>;
+var<storage, read_write> pellet_claims: array<atomic<u32>>;
+
+var<private> position: vec2f;
+var<private> nearest: u32;
+var<private> nearest_squared: f32;
+
+fn sense(agent: u32) {
+    let body = bodies[agent];
+    let radius = params.senses.food_reach * (1.0 + params.genes.food_sight * genomes[agent].perception);
+    position = body.position;
+    nearest = NO_TARGET;
+    nearest_squared = radius * radius;
+    visit_neighbours(agent, vec3f(position, 0.0), radius);
+    if nearest == NO_TARGET {
+        return;
+    }
+    let toward = direction_2d(across_torus(position, pellets[nearest].position));
+    motions[agent].velocity += params.drives.food * params.forces.food * toward;
+    if sqrt(nearest_squared) < body.size + params.food.bite_margin {
+        senses[agent].pellet = nearest;
+        atomicMax(&pellet_claims[nearest], claim_key(agent));
+    }
+}
+
+fn meet(pellet: u32) {
+    let offset = across_torus(position, pellets[pellet].position);
+    let squared = dot(offset, offset);
+    if squared < nearest_squared {
+        nearest = pellet;
+        nearest_squared = squared;
+    }
+}
