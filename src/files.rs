@@ -23,7 +23,8 @@ pub fn check_outputs<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()
         let name = path.file_name().filter(|_| !path.is_dir());
         let name = name.ok_or_else(|| refuse("it is a folder".to_owned()))?;
         let folder = folder_of(path).canonicalize();
-        let folder = folder.map_err(|_| refuse(format!("there is no folder {}", folder_of(path).display())))?;
+        let folder = folder
+            .map_err(|_| refuse(format!("there is no folder {}", folder_of(path).display())))?;
         tempfile::tempfile_in(&folder).map_err(|cause| refuse(cause.to_string()))?;
         if path.exists() {
             File::options().append(true).open(path).map_err(|cause| refuse(cause.to_string()))?;
@@ -38,7 +39,10 @@ pub fn check_outputs<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()
 }
 
 /// Writes a whole file. What was at `path` stays until the new file is complete and on the disk.
-pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+pub fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+) -> Result<()> {
     let fill = |file: &File| {
         let mut out = BufWriter::new(file);
         write(&mut out).and_then(|()| out.flush())

@@ -4,7 +4,12 @@ use super::playback::Playback;
 use crate::gpu::Adapter;
 use crate::units::grouped;
 
-pub fn show(context: &egui::Context, playback: &mut Playback, frames_per_second: f64, adapter: &Adapter) {
+pub fn show(
+    context: &egui::Context,
+    playback: &mut Playback,
+    frames_per_second: f64,
+    adapter: &Adapter,
+) {
     let window = egui::Window::new("teem").title_bar(false).resizable(false).fixed_pos([8.0, 8.0]);
     window.show(context, |ui| {
         ui.horizontal(|ui| {
@@ -17,7 +22,10 @@ pub fn show(context: &egui::Context, playback: &mut Playback, frames_per_second:
         });
         ui.weak("Drag to move, scroll to zoom, Space to pause, Home for the whole world");
         if adapter.is_software() {
-            ui.colored_label(ui.visuals().warn_fg_color, "No GPU: this is a software driver on the CPU");
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                "No GPU: this is a software driver on the CPU",
+            );
         }
     });
 }

@@ -33,7 +33,8 @@ pub struct Settings {
 pub fn play(settings: Settings) -> Result<()> {
     let event_loop = screen::event_loop()?;
     let mut app = App { settings, viewer: None, outcome: Ok(()) };
-    EventLoop::run_app(event_loop, &mut app).map_err(|error| Error::gpu(format!("the window failed: {error}")))?;
+    EventLoop::run_app(event_loop, &mut app)
+        .map_err(|error| Error::gpu(format!("the window failed: {error}")))?;
     app.outcome
 }
 

@@ -20,7 +20,8 @@ pub fn steer(camera: &mut Camera, scene: &egui::Response) {
         camera.pan(pixels(drag), viewport);
     }
     if let Some(pointer) = scene.hover_pos() {
-        let factor = context.input(|i| i.zoom_delta() * (i.smooth_scroll_delta.y * ZOOM_PER_POINT).exp());
+        let factor =
+            context.input(|i| i.zoom_delta() * (i.smooth_scroll_delta.y * ZOOM_PER_POINT).exp());
         if factor != 1.0 {
             camera.zoom(factor, pixels(pointer.to_vec2()), viewport);
         }

@@ -37,7 +37,8 @@ fn check_display() -> Result<()> {
     };
     // SAFETY: these are the system libraries that winit is about to load in the same way.
     let is_missing = |file: &str| unsafe { libloading::Library::new(file) }.is_err();
-    let (files, packages): (Vec<_>, Vec<_>) = libraries.iter().copied().filter(|l| is_missing(l.0)).unzip();
+    let (files, packages): (Vec<_>, Vec<_>) =
+        libraries.iter().copied().filter(|l| is_missing(l.0)).unzip();
     if files.is_empty() {
         return Ok(());
     }
@@ -58,7 +59,10 @@ pub struct Screen {
     pub window: Arc<Window>,
 }
 
-fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+fn create_surface(
+    instance: &wgpu::Instance,
+    window: &Arc<Window>,
+) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(window.clone()).map_err(|error| {
         Error::gpu(format!(
             "cannot draw to the window ({error}). Install your graphics card's driver; on Debian \
@@ -74,20 +78,28 @@ impl Screen {
             .with_inner_size(PhysicalSize::new(settings.size.x, settings.size.y))
             .with_fullscreen(settings.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window = event_loop.create_window(attributes);
-        let window = Arc::new(window.map_err(|error| Error::gpu(format!("cannot open a window: {error}")))?);
+        let window =
+            Arc::new(window.map_err(|error| Error::gpu(format!("cannot open a window: {error}")))?);
         let instance = settings.gpu.instance()?;
         let surface = create_surface(&instance, &window)?;
         let gpu = Gpu::open(&settings.gpu, &instance, Some(&surface))?;
 
-        let cannot_show = || Error::gpu(format!("{} cannot draw to this window", gpu.adapter().name));
-        let mut configuration = surface.get_default_config(&gpu.native, 1, 1).ok_or_else(cannot_show)?;
+        let cannot_show =
+            || Error::gpu(format!("{} cannot draw to this window", gpu.adapter().name));
+        let mut configuration =
+            surface.get_default_config(&gpu.native, 1, 1).ok_or_else(cannot_show)?;
         // egui and the renderer both write sRGB values themselves.
         let formats = surface.get_capabilities(&gpu.native).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        configuration.format = plain.into_iter().find(|f| formats.contains(f)).ok_or_else(cannot_show)?;
-        configuration.present_mode =
-            if settings.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-        let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
+        configuration.format =
+            plain.into_iter().find(|f| formats.contains(f)).ok_or_else(cannot_show)?;
+        configuration.present_mode = if settings.vsync {
+            wgpu::PresentMode::AutoVsync
+        } else {
+            wgpu::PresentMode::AutoNoVsync
+        };
+        let painter =
+            egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
         Ok(Self { gpu, surface, instance, configuration, is_configured: false, painter, window })
     }
 
@@ -106,7 +118,9 @@ impl Screen {
         }
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
             [self.configuration.width, self.configuration.height] = size;
-            self.gpu.create("the window's surface", |device| self.surface.configure(device, &self.configuration))?;
+            self.gpu.create("the window's surface", |device| {
+                self.surface.configure(device, &self.configuration)
+            })?;
             self.is_configured = true;
         }
         match self.surface.get_current_texture() {

@@ -33,7 +33,8 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn open(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Self> {
-        let screen = Screen::open(event_loop, settings, &format!("teem: {}", settings.scenario.preset))?;
+        let screen =
+            Screen::open(event_loop, settings, &format!("teem: {}", settings.scenario.preset))?;
         (settings.note)(&format!("adapter: {}", screen.gpu.adapter()));
         let mut simulation = Simulation::new(&screen.gpu, &settings.scenario)?;
         (settings.note)(&format!("seed: {}", simulation.seed()));
@@ -43,10 +44,21 @@ impl Viewer {
         screen.window.request_redraw();
         Ok(Self {
             wake_at: None,
-            renderer: Renderer::new(&simulation.memory, &simulation.blueprint.view, screen.format())?,
+            renderer: Renderer::new(
+                &simulation.memory,
+                &simulation.blueprint.view,
+                screen.format(),
+            )?,
             camera: Camera::new(simulation.blueprint.view.framing),
             playback: Playback::new(&mut simulation)?,
-            input: egui_winit::State::new(context, egui::ViewportId::ROOT, &screen.window, scale, None, None),
+            input: egui_winit::State::new(
+                context,
+                egui::ViewportId::ROOT,
+                &screen.window,
+                scale,
+                None,
+                None,
+            ),
             frames: 0,
             frame_seconds: 1.0 / 60.0,
             last_frame: Instant::now(),
@@ -84,8 +96,12 @@ impl Viewer {
         let context = self.input.egui_ctx().clone();
         let input = self.input.take_egui_input(&self.screen.window);
         let mut output = context.run_ui(input, |ui| self.interface(ui));
-        self.input.handle_platform_output(&self.screen.window, std::mem::take(&mut output.platform_output));
-        let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
+        self.input.handle_platform_output(
+            &self.screen.window,
+            std::mem::take(&mut output.platform_output),
+        );
+        let delay =
+            output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
 
         let mut encoder = self.screen.gpu.encoder();
         self.renderer.draw(&mut encoder, &self.camera, &frame.texture)?;
@@ -107,6 +123,11 @@ impl Viewer {
         if ui.input(|input| input.key_pressed(Key::Home)) {
             self.camera = Camera::new(self.simulation.blueprint.view.framing);
         }
-        hud::show(ui.ctx(), &mut self.playback, 1.0 / self.frame_seconds, self.screen.gpu.adapter());
+        hud::show(
+            ui.ctx(),
+            &mut self.playback,
+            1.0 / self.frame_seconds,
+            self.screen.gpu.adapter(),
+        );
     }
 }

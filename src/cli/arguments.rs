@@ -80,8 +80,10 @@ impl ScenarioArguments {
 /// Reads `1920x1080`.
 pub fn parse_size(text: &str) -> Result<UVec2> {
     let sides = text.split_once(['x', 'X', '×']);
-    let size = sides.and_then(|(w, h)| Some(UVec2::new(w.trim().parse().ok()?, h.trim().parse().ok()?)));
-    let size = size.ok_or_else(|| Error::input("write a size as WIDTHxHEIGHT, such as 1920x1080"))?;
+    let size =
+        sides.and_then(|(w, h)| Some(UVec2::new(w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    let size =
+        size.ok_or_else(|| Error::input("write a size as WIDTHxHEIGHT, such as 1920x1080"))?;
     Image::check_size(size.x, size.y).map(|()| size)
 }
 

@@ -12,7 +12,9 @@ use crate::error::{Error, Result};
 /// Prints a result. A reader that has gone, such as `head`, is no error.
 pub fn print(text: impl Display) -> Result<()> {
     match writeln!(std::io::stdout().lock(), "{text}") {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::file(Path::new("stdout"))(cause)),
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::file(Path::new("stdout"))(cause))
+        }
         _ => Ok(()),
     }
 }
@@ -28,7 +30,8 @@ pub fn note(text: impl Display) {
 
 /// A bar on stderr, which is hidden unless that is a terminal.
 pub fn progress_bar(length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}  {msg}  {eta} left");
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}  {msg}  {eta} left");
     ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 

@@ -20,5 +20,7 @@ pub fn execute(arguments: &Arguments) -> Result<()> {
         return output::print_json(&presets.iter().map(entry).collect());
     }
     let width = Scenario::preset_names().map(str::len).max().unwrap_or(0);
-    presets.iter().try_for_each(|p| output::print(format_args!("{:width$}  {}", p.preset, p.description)))
+    presets
+        .iter()
+        .try_for_each(|p| output::print(format_args!("{:width$}  {}", p.preset, p.description)))
 }

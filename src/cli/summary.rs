@@ -24,12 +24,19 @@ pub struct Summary {
     readback_bytes: u64,
 }
 
-fn object<V: Into<Value>>(entries: impl IntoIterator<Item = (&'static str, V)>) -> Map<String, Value> {
+fn object<V: Into<Value>>(
+    entries: impl IntoIterator<Item = (&'static str, V)>,
+) -> Map<String, Value> {
     entries.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect()
 }
 
 impl Summary {
-    pub fn new(simulation: &mut Simulation, census: Census, times: &StepTimes, wall_ms: f64) -> Result<Self> {
+    pub fn new(
+        simulation: &mut Simulation,
+        census: Census,
+        times: &StepTimes,
+        wall_ms: f64,
+    ) -> Result<Self> {
         Ok(Self {
             state_hash: format!("{:016x}", simulation.state_hash()?),
             scenario: simulation.scenario.clone(),
@@ -98,7 +105,8 @@ impl Summary {
             ("population".into(), grouped(census.population)),
         ];
         for species in census.species.iter().filter(|_| census.species.len() > 1) {
-            let genes = species.genes.iter().filter_map(|g| Some(format!("  {} {:.2}", g.name, g.mean?)));
+            let genes =
+                species.genes.iter().filter_map(|g| Some(format!("  {} {:.2}", g.name, g.mean?)));
             let text = format!("{:<9}{}", grouped(species.population), genes.collect::<String>());
             rows.push((format!("  {}", species.name), text));
         }
@@ -117,7 +125,9 @@ impl Summary {
             let spread = format!("p50 {p50:.3}, p95 {p95:.3}, p99 {p99:.3}, max {max:.3}");
             rows.push(("step time".into(), format!("{mean:.3} ms ({spread}, by {source})")));
         }
-        rows.extend(self.stages.iter().map(|(name, ms)| (format!("  {name}"), format!("{ms:.3} ms"))));
+        rows.extend(
+            self.stages.iter().map(|(name, ms)| (format!("  {name}"), format!("{ms:.3} ms"))),
+        );
         let lines = rows.iter().map(|(name, text)| format!("{name:<15}{}", text.trim_end()));
         lines.collect::<Vec<_>>().join("\n")
     }

@@ -17,7 +17,13 @@ pub struct Search {
 
 impl Search {
     /// The kernel at `path`, in which each of `seekers` looks through `grid`.
-    pub fn kernel(self, path: &'static str, scope: &Scope, seekers: &Population, grid: &Grid) -> Kernel {
+    pub fn kernel(
+        self,
+        path: &'static str,
+        scope: &Scope,
+        seekers: &Population,
+        grid: &Grid,
+    ) -> Kernel {
         let scope = (scope.clone().and(seekers.sorted()).and(grid.population.sorted_columns()))
             .and(grid.scope())
             .with("search", Buffer::uniform("search", "Search", &self))

@@ -149,7 +149,9 @@ impl Population {
             bindings += &format!("var<storage, read_write> to_{index}: array<{raw}>;\n");
             body += &format!("    to_{index}[destination] = from_{index}[source];\n");
         }
-        scope.define(format!("{bindings}fn copy_columns(source: u32, destination: u32) {{\n{body}}}"))
+        scope.define(format!(
+            "{bindings}fn copy_columns(source: u32, destination: u32) {{\n{body}}}"
+        ))
     }
 
     /// Every field, with the index of its column.

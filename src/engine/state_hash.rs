@@ -16,7 +16,10 @@ pub fn kernels(populations: &[Population]) -> Vec<Kernel> {
     let kernel = |((agents, column), index): ((&Population, &super::Column), u32)| {
         let shape = json!({ "stride": column.stride, "salt": mix_bits(index) });
         (agents.books().with("state_hash", output()))
-            .with("column", Buffer::uniform(&format!("hashed column {index}"), "HashedColumn", &shape))
+            .with(
+                "column",
+                Buffer::uniform(&format!("hashed column {index}"), "HashedColumn", &shape),
+            )
             .with("words", agents.state_buffer(column).declaring(""))
             .kernel("engine/state_hash", agents.each_tile())
     };

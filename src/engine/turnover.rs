@@ -33,7 +33,8 @@ impl Arrivals<'_> {
             "begins_step": self.begins_step,
         });
         let label = format!("{} arrivals", self.population.name);
-        let admit = self.population.books().with("arrivals", Buffer::uniform(&label, "Arrivals", &rules));
+        let admit =
+            self.population.books().with("arrivals", Buffer::uniform(&label, "Arrivals", &rules));
         let most = Self::most_per_step(self.per_second).min(self.limit);
         vec![
             admit.kernel("engine/admit", Extent::Groups(1)),
@@ -55,7 +56,8 @@ pub struct Turnover<'a> {
 impl Turnover<'_> {
     fn rules(&self, commits: bool) -> Scope {
         let agents = self.population;
-        let rules = json!({ "capacity": agents.capacity, "litter": self.litter, "commits": commits });
+        let rules =
+            json!({ "capacity": agents.capacity, "litter": self.litter, "commits": commits });
         let label = format!("{} turnover {commits}", agents.name);
         let tiles = u64::from(agents.capacity.div_ceil(TILE_ITEMS));
         (agents.books().with("turnover", Buffer::uniform(&label, "Turnover", &rules)))

@@ -115,7 +115,8 @@ fn named(instance: &wgpu::Instance, wanted: &str) -> Result<wgpu::Adapter> {
     let by_name = adapters.iter().find(|a| a.get_info().name.to_lowercase().contains(&part));
     by_index.or(by_name.filter(|_| !is_index)).cloned().ok_or_else(|| {
         let list = adapters.iter().enumerate();
-        let list: String = list.map(|(i, a)| format!("\n  {i}: {}", Adapter::describe(a))).collect();
+        let list: String =
+            list.map(|(i, a)| format!("\n  {i}: {}", Adapter::describe(a))).collect();
         Error::input(format!("no adapter matches '{wanted}'; this machine has:{list}"))
     })
 }

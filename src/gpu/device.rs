@@ -109,7 +109,11 @@ impl Gpu {
     }
 
     /// Creates resources. Running out of memory can be caught only here, and spares the device.
-    pub(crate) fn create<T>(&self, what: &str, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+    pub(crate) fn create<T>(
+        &self,
+        what: &str,
+        create: impl FnOnce(&wgpu::Device) -> T,
+    ) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes = [Internal, Validation, OutOfMemory].map(|f| self.device.push_error_scope(f));
         let created = create(&self.device);

@@ -28,18 +28,26 @@ impl Bound {
         }
         let label = Some(shader.path);
         memory.gpu().create(shader.path, |device| {
-            let layout = device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &slots });
-            let descriptor = wgpu::BindGroupDescriptor { label, layout: &layout, entries: &entries };
+            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label,
+                entries: &slots,
+            });
+            let descriptor =
+                wgpu::BindGroupDescriptor { label, layout: &layout, entries: &entries };
             Self { group: device.create_bind_group(&descriptor), layout }
         })
     }
 
     /// Compiles the shader. Call it inside [`Gpu::create`].
-    pub fn compile(&self, gpu: &Gpu, shader: &Shader) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
+    pub fn compile(
+        &self,
+        gpu: &Gpu,
+        shader: &Shader,
+    ) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
         let label = Some(shader.path);
         let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let module =
+            gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &[Some(&self.layout)],
@@ -84,7 +92,9 @@ impl Dispatch {
         let size = match &kernel.extent {
             Extent::Items(items) => Size::Direct(gpu.launch.cover(*items)),
             Extent::Groups(groups) => Size::Direct(gpu.launch.fold(*groups)),
-            Extent::Indirect(buffer, offset) => Size::Indirect(memory.get(buffer)?.clone(), *offset),
+            Extent::Indirect(buffer, offset) => {
+                Size::Indirect(memory.get(buffer)?.clone(), *offset)
+            }
         };
         let split_items = kernel.split_items;
         Ok(Self { pipeline, group: bound.group, size, launch: gpu.launch, split_items })

@@ -95,13 +95,4 @@ impl Kernel {
     pub fn shader(&self, launch: Launch) -> Result<Shader> {
         Shader::assemble(self.path, &self.scope, launch)
     }
-
-    /// Every buffer that the kernel uses.
-    pub fn buffers(&self) -> Result<Vec<Buffer>> {
-        let mut buffers: Vec<Buffer> = self.shader(Launch::default())?.buffers().collect();
-        if let Extent::Indirect(arguments, _) = &self.extent {
-            buffers.push(arguments.clone());
-        }
-        Ok(buffers)
-    }
 }

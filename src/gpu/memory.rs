@@ -138,6 +138,18 @@ impl Memory {
         self.gpu.check()
     }
 
+    /// Runs `kernels` on empty buffers, then zeroes again those of `buffers` that start so.
+    /// Some drivers compile a shader at its first use, which would count as the first step's time.
+    pub fn rehearse<'a>(&self, kernels: impl IntoIterator<Item = &'a Kernel>, buffers: &[Buffer]) -> Result<()> {
+        self.run(kernels)?;
+        let mut encoder = self.gpu.encoder();
+        for buffer in buffers.iter().filter(|buffer| matches!(buffer.contents, Contents::Zeroed)) {
+            encoder.clear_buffer(self.get(buffer)?, 0, Some(buffer.bytes));
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
+    }
+
     /// On a guarded device, fails if a kernel wrote past the end of a buffer.
     #[cfg(test)]
     pub fn check_canaries(&self) -> Result<()> {

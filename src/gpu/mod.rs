@@ -21,4 +21,4 @@ pub use dispatch::{Bound, Dispatch};
 pub use kernel::{Extent, Kernel, Launch, Scope};
 pub use memory::{Memory, Staging};
 pub use shader::Shader;
-pub use timer::{PassTimer, Span};
+pub use timer::PassTimer;

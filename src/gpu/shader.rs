@@ -22,8 +22,9 @@ pub struct Shader {
 impl Shader {
     pub fn assemble(path: &'static str, scope: &Scope, launch: Launch) -> Result<Self> {
         let Launch { workgroup_size, fold_width } = launch;
-        let source =
-            format!("const WORKGROUP_SIZE = {workgroup_size}u;\nconst FOLD_WIDTH = {fold_width}u;\n");
+        let source = format!(
+            "const WORKGROUP_SIZE = {workgroup_size}u;\nconst FOLD_WIDTH = {fold_width}u;\n"
+        );
         let mut shader = Self { path, source, bindings: Vec::new() };
         let declarations = scope.buffers.iter().map(|(_, buffer)| &*buffer.declaration);
         let mut seen = vec![""];

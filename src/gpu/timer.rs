@@ -29,7 +29,11 @@ impl PassTimer {
         gpu.create("timestamps", |device| {
             let ty = wgpu::QueryType::Timestamp;
             Some(Self {
-                queries: device.create_query_set(&wgpu::QuerySetDescriptor { label, ty, count: 2 * passes }),
+                queries: device.create_query_set(&wgpu::QuerySetDescriptor {
+                    label,
+                    ty,
+                    count: 2 * passes,
+                }),
                 resolved: device.create_buffer(&wgpu::BufferDescriptor {
                     label,
                     size: u64::from(passes) * Self::BYTES_PER_PASS,
@@ -58,7 +62,9 @@ impl PassTimer {
     /// A span per pass, or `None` where its timestamps are unusable.
     pub fn spans(&self, bytes: &[u8]) -> Vec<Option<Span>> {
         let pairs = bytes.chunks_exact(Self::BYTES_PER_PASS as usize);
-        pairs.map(|pair| span(bytemuck::pod_read_unaligned(pair), self.nanoseconds_per_tick)).collect()
+        pairs
+            .map(|pair| span(bytemuck::pod_read_unaligned(pair), self.nanoseconds_per_tick))
+            .collect()
     }
 }
 

@@ -29,7 +29,8 @@ struct Member {
 }
 
 fn member(type_name: &str, value: &Value, declarations: &mut String) -> Option<Member> {
-    let scalar = |name: &str, word| Member { wgsl_type: name.into(), alignment: 1, words: vec![word] };
+    let scalar =
+        |name: &str, word| Member { wgsl_type: name.into(), alignment: 1, words: vec![word] };
     match value {
         Value::Bool(on) => Some(scalar("u32", u32::from(*on))),
         Value::Number(number) => Some(match number.as_u64() {
@@ -54,7 +55,8 @@ fn member(type_name: &str, value: &Value, declarations: &mut String) -> Option<M
         Value::Object(fields) => {
             let (mut body, mut words) = (String::new(), Vec::new());
             for (name, value) in fields {
-                let Some(field) = member(&format!("{type_name}_{name}"), value, declarations) else {
+                let Some(field) = member(&format!("{type_name}_{name}"), value, declarations)
+                else {
                     continue;
                 };
                 // Aligning the first field gives the whole struct the 16 bytes that uniforms need.

@@ -22,7 +22,8 @@ impl<W: Write> CensusCsv<W> {
             Some(_) => {}
             None => self.writer.write_record(cells.iter().map(|(name, _)| name))?,
         }
-        let text = |(_, value): &(String, Option<f64>)| value.map_or(String::new(), |v| v.to_string());
+        let text =
+            |(_, value): &(String, Option<f64>)| value.map_or(String::new(), |v| v.to_string());
         self.writer.write_record(cells.iter().map(text))?;
         self.writer.flush()
     }
@@ -30,14 +31,18 @@ impl<W: Write> CensusCsv<W> {
 
 /// Every figure of a census by its column name. The mean gene of nobody is `None`.
 pub fn cells(census: &Census) -> Vec<(String, Option<f64>)> {
-    let mut counts = vec![("step".to_owned(), census.step), ("population".into(), census.population.into())];
-    counts.extend(census.species.iter().map(|s| (format!("population_{}", s.name), s.population.into())));
+    let mut counts =
+        vec![("step".to_owned(), census.step), ("population".into(), census.population.into())];
+    counts.extend(
+        census.species.iter().map(|s| (format!("population_{}", s.name), s.population.into())),
+    );
     counts.extend(census.resources.iter().map(|&(name, count)| (name.to_owned(), count.into())));
     counts.push(("births".into(), census.births));
     counts.extend(census.deaths.iter().map(|&(cause, count)| (format!("deaths_{cause}"), count)));
     counts.push(("refused_births".into(), census.refused_births));
     counts.push(("sampled_agents".into(), census.sampled_agents));
-    let mut cells: Vec<_> = counts.into_iter().map(|(name, count)| (name, Some(count as f64))).collect();
+    let mut cells: Vec<_> =
+        counts.into_iter().map(|(name, count)| (name, Some(count as f64))).collect();
 
     // The census sums genes to about six decimals.
     let rounded = |mean: Option<f64>| mean.map(|mean| (mean * 1e6).round() / 1e6);
@@ -46,7 +51,9 @@ pub fn cells(census: &Census) -> Vec<(String, Option<f64>)> {
     }
     for species in &census.species {
         let genes = species.genes.iter();
-        cells.extend(genes.map(|gene| (format!("mean_{}_{}", gene.name, species.name), rounded(gene.mean))));
+        cells.extend(
+            genes.map(|gene| (format!("mean_{}_{}", gene.name, species.name), rounded(gene.mean))),
+        );
     }
     cells
 }

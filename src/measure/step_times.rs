@@ -52,8 +52,8 @@ impl StepTimes {
         if self.steps() == 0 {
             return Percentiles::default();
         }
-        let [p50, p95, p99, max] =
-            [0.5, 0.95, 0.99, 1.0].map(|share| self.nanoseconds.value_at_quantile(share) as f64 / 1e6);
+        let [p50, p95, p99, max] = [0.5, 0.95, 0.99, 1.0]
+            .map(|share| self.nanoseconds.value_at_quantile(share) as f64 / 1e6);
         Percentiles { mean: wall_ms / self.steps() as f64, p50, p95, p99, max }
     }
 

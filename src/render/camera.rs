@@ -39,7 +39,11 @@ impl Camera {
 
     fn whole_height(&self, viewport: Vec2) -> f32 {
         let (size, tall) = (self.framing.size, viewport.y / viewport.x);
-        if self.is_flat() { size.y.max(size.x * tall) } else { 1.02 * size.length() * tall.max(1.0) }
+        if self.is_flat() {
+            size.y.max(size.x * tall)
+        } else {
+            1.02 * size.length() * tall.max(1.0)
+        }
     }
 
     /// World units per pixel, at the focus.
@@ -120,7 +124,8 @@ mod tests {
         let size = Vec3::new(1600.0, 900.0, 0.0);
         let mut camera = Camera::new(Framing { centre: size / 2.0, size, closest: 10.0 });
         let (viewport, pointer) = (Vec2::new(800.0, 450.0), Vec2::new(600.0, 100.0));
-        let under = |c: &Camera| c.focus.truncate() + (pointer - viewport / 2.0) * c.pixel_size(viewport);
+        let under =
+            |c: &Camera| c.focus.truncate() + (pointer - viewport / 2.0) * c.pixel_size(viewport);
         assert_eq!(under(&camera), Vec2::new(1200.0, 200.0));
         camera.zoom(4.0, pointer, viewport);
         assert_eq!(camera.pixel_size(viewport), 0.5);

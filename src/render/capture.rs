@@ -77,9 +77,16 @@ impl Capture {
         let (width, height) = (self.target.width(), self.target.height());
         let mut encoder = self.memory.gpu().encoder();
         self.renderer.draw(&mut encoder, camera, &self.target)?;
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes(width)), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(row_bytes(width)),
+            ..Default::default()
+        };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &self.pixels, layout };
-        encoder.copy_texture_to_buffer(self.target.as_image_copy(), destination, self.target.size());
+        encoder.copy_texture_to_buffer(
+            self.target.as_image_copy(),
+            destination,
+            self.target.size(),
+        );
         self.memory.gpu().queue.submit([encoder.finish()]);
 
         let mut padded = vec![0; self.pixels.size() as usize];

@@ -10,7 +10,12 @@ pub const SCENE_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 /// The pipeline of a layer. `depth` is `None` in a scene with no depth buffer.
-pub fn layer(gpu: &Gpu, shader: &Shader, bound: &Bound, depth: Option<Depth>) -> Result<wgpu::RenderPipeline> {
+pub fn layer(
+    gpu: &Gpu,
+    shader: &Shader,
+    bound: &Bound,
+    depth: Option<Depth>,
+) -> Result<wgpu::RenderPipeline> {
     let depth_stencil = depth.map(|depth| wgpu::DepthStencilState {
         format: DEPTH_FORMAT,
         depth_write_enabled: Some(depth == Depth::Write),

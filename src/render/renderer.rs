@@ -101,7 +101,9 @@ impl Renderer {
 impl Scene {
     fn new(gpu: &Gpu, size: UVec2, has_depth: bool, encode: &wgpu::RenderPipeline) -> Result<Self> {
         gpu.create("the picture", |device| {
-            let view = |format, usage| texture(device, size, format, usage).create_view(&Default::default());
+            let view = |format, usage| {
+                texture(device, size, format, usage).create_view(&Default::default())
+            };
             let colour = view(SCENE_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
             let depth = has_depth.then(|| view(DEPTH_FORMAT, wgpu::TextureUsages::empty()));
             let resource = wgpu::BindingResource::TextureView(&colour);
@@ -145,11 +147,17 @@ fn begin_pass<'a>(
             view: colour,
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(background), store: wgpu::StoreOp::Store },
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(background),
+                store: wgpu::StoreOp::Store,
+            },
         })],
         depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+            depth_ops: Some(wgpu::Operations {
+                load: wgpu::LoadOp::Clear(0.0),
+                store: wgpu::StoreOp::Discard,
+            }),
             stencil_ops: None,
         }),
         ..Default::default()

@@ -44,7 +44,8 @@ impl Scenario {
 
     /// A built-in scenario, such as `primordial` or `primordial/food-chain`.
     pub fn preset(name: &str) -> Result<Self> {
-        let mut presets = WORLDS.iter().flat_map(|w| w.presets.iter().map(move |preset| (w, preset)));
+        let mut presets =
+            WORLDS.iter().flat_map(|w| w.presets.iter().map(move |preset| (w, preset)));
         let Some((world, (preset, text))) = presets.find(|(_, preset)| preset.0 == name) else {
             return Err(Error::unknown("preset", name, Self::preset_names()));
         };
@@ -68,7 +69,9 @@ impl Scenario {
         let (presets, settings): (Vec<_>, Vec<_>) =
             file::entries(text)?.into_iter().partition(|entry| entry.key == "preset");
         let preset = presets.first().ok_or_else(|| {
-            Error::input("a scenario starts with the preset that it changes: preset = \"primordial\"")
+            Error::input(
+                "a scenario starts with the preset that it changes: preset = \"primordial\"",
+            )
         })?;
         let mut scenario = Self::preset(preset.text()).map_err(|error| preset.blame(error))?;
         scenario.apply(&settings)?;
@@ -79,7 +82,9 @@ impl Scenario {
         for entry in entries {
             match entry.key.as_str() {
                 "description" => self.description = entry.text().to_owned(),
-                "seed" | "population" => drop(self.set(&entry.key, entry.text()).map_err(|e| entry.blame(e))?),
+                "seed" | "population" => {
+                    drop(self.set(&entry.key, entry.text()).map_err(|e| entry.blame(e))?)
+                }
                 key => drop(self.set(key, &entry.source).map_err(|error| entry.blame(error))?),
             }
         }
@@ -124,7 +129,8 @@ impl Scenario {
     pub(crate) fn nested_values(&self) -> Value {
         let mut nested = Value::Null;
         for (parameter, value) in self.settings() {
-            *parameter.key.split('.').fold(&mut nested, |group, name| &mut group[name]) = value.clone();
+            *parameter.key.split('.').fold(&mut nested, |group, name| &mut group[name]) =
+                value.clone();
         }
         nested
     }

@@ -54,7 +54,9 @@ impl Declaration {
                 Some("boolean") => Kind::Switch,
                 Some("integer") => Kind::Integer { min: min as u64, max: max as u64 },
                 Some("number") => Kind::Float { min, max },
-                _ => Kind::Choice(serde_json::from_value(field["enum"].clone()).unwrap_or_default()),
+                _ => {
+                    Kind::Choice(serde_json::from_value(field["enum"].clone()).unwrap_or_default())
+                }
             };
             let default = match kind {
                 Kind::Float { .. } => field["default"].as_f64().into(),
@@ -104,11 +106,18 @@ impl Parameter {
             Kind::Switch => (text.to_lowercase().parse().ok().map(Value::Bool), ""),
             Kind::Choice(choices) => {
                 let word = text.trim_matches(['"', '\'']);
-                (choices.iter().find(|c| c.eq_ignore_ascii_case(word)).cloned().map(Value::from), "")
+                (
+                    choices.iter().find(|c| c.eq_ignore_ascii_case(word)).cloned().map(Value::from),
+                    "",
+                )
             }
         };
         value.ok_or_else(|| {
-            Error::input(format!("{} = {text} is not valid; it must be {noun}{}", self.key, self.range()))
+            Error::input(format!(
+                "{} = {text} is not valid; it must be {noun}{}",
+                self.key,
+                self.range()
+            ))
         })
     }
 }

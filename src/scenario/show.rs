@@ -41,7 +41,8 @@ impl Scenario {
         let mut schema = (self.world.schema)().to_value();
         make_keys_optional(&mut schema);
         let presets: Vec<_> = self.world.presets.iter().map(|(name, _)| name).collect();
-        let count = |doc| json!({ "description": doc, "type": ["integer", "string"], "minimum": 0 });
+        let count =
+            |doc| json!({ "description": doc, "type": ["integer", "string"], "minimum": 0 });
         schema["title"] = self.world.name.into();
         schema["required"] = json!(["preset"]);
         let keys = &mut schema["properties"];

@@ -41,7 +41,9 @@ impl Agents {
         let number = |element: &[u32]| match scalar.kind {
             ScalarKind::Float(_) => f32::from_bits(element[word]).into(),
             ScalarKind::Count | ScalarKind::Label(_) => element[word].into(),
-            ScalarKind::Id => (i64::from(element[word + 1]) << 32 | i64::from(element[word])) as f64,
+            ScalarKind::Id => {
+                (i64::from(element[word + 1]) << 32 | i64::from(element[word])) as f64
+            }
         };
         Some(self.elements(column).map(number).collect())
     }

@@ -27,12 +27,16 @@ pub fn fitting_blueprint(gpu: &Gpu, scenario: &Scenario) -> Result<(Blueprint, V
         )
     };
     let asked = scenario.scale.start_rows.map(u64::from).or(scenario.scale.population);
-    let subject = asked.map_or("this world".to_owned(), |n| format!("a population of {}", grouped(n)));
+    let subject =
+        asked.map_or("this world".to_owned(), |n| format!("a population of {}", grouped(n)));
     let advice = match largest_population(scenario, room)? {
         Some(largest) => format!("The largest population that fits is {largest}"),
         None => "Not even the base world fits".to_owned(),
     };
-    Err(Error::input(format!("{subject} does not fit on {}: {limit}. {advice}.", gpu.adapter().name)))
+    Err(Error::input(format!(
+        "{subject} does not fit on {}: {limit}. {advice}.",
+        gpu.adapter().name
+    )))
 }
 
 /// The largest `population` at which the scenario fits in `room`, if any does.

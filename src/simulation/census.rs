@@ -53,8 +53,12 @@ pub struct Tally {
 impl Tally {
     /// The buffers to read, and how many bytes of each.
     pub(super) fn sources(populations: &[Population]) -> Vec<(Buffer, usize)> {
-        let books = [(clock::buffer(), size_of::<Clock>()), (populations[0].ledger(), size_of::<Ledger>())];
-        books.into_iter().chain(populations.iter().map(|p| (p.roster(), size_of::<Roster>()))).collect()
+        let books =
+            [(clock::buffer(), size_of::<Clock>()), (populations[0].ledger(), size_of::<Ledger>())];
+        books
+            .into_iter()
+            .chain(populations.iter().map(|p| (p.roster(), size_of::<Roster>())))
+            .collect()
     }
 
     /// Reads the bytes of [`Self::sources`].

@@ -48,6 +48,7 @@ impl Simulation {
         let seed = *scenario.seed.get_or_insert_with(|| rand::random::<u32>().into());
         let (blueprint, buffers) = ceiling::fitting_blueprint(gpu, &scenario)?;
         let memory = Memory::new(gpu, &buffers)?;
+        memory.rehearse(blueprint.step_kernels(), &buffers)?;
         memory.write(&clock::buffer(), &[Clock::at(seed, 0)])?;
         for population in &blueprint.populations {
             population.write_roster(&memory, population.founding_roster())?;
@@ -112,7 +113,8 @@ impl Simulation {
     pub fn render(&mut self, width: u32, height: u32) -> Result<Image> {
         self.step(0)?;
         let view = &self.blueprint.view;
-        Capture::new(&self.memory, view, UVec2::new(width, height))?.take(&Camera::new(view.framing))
+        Capture::new(&self.memory, view, UVec2::new(width, height))?
+            .take(&Camera::new(view.framing))
     }
 
     pub(crate) fn stage_names(&self) -> Vec<&'static str> {

@@ -19,7 +19,12 @@ impl Pacer {
     pub fn new(agents: u32, is_software: bool) -> Self {
         let candidates_per_slice = if is_software { 1e9 } else { 2e9 };
         let slices = (f64::from(agents) * LARGEST_BUDGET / candidates_per_slice).ceil() as u32;
-        Self { target_ms: 30.0, cautious_slices: slices.clamp(1, MOST_SLICES), step_ms: None, steps: 1 }
+        Self {
+            target_ms: 30.0,
+            cautious_slices: slices.clamp(1, MOST_SLICES),
+            step_ms: None,
+            steps: 1,
+        }
     }
 
     pub fn has_measured(&self) -> bool {

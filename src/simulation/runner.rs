@@ -85,7 +85,9 @@ impl Runner {
         let survey = Survey(blueprint.agents());
         let passes = MOST_STEPS_PER_SUBMIT * stage_count as u32 + 1;
         let tally_bytes: usize = Tally::sources(&blueprint.populations).iter().map(|s| s.1).sum();
-        let bytes = tally_bytes as u64 + survey.output().bytes + u64::from(passes) * PassTimer::BYTES_PER_PASS;
+        let bytes = tally_bytes as u64
+            + survey.output().bytes
+            + u64::from(passes) * PassTimer::BYTES_PER_PASS;
         let flight = |_| {
             Ok(Flight {
                 staging: Staging::new(memory, bytes)?,
@@ -131,7 +133,9 @@ impl Runner {
     /// `census_every` are followed by a census. Returns whether anything was submitted.
     pub fn submit(&mut self, end: u64, census_every: Option<u64>) -> Result<bool> {
         let awaits_first_measure = !self.pacer.has_measured() && !self.is_idle();
-        if !self.has_room() || (self.pieces.is_empty() && (self.begun >= end || awaits_first_measure)) {
+        if !self.has_room()
+            || (self.pieces.is_empty() && (self.begun >= end || awaits_first_measure))
+        {
             return Ok(false);
         }
         if self.pieces.is_empty() && self.pacer.slices() > 1 {
@@ -145,9 +149,13 @@ impl Runner {
             }
             None => {
                 let to_census = census_every.map_or(u64::MAX, |every| every - self.begun % every);
-                let steps = (end - self.begun).min(to_census).min(self.pacer.steps_per_submit().into());
+                let steps =
+                    (end - self.begun).min(to_census).min(self.pacer.steps_per_submit().into());
                 self.begun += steps;
-                vec![Piece { dispatches: 0..self.program.len(), slice: 0, slices: 1 }; steps as usize]
+                vec![
+                    Piece { dispatches: 0..self.program.len(), slice: 0, slices: 1 };
+                    steps as usize
+                ]
             }
         };
         let census_due = census_every.is_some_and(|every| self.begun.is_multiple_of(every));
@@ -162,7 +170,11 @@ impl Runner {
         for (index, (_, dispatch)) in self.program.iter().enumerate() {
             if dispatch.split_items.is_some() {
                 pieces.extend((first < index).then(|| whole(first..index)));
-                pieces.extend((0..slices).map(|slice| Piece { dispatches: index..index + 1, slice, slices }));
+                pieces.extend((0..slices).map(|slice| Piece {
+                    dispatches: index..index + 1,
+                    slice,
+                    slices,
+                }));
                 first = index + 1;
             }
         }
@@ -198,7 +210,8 @@ impl Runner {
             let passes = flight.passes.len() as u32 + u32::from(has_census);
             timer.resolve(&mut encoder, passes, &mut flight.staging);
         }
-        (flight.has_census, flight.step, flight.submitted) = (has_census, self.begun, Instant::now());
+        (flight.has_census, flight.step, flight.submitted) =
+            (has_census, self.begun, Instant::now());
         flight.staging.submit(encoder);
         self.in_flight.push_back(flight);
         self.memory.gpu().check()
@@ -219,14 +232,18 @@ impl Runner {
         let wall_ms = self.last_return.max(flight.submitted).elapsed().as_secs_f64() * 1e3;
         self.last_return = Instant::now();
 
-        let (tally, rest) = bytes.split_at(Tally::sources(&self.populations).iter().map(|s| s.1).sum());
+        let (tally, rest) =
+            bytes.split_at(Tally::sources(&self.populations).iter().map(|s| s.1).sum());
         let tally = Tally::read(tally);
         // On some drivers a submit that was killed looks finished.
         if tally.step != flight.step {
             let (found, wanted) = (tally.step, flight.step);
-            return Err(Error::gpu(format!("the GPU dropped work: it is at step {found}, not {wanted}")));
+            return Err(Error::gpu(format!(
+                "the GPU dropped work: it is at step {found}, not {wanted}"
+            )));
         }
-        let survey_bytes = if flight.has_census { Survey(&self.populations[0]).output().bytes } else { 0 };
+        let survey_bytes =
+            if flight.has_census { Survey(&self.populations[0]).output().bytes } else { 0 };
         let (survey, timestamps) = rest.split_at(survey_bytes as usize);
         let spans = flight.timer.as_ref().map_or(Vec::new(), |timer| timer.spans(timestamps));
         let pass_ms = |pass: usize| spans.get(pass).copied().flatten().map(|span| span.ms);
@@ -245,7 +262,8 @@ impl Runner {
         if let Some(slowest) = steps.iter().map(|step| step.ms).reduce(f64::max) {
             self.pacer.record(slowest);
         }
-        let census = flight.has_census.then(|| tally.with_survey(&self.populations, self.causes, survey));
+        let census =
+            flight.has_census.then(|| tally.with_survey(&self.populations, self.causes, survey));
         let census_ms = pass_ms(flight.passes.len());
         self.idle.push(flight);
         Ok(Some(Report { tally, steps, census, census_ms }))

@@ -43,7 +43,8 @@ impl Blueprint {
 
     /// Every shader that the world runs.
     pub fn shaders(&self, launch: Launch) -> Result<Vec<Shader>> {
-        let probes = [Survey(self.agents()).kernels(), state_hash::kernels(&self.populations)].concat();
+        let probes =
+            [Survey(self.agents()).kernels(), state_hash::kernels(&self.populations)].concat();
         let kernels = self.founding.iter().chain(self.step_kernels()).chain(&probes);
         let compute: Result<Vec<_>> = kernels.map(|kernel| kernel.shader(launch)).collect();
         Ok(compute?.into_iter().chain(self.view.shaders(launch)?).collect())

@@ -55,7 +55,8 @@ impl World {
                 settings.into_generator().into_root_schema_for::<R>()
             },
             blueprint: |values, scale| {
-                let rules = R::deserialize(values).map_err(|error| Error::input(error.to_string()))?;
+                let rules =
+                    R::deserialize(values).map_err(|error| Error::input(error.to_string()))?;
                 rules.blueprint(scale)
             },
         }

@@ -22,7 +22,8 @@ impl Layout {
     pub fn new(parameters: &Parameters, scale: Scale) -> Self {
         let Parameters { world, founders, food, oases, .. } = parameters;
         let grow = |count| scale.grow(count, founders.count);
-        let size = Vec3::new(world.width, world.height, 0.0) * scale.factor(founders.count).sqrt() as f32;
+        let size =
+            Vec3::new(world.width, world.height, 0.0) * scale.factor(founders.count).sqrt() as f32;
         let inside = [0.0..=size.x, 0.0..=size.y];
         let genes = ["speed", "aggression", "efficiency", "perception"];
         let founder_count = scale.founders(founders.count);
@@ -42,7 +43,10 @@ impl Layout {
                         .float("age", 0.0..=1e6),
                     Column::genes("genomes", "Genes", genes, MIN_GENE..=1.0),
                     Column::new("identities", "Identity").id("id").id("parent"),
-                    Column::new("lineages", "Lineage").id("founder").count("generation").count("kills"),
+                    Column::new("lineages", "Lineage")
+                        .id("founder")
+                        .count("generation")
+                        .count("kills"),
                 ],
             },
             food: Population {
@@ -56,7 +60,10 @@ impl Layout {
                 founders: grow(oases.count),
                 capacity: grow(MOST_OASES),
                 columns: vec![
-                    Column::new("oases", "Oasis").position(&inside).float("radius", 0.0..=1e4).spare(),
+                    Column::new("oases", "Oasis")
+                        .position(&inside)
+                        .float("radius", 0.0..=1e4)
+                        .spare(),
                 ],
             },
         }

@@ -35,8 +35,10 @@ impl Rules for Parameters {
         let prey_claims = organisms.scratch("claims", 1);
         let pellet_claims = food.scratch("claims", 1);
         let marks = organisms.scratch("marks", 1);
-        let organism_grid = Grid::new(&organisms, space, Vec3::splat(self.reach())).clearing(&prey_claims);
-        let food_grid = Grid::new(&food, space, Vec3::splat(self.senses.food_reach)).clearing(&pellet_claims);
+        let organism_grid =
+            Grid::new(&organisms, space, Vec3::splat(self.reach())).clearing(&prey_claims);
+        let food_grid =
+            Grid::new(&food, space, Vec3::splat(self.senses.food_reach)).clearing(&pellet_claims);
         // Room for the deaths of a burst's lifetime, at a few times the usual rate.
         let bursts = (organisms.capacity / 32).clamp(256, 1 << 22).next_power_of_two();
 
@@ -60,7 +62,8 @@ impl Rules for Parameters {
             begins_step: true,
         };
         let eaten_food = Turnover { population: &food, marks: pellet_claims, litter: 1 };
-        let turnover = Turnover { population: &organisms, marks, litter: self.reproduction.offspring };
+        let turnover =
+            Turnover { population: &organisms, marks, litter: self.reproduction.offspring };
         let offspring = (scope.clone().and(turnover.placements()))
             .kernel("worlds/primordial/offspring", organisms.each_previous());
         let effects = (sorted.clone().and(turnover.placements()))
@@ -71,13 +74,19 @@ impl Rules for Parameters {
         let stages = vec![
             Stage::new("spawn", new_food.kernels("worlds/primordial/spawn_food", &scope)),
             Stage::new("grid", [organism_grid.sort(), food_grid.sort()].concat()),
-            Stage::new("forces", [
-                search("worlds/primordial/sense_organisms", &organism_grid),
-                search("worlds/primordial/sense_food", &food_grid),
-            ]),
+            Stage::new(
+                "forces",
+                [
+                    search("worlds/primordial/sense_organisms", &organism_grid),
+                    search("worlds/primordial/sense_food", &food_grid),
+                ],
+            ),
             Stage::new("integrate", [each("worlds/primordial/integrate")]),
             Stage::new("metabolism", [each("worlds/primordial/metabolism")]),
-            Stage::new("reproduce", [eaten_food.kernels(), turnover.kernels(), vec![offspring]].concat()),
+            Stage::new(
+                "reproduce",
+                [eaten_food.kernels(), turnover.kernels(), vec![offspring]].concat(),
+            ),
             Stage::new("effects", [effects]),
         ];
         let founding = [
@@ -85,7 +94,9 @@ impl Rules for Parameters {
             ("worlds/primordial/spawn_food", &food),
             ("worlds/primordial/spawn_organisms", &organisms),
         ]
-        .map(|(path, founded)| scope.clone().and(founded.state()).kernel(path, founded.each_live()));
+        .map(|(path, founded)| {
+            scope.clone().and(founded.state()).kernel(path, founded.each_live())
+        });
 
         let layout = Layout { space, organisms, food, oases };
         Ok(Blueprint {

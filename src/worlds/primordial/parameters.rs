@@ -339,8 +339,17 @@ impl Parameters {
     pub(super) fn check(&self) -> Result<()> {
         let Self { founders, food, oases, .. } = self;
         require_order(("food.initial", food.initial), ("food.max", food.max))?;
-        require_order(("founders.min_energy", founders.min_energy), ("founders.max_energy", founders.max_energy))?;
-        require_order(("founders.min_gene", founders.min_gene), ("founders.max_gene", founders.max_gene))?;
-        require_order(("oases.min_radius", oases.min_radius), ("oases.max_radius", oases.max_radius))
+        require_order(
+            ("founders.min_energy", founders.min_energy),
+            ("founders.max_energy", founders.max_energy),
+        )?;
+        require_order(
+            ("founders.min_gene", founders.min_gene),
+            ("founders.max_gene", founders.max_gene),
+        )?;
+        require_order(
+            ("oases.min_radius", oases.min_radius),
+            ("oases.max_radius", oases.max_radius),
+        )
     }
 }
