@@ -46,8 +46,15 @@ impl Bound {
     ) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
         let label = Some(shader.path);
         let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
-        let module =
-            gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let descriptor = wgpu::ShaderModuleDescriptor { label, source };
+        let checks = if gpu.guarded {
+            wgpu::ShaderRuntimeChecks::checked()
+        } else {
+            wgpu::ShaderRuntimeChecks::unchecked()
+        };
+        // SAFETY: the shaders are our own. Every loop has a bound and every computed index a guard,
+        // which the tests verify with the checks on and a canary past each buffer.
+        let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &[Some(&self.layout)],

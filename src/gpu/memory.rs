@@ -140,7 +140,11 @@ impl Memory {
 
     /// Runs `kernels` on empty buffers, then zeroes again those of `buffers` that start so.
     /// Some drivers compile a shader at its first use, which would count as the first step's time.
-    pub fn rehearse<'a>(&self, kernels: impl IntoIterator<Item = &'a Kernel>, buffers: &[Buffer]) -> Result<()> {
+    pub fn rehearse<'a>(
+        &self,
+        kernels: impl IntoIterator<Item = &'a Kernel>,
+        buffers: &[Buffer],
+    ) -> Result<()> {
         self.run(kernels)?;
         let mut encoder = self.gpu.encoder();
         for buffer in buffers.iter().filter(|buffer| matches!(buffer.contents, Contents::Zeroed)) {

@@ -19,7 +19,7 @@ pub(crate) use runner::{Report, StepTiming};
 
 use crate::engine::clock::{self, Clock};
 use crate::engine::state_hash;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Memory};
 use crate::render::{Camera, Capture, Image};
 use crate::scenario::Scenario;
@@ -104,8 +104,16 @@ impl Simulation {
 
     /// Reads back every live agent.
     pub fn agents(&mut self) -> Result<Agents> {
+        self.resource(self.blueprint.agents().name)
+    }
+
+    /// Reads back one of the census's [`resources`](Census::resources), such as `food`.
+    pub fn resource(&mut self, name: &str) -> Result<Agents> {
         self.step(0)?;
-        let population = self.blueprint.agents().clone();
+        let all = self.blueprint.populations.iter();
+        let population = all.clone().find(|population| population.name == name).cloned();
+        let population =
+            population.ok_or_else(|| Error::unknown("resource", name, all.map(|p| p.name)))?;
         Ok(Agents { columns: population.read_columns(&self.memory)?, population })
     }
 
