@@ -43,6 +43,9 @@ mod app;
 
 mod cli;
 
+#[cfg(test)]
+mod testing;
+
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::census::{Gene, Species};
@@ -50,4 +53,4 @@ pub use error::{Error, Result};
 pub use gpu::{Adapter, Gpu, GpuOptions};
 pub use render::Image;
 pub use scenario::Scenario;
-pub use simulation::{Agents, Census, Simulation};
+pub use simulation::{Agents, Census, Simulation, Snapshot};

@@ -15,10 +15,10 @@ use winit::window::WindowId;
 
 use crate::error::{Error, Result};
 use crate::gpu::GpuOptions;
-use crate::scenario::Scenario;
+use crate::simulation::Source;
 
 pub struct Settings {
-    pub scenario: Scenario,
+    pub source: Source,
     pub gpu: GpuOptions,
     pub size: UVec2,
     pub fullscreen: bool,

@@ -33,10 +33,13 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn open(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Self> {
-        let screen =
-            Screen::open(event_loop, settings, &format!("teem: {}", settings.scenario.preset))?;
+        let screen = Screen::open(
+            event_loop,
+            settings,
+            &format!("teem: {}", settings.source.scenario().preset),
+        )?;
         (settings.note)(&format!("adapter: {}", screen.gpu.adapter()));
-        let mut simulation = Simulation::new(&screen.gpu, &settings.scenario)?;
+        let mut simulation = settings.source.start(&screen.gpu)?;
         (settings.note)(&format!("seed: {}", simulation.seed()));
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);

@@ -1,6 +1,6 @@
 //! The arguments that several commands share.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::Args;
 use glam::UVec2;
@@ -9,7 +9,7 @@ use super::output;
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::render::Image;
-use crate::scenario::Scenario;
+use crate::simulation::Source;
 use crate::units::{parse_bytes, parse_count};
 
 #[derive(Args)]
@@ -42,9 +42,9 @@ impl GpuArguments {
 
 #[derive(Args)]
 pub struct ScenarioArguments {
-    /// A preset (see `teem presets`) or a .toml file
+    /// A preset (see `teem presets`), a .toml file or a .teem snapshot
     #[arg(default_value = "primordial")]
-    pub scenario: String,
+    scenario: PathBuf,
     /// Scale the world to this many agents at constant density: 2500, 250k, 1M, 1e6
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     population: Option<u64>,
@@ -57,23 +57,22 @@ pub struct ScenarioArguments {
 }
 
 impl ScenarioArguments {
-    pub fn load(&self) -> Result<Scenario> {
-        let path = Path::new(&self.scenario);
-        let is_preset = Scenario::preset_names().any(|name| name == self.scenario);
-        let mut scenario = if !is_preset && (path.extension().is_some() || path.is_file()) {
-            Scenario::from_file(path)?
-        } else {
-            Scenario::preset(&self.scenario)?
-        };
+    pub fn load(&self) -> Result<Source> {
+        let mut source = Source::open(&self.scenario)?;
         for setting in &self.settings {
             let (key, value) = setting.split_once('=').ok_or_else(|| {
                 Error::input(format!("--set {setting} has no value; write --set key=value"))
             })?;
-            scenario.set(key.trim(), value)?;
+            source.set(key.trim(), value)?;
         }
-        scenario.seed = self.seed.or(scenario.seed);
-        scenario.scale.population = self.population.or(scenario.scale.population);
-        Ok(scenario)
+        if matches!(source, Source::Saved(_)) && self.population.is_some() {
+            return Err(Error::input(
+                "a snapshot holds its own population, so it takes no --population",
+            ));
+        }
+        self.seed.iter().try_for_each(|seed| source.set("seed", seed))?;
+        self.population.iter().try_for_each(|population| source.set("population", population))?;
+        Ok(source)
     }
 }
 

@@ -32,7 +32,8 @@ pub fn note(text: impl Display) {
 pub fn progress_bar(length: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}  {msg}  {eta} left");
-    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);

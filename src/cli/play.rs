@@ -27,7 +27,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     app::play(Settings {
-        scenario: arguments.scenario.load()?,
+        source: arguments.scenario.load()?,
         gpu: gpu.options(),
         size: arguments.size,
         fullscreen: arguments.fullscreen,

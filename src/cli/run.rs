@@ -13,7 +13,7 @@ use super::summary::Summary;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::measure::{CensusCsv, StepTimes};
-use crate::simulation::{Census, Simulation};
+use crate::simulation::{Census, Simulation, Source};
 use crate::units::{grouped, parse_count};
 
 #[derive(clap::Args)]
@@ -32,6 +32,15 @@ pub struct Arguments {
     /// Write the last state, a row per live agent
     #[arg(long, value_name = "F.csv")]
     agents: Option<PathBuf>,
+    /// Take the founders from a file in that format; only the position is required
+    #[arg(long, value_name = "F.csv")]
+    start: Option<PathBuf>,
+    /// Write a snapshot of the last state
+    #[arg(long, value_name = "F.teem")]
+    save: Option<PathBuf>,
+    /// Also write that snapshot whenever the step is a multiple of N
+    #[arg(long, value_name = "N", requires = "save", value_parser = parse_interval)]
+    checkpoint_every: Option<u64>,
     /// Write a picture of the last state
     #[arg(long, value_name = "F.png")]
     screenshot: Option<PathBuf>,
@@ -44,53 +53,97 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
-    let scenario = arguments.scenario.load()?;
-    let outputs = [&arguments.stats, &arguments.agents, &arguments.screenshot];
+    let source = arguments.scenario.load()?;
+    let outputs = [&arguments.stats, &arguments.agents, &arguments.screenshot, &arguments.save];
     files::check_outputs(outputs.into_iter().flatten().map(PathBuf::as_path))?;
-    let mut simulation = Simulation::new(&gpu.open()?, &scenario)?;
-    if scenario.seed.is_none() {
-        output::note(format_args!("seed: {}", simulation.seed()));
-    }
+    let mut simulation = start(arguments, source, gpu)?;
     output::catch_interrupts();
 
     let mut stats = Stats::create(arguments.stats.clone())?;
     stats.write(&simulation.census()?)?;
     let mut times = StepTimes::new(simulation.stage_names());
     let bar = output::progress_bar(arguments.steps);
-    let started = Instant::now();
     let census_every = arguments.stats.is_some().then_some(arguments.every);
-    let stepped = simulation.advance(arguments.steps, census_every, |report| {
-        report.steps.iter().for_each(|timing| times.record(timing));
-        report.census.iter().try_for_each(|census| stats.write(census))?;
-        bar.set_position(times.steps());
-        bar.set_message(format!("{} alive", grouped(report.tally.population())));
-        Ok(if output::interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    });
-    let wall_ms = started.elapsed().as_secs_f64() * 1e3;
+    let mut wall_ms = 0.0;
+    while times.steps() < arguments.steps && !output::interrupted() {
+        let to_checkpoint = arguments.checkpoint_every.map(|n| n - simulation.runner.begun() % n);
+        let steps = (arguments.steps - times.steps()).min(to_checkpoint.unwrap_or(u64::MAX));
+        let started = Instant::now();
+        simulation.advance(steps, census_every, |report| {
+            report.steps.iter().for_each(|timing| times.record(timing));
+            report.census.iter().try_for_each(|census| stats.write(census))?;
+            bar.set_position(times.steps());
+            bar.set_message(format!("{} alive", grouped(report.tally.population())));
+            Ok(if output::interrupted() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })?;
+        wall_ms += started.elapsed().as_secs_f64() * 1e3;
+        if times.steps() < arguments.steps && !output::interrupted() {
+            save(arguments, &mut simulation)?;
+        }
+    }
     bar.finish_and_clear();
-    stepped?;
     if times.steps() < arguments.steps {
         output::note(format_args!("interrupted after {} steps", grouped(times.steps())));
     }
 
+    // A file that cannot be written must not cost the others, nor the summary.
     let census = simulation.census()?;
-    stats.write(&census)?;
-    write_last_state(arguments, &mut simulation)?;
+    let written = [
+        save(arguments, &mut simulation),
+        stats.write(&census),
+        write_agents(arguments, &mut simulation),
+        write_screenshot(arguments, &mut simulation),
+    ];
     let summary = Summary::new(&mut simulation, census, &times, wall_ms)?;
     summary.warnings().into_iter().for_each(output::note);
-    if arguments.json { output::print_json(&summary.json()) } else { output::print(summary.text()) }
+    if arguments.json {
+        output::print_json(&summary.json())?
+    } else {
+        output::print(summary.text())?
+    }
+    written.into_iter().collect()
 }
 
-fn write_last_state(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
-    if let Some(path) = &arguments.agents {
-        let agents = simulation.agents()?;
-        files::write_whole(path, |out| agents.write_csv(out))?;
+fn start(arguments: &Arguments, source: Source, gpu: &GpuArguments) -> Result<Simulation> {
+    let simulation = match (&source, &arguments.start) {
+        (_, None) => source.start(&gpu.open()?)?,
+        (Source::Saved(_), Some(_)) => {
+            return Err(Error::input("a snapshot holds its own agents, so it takes no --start"));
+        }
+        (Source::Fresh(scenario), Some(csv)) => {
+            let (simulation, ignored) = Simulation::with_founders(&gpu.open()?, scenario, csv)?;
+            for heading in ignored {
+                output::note(format_args!(
+                    "warning: this world has no field {heading:?}, so that column is ignored"
+                ));
+            }
+            simulation
+        }
+    };
+    if source.scenario().seed.is_none() {
+        output::note(format_args!("seed: {}", simulation.seed()));
     }
-    if let Some(path) = &arguments.screenshot {
-        let image = simulation.render(arguments.size.x, arguments.size.y)?;
-        files::write_whole(path, |out| image.write_png(out))?;
-    }
-    Ok(())
+    Ok(simulation)
+}
+
+fn save(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
+    arguments.save.iter().try_for_each(|path| simulation.snapshot()?.save(path))
+}
+
+fn write_agents(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
+    let Some(path) = &arguments.agents else { return Ok(()) };
+    let agents = simulation.agents()?;
+    files::write_whole(path, |out| agents.write_csv(out))
+}
+
+fn write_screenshot(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
+    let Some(path) = &arguments.screenshot else { return Ok(()) };
+    let image = simulation.render(arguments.size.x, arguments.size.y)?;
+    files::write_whole(path, |out| image.write_png(out))
 }
 
 /// The `--stats` file, if there is one.

@@ -14,7 +14,8 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<()> {
-    let scenario = arguments.scenario.load()?;
+    let source = arguments.scenario.load()?;
+    let scenario = source.scenario();
     // What is shown must run, so parameters that contradict each other are refused here too.
     scenario.blueprint()?;
     if arguments.schema {

@@ -118,16 +118,60 @@ impl Column {
 }
 
 impl Scalar {
-    /// The value in `element` as text that reads back exactly.
+    /// The bits of this scalar in an element of its column.
+    pub fn get(&self, element: &[u32]) -> u64 {
+        let word = self.word as usize;
+        let high = if matches!(self.kind, ScalarKind::Id) { element[word + 1] } else { 0 };
+        u64::from(high) << 32 | u64::from(element[word])
+    }
+
+    pub fn put(&self, element: &mut [u32], bits: u64) {
+        element[self.word as usize] = bits as u32;
+        if matches!(self.kind, ScalarKind::Id) {
+            element[self.word as usize + 1] = (bits >> 32) as u32;
+        }
+    }
+
+    /// A label is its index, and nobody is -1.
+    pub fn number(&self, element: &[u32]) -> f64 {
+        match (&self.kind, self.get(element)) {
+            (ScalarKind::Float(_), bits) => f32::from_bits(bits as u32).into(),
+            (_, bits) => bits as i64 as f64,
+        }
+    }
+
+    /// Text that reads back exactly.
     pub fn text(&self, element: &[u32]) -> String {
-        let word = element[self.word as usize];
-        match &self.kind {
-            ScalarKind::Float(_) => f32::from_bits(word).to_string(),
-            ScalarKind::Count => word.to_string(),
-            ScalarKind::Label(names) => names.get(word as usize).cloned().unwrap_or_default(),
-            ScalarKind::Id => {
-                (i64::from(element[self.word as usize + 1]) << 32 | i64::from(word)).to_string()
+        match (&self.kind, self.get(element)) {
+            (ScalarKind::Float(_), bits) => f32::from_bits(bits as u32).to_string(),
+            (ScalarKind::Label(names), index) => {
+                names.get(index as usize).cloned().unwrap_or_default()
             }
+            (_, bits) => (bits as i64).to_string(),
+        }
+    }
+
+    /// Whether a file may give this value. A world keeps its own values within the same range.
+    pub fn allows(&self, bits: u64) -> bool {
+        match &self.kind {
+            ScalarKind::Float(range) => range.contains(&f32::from_bits(bits as u32)),
+            ScalarKind::Count => bits <= u32::MAX.into(),
+            ScalarKind::Label(names) => bits < names.len() as u64,
+            ScalarKind::Id => bits < 1 << 62 || (bits == u64::MAX && self.name != "id"),
+        }
+    }
+
+    /// What [`Self::allows`] accepts, in words.
+    pub fn range(&self) -> String {
+        match &self.kind {
+            ScalarKind::Float(range) => {
+                let is_axis = ["x", "y", "z"].contains(&self.name);
+                let place = if is_axis { ", inside the world" } else { "" };
+                format!("a number from {} to {}{place}", range.start(), range.end())
+            }
+            ScalarKind::Count => format!("a whole number from 0 to {}", u32::MAX),
+            ScalarKind::Label(names) => format!("one of {}", names.join(", ")),
+            ScalarKind::Id => "an id, a whole number from 0 to 2^62".to_owned(),
         }
     }
 }

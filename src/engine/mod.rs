@@ -13,10 +13,6 @@ mod population;
 pub mod random;
 mod scan;
 pub mod state_hash;
-#[cfg(test)]
-pub mod testing;
-#[cfg(test)]
-mod tests;
 mod turnover;
 
 pub use column::{Column, Scalar, ScalarKind};

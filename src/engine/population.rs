@@ -175,6 +175,15 @@ impl Population {
         memory.write(&self.roster(), &[roster])
     }
 
+    /// The inverse of [`Self::read_columns`]. It leaves the roster as it is.
+    pub fn write_columns(&self, memory: &Memory, columns: &[Vec<u32>]) -> Result<()> {
+        for (column, words) in self.columns.iter().zip(columns) {
+            memory.write(&self.state_buffer(column), words)?;
+            memory.flush()?;
+        }
+        Ok(())
+    }
+
     /// Waits for the GPU and reads the live part of each state column.
     pub fn read_columns(&self, memory: &Memory) -> Result<Vec<Vec<u32>>> {
         let live = memory.read_one::<Roster>(&self.roster())?.live.min(self.capacity) as usize;

@@ -97,11 +97,16 @@ impl Memory {
         let pieces = bytemuck::cast_slice::<T, u8>(items).chunks(TRANSFER_BYTES as usize);
         for (piece, offset) in pieces.zip((0..).step_by(TRANSFER_BYTES as usize)) {
             if offset > 0 {
-                self.gpu.wait(Some(self.gpu.queue.submit([])))?;
+                self.flush()?;
             }
             self.gpu.queue.write_buffer(self.get(buffer)?, offset, piece);
         }
         Ok(())
+    }
+
+    /// Waits for all writes and submits, which frees their staging memory.
+    pub fn flush(&self) -> Result<()> {
+        self.gpu.wait(Some(self.gpu.queue.submit([])))
     }
 
     /// Waits for the GPU and reads the first `count` items of a buffer.

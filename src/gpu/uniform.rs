@@ -59,8 +59,9 @@ fn member(type_name: &str, value: &Value, declarations: &mut String) -> Option<M
                 else {
                     continue;
                 };
-                // Aligning the first field gives the whole struct the 16 bytes that uniforms need.
-                let attribute = if words.is_empty() { "@align(16) " } else { "" };
+                // In a uniform, a nested struct starts and ends at a multiple of 16 bytes.
+                let attribute =
+                    if words.is_empty() || value.is_object() { "@align(16) " } else { "" };
                 body += &format!("    {attribute}{name}: {},\n", field.wgsl_type);
                 words.resize(words.len().next_multiple_of(field.alignment), 0);
                 words.extend(field.words);

@@ -42,7 +42,7 @@ impl Camera {
         if self.is_flat() {
             size.y.max(size.x * tall)
         } else {
-            1.02 * size.length() * tall.max(1.0)
+            1.16 * size.length() * tall.max(1.0)
         }
     }
 

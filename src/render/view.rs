@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Camera, Framing};
-use crate::engine::Population;
+use crate::engine::{Grid, Population};
 use crate::error::Result;
 use crate::gpu::{Buffer, Extent, Kernel, Launch, Scope, Shader};
 
@@ -46,6 +46,11 @@ impl Layer {
     pub fn each(path: &'static str, scope: &Scope, agents: &Population, vertices: u32) -> Self {
         let layer = Self::fixed(path, &scope.clone().and(agents.state()), vertices);
         Self { per_member_of: Some(agents.roster()), ..layer }
+    }
+
+    /// The edges of the box that `grid` covers.
+    pub fn box_edges(grid: &Grid) -> Self {
+        Self::fixed("render/box_edges", &grid.scope(), 12 * 6).with_depth(Depth::Test)
     }
 
     pub fn with_depth(self, depth: Depth) -> Self {

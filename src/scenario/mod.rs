@@ -5,16 +5,20 @@ mod parameter;
 mod show;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use parameter::{Declaration, Kind, Parameter};
 use serde_json::Value;
+pub(crate) use text::read_text;
 
 use crate::error::{Error, Result};
 use crate::units::parse_count;
 use crate::worlds::{Blueprint, Scale, WORLDS, World};
+
+const MOST_FILE_BYTES: u64 = 1_000_000;
 
 /// A world and its settings: all that is needed to start a [`Simulation`](crate::Simulation).
 ///
@@ -60,7 +64,7 @@ impl Scenario {
     /// Reads a TOML file that names a `preset` and holds what differs from it.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let text = std::fs::read_to_string(path).map_err(|cause| Error::input(cause.to_string()));
+        let text = read_text(path, MOST_FILE_BYTES);
         text.and_then(|text| Self::from_toml(&text)).map_err(|error| error.at(path.display()))
     }
 
@@ -115,6 +119,25 @@ impl Scenario {
 
     pub(crate) fn settings(&self) -> impl Iterator<Item = (&Parameter, &Value)> {
         self.declaration.parameters.iter().zip(&self.values)
+    }
+
+    /// Fails unless a world that runs this scenario can take `changed` without a restart.
+    pub(crate) fn check_live_change(&self, changed: &Self) -> Result<()> {
+        let mut settings = self.settings().zip(&changed.values);
+        let key = if self.world() != changed.world() {
+            "preset"
+        } else if self.scale != changed.scale {
+            "population"
+        } else if let Some(((parameter, _), _)) =
+            settings.find(|((p, old), new)| p.restart && old != new)
+        {
+            &parameter.key
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(format!(
+            "{key} takes effect only at step 0, so a snapshot or a running world cannot change it"
+        )))
     }
 
     pub(crate) fn blueprint(&self) -> Result<Blueprint> {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::engine::{Population, Scalar, ScalarKind};
+use crate::engine::{Population, Scalar};
 
 /// Every live agent at one step, as a table.
 #[derive(Clone, Debug)]
@@ -37,15 +37,7 @@ impl Agents {
     /// other label is its index, and a founder's parent is -1.
     pub fn field(&self, name: &str) -> Option<Vec<f64>> {
         let (column, scalar) = self.population.scalar(name)?;
-        let word = scalar.word as usize;
-        let number = |element: &[u32]| match scalar.kind {
-            ScalarKind::Float(_) => f32::from_bits(element[word]).into(),
-            ScalarKind::Count | ScalarKind::Label(_) => element[word].into(),
-            ScalarKind::Id => {
-                (i64::from(element[word + 1]) << 32 | i64::from(element[word])) as f64
-            }
-        };
-        Some(self.elements(column).map(number).collect())
+        Some(self.elements(column).map(|element| scalar.number(element)).collect())
     }
 
     /// Writes a header and a row per agent. Floats read back exactly.

@@ -5,10 +5,14 @@ pub(crate) mod ceiling;
 mod census;
 mod pacer;
 mod runner;
+mod snapshot;
+mod snapshot_file;
+mod start;
 #[cfg(test)]
 mod tests;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
 pub use agents::Agents;
 pub use census::Census;
@@ -16,13 +20,17 @@ pub(crate) use census::Tally;
 use glam::UVec2;
 use runner::Runner;
 pub(crate) use runner::{Report, StepTiming};
+use snapshot::SavedPopulation;
+pub use snapshot::Snapshot;
+pub(crate) use snapshot::Source;
+use start::Start;
 
 use crate::engine::clock::{self, Clock};
-use crate::engine::state_hash;
+use crate::engine::{Population, Roster, state_hash};
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Memory};
 use crate::render::{Camera, Capture, Image};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, read_text};
 use crate::worlds::Blueprint;
 
 /// A world that lives on a GPU.
@@ -43,7 +51,57 @@ impl Simulation {
     /// A population that the GPU cannot hold is refused before anything is allocated, and the
     /// error names the largest that fits.
     pub fn new(gpu: &Gpu, scenario: &Scenario) -> Result<Self> {
+        Self::found(gpu, scenario.clone(), None)
+    }
+
+    /// As [`Self::new`], with founders from a CSV file such as [`Agents::write_csv`] writes.
+    /// Only the position is required. Also returns the headings that name no field of this world.
+    pub fn with_founders(
+        gpu: &Gpu,
+        scenario: &Scenario,
+        csv: impl AsRef<Path>,
+    ) -> Result<(Self, Vec<String>)> {
+        let (csv, blueprint) = (csv.as_ref(), scenario.blueprint()?);
+        let start = read_text(csv, start::MOST_BYTES)
+            .and_then(|text| Start::parse(&text, blueprint.agents()));
+        let start = start.map_err(|error| error.at(csv.display()))?;
         let mut scenario = scenario.clone();
+        scenario.scale.start_rows = Some(start.rows);
+        Ok((Self::found(gpu, scenario, Some(&start))?, start.ignored))
+    }
+
+    fn found(gpu: &Gpu, scenario: Scenario, start: Option<&Start>) -> Result<Self> {
+        let simulation = Self::founded_at(gpu, scenario, 0)?;
+        if let Some(start) = start {
+            let (agents, memory) = (simulation.blueprint.agents(), &simulation.memory);
+            let mut columns = agents.read_columns(memory)?;
+            start.overwrite(agents, &mut columns);
+            agents.write_columns(memory, &columns)?;
+            agents.write_roster(
+                memory,
+                Roster { next_id: start.next_id(agents), ..agents.founding_roster() },
+            )?;
+        }
+        simulation.memory.flush().map(|()| simulation)
+    }
+
+    /// Goes on from a snapshot, which may come from another GPU.
+    pub fn restore(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self> {
+        // Founding first rebuilds whatever follows from the scenario alone, and so is not saved.
+        let simulation = Self::founded_at(gpu, snapshot.scenario.clone(), snapshot.step)?;
+        let memory = &simulation.memory;
+        for (population, saved) in
+            simulation.blueprint.populations.iter().zip(&snapshot.populations)
+        {
+            population.write_roster(memory, saved.roster)?;
+            memory.write(&population.ledger(), &[saved.ledger])?;
+            population.write_columns(memory, &saved.columns)?;
+        }
+        Ok(simulation)
+    }
+
+    /// A newly founded world whose clock is then set to `step`.
+    fn founded_at(gpu: &Gpu, mut scenario: Scenario, step: u64) -> Result<Self> {
         // Short enough to type again.
         let seed = *scenario.seed.get_or_insert_with(|| rand::random::<u32>().into());
         let (blueprint, buffers) = ceiling::fitting_blueprint(gpu, &scenario)?;
@@ -54,9 +112,45 @@ impl Simulation {
             population.write_roster(&memory, population.founding_roster())?;
         }
         memory.run(&blueprint.founding)?;
-        let runner = Runner::new(&memory, &blueprint, 0)?;
-        gpu.wait(None)?;
+        memory.write(&clock::buffer(), &[Clock::at(seed, step)])?;
+        let runner = Runner::new(&memory, &blueprint, step)?;
         Ok(Self { scenario, blueprint, memory, runner, seed })
+    }
+
+    /// Reads back the whole state.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        self.step(0)?;
+        let save = |population: &Population| {
+            Ok(SavedPopulation {
+                roster: self.memory.read_one(&population.roster())?,
+                ledger: self.memory.read_one(&population.ledger())?,
+                columns: population.read_columns(&self.memory)?,
+            })
+        };
+        let populations = self.blueprint.populations.iter().map(save).collect::<Result<_>>()?;
+        Ok(Snapshot { scenario: self.scenario.clone(), step: self.runner.begun(), populations })
+    }
+
+    /// Changes a parameter from the next step on, as [`Scenario::set`] does. One that needs a
+    /// restart is refused. A new `seed` gives the same state a different future.
+    pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
+        let mut scenario = self.scenario.clone();
+        scenario.set(key, value)?;
+        self.apply(scenario)
+    }
+
+    /// Takes the live parameters and seed of `scenario`. A renderer must be built anew afterwards.
+    pub(crate) fn apply(&mut self, mut scenario: Scenario) -> Result<()> {
+        self.scenario.check_live_change(&scenario)?;
+        let seed = *scenario.seed.get_or_insert(self.seed);
+        let (blueprint, buffers) = ceiling::fitting_blueprint(self.memory.gpu(), &scenario)?;
+        self.step(0)?;
+        let (memory, step) = (self.memory.with(&buffers)?, self.runner.begun());
+        memory.write(&clock::buffer(), &[Clock::at(seed, step)])?;
+        let mut runner = Runner::new(&memory, &blueprint, step)?;
+        runner.pacer.target_ms = self.runner.pacer.target_ms;
+        *self = Self { scenario, blueprint, memory, runner, seed };
+        Ok(())
     }
 
     /// The seed that this run can be replayed from.

@@ -4,6 +4,8 @@
 //! [`Blueprint`] of everything that the GPU will hold and do.
 
 mod blueprint;
+mod circles;
+mod craigles;
 mod primordial;
 mod scale;
 #[cfg(test)]
@@ -19,7 +21,11 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 
 /// Every world. The first is the default.
-pub static WORLDS: &[World] = &[World::of::<primordial::Parameters>()];
+pub static WORLDS: &[World] = &[
+    World::of::<primordial::Parameters>(),
+    World::of::<craigles::Parameters>(),
+    World::of::<circles::Parameters>(),
+];
 
 /// A world's parameters, and what follows from them.
 ///

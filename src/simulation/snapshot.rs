@@ -1,0 +1,110 @@
+//! A whole simulation on the CPU, from which any GPU can go on.
+
+use std::path::Path;
+
+use super::{Simulation, snapshot_file};
+use crate::engine::{Ledger, Roster};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::gpu::Gpu;
+use crate::scenario::Scenario;
+
+/// A simulation's scenario, seed, step, totals and state. A file of one ends in `.teem`.
+///
+/// ```
+/// use teem::{Gpu, GpuOptions, Scenario, Simulation};
+///
+/// let gpu = Gpu::new(&GpuOptions::default())?;
+/// let mut original = Simulation::new(&gpu, &Scenario::preset("primordial")?)?;
+/// let mut copy = Simulation::restore(&gpu, &original.snapshot()?)?;
+/// original.step(10)?;
+/// copy.step(10)?;
+/// assert_eq!(original.state_hash()?, copy.state_hash()?);
+/// # Ok::<(), teem::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Snapshot {
+    /// With its seed.
+    pub(crate) scenario: Scenario,
+    pub(crate) step: u64,
+    /// In the blueprint's order.
+    pub(crate) populations: Vec<SavedPopulation>,
+}
+
+#[derive(Clone)]
+pub struct SavedPopulation {
+    pub roster: Roster,
+    pub ledger: Ledger,
+    pub columns: Vec<Vec<u32>>,
+}
+
+impl Snapshot {
+    /// Reads a file, and checks its checksums and every value.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = std::fs::File::open(path).map_err(|cause| Error::input(cause.to_string()));
+        let snapshot = file.and_then(|file| snapshot_file::read(std::io::BufReader::new(file)));
+        snapshot.map_err(|error| error.at(path.display()))
+    }
+
+    /// Writes a file. Whatever was at `path` stays until the new file is complete.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let blueprint = self.scenario.blueprint()?;
+        files::write_whole(path.as_ref(), |out| snapshot_file::write(self, &blueprint, out))
+    }
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Snapshot({}, step {})", self.scenario.preset, self.step)
+    }
+}
+
+/// What a command's SCENARIO argument names.
+#[derive(Clone, Debug)]
+pub enum Source {
+    Fresh(Scenario),
+    Saved(Snapshot),
+}
+
+impl Source {
+    /// A preset's name, a `.teem` file or a scenario file.
+    pub fn open(name: &Path) -> Result<Self> {
+        let text = name.to_string_lossy();
+        let is_preset = Scenario::preset_names().any(|preset| preset == text);
+        if is_preset || (name.extension().is_none() && !name.exists()) {
+            Scenario::preset(&text).map(Self::Fresh)
+        } else if snapshot_file::is_meant(name) {
+            Snapshot::load(name).map(Self::Saved)
+        } else {
+            Scenario::from_file(name).map(Self::Fresh)
+        }
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        match self {
+            Self::Fresh(scenario) | Self::Saved(Snapshot { scenario, .. }) => scenario,
+        }
+    }
+
+    /// As [`Scenario::set`]. A snapshot takes only a new seed and live parameters.
+    pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
+        match self {
+            Self::Fresh(scenario) => scenario.set(key, value).map(drop),
+            Self::Saved(Snapshot { scenario, .. }) => {
+                let mut changed = scenario.clone();
+                changed.set(key, value)?;
+                scenario.check_live_change(&changed)?;
+                *scenario = changed;
+                Ok(())
+            }
+        }
+    }
+
+    pub fn start(&self, gpu: &Gpu) -> Result<Simulation> {
+        match self {
+            Self::Fresh(scenario) => Simulation::new(gpu, scenario),
+            Self::Saved(snapshot) => Simulation::restore(gpu, snapshot),
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! The `.teem` format, which docs/files.md describes. It stores each field by name, so the layout
+//! on the GPU is free to change.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
+use serde::{Deserialize, Serialize};
+
+use super::snapshot::{SavedPopulation, Snapshot};
+use crate::engine::{Ledger, Population, Roster, Scalar, ScalarKind};
+use crate::error::{Error, Result};
+use crate::scenario::Scenario;
+use crate::worlds::Blueprint;
+
+const MAGIC: &[u8; 8] = b"TEEMSNAP";
+const END: &[u8; 8] = b"TEEM.END";
+const VERSION: u32 = 1;
+const MOST_HEADER_BYTES: u32 = 4 << 20;
+/// Far beyond any run, and low enough that no counter can overflow afterwards.
+const LARGEST_COUNTER: u64 = 1 << 63;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    written_by: String,
+    /// In full, so that a later change to a preset cannot change a saved run.
+    scenario: String,
+    start_rows: Option<u32>,
+    step: u64,
+    populations: Vec<PopulationHeader>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PopulationHeader {
+    name: String,
+    live: u32,
+    next_id: u64,
+    owed: u32,
+    totals: BTreeMap<String, u64>,
+    /// Each field's name and type, in the order of the arrays that follow.
+    fields: Vec<(String, String)>,
+}
+
+fn type_and_bytes(scalar: &Scalar) -> (&'static str, usize) {
+    match scalar.kind {
+        ScalarKind::Float(_) => ("f32", 4),
+        ScalarKind::Count | ScalarKind::Label(_) => ("u32", 4),
+        ScalarKind::Id => ("u64", 8),
+    }
+}
+
+/// Each of the ledger's totals with its name. Only the agents die of the world's causes.
+fn totals<'a>(
+    ledger: &'a mut Ledger,
+    blueprint: &Blueprint,
+    index: usize,
+) -> Vec<(String, &'a mut u64)> {
+    let causes = if index == 0 { blueprint.causes } else { &["removed"] };
+    let counts = [
+        ("births", &mut ledger.births),
+        ("refused_births", &mut ledger.refused_births),
+        ("sampled_agents", &mut ledger.sampled_agents),
+        ("candidates", &mut ledger.candidates),
+        ("agent_steps", &mut ledger.agent_steps),
+    ];
+    let deaths = causes.iter().map(|cause| format!("deaths_{cause}")).zip(&mut ledger.deaths);
+    counts.into_iter().map(|(name, total)| (name.to_owned(), total)).chain(deaths).collect()
+}
+
+/// Whether a file is meant as a snapshot, by its name or its first bytes.
+pub fn is_meant(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    let mut begins_so = || {
+        std::fs::File::open(path).and_then(|mut f| f.read_exact(&mut start)).is_ok()
+            && start == *MAGIC
+    };
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("teem"))
+        || (path.is_file() && begins_so())
+}
+
+pub fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) -> io::Result<()> {
+    let populations = || blueprint.populations.iter().zip(&snapshot.populations);
+    let describe =
+        |(index, (population, saved)): (usize, (&Population, &SavedPopulation))| PopulationHeader {
+            name: population.name.to_owned(),
+            live: saved.roster.live,
+            next_id: saved.roster.next_id,
+            owed: saved.roster.owed,
+            totals: totals(&mut { saved.ledger }, blueprint, index)
+                .into_iter()
+                .map(|(name, n)| (name, *n))
+                .collect(),
+            fields: population
+                .scalars()
+                .map(|(_, s)| (s.name.into(), type_and_bytes(s).0.into()))
+                .collect(),
+        };
+    let header = serde_json::to_vec(&Header {
+        written_by: concat!("teem ", env!("CARGO_PKG_VERSION")).to_owned(),
+        scenario: snapshot.scenario.to_toml(),
+        start_rows: snapshot.scenario.scale.start_rows,
+        step: snapshot.step,
+        populations: populations().enumerate().map(describe).collect(),
+    })?;
+
+    out.write_all(MAGIC)?;
+    out.write_all(&VERSION.to_le_bytes())?;
+    let framing =
+        FrameInfo::new().block_size(BlockSize::Max1MB).block_checksums(true).content_checksum(true);
+    let mut body = FrameEncoder::with_frame_info(framing, out);
+    body.write_all(&(header.len() as u32).to_le_bytes())?;
+    body.write_all(&header)?;
+    let mut array = Vec::new();
+    for (population, saved) in populations() {
+        for (column, scalar) in population.scalars() {
+            let (_, bytes) = type_and_bytes(scalar);
+            array.clear();
+            for element in
+                saved.columns[column].chunks_exact(population.columns[column].stride as usize)
+            {
+                array.extend_from_slice(&scalar.get(element).to_le_bytes()[..bytes]);
+            }
+            body.write_all(&array)?;
+        }
+    }
+    body.finish()?.write_all(END)
+}
+
+fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::input(format!("the snapshot is damaged: {why}"))
+}
+
+/// Memory grows only as bytes arrive, so a false length costs nothing.
+fn take(from: &mut impl Read, bytes: usize) -> Result<Vec<u8>> {
+    let mut taken = Vec::new();
+    match from.take(bytes as u64).read_to_end(&mut taken) {
+        Ok(count) if count == bytes => Ok(taken),
+        Err(cause) if cause.kind() != ErrorKind::UnexpectedEof => {
+            Err(damaged(format_args!("its data fails a check ({cause})")))
+        }
+        _ => Err(Error::input("the snapshot is truncated: the file ends too early")),
+    }
+}
+
+fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+pub fn read(mut file: impl Read) -> Result<Snapshot> {
+    for &expected in MAGIC {
+        if take(&mut file, 1)? != [expected] {
+            return Err(Error::input("this is not a teem snapshot"));
+        }
+    }
+    match little_endian(&take(&mut file, 4)?) {
+        0 => return Err(damaged("it has no format version")),
+        version if version > VERSION.into() => {
+            return Err(Error::input(format!(
+                "the snapshot is newer than this teem: its format is version {version}, and this teem reads up to version {VERSION}"
+            )));
+        }
+        _ => {}
+    }
+    let mut body = FrameDecoder::new(file);
+    let snapshot = read_body(&mut body)?;
+    // Reading on to the frame's end is what checks the checksum of the whole.
+    match body.read(&mut [0]) {
+        Ok(1) => return Err(damaged("it holds more than its header lists")),
+        Err(cause) if cause.kind() != ErrorKind::UnexpectedEof => return Err(damaged(cause)),
+        _ => {}
+    }
+    if take(&mut body.into_inner(), END.len())? != END {
+        return Err(damaged("its end mark is wrong"));
+    }
+    Ok(snapshot)
+}
+
+/// Reads what lies inside the compressed frame.
+pub(super) fn read_body(body: &mut impl Read) -> Result<Snapshot> {
+    let header_bytes = little_endian(&take(body, 4)?);
+    if header_bytes > MOST_HEADER_BYTES.into() {
+        return Err(damaged("its header is too long"));
+    }
+    let header: Header =
+        serde_json::from_slice(&take(body, header_bytes as usize)?).map_err(damaged)?;
+    let mut scenario =
+        Scenario::from_toml(&header.scenario).map_err(|error| error.at("its scenario"))?;
+    scenario.scale.start_rows = header.start_rows;
+    let blueprint = scenario.blueprint().map_err(damaged)?;
+    let names = header.populations.iter().map(|saved| saved.name.as_str());
+    if !names.eq(blueprint.populations.iter().map(|population| population.name)) {
+        return Err(damaged("its populations are not those of its world"));
+    }
+    if scenario.seed.is_none() || header.step >= LARGEST_COUNTER {
+        return Err(damaged("its seed or step is not valid"));
+    }
+    let saved = header.populations.iter().enumerate();
+    let populations = saved.map(|(index, saved)| read_population(body, saved, &blueprint, index));
+    Ok(Snapshot { populations: populations.collect::<Result<_>>()?, scenario, step: header.step })
+}
+
+fn read_population(
+    body: &mut impl Read,
+    header: &PopulationHeader,
+    blueprint: &Blueprint,
+    index: usize,
+) -> Result<SavedPopulation> {
+    let (population, live) = (&blueprint.populations[index], header.live as usize);
+    let wrong = |why: &str| damaged(format_args!("{}: {why}", population.name));
+    if header.live > population.capacity || header.next_id >= LARGEST_COUNTER {
+        return Err(wrong("there are more than its world holds"));
+    }
+    let mut ledger = Ledger::default();
+    for (name, total) in totals(&mut ledger, blueprint, index) {
+        let saved = header.totals.get(&name).filter(|total| **total < LARGEST_COUNTER);
+        *total = *saved.ok_or_else(|| wrong(&format!("the total of {name} is missing")))?;
+    }
+    let mut columns = vec![Vec::new(); population.columns.len()];
+    let mut missing: Vec<_> = population.scalars().collect();
+    for (name, saved_type) in &header.fields {
+        let found =
+            missing.iter().position(|(_, s)| s.name == name && type_and_bytes(s).0 == saved_type);
+        let (column, scalar) =
+            missing.swap_remove(found.ok_or_else(|| wrong("a field is not known"))?);
+        let (stride, (_, bytes)) =
+            (population.columns[column].stride as usize, type_and_bytes(scalar));
+        let array = take(body, live * bytes)?;
+        columns[column].resize(live * stride, 0);
+        for (element, value) in
+            columns[column].chunks_exact_mut(stride).zip(array.chunks_exact(bytes))
+        {
+            let bits = little_endian(value);
+            if !scalar.allows(bits) {
+                return Err(wrong(&format!("a value of {name} is not {}", scalar.range())));
+            }
+            scalar.put(element, bits);
+        }
+    }
+    if let Some((_, scalar)) = missing.first() {
+        return Err(wrong(&format!("the field {} is missing", scalar.name)));
+    }
+    let roster = Roster {
+        live: header.live,
+        next_id: header.next_id,
+        owed: header.owed,
+        ..Roster::default()
+    };
+    Ok(SavedPopulation { roster, ledger, columns })
+}
