@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use crate::engine::Roster;
 use crate::engine::clock::{self, Clock};
 use crate::engine::random::{mix_bits, threefry};
-use crate::gpu::{Buffer, Gpu, GpuOptions, Launch};
+use crate::gpu::{Buffer, Gpu, GpuOptions};
 use crate::scenario::Scenario;
 use crate::simulation::Simulation;
 
@@ -19,8 +19,9 @@ pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 /// With dirty scratch buffers, canaries, and a fold so narrow that small worlds reach it.
 pub fn gpu() -> &'static Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-        let launch = Launch { fold_width: 7, ..Launch::default() };
-        Gpu::new(&GpuOptions { launch, guarded: true, ..GpuOptions::default() }).unwrap()
+        let mut gpu = Gpu::new(&GpuOptions { guarded: true, ..GpuOptions::default() }).unwrap();
+        gpu.launch.fold_width = 7;
+        gpu
     });
     &GPU
 }

@@ -24,12 +24,25 @@ pub struct GpuArguments {
     /// The most GPU memory to use, such as 512MB or 4GiB
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
     gpu_memory: Option<u64>,
+    /// Threads per workgroup: 32, 64, 128 or 256 [default: as `teem bench --tune` found, or 128]
+    #[arg(long, global = true, value_name = "N", hide_short_help = true)]
+    workgroup_size: Option<u32>,
+    /// The most steps in one submit, up to 64 [default: as `teem bench --tune` found, or 64]
+    #[arg(long, global = true, value_name = "N", hide_short_help = true)]
+    steps_per_submit: Option<u32>,
 }
 
 impl GpuArguments {
     pub fn options(&self) -> GpuOptions {
-        let (adapter, backend) = (self.adapter.clone(), self.backend.clone());
-        GpuOptions { adapter, backend, memory: self.gpu_memory, ..GpuOptions::default() }
+        GpuOptions {
+            adapter: self.adapter.clone(),
+            backend: self.backend.clone(),
+            memory: self.gpu_memory,
+            workgroup_size: self.workgroup_size,
+            steps_per_submit: self.steps_per_submit,
+            tuning_file: dirs::config_dir().map(|folder| folder.join("teem").join("tuning.json")),
+            guarded: false,
+        }
     }
 
     /// Opens the GPU, and says which it is.

@@ -12,8 +12,8 @@ use super::output;
 use super::summary::Summary;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::measure::{CensusCsv, StepTimes};
-use crate::simulation::{Census, Simulation, Source};
+use crate::measure::{CensusCsv, StepTimes, TimingsCsv, Trace};
+use crate::simulation::{Census, Simulation, Source, StepTiming};
 use crate::units::{grouped, parse_count};
 
 #[derive(clap::Args)]
@@ -47,6 +47,12 @@ pub struct Arguments {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
     size: UVec2,
+    /// Write a row per step, with each stage's milliseconds
+    #[arg(long, value_name = "F.csv")]
+    timings: Option<PathBuf>,
+    /// Write the same as a trace for Perfetto or chrome://tracing
+    #[arg(long, value_name = "F.json")]
+    trace: Option<PathBuf>,
     /// Print the summary as one JSON document
     #[arg(long)]
     json: bool,
@@ -54,13 +60,20 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let source = arguments.scenario.load()?;
-    let outputs = [&arguments.stats, &arguments.agents, &arguments.screenshot, &arguments.save];
+    let outputs = [
+        &arguments.stats,
+        &arguments.agents,
+        &arguments.screenshot,
+        &arguments.save,
+        &arguments.timings,
+        &arguments.trace,
+    ];
     files::check_outputs(outputs.into_iter().flatten().map(PathBuf::as_path))?;
     let mut simulation = start(arguments, source, gpu)?;
     output::catch_interrupts();
 
-    let mut stats = Stats::create(arguments.stats.clone())?;
-    stats.write(&simulation.census()?)?;
+    let mut logs = Logs::create(arguments, &simulation)?;
+    logs.census(&simulation.census()?)?;
     let mut times = StepTimes::new(simulation.stage_names());
     let bar = output::progress_bar(arguments.steps);
     let census_every = arguments.stats.is_some().then_some(arguments.every);
@@ -71,7 +84,8 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         let started = Instant::now();
         simulation.advance(steps, census_every, |report| {
             report.steps.iter().for_each(|timing| times.record(timing));
-            report.census.iter().try_for_each(|census| stats.write(census))?;
+            report.steps.iter().try_for_each(|timing| logs.step(timing))?;
+            report.census.iter().try_for_each(|census| logs.census(census))?;
             bar.set_position(times.steps());
             bar.set_message(format!("{} alive", grouped(report.tally.population())));
             Ok(if output::interrupted() {
@@ -94,7 +108,8 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let census = simulation.census()?;
     let written = [
         save(arguments, &mut simulation),
-        stats.write(&census),
+        logs.census(&census),
+        logs.finish(),
         write_agents(arguments, &mut simulation),
         write_screenshot(arguments, &mut simulation),
     ];
@@ -146,17 +161,44 @@ fn write_screenshot(arguments: &Arguments, simulation: &mut Simulation) -> Resul
     files::write_whole(path, |out| image.write_png(out))
 }
 
-/// The `--stats` file, if there is one.
-struct Stats(Option<(PathBuf, CensusCsv<File>)>);
+/// The files that grow as the run goes on.
+struct Logs {
+    stats: Option<(PathBuf, CensusCsv<File>)>,
+    timings: Option<TimingsCsv>,
+    trace: Option<Trace>,
+    stage_names: Vec<&'static str>,
+}
 
-impl Stats {
-    fn create(path: Option<PathBuf>) -> Result<Self> {
-        let Some(path) = path else { return Ok(Self(None)) };
-        let file = File::create(&path).map_err(Error::file(&path))?;
-        Ok(Self(Some((path, CensusCsv::new(file)))))
+impl Logs {
+    fn create(arguments: &Arguments, simulation: &Simulation) -> Result<Self> {
+        let stage_names = simulation.stage_names();
+        let stats = |path: &PathBuf| {
+            Ok((path.clone(), CensusCsv::new(File::create(path).map_err(Error::file(path))?)))
+        };
+        let timings = |path: &PathBuf| TimingsCsv::create(path, &["step", "step_ms"], &stage_names);
+        let trace = |path: &PathBuf| Trace::create(path, simulation.memory.gpu().adapter());
+        Ok(Self {
+            stats: arguments.stats.as_ref().map(stats).transpose()?,
+            timings: arguments.timings.as_ref().map(timings).transpose()?,
+            trace: arguments.trace.as_ref().map(trace).transpose()?,
+            stage_names,
+        })
     }
 
-    fn write(&mut self, census: &Census) -> Result<()> {
-        self.0.as_mut().map_or(Ok(()), |(path, csv)| csv.write(census).map_err(Error::file(path)))
+    fn census(&mut self, census: &Census) -> Result<()> {
+        self.stats
+            .iter_mut()
+            .try_for_each(|(path, csv)| csv.write(census).map_err(Error::file(path)))
+    }
+
+    fn step(&mut self, timing: &StepTiming) -> Result<()> {
+        let (leading, stages) = ([timing.step as f64, timing.ms], timing.stages.as_deref());
+        self.timings.iter_mut().try_for_each(|csv| csv.write(&leading, stages))?;
+        self.trace.iter_mut().try_for_each(|trace| trace.step(timing, &self.stage_names))
+    }
+
+    fn finish(self) -> Result<()> {
+        let timings = self.timings.map_or(Ok(()), TimingsCsv::finish);
+        self.trace.map_or(Ok(()), Trace::finish).and(timings)
     }
 }

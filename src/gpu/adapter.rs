@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Launch;
 use crate::error::{Error, Result};
 
 /// Which GPU to use, and how much of it.
@@ -15,7 +14,10 @@ pub struct GpuOptions {
     pub backend: Option<String>,
     /// The most GPU memory that one simulation may take, in bytes.
     pub memory: Option<u64>,
-    pub(crate) launch: Launch,
+    pub(crate) workgroup_size: Option<u32>,
+    pub(crate) steps_per_submit: Option<u32>,
+    /// Where the two above are looked up when they are not given.
+    pub(crate) tuning_file: Option<std::path::PathBuf>,
     /// Dirties scratch buffers and keeps a canary past the end of every buffer.
     pub(crate) guarded: bool,
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::{Adapter, Footprint, GpuOptions, Launch, heap};
+use super::{Adapter, Footprint, GpuOptions, Launch, Tuning, heap};
 use crate::error::{Error, Result};
 
 /// An open GPU. Clones share the device and its compiled shaders.
@@ -13,6 +13,7 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) launch: Launch,
+    pub(crate) steps_per_submit: u32,
     pub(crate) guarded: bool,
     /// The most that one simulation may take, in all and in one buffer.
     pub(crate) room: Footprint,
@@ -37,6 +38,12 @@ impl Gpu {
     ) -> Result<Self> {
         let native = options.choose(instance, surface)?;
         let adapter = Adapter::describe(&native);
+        let known = options.tuning_file.as_ref().and_then(|file| Tuning::recall(file, &adapter));
+        let known = known.unwrap_or_default();
+        let Tuning { workgroup_size, steps_per_submit } = Tuning::check(Tuning {
+            workgroup_size: options.workgroup_size.unwrap_or(known.workgroup_size),
+            steps_per_submit: options.steps_per_submit.unwrap_or(known.steps_per_submit),
+        })?;
         let offered = native.limits();
         // Everything else stays at what WebGPU guarantees, so what runs here runs anywhere.
         let required_limits = wgpu::Limits {
@@ -69,7 +76,8 @@ impl Gpu {
         Ok(Self {
             device,
             queue,
-            launch: options.launch,
+            launch: Launch { workgroup_size, ..Launch::default() },
+            steps_per_submit,
             guarded: options.guarded,
             room,
             native,
@@ -83,6 +91,18 @@ impl Gpu {
     /// The adapter in use.
     pub fn adapter(&self) -> &Adapter {
         &self.adapter
+    }
+
+    pub(crate) fn tuning(&self) -> Tuning {
+        Tuning {
+            workgroup_size: self.launch.workgroup_size,
+            steps_per_submit: self.steps_per_submit,
+        }
+    }
+
+    /// The same device, for simulations that start from now on.
+    pub(crate) fn tuned(&self, Tuning { workgroup_size, steps_per_submit }: Tuning) -> Self {
+        Self { launch: Launch { workgroup_size, ..self.launch }, steps_per_submit, ..self.clone() }
     }
 
     /// Fails once the device has reported an error or been lost.

@@ -13,7 +13,7 @@ pub struct Launch {
 
 impl Default for Launch {
     fn default() -> Self {
-        Self { workgroup_size: 128, fold_width: 16_384 }
+        Self { workgroup_size: super::Tuning::default().workgroup_size, fold_width: 16_384 }
     }
 }
 

@@ -12,6 +12,7 @@ mod kernel;
 mod memory;
 mod shader;
 mod timer;
+mod tuning;
 mod uniform;
 
 pub use adapter::{Adapter, GpuOptions};
@@ -22,3 +23,4 @@ pub use kernel::{Extent, Kernel, Launch, Scope};
 pub use memory::{Memory, Staging};
 pub use shader::Shader;
 pub use timer::PassTimer;
+pub use tuning::Tuning;

@@ -44,7 +44,7 @@ impl StepTimes {
 
     /// Where the percentiles come from.
     pub fn source(&self) -> &'static str {
-        if 2 * self.timestamped > self.steps() { "gpu_timestamps" } else { "wall_clock" }
+        super::timing_source(2 * self.timestamped > self.steps())
     }
 
     /// The mean is `wall_ms` over the steps.

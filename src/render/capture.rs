@@ -73,6 +73,14 @@ impl Capture {
         Ok(Self { memory: memory.clone(), renderer, target, pixels })
     }
 
+    /// Draws a frame and waits for it, without reading it back.
+    pub fn draw(&mut self, camera: &Camera) -> Result<()> {
+        let gpu = self.memory.gpu();
+        let mut encoder = gpu.encoder();
+        self.renderer.draw(&mut encoder, camera, &self.target)?;
+        gpu.wait(Some(gpu.queue.submit([encoder.finish()])))
+    }
+
     pub fn take(&mut self, camera: &Camera) -> Result<Image> {
         let (width, height) = (self.target.width(), self.target.height());
         let mut encoder = self.memory.gpu().encoder();

@@ -18,8 +18,7 @@ pub use agents::Agents;
 pub use census::Census;
 pub(crate) use census::Tally;
 use glam::UVec2;
-use runner::Runner;
-pub(crate) use runner::{Report, StepTiming};
+pub(crate) use runner::{Report, Runner, StepTiming};
 use snapshot::SavedPopulation;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::Source;
@@ -163,23 +162,14 @@ impl Simulation {
         self.advance(steps, None, |_| Ok(ControlFlow::Continue(())))
     }
 
-    /// Takes `steps` steps with the GPU kept busy, and shows `observe` each report as it comes
-    /// back. Those for multiples of `census_every` hold a census. After a `Break`, only the steps
-    /// under way are finished.
+    /// See [`Runner::advance`].
     pub(crate) fn advance(
         &mut self,
         steps: u64,
         census_every: Option<u64>,
-        mut observe: impl FnMut(Report) -> Result<ControlFlow<()>>,
+        observe: impl FnMut(Report) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let mut end = self.runner.begun().saturating_add(steps);
-        loop {
-            while self.runner.has_room() && self.runner.submit(end, census_every)? {}
-            let Some(report) = self.runner.wait()? else { return Ok(()) };
-            if observe(report)?.is_break() {
-                end = self.runner.begun();
-            }
-        }
+        self.runner.advance(steps, census_every, observe)
     }
 
     /// Counts the living and sums their genes.

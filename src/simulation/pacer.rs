@@ -1,7 +1,6 @@
 //! Sizes submits by measured time. An operating system resets a GPU that is busy for about two
 //! seconds, and a window stutters long before that.
 
-pub const MOST_STEPS_PER_SUBMIT: u32 = 64;
 const MOST_SLICES: u32 = 4096;
 const LARGEST_BUDGET: f64 = 16_384.0;
 
@@ -13,10 +12,11 @@ pub struct Pacer {
     cautious_slices: u32,
     step_ms: Option<f64>,
     steps: u32,
+    most_steps: u32,
 }
 
 impl Pacer {
-    pub fn new(agents: u32, is_software: bool) -> Self {
+    pub fn new(agents: u32, is_software: bool, most_steps: u32) -> Self {
         let candidates_per_slice = if is_software { 1e9 } else { 2e9 };
         let slices = (f64::from(agents) * LARGEST_BUDGET / candidates_per_slice).ceil() as u32;
         Self {
@@ -24,6 +24,7 @@ impl Pacer {
             cautious_slices: slices.clamp(1, MOST_SLICES),
             step_ms: None,
             steps: 1,
+            most_steps,
         }
     }
 
@@ -34,7 +35,7 @@ impl Pacer {
     /// Takes the slowest step of a submit. The batch grows gently, and shrinks at once.
     pub fn record(&mut self, step_ms: f64) {
         let fitting = (self.target_ms / step_ms.max(1e-3)) as u32;
-        self.steps = fitting.clamp(1, (2 * self.steps).min(MOST_STEPS_PER_SUBMIT));
+        self.steps = fitting.clamp(1, (2 * self.steps).min(self.most_steps));
         self.step_ms = Some(step_ms);
     }
 
@@ -55,7 +56,7 @@ mod tests {
 
     #[test]
     fn batches_grow_gently_and_shrink_at_once() {
-        let mut pacer = Pacer::new(1000, false);
+        let mut pacer = Pacer::new(1000, false, 64);
         let sizes = [0.1; 8].map(|ms| {
             pacer.record(ms);
             pacer.steps_per_submit()
@@ -69,7 +70,7 @@ mod tests {
 
     #[test]
     fn a_large_world_is_split_until_it_has_been_measured() {
-        let mut pacer = Pacer::new(16_000_000, false);
+        let mut pacer = Pacer::new(16_000_000, false, 64);
         assert!(pacer.slices() > 100);
         pacer.record(12.0);
         assert_eq!(pacer.slices(), 1);

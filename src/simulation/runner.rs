@@ -1,16 +1,16 @@
 //! Keeps a few submits in flight, and turns each into a [`Report`] when it comes back.
 
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::time::Instant;
 
-use super::pacer::{MOST_STEPS_PER_SUBMIT, Pacer};
+use super::pacer::Pacer;
 use super::{Census, Tally};
 use crate::engine::census::Survey;
 use crate::engine::{Population, neighbours};
 use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Memory, PassTimer, Staging};
-use crate::worlds::Blueprint;
+use crate::worlds::{Blueprint, Stage};
 
 const SUBMITS_IN_FLIGHT: usize = 3;
 
@@ -29,10 +29,18 @@ pub struct Report {
 #[derive(Clone, Debug, Default)]
 pub struct StepTiming {
     pub step: u64,
+    /// When it began, on the GPU's own clock.
+    pub start_ms: Option<f64>,
     /// From GPU timestamps. Without them, the submit's wall-clock time over its steps.
     pub ms: f64,
     /// For each stage, if the timestamps were good.
     pub stages: Option<Vec<f64>>,
+}
+
+impl StepTiming {
+    fn blank(step: u64, stages: usize) -> Self {
+        Self { step, start_ms: None, ms: 0.0, stages: Some(vec![0.0; stages]) }
+    }
 }
 
 /// A run of a step's dispatches, or one slice of a neighbour search.
@@ -77,14 +85,24 @@ pub struct Runner {
 impl Runner {
     /// For a world whose clock is at `step`.
     pub fn new(memory: &Memory, blueprint: &Blueprint, step: u64) -> Result<Self> {
+        Self::for_stages(memory, &blueprint.populations, blueprint.causes, &blueprint.stages, step)
+    }
+
+    pub fn for_stages(
+        memory: &Memory,
+        populations: &[Population],
+        causes: &'static [&'static str],
+        stages: &[Stage],
+        step: u64,
+    ) -> Result<Self> {
         let mut program = Vec::new();
-        for (index, stage) in blueprint.stages.iter().enumerate() {
+        for (index, stage) in stages.iter().enumerate() {
             program.extend(Dispatch::all(memory, &stage.kernels)?.into_iter().map(|d| (index, d)));
         }
-        let stage_count = blueprint.stages.len();
-        let survey = Survey(blueprint.agents());
-        let passes = MOST_STEPS_PER_SUBMIT * stage_count as u32 + 1;
-        let tally_bytes: usize = Tally::sources(&blueprint.populations).iter().map(|s| s.1).sum();
+        let (gpu, stage_count) = (memory.gpu(), stages.len());
+        let survey = Survey(&populations[0]);
+        let passes = gpu.steps_per_submit * stage_count as u32 + 1;
+        let tally_bytes: usize = Tally::sources(populations).iter().map(|s| s.1).sum();
         let bytes = tally_bytes as u64
             + survey.output().bytes
             + u64::from(passes) * PassTimer::BYTES_PER_PASS;
@@ -99,10 +117,14 @@ impl Runner {
             })
         };
         Ok(Self {
-            pacer: Pacer::new(blueprint.agents().capacity, memory.gpu().adapter().is_software()),
+            pacer: Pacer::new(
+                populations[0].capacity,
+                gpu.adapter().is_software(),
+                gpu.steps_per_submit,
+            ),
             memory: memory.clone(),
-            populations: blueprint.populations.clone(),
-            causes: blueprint.causes,
+            populations: populations.to_vec(),
+            causes,
             program,
             stage_count,
             survey: Dispatch::all(memory, &survey.kernels())?,
@@ -110,7 +132,7 @@ impl Runner {
             in_flight: VecDeque::new(),
             pieces: VecDeque::new(),
             begun: step,
-            timing: StepTiming { step, ms: 0.0, stages: Some(vec![0.0; stage_count]) },
+            timing: StepTiming::blank(step, stage_count),
             last_return: Instant::now(),
         })
     }
@@ -217,6 +239,25 @@ impl Runner {
         self.memory.gpu().check()
     }
 
+    /// Takes `steps` steps with the GPU kept busy, and shows `observe` each report as it comes
+    /// back. Those for multiples of `census_every` hold a census. After a `Break`, only the steps
+    /// under way are finished.
+    pub fn advance(
+        &mut self,
+        steps: u64,
+        census_every: Option<u64>,
+        mut observe: impl FnMut(Report) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let mut end = self.begun().saturating_add(steps);
+        loop {
+            while self.has_room() && self.submit(end, census_every)? {}
+            let Some(report) = self.wait()? else { return Ok(()) };
+            if observe(report)?.is_break() {
+                end = self.begun();
+            }
+        }
+    }
+
     /// The oldest submit's report, if it has come back.
     pub fn poll(&mut self) -> Result<Option<Report>> {
         match self.in_flight.front() {
@@ -250,6 +291,8 @@ impl Runner {
 
         let mut steps = Vec::new();
         for (pass, &(stage, ends_step)) in flight.passes.iter().enumerate() {
+            let start_ms = spans.get(pass).copied().flatten().map(|span| span.start_ms);
+            self.timing.start_ms = self.timing.start_ms.or(start_ms);
             self.timing.ms += wall_ms / flight.passes.len() as f64;
             match (&mut self.timing.stages, pass_ms(pass)) {
                 (Some(stages), Some(ms)) => stages[stage] += ms,
@@ -271,11 +314,16 @@ impl Runner {
 
     fn finish_timing(&mut self) -> StepTiming {
         let step = self.timing.step + 1;
-        let next = StepTiming { step, ms: 0.0, stages: Some(vec![0.0; self.stage_count]) };
-        let StepTiming { ms, stages, .. } = std::mem::replace(&mut self.timing, next);
+        let next = StepTiming::blank(step, self.stage_count);
+        let StepTiming { start_ms, ms, stages, .. } = std::mem::replace(&mut self.timing, next);
         // A driver whose clock stands still gives good-looking pairs of no length.
         let stages = stages.filter(|stages| stages.iter().any(|ms| *ms > 0.0));
-        StepTiming { step, ms: stages.as_ref().map_or(ms, |stages| stages.iter().sum()), stages }
+        StepTiming {
+            step,
+            start_ms,
+            ms: stages.as_ref().map_or(ms, |stages| stages.iter().sum()),
+            stages,
+        }
     }
 
     /// Takes a census of an idle world.

@@ -1,0 +1,188 @@
+//! Line and stacked-bar plots as SVG.
+
+use std::error::Error;
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
+use plotters::prelude::*;
+
+/// After Okabe and Ito, for colour-blind readers.
+const COLOURS: [RGBColor; 8] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(86, 180, 233),
+    RGBColor(213, 94, 0),
+    RGBColor(60, 60, 60),
+    RGBColor(190, 180, 40),
+];
+const FONT: (&str, u32) = ("sans-serif", 16);
+const PLOT_WIDTH: i32 = 700;
+
+/// A name and its points.
+pub type Series = (String, Vec<(f64, f64)>);
+
+#[derive(Clone, Debug)]
+pub struct Axis {
+    title: String,
+    is_log: bool,
+    /// Names for 0, 1, 2 and so on, in place of numbers.
+    categories: Vec<String>,
+    range: Range<f64>,
+}
+
+impl Axis {
+    pub fn linear(title: &str) -> Self {
+        Self { title: title.to_owned(), is_log: false, categories: Vec::new(), range: 0.0..1.0 }
+    }
+
+    pub fn log(title: &str) -> Self {
+        Self { is_log: true, ..Self::linear(title) }
+    }
+
+    pub fn categories(title: &str, categories: Vec<String>) -> Self {
+        Self { categories, ..Self::linear(title) }
+    }
+
+    /// Not finite for a value that has no place on the axis.
+    fn place(&self, value: f64) -> f64 {
+        if self.is_log { value.log10() } else { value }
+    }
+
+    fn fitted(&self, values: impl Iterator<Item = f64>) -> Self {
+        let places = values.map(|value| self.place(value));
+        let (low, high) =
+            places.fold((f64::MAX, f64::MIN), |(low, high), p| (low.min(p), high.max(p)));
+        let margin = match (self.categories.is_empty(), self.is_log) {
+            (false, _) => 0.3,
+            (_, true) => (0.04 * (high - low)).max(0.2),
+            _ if high > low => 0.04 * (high - low),
+            _ => (0.1 * high.abs()).max(0.5),
+        };
+        let start = if low == 0.0 && !self.is_log { 0.0 } else { low - margin };
+        Self { range: start..high + margin, ..self.clone() }
+    }
+}
+
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, (first, last): (i32, i32)) -> i32 {
+        let share = (self.place(*value) - self.range.start) / (self.range.end - self.range.start);
+        first + (share.clamp(0.0, 1.0) * f64::from(last - first)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        let Range { start, end } = self.range;
+        if !self.categories.is_empty() {
+            return (0..self.categories.len()).map(|index| index as f64).collect();
+        }
+        if !self.is_log {
+            return plotters::coord::types::RangedCoordf64::from(start..end).key_points(hint);
+        }
+        let multiples: &[f64] = if end - start > 3.5 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+        let decades = start.floor() as i32..=end.ceil() as i32;
+        let ticks =
+            decades.flat_map(|decade| multiples.iter().map(move |m| m * 10f64.powi(decade)));
+        ticks.filter(|tick| self.range.contains(&tick.log10())).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        let value = |place| if self.is_log { 10f64.powf(place) } else { place };
+        value(self.range.start)..value(self.range.end)
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format_ext(&self, value: &f64) -> String {
+        if let Some(name) = self.categories.get(*value as usize) {
+            return name.clone();
+        }
+        let (scale, suffix) = match value.abs() {
+            1e6.. => (1e6, "M"),
+            1e4.. => (1e3, "k"),
+            _ => (1.0, ""),
+        };
+        format!("{}{suffix}", (value / scale * 1e6).round() / 1e6 + 0.0)
+    }
+}
+
+pub struct Chart {
+    x: Axis,
+    y: Axis,
+    series: Vec<Series>,
+    is_stacked: bool,
+}
+
+impl Chart {
+    /// Points that cannot be placed, such as 0 on a log axis, are left out.
+    pub fn lines(x: Axis, y: Axis, mut series: Vec<Series>) -> Self {
+        for (_, points) in &mut series {
+            points.retain(|point| x.place(point.0).is_finite() && y.place(point.1).is_finite());
+        }
+        Self { x, y, series, is_stacked: false }
+    }
+
+    /// A bar per category of `x`. Each layer has a name and a height for every bar.
+    pub fn stacked(x: Axis, y: Axis, layers: Vec<(String, Vec<f64>)>) -> Self {
+        let mut tops = vec![0.0; x.categories.len()];
+        let mut stack = |heights: Vec<f64>| {
+            tops.iter_mut().zip(heights).for_each(|(top, height)| *top += height);
+            tops.iter().enumerate().map(|(bar, top)| (bar as f64, *top)).collect()
+        };
+        let series = layers.into_iter().map(|(name, heights)| (name, stack(heights))).collect();
+        Self { is_stacked: true, ..Self::lines(x, y, series) }
+    }
+
+    pub(super) fn svg(&self) -> Result<String, Box<dyn Error>> {
+        let points = self.series.iter().flat_map(|(_, points)| points.iter().copied());
+        let (first_x, _) = points.clone().next().ok_or("nothing was measured for it")?;
+        let last_x = self.x.categories.len() as f64 - 1.0;
+        let corners =
+            [(first_x - 0.3, 0.0), (last_x + 0.3, 0.0)].into_iter().filter(|_| self.is_stacked);
+        let x = self.x.fitted(points.clone().chain(corners.clone()).map(|point| point.0));
+        let y = self.y.fitted(points.chain(corners).map(|point| point.1));
+
+        let mut svg = String::new();
+        let root = SVGBackend::with_string(&mut svg, (940, 380)).into_drawing_area();
+        let (plot, legend) = root.split_horizontally(PLOT_WIDTH);
+        let mut builder = ChartBuilder::on(&plot);
+        let mut chart = builder
+            .margin(12)
+            .x_label_area_size(48)
+            .y_label_area_size(70)
+            .build_cartesian_2d(x, y)?;
+        (chart.configure_mesh().x_desc(&self.x.title).y_desc(&self.y.title).label_style(FONT))
+            .x_labels(8)
+            .y_labels(7)
+            .light_line_style(TRANSPARENT)
+            .bold_line_style(RGBColor(226, 230, 237))
+            .draw()?;
+        // From the top of a stack down, so that each layer covers the foot of the one above.
+        for (index, (name, points)) in self.series.iter().enumerate().rev() {
+            let colour = COLOURS[index % COLOURS.len()];
+            if self.is_stacked {
+                let bar = |&(x, top): &(f64, f64)| {
+                    Rectangle::new([(x - 0.3, 0.0), (x + 0.3, top)], colour.filled())
+                };
+                chart.draw_series(points.iter().map(bar))?;
+            } else {
+                let dots = if points.len() <= 40 { 3 } else { 0 };
+                chart.draw_series(
+                    LineSeries::new(points.clone(), colour.filled().stroke_width(2))
+                        .point_size(dots),
+                )?;
+            }
+            let top = 16 + 22 * index as i32;
+            legend.draw(&Rectangle::new([(4, top), (16, top + 12)], colour.filled()))?;
+            legend.draw(&Text::new(name.as_str(), (22, top), FONT))?;
+        }
+        root.present()?;
+        drop((chart, builder));
+        drop((plot, legend));
+        drop(root);
+        Ok(svg)
+    }
+}
