@@ -38,6 +38,13 @@ pub fn check_outputs<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()
     Ok(())
 }
 
+/// Creates a folder for outputs if it is not there, and fails unless files can be written in it.
+pub fn make_folder(folder: &Path) -> Result<()> {
+    let made = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    made.map(drop)
+        .map_err(|cause| Error::input(format!("cannot write in {}: {cause}", folder.display())))
+}
+
 /// Writes a whole file. What was at `path` stays until the new file is complete and on the disk.
 pub fn write_whole(
     path: &Path,

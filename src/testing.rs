@@ -1,5 +1,5 @@
-//! What the unit tests share: a guarded GPU, a world run stage by stage, and the CPU twins of
-//! `common/random.wgsl` and `common/claims.wgsl`.
+//! What the unit tests share: a guarded GPU, a world run stage by stage, and the shaders'
+//! random numbers.
 
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::engine::Roster;
 use crate::engine::clock::{self, Clock};
-use crate::engine::random::{mix_bits, threefry};
+pub use crate::engine::random::{Random, claim_key};
 use crate::gpu::{Buffer, Gpu, GpuOptions};
 use crate::scenario::Scenario;
 use crate::simulation::Simulation;
@@ -85,27 +85,7 @@ pub fn assert_close(found: &[f32], expected: &[f32], tolerance: f32) {
     assert!(agree, "found {found:?}, expected {expected:?}");
 }
 
-pub struct Random {
-    state: u32,
-    stream: u32,
-}
-
 impl Random {
-    pub fn new(clock: Clock, id: u64, purpose: u32) -> Self {
-        let key = clock.key >> 32 << 32 | u64::from((clock.key as u32).wrapping_add(purpose));
-        let pair = threefry(key, id);
-        Self { state: pair as u32, stream: (pair >> 32) as u32 }
-    }
-
-    pub fn bits(&mut self) -> u32 {
-        self.state = self.state.wrapping_add(0x9e37_79b9);
-        mix_bits(mix_bits(self.state) ^ self.stream)
-    }
-
-    pub fn unit(&mut self) -> f32 {
-        (self.bits() >> 8) as f32 / 16_777_216.0
-    }
-
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.unit()
     }
@@ -125,13 +105,4 @@ impl Random {
     pub fn in_disc(&mut self) -> Vec2 {
         self.unit().sqrt() * Vec2::from_angle(self.unit() * std::f32::consts::TAU)
     }
-}
-
-pub fn claim_key(clock: Clock, agent: usize) -> u32 {
-    const LOW: u32 = 0x7fff_ffff;
-    let bits = (agent as u32 ^ clock.key as u32).wrapping_mul(0x7feb_352d) & LOW;
-    let bits =
-        (bits ^ (bits >> 15)).wrapping_add((clock.key >> 32) as u32).wrapping_mul(0x846c_a68b)
-            & LOW;
-    (bits ^ (bits >> 16)) | !LOW
 }

@@ -106,3 +106,9 @@ pub fn parse_interval(text: &str) -> Result<u64> {
         count => Ok(count),
     }
 }
+
+/// Reads a length, density or rate.
+pub fn parse_positive(text: &str) -> Result<f32> {
+    let number = text.trim().parse().ok().filter(|number| (1e-3..=1e6).contains(number));
+    number.ok_or_else(|| Error::input("it must be a number from 0.001 to 1000000"))
+}

@@ -1,11 +1,14 @@
 //! The command line: one file per command.
 
 mod arguments;
+mod bench;
+mod doctor;
 mod output;
 mod play;
 mod presets;
 mod run;
 mod show;
+mod stress;
 mod summary;
 
 use std::process::ExitCode;
@@ -20,6 +23,8 @@ Examples:
   teem                                        watch the default world
   teem play primordial/food-chain --seed 7
   teem run primordial --population 1M --steps 100 --screenshot world.png
+  teem bench circles --populations 10k,100k,1M --report bench.html
+  teem doctor                                 is teem right on this GPU?
   teem show primordial > mine.toml            then edit it, and `teem play mine.toml`";
 
 /// Artificial-life worlds of millions of agents, simulated and drawn on the GPU
@@ -38,6 +43,12 @@ enum Command {
     Play(play::Arguments),
     /// Run a world without a window, and print a summary
     Run(run::Arguments),
+    /// Time a scenario over a list of populations
+    Bench(bench::Arguments),
+    /// Time the neighbour grid on hard distributions, and check its answers
+    Stress(stress::Arguments),
+    /// List the adapters and their limits, and check the engine on this GPU
+    Doctor(doctor::Arguments),
     /// List the presets
     Presets(presets::Arguments),
     /// Print a scenario in full, as commented TOML that runs as it is
@@ -62,6 +73,9 @@ fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
     match command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"]))) {
         Command::Play(arguments) => play::execute(&arguments, &gpu),
         Command::Run(arguments) => run::execute(&arguments, &gpu),
+        Command::Bench(arguments) => bench::execute(&arguments, &gpu),
+        Command::Stress(arguments) => stress::execute(&arguments, &gpu),
+        Command::Doctor(arguments) => doctor::execute(&arguments, &gpu),
         Command::Presets(arguments) => presets::execute(&arguments),
         Command::Show(arguments) => show::execute(&arguments),
         Command::Completions { shell } => {

@@ -11,7 +11,7 @@ mod grid;
 pub mod neighbours;
 mod population;
 pub mod random;
-mod scan;
+pub mod scan;
 pub mod state_hash;
 mod turnover;
 

@@ -1,4 +1,6 @@
-//! The CPU twins of `common/hash.wgsl`.
+//! The CPU twins of `common/hash.wgsl`, `common/random.wgsl` and `common/claims.wgsl`.
+
+use super::clock::Clock;
 
 pub fn mix_bits(value: u32) -> u32 {
     let bits = (value ^ (value >> 16)).wrapping_mul(0x7feb_352d);
@@ -21,6 +23,37 @@ pub fn threefry(key: u64, counter: u64) -> u64 {
         y = y.wrapping_add(keys[(block + 1) % 3]).wrapping_add(block as u32);
     }
     u64::from(y) << 32 | u64::from(x)
+}
+
+pub struct Random {
+    state: u32,
+    stream: u32,
+}
+
+impl Random {
+    pub fn new(clock: Clock, id: u64, purpose: u32) -> Self {
+        let key = clock.key >> 32 << 32 | u64::from((clock.key as u32).wrapping_add(purpose));
+        let pair = threefry(key, id);
+        Self { state: pair as u32, stream: (pair >> 32) as u32 }
+    }
+
+    pub fn bits(&mut self) -> u32 {
+        self.state = self.state.wrapping_add(0x9e37_79b9);
+        mix_bits(mix_bits(self.state) ^ self.stream)
+    }
+
+    pub fn unit(&mut self) -> f32 {
+        (self.bits() >> 8) as f32 / 16_777_216.0
+    }
+}
+
+pub fn claim_key(clock: Clock, agent: usize) -> u32 {
+    const LOW: u32 = 0x7fff_ffff;
+    let bits = (agent as u32 ^ clock.key as u32).wrapping_mul(0x7feb_352d) & LOW;
+    let bits =
+        (bits ^ (bits >> 15)).wrapping_add((clock.key >> 32) as u32).wrapping_mul(0x846c_a68b)
+            & LOW;
+    (bits ^ (bits >> 16)) | !LOW
 }
 
 #[cfg(test)]

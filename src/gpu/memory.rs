@@ -160,7 +160,6 @@ impl Memory {
     }
 
     /// On a guarded device, fails if a kernel wrote past the end of a buffer.
-    #[cfg(test)]
     pub fn check_canaries(&self) -> Result<()> {
         for (label, (bytes, buffer)) in self.buffers.iter().filter(|_| self.gpu.guarded) {
             let mut found = [0; CANARY.len()];

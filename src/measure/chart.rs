@@ -114,6 +114,7 @@ pub struct Chart {
     y: Axis,
     series: Vec<Series>,
     is_stacked: bool,
+    is_joined: bool,
 }
 
 impl Chart {
@@ -122,7 +123,12 @@ impl Chart {
         for (_, points) in &mut series {
             points.retain(|point| x.place(point.0).is_finite() && y.place(point.1).is_finite());
         }
-        Self { x, y, series, is_stacked: false }
+        Self { x, y, series, is_stacked: false, is_joined: true }
+    }
+
+    /// As [`Self::lines`], for points that nothing lies between.
+    pub fn dots(x: Axis, y: Axis, series: Vec<Series>) -> Self {
+        Self { is_joined: false, ..Self::lines(x, y, series) }
     }
 
     /// A bar per category of `x`. Each layer has a name and a height for every bar.
@@ -168,6 +174,10 @@ impl Chart {
                     Rectangle::new([(x - 0.3, 0.0), (x + 0.3, top)], colour.filled())
                 };
                 chart.draw_series(points.iter().map(bar))?;
+            } else if !self.is_joined {
+                chart.draw_series(
+                    points.iter().map(|point| Circle::new(*point, 6, colour.filled())),
+                )?;
             } else {
                 let dots = if points.len() <= 40 { 3 } else { 0 };
                 chart.draw_series(

@@ -1,9 +1,14 @@
 //! Turns what a simulation reports into figures and files.
 
+mod bare;
+pub mod bench;
 mod census_csv;
 pub mod chart;
+pub mod doctor;
 pub mod html;
+mod self_check;
 mod step_times;
+pub mod stress;
 mod timings_csv;
 mod trace;
 
@@ -15,4 +20,18 @@ pub use trace::Trace;
 /// How files name the clock that a time comes from.
 fn timing_source(has_timestamps: bool) -> &'static str {
     if has_timestamps { "gpu_timestamps" } else { "wall_clock" }
+}
+
+/// Rows as aligned text. The first column is on the left and the rest on the right.
+pub fn text_table(rows: &[Vec<String>]) -> String {
+    let width =
+        |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max();
+    let cell = |(column, text): (usize, &String)| match (column, width(column).unwrap_or(0)) {
+        (0, width) => format!("{text:<width$}"),
+        (_, width) => format!("  {text:>width$}"),
+    };
+    let line = |row: &Vec<String>| {
+        row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -57,6 +57,13 @@ impl StepTimes {
         Percentiles { mean: wall_ms / self.steps() as f64, p50, p95, p99, max }
     }
 
+    /// The time in milliseconds at each whole percentile.
+    pub fn distribution(&self) -> Vec<f64> {
+        (0..=100)
+            .map(|percent| self.nanoseconds.value_at_percentile(percent.into()) as f64 / 1e6)
+            .collect()
+    }
+
     /// The mean of each stage in milliseconds. Empty without timestamps.
     pub fn stages(&self) -> Vec<(&'static str, f64)> {
         let means = self.stage_sums.iter().map(|sum| sum / self.timestamped as f64);

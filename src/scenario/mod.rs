@@ -148,6 +148,10 @@ impl Scenario {
         (self.world.blueprint)(self.nested_values(), scale)
     }
 
+    pub(crate) fn with_population(&self, population: u64) -> Self {
+        Self { scale: Scale { population: Some(population), start_rows: None }, ..self.clone() }
+    }
+
     /// The parameters in the shape of the world's struct.
     pub(crate) fn nested_values(&self) -> Value {
         let mut nested = Value::Null;

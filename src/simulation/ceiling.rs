@@ -41,10 +41,14 @@ pub fn fitting_blueprint(gpu: &Gpu, scenario: &Scenario) -> Result<(Blueprint, V
 
 /// The largest `population` at which the scenario fits in `room`, if any does.
 pub fn largest_population(scenario: &Scenario, room: Footprint) -> Result<Option<u64>> {
-    let fits = |population| -> Result<bool> {
+    largest_that(|population| {
         let scale = Scale { population: Some(population), start_rows: None };
         Ok(Footprint::of(&scenario.blueprint_at(scale)?.buffers()?).fits(room))
-    };
+    })
+}
+
+/// The largest population for which `fits` holds, as it must for all below.
+pub fn largest_that(fits: impl Fn(u64) -> Result<bool>) -> Result<Option<u64>> {
     if !fits(0)? {
         return Ok(None);
     }

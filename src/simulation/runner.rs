@@ -165,10 +165,7 @@ impl Runner {
             self.begun += 1;
         }
         let pieces = match self.pieces.pop_front() {
-            Some(piece) => {
-                self.memory.update(&neighbours::slice(piece.slice, piece.slices))?;
-                vec![piece]
-            }
+            Some(piece) => vec![piece],
             None => {
                 let to_census = census_every.map_or(u64::MAX, |every| every - self.begun % every);
                 let steps =
@@ -180,12 +177,13 @@ impl Runner {
                 ]
             }
         };
+        self.memory.update(&neighbours::slice(pieces[0].slice, pieces[0].slices))?;
         let census_due = census_every.is_some_and(|every| self.begun.is_multiple_of(every));
         self.send(&pieces, census_due && self.pieces.is_empty())?;
         Ok(true)
     }
 
-    /// The pieces of one step. The last is never a slice, so it leaves the searches whole again.
+    /// The pieces of one step.
     fn split(&self, slices: u32) -> VecDeque<Piece> {
         let whole = |dispatches| Piece { dispatches, slice: 0, slices: 1 };
         let (mut pieces, mut first) = (VecDeque::new(), 0);
@@ -200,7 +198,7 @@ impl Runner {
                 first = index + 1;
             }
         }
-        pieces.push_back(whole(first..self.program.len()));
+        pieces.extend((first < self.program.len()).then(|| whole(first..self.program.len())));
         pieces
     }
 
@@ -215,7 +213,8 @@ impl Runner {
                 flight.passes.push((stage[0].0, false));
             }
             if let Some((_, ends_step)) = flight.passes.last_mut() {
-                *ends_step = piece.dispatches.end == self.program.len();
+                *ends_step =
+                    piece.dispatches.end == self.program.len() && piece.slice + 1 == piece.slices;
             }
         }
         let census = Survey(&self.populations[0]).output();

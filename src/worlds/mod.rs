@@ -37,8 +37,20 @@ trait Rules: JsonSchema + DeserializeOwned {
     /// Full names and scenario files. The first has the world's name.
     const PRESETS: &[(&str, &str)];
 
+    /// Other programs' times for the default parameters, to print beside ours.
+    const PUBLISHED: &[Published] = &[];
+
     /// Fails where parameters that are each in range contradict each other.
     fn blueprint(&self, scale: Scale) -> Result<Blueprint>;
+}
+
+/// Mean milliseconds per step, as someone else published them.
+#[derive(Debug)]
+pub struct Published {
+    /// Who measured what.
+    pub source: &'static str,
+    pub population: u64,
+    pub cards: &'static [(&'static str, f64)],
 }
 
 /// A registry entry.
@@ -46,6 +58,7 @@ trait Rules: JsonSchema + DeserializeOwned {
 pub struct World {
     pub name: &'static str,
     pub presets: &'static [(&'static str, &'static str)],
+    pub published: &'static [Published],
     pub schema: fn() -> Schema,
     /// From the parameters, nested by group.
     pub blueprint: fn(Value, Scale) -> Result<Blueprint>,
@@ -56,6 +69,7 @@ impl World {
         Self {
             name: R::NAME,
             presets: R::PRESETS,
+            published: R::PUBLISHED,
             schema: || {
                 let settings = SchemaSettings::default().with(|s| s.inline_subschemas = true);
                 settings.into_generator().into_root_schema_for::<R>()

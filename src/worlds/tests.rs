@@ -10,13 +10,7 @@ use crate::gpu::{Launch, Shader};
 use crate::scenario::Scenario;
 
 fn every_shader() -> Vec<Shader> {
-    let blueprints =
-        Scenario::preset_names().map(|name| Scenario::preset(name).unwrap().blueprint().unwrap());
-    let mut shaders: Vec<_> =
-        blueprints.flat_map(|b| b.shaders(Launch::default()).unwrap()).collect();
-    shaders.sort_by(|a, b| a.source.cmp(&b.source));
-    shaders.dedup_by(|a, b| a.source == b.source);
-    shaders
+    crate::measure::doctor::every_shader(Launch::default()).unwrap()
 }
 
 fn parse(shader: &Shader) -> Module {

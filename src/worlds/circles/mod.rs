@@ -1,5 +1,6 @@
 //! Circles: the standard benchmark for fixed-radius neighbour search, and the smallest world.
 
+mod published;
 #[cfg(test)]
 mod tests;
 
@@ -7,7 +8,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Blueprint, Rules, Scale, Stage};
+use super::{Blueprint, Published, Rules, Scale, Stage};
 use crate::engine::neighbours::Search;
 use crate::engine::{Column, Grid, Population, Space, clock};
 use crate::error::Result;
@@ -35,6 +36,8 @@ impl Rules for Parameters {
         ("circles", include_str!("presets/default.toml")),
         ("circles/million", include_str!("presets/million.toml")),
     ];
+
+    const PUBLISHED: &[Published] = published::FLAME_GPU_2;
 
     fn blueprint(&self, scale: Scale) -> Result<Blueprint> {
         let count = scale.founders(f64::from(self.width).powi(3).round() as u32);

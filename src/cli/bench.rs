@@ -1,0 +1,127 @@
+//! `teem bench`
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use glam::UVec2;
+use serde_json::json;
+
+use super::arguments::{
+    GpuArguments, ScenarioArguments, parse_interval, parse_positive, parse_size,
+};
+use super::output;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::measure::bench::{self, Baseline, Method, Results, Target};
+use crate::simulation::Source;
+use crate::units::{grouped, parse_count};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// The populations to time, such as 1k,10k,100k,1M [default: the scenario's own]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = parse_count, conflicts_with = "population")]
+    populations: Vec<u64>,
+    /// Steps to time
+    #[arg(long, value_name = "N", default_value = "200", value_parser = parse_interval)]
+    steps: u64,
+    /// Steps to take first, untimed
+    #[arg(long, value_name = "N", default_value = "20", value_parser = parse_count)]
+    warmup: u64,
+    /// Time whole frames: a step, then a picture of this size
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    render: Option<UVec2>,
+    /// Search for the largest population that holds this rate
+    #[arg(long, value_name = "FPS", value_parser = parse_positive)]
+    target_fps: Option<f32>,
+    /// First find the fastest launch settings for this adapter, and remember them
+    #[arg(long)]
+    tune: bool,
+    /// Write a page with plots
+    #[arg(long, value_name = "F.html")]
+    report: Option<PathBuf>,
+    /// Compare with the output of an earlier --json
+    #[arg(long, value_name = "OLD.json")]
+    baseline: Option<PathBuf>,
+    /// Print the results as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()> {
+    let mut source = arguments.scenario.load()?;
+    if matches!(source, Source::Saved(_))
+        && (!arguments.populations.is_empty() || arguments.target_fps.is_some())
+    {
+        return Err(Error::input(
+            "a snapshot holds its own population, so it takes no --populations or --target-fps",
+        ));
+    }
+    let baseline = arguments.baseline.as_deref().map(Baseline::load).transpose()?;
+    files::check_outputs(arguments.report.as_deref())?;
+    let mut gpu = gpu_arguments.open()?;
+    if source.scenario().seed.is_none() {
+        let seed = rand::random::<u32>();
+        output::note(format_args!("seed: {seed}"));
+        source.set("seed", seed)?;
+    }
+    output::catch_interrupts();
+
+    let bar = output::progress_bar(arguments.warmup.saturating_add(arguments.steps));
+    let progress = |population, steps| {
+        bar.set_message(format!("{} agents", grouped(population)));
+        bar.set_position(steps);
+        if output::interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let method = Method {
+        warmup: arguments.warmup,
+        steps: arguments.steps,
+        render: arguments.render,
+        progress: &progress,
+    };
+    let mut trials = Vec::new();
+    if arguments.tune {
+        let largest = arguments.populations.iter().copied().max();
+        let tuning;
+        (tuning, trials) = bench::tune(Method { render: None, ..method }, &gpu, &source, largest)?;
+        gpu = gpu.tuned(tuning);
+        let file = gpu_arguments.options().tuning_file;
+        let file =
+            file.ok_or_else(|| Error::input("there is no home folder to remember the tuning in"))?;
+        tuning.remember(&file, gpu.adapter())?;
+        bar.suspend(|| {
+            output::note(format_args!("the tuning is remembered in {}", file.display()))
+        });
+    }
+
+    let mut populations: Vec<_> = arguments.populations.iter().copied().map(Some).collect();
+    if populations.is_empty() && arguments.target_fps.is_none() {
+        populations.push(None);
+    }
+    let wanted = populations.into_iter().take_while(|_| !output::interrupted());
+    let mut rows = wanted
+        .map(|population| method.row(&gpu, &source, population))
+        .collect::<Result<Vec<_>>>()?;
+    let mut target = None;
+    if let Some(fps) = arguments.target_fps.map(f64::from).filter(|_| !output::interrupted()) {
+        let (population, tried) = method.largest_at(&gpu, &source, fps)?;
+        rows.extend(tried);
+        target = Some(Target { fps, population }).filter(|_| !output::interrupted());
+    }
+    bar.finish_and_clear();
+
+    let mut results = Results::new(&gpu, source.scenario(), method, rows);
+    (results.target, results.tuning_trials) = (target, trials);
+    if let Some(baseline) = baseline {
+        let doubts;
+        (results.baseline, doubts) = baseline.compare(&results);
+        doubts.iter().for_each(|doubt| output::note(format_args!("warning: {doubt}")));
+    }
+    if arguments.json {
+        output::print_json(&json!(results))?
+    } else {
+        output::print(results.text())?
+    }
+    arguments.report.iter().try_for_each(|path| results.page().save(path))
+}

@@ -1,0 +1,123 @@
+//! `teem doctor`
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::arguments::GpuArguments;
+use super::{output, stress};
+use crate::error::Result;
+use crate::files;
+use crate::gpu::Gpu;
+use crate::measure::bench::{Method, Results};
+use crate::measure::doctor::{self, Diagnosis};
+use crate::measure::stress::{Case, Distribution};
+use crate::simulation::Source;
+use crate::units::grouped;
+use crate::worlds::WORLDS;
+
+/// With `--full`, no world goes on to a larger population after this long.
+const TIME_PER_WORLD: Duration = Duration::from_secs(25);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Write every assembled shader into this folder
+    #[arg(long, value_name = "DIR")]
+    dump_shaders: Option<PathBuf>,
+    /// Also run stress, and bench on every world, and leave the results in this folder
+    #[arg(long, value_name = "DIR")]
+    full: Option<PathBuf>,
+    /// Print the report as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()> {
+    arguments
+        .dump_shaders
+        .iter()
+        .chain(&arguments.full)
+        .try_for_each(|folder| files::make_folder(folder))?;
+    let gpu = gpu_arguments.open()?;
+    // Before the checks, since a driver that crashes on a shader is when they are wanted most.
+    if let Some(folder) = &arguments.dump_shaders {
+        let count = doctor::dump_shaders(folder, gpu.launch)?;
+        output::note(format_args!("wrote {count} shaders to {}", folder.display()));
+    }
+    let bar = output::progress_bar(0).with_style(indicatif::ProgressStyle::default_spinner());
+    let diagnosis = Diagnosis::take(&gpu_arguments.options(), &gpu, |check| {
+        bar.set_message(format!("checking {check}"))
+    })?;
+    bar.finish_and_clear();
+    if arguments.json {
+        output::print_json(&json!(diagnosis))?
+    } else {
+        output::print(diagnosis.text())?
+    }
+
+    if let Some(folder) = &arguments.full {
+        output::catch_interrupts();
+        files::write_whole(&folder.join("doctor.txt"), |out| {
+            writeln!(out, "{}", diagnosis.text())
+        })?;
+        save_json(folder, "doctor", &json!(diagnosis))?;
+        let stressed = stress_both_ways(&gpu, folder);
+        bench_every_world(&gpu, folder)?;
+        output::note(format_args!("the results are in {}", folder.display()));
+        stressed?;
+    }
+    diagnosis.verdict()
+}
+
+fn save_json(folder: &Path, name: &str, value: &Value) -> Result<()> {
+    files::write_whole(&folder.join(format!("{name}.json")), |out| writeln!(out, "{value:#}"))
+}
+
+fn stress_both_ways(gpu: &Gpu, folder: &Path) -> Result<()> {
+    let population = if gpu.adapter().is_software() { 20_000 } else { 1_000_000 };
+    let stress_in = |dimensions| {
+        let results = stress::run_cases(
+            gpu,
+            &Distribution::ALL.map(|d| Case::new(d, population, dimensions)),
+        )?;
+        save_json(folder, &format!("stress-{dimensions}d"), &json!(results))?;
+        results.page().save(&folder.join(format!("stress-{dimensions}d.html")))?;
+        results.verdict()
+    };
+    stress_in(2).and(stress_in(3))
+}
+
+fn bench_every_world(gpu: &Gpu, folder: &Path) -> Result<()> {
+    let steps = if gpu.adapter().is_software() { 20 } else { 200 };
+    let bar = output::progress_bar(steps);
+    for world in WORLDS {
+        let mut source = Source::open(Path::new(world.name))?;
+        source.set("seed", 1)?;
+        let progress = |population, steps| {
+            bar.set_message(format!("{} of {}", grouped(population), world.name));
+            bar.set_position(steps);
+            if output::interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let method = Method { warmup: 0, steps, render: None, progress: &progress };
+        let (started, mut rows, mut seconds_per_agent) = (Instant::now(), Vec::new(), 0.0);
+        // The first three are the sizes at which others have published times.
+        for population in [10_648, 64_000, 1_000_000, 4_000_000, 16_000_000] {
+            let foreseen = Duration::from_secs_f64(seconds_per_agent * population as f64);
+            if started.elapsed() + foreseen > TIME_PER_WORLD || output::interrupted() {
+                break;
+            }
+            let row = method.row(gpu, &source, Some(population))?;
+            seconds_per_agent = row
+                .figures
+                .as_ref()
+                .map_or(0.0, |f| f.step_ms.mean / 1e3 * steps as f64 / population as f64);
+            rows.push(row);
+        }
+        let results = Results::new(gpu, source.scenario(), method, rows);
+        save_json(folder, &format!("bench-{}", world.name), &json!(results))?;
+        results.page().save(&folder.join(format!("bench-{}.html", world.name)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! Tells a change in speed from noise.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Results;
+use crate::error::{Error, Result};
+use crate::gpu::Adapter;
+use crate::measure::Percentiles;
+use crate::scenario::read_text;
+
+/// Two runs differ by this much however steady each is: clocks, heat and neighbours all drift.
+const LEAST_NOISE: f64 = 0.05;
+
+/// The standard error of the mean of consecutive parts of a run. It goes by the differences
+/// between neighbours, so that a world which steadily grows denser does not count as noise.
+pub fn standard_error(parts: &[f64]) -> f64 {
+    let squares: f64 = parts.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
+    let count = parts.len().max(2) as f64;
+    (squares / (2.0 * (count - 1.0) * count)).sqrt()
+}
+
+/// The output of an earlier `teem bench --json`.
+#[derive(Debug, Deserialize)]
+pub struct Baseline {
+    preset: String,
+    adapter: Adapter,
+    results: Vec<OldRow>,
+}
+
+#[derive(Debug, Deserialize)]
+struct OldRow {
+    population: u64,
+    step_ms: Option<Percentiles>,
+    #[serde(default)]
+    noise_ms: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub population: u64,
+    pub baseline_ms: f64,
+    /// The new mean over the old, minus 1.
+    pub change: f64,
+    /// A change up to this size could be chance.
+    pub noise: f64,
+    pub verdict: &'static str,
+}
+
+impl Change {
+    fn new(population: u64, [old_ms, old_noise]: [f64; 2], [new_ms, new_noise]: [f64; 2]) -> Self {
+        let change = new_ms / old_ms - 1.0;
+        let noise = (3.0 * old_noise.hypot(new_noise) / old_ms).max(LEAST_NOISE);
+        let direction = if change < 0.0 { "faster" } else { "slower" };
+        let verdict = if change.abs() > noise { direction } else { "same" };
+        Self { population, baseline_ms: old_ms, change, noise, verdict }
+    }
+}
+
+impl Baseline {
+    pub fn load(path: &Path) -> Result<Self> {
+        let not_ours =
+            |error| Error::input(format!("this is not the output of `teem bench --json`: {error}"));
+        let baseline = read_text(path, 16_000_000)
+            .and_then(|text| serde_json::from_str(&text).map_err(not_ours));
+        baseline.map_err(|error| error.at(path.display()))
+    }
+
+    /// A change for each population that both timed, and what makes the comparison doubtful.
+    pub fn compare(&self, new: &Results) -> (Vec<Change>, Vec<String>) {
+        let change = |(population, new): (u64, &super::Figures)| {
+            let old = self.results.iter().find(|old| old.population == population)?;
+            let old_ms = old.step_ms.map(|old| old.mean).filter(|ms| *ms > 0.0)?;
+            Some(Change::new(population, [old_ms, old.noise_ms], [new.step_ms.mean, new.noise_ms]))
+        };
+        let changes: Vec<_> = new.timed().filter_map(change).collect();
+        let doubts = [
+            (self.preset != new.preset, format!("the baseline is of {}", self.preset)),
+            (self.adapter != new.adapter, format!("the baseline was measured on {}", self.adapter)),
+            (changes.is_empty(), "the baseline has none of these populations".to_owned()),
+        ];
+        (changes, doubts.into_iter().filter(|(holds, _)| *holds).map(|(_, doubt)| doubt).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_change_beyond_the_noise_counts() {
+        let verdict = |new_ms, noise| Change::new(1, [10.0, noise], [new_ms, noise]).verdict;
+        assert_eq!(
+            [verdict(10.4, 0.0), verdict(12.0, 0.1), verdict(8.0, 0.1)],
+            ["same", "slower", "faster"]
+        );
+        assert_eq!(verdict(12.0, 1.0), "same");
+    }
+
+    #[test]
+    fn a_steady_drift_is_less_noise_than_jitter_of_the_same_spread() {
+        assert!(
+            standard_error(&[1.0, 2.0, 3.0, 4.0]) < 0.5 * standard_error(&[2.0, 4.0, 1.0, 3.0])
+        );
+        assert_eq!(standard_error(&[]) + standard_error(&[5.0]), 0.0);
+    }
+}

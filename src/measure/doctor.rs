@@ -1,0 +1,188 @@
+//! What a stranger's GPU is, and whether teem is right on it.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::stress::{self, Case, Distribution};
+use super::{self_check, text_table};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::gpu::{Adapter, Gpu, GpuOptions, Launch, Shader, Tuning};
+use crate::scenario::Scenario;
+use crate::simulation::ceiling;
+use crate::units::{byte_size, grouped};
+use crate::worlds::WORLDS;
+
+#[derive(Debug, Serialize)]
+pub struct Diagnosis {
+    version: &'static str,
+    system: String,
+    /// In the order that `--adapter` counts them.
+    adapters: Vec<Adapter>,
+    adapter: Adapter,
+    limits: Limits,
+    tuning: Tuning,
+    worlds: Vec<Ceiling>,
+    checks: Vec<Check>,
+    passed: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Limits {
+    memory_budget_bytes: u64,
+    largest_buffer_bytes: u64,
+    timestamps: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Ceiling {
+    name: &'static str,
+    largest_population: u64,
+}
+
+#[derive(Debug, Serialize)]
+struct Check {
+    name: String,
+    passed: bool,
+    failure: Option<String>,
+    seconds: f64,
+}
+
+impl Diagnosis {
+    /// Runs every check, even after one fails, and tells `progress` the name of each.
+    pub fn take(options: &GpuOptions, gpu: &Gpu, progress: impl Fn(&str)) -> Result<Self> {
+        let mut checks = Vec::new();
+        let mut check = |name: &str, wrong_answers: &dyn Fn() -> Result<u64>| {
+            progress(name);
+            let started = Instant::now();
+            let failure = match wrong_answers() {
+                Ok(0) => None,
+                Ok(wrong) => Some(format!("{} wrong answers", grouped(wrong))),
+                Err(error) => Some(error.to_string()),
+            };
+            let seconds = started.elapsed().as_secs_f64();
+            checks.push(Check {
+                name: name.to_owned(),
+                passed: failure.is_none(),
+                failure,
+                seconds,
+            });
+        };
+        let counts = [0, 1, 255, 4097, 1_100_001];
+        check("scan", &|| counts.iter().map(|&n| self_check::scan(gpu, n)).sum());
+        check("compaction", &|| {
+            counts
+                .iter()
+                .flat_map(|&n| [n, 2 * n].map(|room| self_check::compaction(gpu, n, room)))
+                .sum()
+        });
+        check("random numbers", &|| self_check::random_numbers(gpu, 100_003));
+        for dimensions in [2, 3] {
+            let case =
+                |distribution| Case { budget: 512, ..Case::new(distribution, 10_000, dimensions) };
+            let mismatches = |distribution| Ok(case(distribution).run(gpu)?.mismatches);
+            check(&format!("grid in {dimensions}D"), &|| {
+                Distribution::ALL.into_iter().map(mismatches).sum()
+            });
+        }
+        let mut worlds = Vec::new();
+        for world in WORLDS {
+            let scenario = Scenario::preset(world.name)?;
+            check(&format!("replay of {}", world.name), &|| {
+                self_check::replay(gpu, &scenario.with_population(5000), 60)
+            });
+            let largest_population = ceiling::largest_population(&scenario, gpu.room)?.unwrap_or(0);
+            worlds.push(Ceiling { name: world.name, largest_population });
+        }
+        let adapters =
+            pollster::block_on(options.instance()?.enumerate_adapters(wgpu::Backends::all()));
+        Ok(Self {
+            version: env!("CARGO_PKG_VERSION"),
+            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            adapters: adapters.iter().map(Adapter::describe).collect(),
+            adapter: gpu.adapter().clone(),
+            limits: Limits {
+                memory_budget_bytes: gpu.room.total,
+                largest_buffer_bytes: gpu.room.largest,
+                timestamps: gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY),
+            },
+            tuning: gpu.tuning(),
+            worlds,
+            passed: checks.iter().all(|check| check.passed),
+            checks,
+        })
+    }
+
+    pub fn verdict(&self) -> Result<()> {
+        if self.passed {
+            return Ok(());
+        }
+        Err(Error::gpu(format!(
+            "teem fails its checks on {}; please send us the report",
+            self.adapter.name
+        )))
+    }
+
+    pub fn text(&self) -> String {
+        let mut lines = vec![format!("teem {} on {}\n\nAdapters", self.version, self.system)];
+        for (index, adapter) in self.adapters.iter().enumerate() {
+            let in_use = if *adapter == self.adapter { " (in use)" } else { "" };
+            lines.push(format!("  {index}: {adapter}{in_use}"));
+        }
+        let row = |name: &str, value: String| vec![format!("  {name}"), value];
+        let limits = [
+            row("memory budget", byte_size(self.limits.memory_budget_bytes)),
+            row("largest buffer", byte_size(self.limits.largest_buffer_bytes)),
+            row("GPU timestamps", if self.limits.timestamps { "yes" } else { "no" }.into()),
+            row("workgroup size", self.tuning.workgroup_size.to_string()),
+            row("steps per submit", self.tuning.steps_per_submit.to_string()),
+        ];
+        let worlds: Vec<_> =
+            self.worlds.iter().map(|w| row(w.name, grouped(w.largest_population))).collect();
+        lines.push(format!(
+            "\nLimits\n{}\n\nLargest population\n{}\n\nChecks",
+            text_table(&limits),
+            text_table(&worlds)
+        ));
+        for Check { name, failure, seconds, .. } in &self.checks {
+            let outcome =
+                failure.as_ref().map_or("ok".to_owned(), |failure| format!("FAILED: {failure}"));
+            lines.push(format!("  {name:<22}{seconds:>5.1} s  {outcome}"));
+        }
+        lines.push(
+            if self.passed { "\nEvery check passed." } else { "\nSome checks FAILED." }.to_owned(),
+        );
+        lines.join("\n")
+    }
+}
+
+/// Every distinct shader module of every preset and instrument.
+pub fn every_shader(launch: Launch) -> Result<Vec<Shader>> {
+    let mut shaders = Vec::new();
+    for preset in Scenario::preset_names() {
+        shaders.extend(Scenario::preset(preset)?.blueprint()?.shaders(launch)?);
+    }
+    let instruments =
+        [2, 3].map(|d| stress::Plan::new(&Case::new(Distribution::Uniform, 1, d)).kernels());
+    for kernel in instruments.iter().flatten().chain([&self_check::random_numbers_kernel(1).0]) {
+        shaders.push(kernel.shader(launch)?);
+    }
+    shaders.sort_by(|a, b| (a.path, &a.source).cmp(&(b.path, &b.source)));
+    shaders.dedup_by(|a, b| a.source == b.source);
+    Ok(shaders)
+}
+
+/// Writes each shader as a complete file. Variants of one shader are numbered.
+pub fn dump_shaders(folder: &Path, launch: Launch) -> Result<usize> {
+    let shaders = every_shader(launch)?;
+    for variants in shaders.chunk_by(|a, b| a.path == b.path) {
+        for (shader, number) in variants.iter().zip(1..) {
+            let suffix = if variants.len() > 1 { format!("-{number}") } else { String::new() };
+            let path = folder.join(format!("{}{suffix}.wgsl", shader.path.replace('/', "-")));
+            files::write_whole(&path, |out| out.write_all(shader.source.as_bytes()))?;
+        }
+    }
+    Ok(shaders.len())
+}

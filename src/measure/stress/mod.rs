@@ -1,0 +1,81 @@
+//! The grid alone, on hard distributions, timed and checked against the CPU.
+
+mod distribution;
+mod report;
+mod rig;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+pub use distribution::Distribution;
+pub use report::Results;
+pub use rig::Plan;
+use rig::Rig;
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::gpu::Gpu;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Case {
+    pub distribution: Distribution,
+    pub population: u64,
+    pub dimensions: u8,
+    pub radius: f32,
+    /// Points per unit of area or volume, over the whole box.
+    pub density: f32,
+    pub budget: u32,
+    pub seed: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Outcome {
+    #[serde(flatten)]
+    pub case: Case,
+    /// The median time to sort the points from a random order.
+    pub build_ms: f64,
+    pub query_ms: f64,
+    pub timing_source: &'static str,
+    pub cells: u32,
+    pub fullest_cell: u32,
+    /// How many cells hold 0, 1, 2-3, 4-7 and so on.
+    pub occupancy: Vec<u32>,
+    pub candidates_per_agent: f64,
+    pub sampled_agents: u64,
+    /// Points whose neighbours were compared with the CPU's. The whole sort is always checked.
+    pub checked: u32,
+    pub mismatches: u64,
+}
+
+impl Case {
+    pub fn new(distribution: Distribution, population: u64, dimensions: u8) -> Self {
+        Self {
+            distribution,
+            population,
+            dimensions,
+            radius: 2.0,
+            density: 1.0,
+            budget: 4096,
+            seed: 1,
+        }
+    }
+
+    pub fn run(self, gpu: &Gpu) -> Result<Outcome> {
+        let rig = Rig::scattered(gpu, self)?;
+        let (build, query) = (rig.build(5)?, rig.query(5)?);
+        let verdict = verify::check(&rig)?;
+        Ok(Outcome {
+            case: self,
+            build_ms: build.ms,
+            query_ms: query.ms,
+            timing_source: super::timing_source(build.has_timestamps && query.has_timestamps),
+            cells: rig.plan.grid.cell_count(),
+            fullest_cell: verdict.fullest_cell,
+            occupancy: verdict.occupancy,
+            candidates_per_agent: query.candidates as f64 / self.population.max(1) as f64,
+            sampled_agents: query.sampled_agents,
+            checked: verdict.checked,
+            mismatches: verdict.mismatches,
+        })
+    }
+}

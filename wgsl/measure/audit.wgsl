@@ -1,0 +1,27 @@
+// Lists every candidate that some of the points are shown, for the CPU to check.
+// A list is its length, the weight of a candidate, then the candidates' sorted indices.
+
+#import engine/neighbours
+
+var<uniform> trial: Trial;
+var<storage> points: array<Point>;
+var<storage, read_write> lists: array<u32>;
+
+var<private> list: u32;
+var<private> listed: u32;
+
+fn sense(agent: u32) {
+    if agent % trial.audit_every == 0u {
+        list = agent / trial.audit_every * (search.budget + 2u);
+        let weight = visit_neighbours(agent, points[agent].position, trial.radius);
+        lists[list] = listed;
+        lists[list + 1u] = u32(weight);
+    }
+}
+
+fn meet(other: u32) {
+    if listed < search.budget {
+        lists[list + 2u + listed] = other;
+    }
+    listed++;
+}

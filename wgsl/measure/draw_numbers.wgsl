@@ -1,0 +1,16 @@
+// What the random functions give, for the CPU to check.
+
+#import common/claims
+#import common/launch
+
+var<uniform> trial: Trial;
+var<storage, read_write> numbers: array<vec4u>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let item = item_index(group, lane);
+    if item < trial.count {
+        seed_random(vec2u(item, 1u), 1u);
+        numbers[item] = vec4u(random_bits(), random_bits(), shuffled(item, trial.count), claim_key(item));
+    }
+}

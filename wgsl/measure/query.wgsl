@@ -1,0 +1,24 @@
+// Counts each point's neighbours, itself included. This is the search that `teem stress` times.
+
+#import engine/neighbours
+
+var<uniform> trial: Trial;
+var<storage> points: array<Point>;
+var<storage, read_write> found: array<u32>;
+
+var<private> position: vec3f;
+var<private> count: u32;
+
+fn sense(agent: u32) {
+    position = points[agent].position;
+    let weight = visit_neighbours(agent, position, trial.radius);
+    found[agent] = u32(weight) * count;
+}
+
+fn meet(other: u32) {
+    var apart = abs(points[other].position - position);
+    if WRAPPED {
+        apart = min(apart, grid.size - apart);
+    }
+    count += u32(dot(apart, apart) < trial.radius * trial.radius);
+}
