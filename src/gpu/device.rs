@@ -17,6 +17,8 @@ pub struct Gpu {
     pub(crate) guarded: bool,
     /// The most that one simulation may take, in all and in one buffer.
     pub(crate) room: Footprint,
+    /// How long a wait may take.
+    pub(crate) patience: Duration,
     pub(crate) native: wgpu::Adapter,
     pub(crate) compute_pipelines: Arc<Cache<wgpu::ComputePipeline>>,
     pub(crate) render_pipelines: Arc<Cache<wgpu::RenderPipeline>>,
@@ -80,6 +82,7 @@ impl Gpu {
             steps_per_submit,
             guarded: options.guarded,
             room,
+            patience: Duration::from_secs(if adapter.is_software() { 600 } else { 30 }),
             native,
             compute_pipelines: Arc::default(),
             render_pipelines: Arc::default(),
@@ -112,13 +115,21 @@ impl Gpu {
 
     /// Blocks until a submit is done, or all of them for `None`.
     pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let seconds = if self.adapter.is_software() { 600 } else { 30 };
-        let timeout = Some(Duration::from_secs(seconds));
-        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout });
         self.check()?;
-        waited.map(drop).map_err(|error| {
-            Error::gpu(format!("the GPU did not finish its work within {seconds} s: {error}"))
-        })
+        let (timeout, seconds) = (Some(self.patience), self.patience.as_secs());
+        let Err(error) = self.device.poll(wgpu::PollType::Wait { submission_index, timeout })
+        else {
+            return self.check();
+        };
+        // A submit to a lost device fails quietly, and only the next poll reports the loss.
+        self.poll()?;
+        let why = match error {
+            wgpu::PollError::Timeout => {
+                format!("the GPU did not finish its work within {seconds} s")
+            }
+            _ => "the GPU was lost: it takes no more work".to_owned(),
+        };
+        Err(Error::gpu(self.fault.get_or_init(|| why)))
     }
 
     /// Delivers the readbacks that are done, without blocking.

@@ -1,5 +1,7 @@
 //! Flattens a TOML document into dotted keys, each with its line.
 
+use std::collections::HashSet;
+
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result};
@@ -24,15 +26,38 @@ impl Entry {
 }
 
 pub fn entries(text: &str) -> Result<Vec<Entry>> {
-    let table = DeTable::parse(text).map_err(|error| Error::input(error.to_string().trim_end()))?;
+    let table = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
     let mut entries = Vec::new();
     flatten(text, "", table.get_ref(), &mut entries);
-    Ok(entries)
+    // TOML itself tells letter cases apart, and teem does not.
+    let mut seen = HashSet::new();
+    match entries.iter().find(|entry| !seen.insert(&entry.key)) {
+        Some(again) => Err(again.blame(Error::input(format!("{} is set twice", again.key)))),
+        None => Ok(entries),
+    }
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
+    let number = line_at(text, error.span().map_or(0, |span| span.start));
+    let line: String =
+        text.lines().nth(number - 1).unwrap_or_default().trim().chars().take(100).collect();
+    let has_decimal_comma =
+        line.as_bytes().windows(3).any(|w| matches!(w, [b'0'..=b'9', b',', b'0'..=b'9']));
+    let cause = if has_decimal_comma {
+        "write a decimal point, and no thousands separator"
+    } else {
+        error.message()
+    };
+    Error::input(format!("line {number}: cannot read {line:?}: {cause}"))
 }
 
 fn flatten(text: &str, prefix: &str, table: &DeTable<'_>, entries: &mut Vec<Entry>) {
     for (name, value) in table {
-        let key = format!("{prefix}{}", name.get_ref());
+        let key = format!("{prefix}{}", name.get_ref().to_lowercase());
         if let DeValue::Table(group) = value.get_ref() {
             flatten(text, &format!("{key}."), group, entries);
             continue;
@@ -41,7 +66,7 @@ fn flatten(text: &str, prefix: &str, table: &DeTable<'_>, entries: &mut Vec<Entr
             key,
             source: text.get(value.span()).unwrap_or_default().to_owned(),
             string: value.get_ref().as_str().map(str::to_owned),
-            line: text.bytes().take(name.span().start).filter(|&byte| byte == b'\n').count() + 1,
+            line: line_at(text, name.span().start),
         });
     }
 }

@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 pub(crate) use parameter::{Declaration, Kind, Parameter};
 use serde_json::Value;
+#[cfg(test)]
+pub(crate) use text::decode;
 pub(crate) use text::read_text;
 
 use crate::error::{Error, Result};
@@ -50,7 +52,9 @@ impl Scenario {
     pub fn preset(name: &str) -> Result<Self> {
         let mut presets =
             WORLDS.iter().flat_map(|w| w.presets.iter().map(move |preset| (w, preset)));
-        let Some((world, (preset, text))) = presets.find(|(_, preset)| preset.0 == name) else {
+        let Some((world, (preset, text))) =
+            presets.find(|(_, preset)| preset.0.eq_ignore_ascii_case(name.trim()))
+        else {
             return Err(Error::unknown("preset", name, Self::preset_names()));
         };
         let declaration = Arc::new(Declaration::of(world));
@@ -98,8 +102,8 @@ impl Scenario {
     /// Sets `seed`, `population` or a parameter, with keys and values as in [`Self::to_toml`].
     /// On an error the scenario stays as it was.
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<&mut Self> {
-        let value = value.to_string();
-        match key {
+        let (key, value) = (&key.trim().to_lowercase(), value.to_string());
+        match key.as_str() {
             "seed" => self.seed = Some(parse_count(&value).map_err(|error| error.at(key))?),
             "population" => {
                 self.scale.population = Some(parse_count(&value).map_err(|error| error.at(key))?);

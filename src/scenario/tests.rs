@@ -1,1 +1,124 @@
+use super::{Kind, Scenario, text};
 
+fn error(toml: &str) -> String {
+    Scenario::from_toml(toml).unwrap_err().to_string()
+}
+
+#[test]
+fn every_parameter_is_documented_and_its_default_is_in_range() {
+    for name in Scenario::preset_names() {
+        let scenario = Scenario::preset(name).unwrap();
+        assert!(!scenario.description.is_empty(), "{name}");
+        for (parameter, _) in scenario.settings() {
+            assert!(parameter.doc.ends_with('.'), "{} has no doc line", parameter.key);
+            assert_eq!(parameter.parse(&parameter.default.to_string()).unwrap(), parameter.default);
+            assert_ne!(
+                parameter.kind,
+                Kind::Float { min: 0.0, max: 0.0 },
+                "{} has no range",
+                parameter.key
+            );
+        }
+    }
+}
+
+#[test]
+fn what_show_prints_is_the_same_scenario_and_is_not_scaled_twice() {
+    for name in Scenario::preset_names() {
+        let mut scenario = Scenario::preset(name).unwrap();
+        scenario.set("population", "30k").unwrap().set("seed", u64::MAX).unwrap();
+        let again = Scenario::from_toml(&scenario.to_toml()).unwrap();
+        assert_eq!(
+            (&again.values, again.scale, again.seed),
+            (&scenario.values, scenario.scale, scenario.seed)
+        );
+    }
+}
+
+#[test]
+fn errors_name_the_line_the_key_the_value_and_the_range() {
+    let with = |line: &str| error(&format!("preset = 'primordial'\n\n{line}"));
+    for value in ["2", "-0.1", "nan", "inf", "\"0.5\"", "true", "[0.5]"] {
+        let expected = format!(
+            "line 3: mutation.rate = {value} is not valid; it must be a number from 0 to 1"
+        );
+        assert_eq!(with(&format!("mutation.rate = {value}")), expected);
+    }
+    assert!(with("founders.species = 2.5").ends_with("a whole number from 1 to 8"));
+    assert_eq!(
+        with("[food]\nspawnrate = 1"),
+        "line 4: unknown key 'food.spawnrate'; did you mean 'food.spawn_rate'?"
+    );
+    assert!(with("spawn_rate = 1").contains("'food.spawn_rate'"));
+    assert!(with("mutation.rate = ").contains("line 3"));
+    assert_eq!(
+        error("preset = 'food-chain'"),
+        "line 1: unknown preset 'food-chain'; did you mean 'primordial/food-chain'?"
+    );
+    assert!(error("seed = 1").contains("preset = "));
+}
+
+#[test]
+fn files_as_editors_save_them_give_the_same_scenario() {
+    let clean =
+        "preset = \"primordial\"\nseed = 4\n[mutation]\nrate = 1.0\n[founders]\nspecies = 3\n";
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
+    let marked = format!("\u{feff}{clean}");
+    let variants = [
+        marked.clone().into_bytes(),
+        clean.replace('\n', "\r\n\r\n").into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(clean, u16::to_le_bytes),
+        [b"# caf\xe9\n", clean.as_bytes()].concat(),
+        clean.replace(" = ", "\t=\t").replace("1.0", "1").replace('3', "3.0").into_bytes(),
+        clean.to_uppercase().into_bytes(),
+    ];
+    let expected = Scenario::from_toml(clean).unwrap().to_toml();
+    for bytes in variants {
+        assert_eq!(Scenario::from_toml(&text::decode(bytes).unwrap()).unwrap().to_toml(), expected);
+    }
+    assert!(error(&clean.replace("1.0", "0,5")).contains("decimal point"));
+    assert!(
+        error(&format!("{clean}SPECIES = 4")).contains("line 7: founders.species is set twice")
+    );
+}
+
+/// Run with `UPDATE_DOCS=1` to rewrite the page.
+#[test]
+fn the_parameter_tables_are_up_to_date() {
+    let mut page = String::from(
+        "# Parameters\n\nEach key works in a scenario file and with `--set`. Values describe the base world, before \
+         `population` scales it.\nA key marked *restart* takes effect only at step 0; the others also change a running \
+         world or a snapshot.\n\nThis page is generated from the declarations: `UPDATE_DOCS=1 cargo test parameter_tables`.\n",
+    );
+    for world in crate::worlds::WORLDS {
+        page += &format!(
+            "\n## {}\n\n| Key | Default | Range | Meaning |\n|---|---|---|---|\n",
+            world.name
+        );
+        for (parameter, value) in Scenario::preset(world.name).unwrap().settings() {
+            let default = value.as_f64().map_or(value.to_string(), |number| number.to_string());
+            let unit = parameter.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
+            let restart = if parameter.restart { " *Restart.*" } else { "" };
+            page += &format!(
+                "| `{}` | {default}{unit} | {} | {}{restart} |\n",
+                parameter.key,
+                parameter.range(),
+                parameter.doc
+            );
+        }
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/parameters.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, &page).unwrap();
+    }
+    let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(
+        written == page,
+        "docs/parameters.md is stale; run UPDATE_DOCS=1 cargo test parameter_tables"
+    );
+}

@@ -76,10 +76,17 @@ impl Start {
             )));
         }
 
-        let mut lines = Vec::new();
+        // R writes a quoted row name before each row, and gives that column no heading.
+        let first_row =
+            text.lines().skip(header_line as usize).find(|line| !line.trim().is_empty());
+        let is_named = |row: &StringRecord| {
+            row.len() == header.len() + 1 && first_row.is_some_and(|line| line.starts_with('"'))
+        };
+        let (mut lines, mut row_names) = (Vec::new(), None);
         for (line, row) in records(text, delimiter).skip_while(|(line, _)| *line <= header_line) {
             let blame = |why: String| Error::input(format!("line {line}: {why}"));
-            if row.len() != header.len() {
+            let skipped = *row_names.get_or_insert(usize::from(is_named(&row)));
+            if row.len() != header.len() + skipped {
                 return Err(blame(format!(
                     "the row has {} cells and the header has {}",
                     row.len(),
@@ -90,8 +97,9 @@ impl Start {
                 return Err(blame(format!("a file holds at most {} rows", grouped(MOST_ROWS))));
             }
             for (cell, scalar, values) in &mut wanted {
-                let why = |why| blame(format!("{} = '{}' {why}", scalar.name, &row[*cell]));
-                values.push(value(scalar, &row[*cell], delimiter).map_err(why)?);
+                let why =
+                    |why| blame(format!("{} = '{}' {why}", scalar.name, &row[*cell + skipped]));
+                values.push(value(scalar, &row[*cell + skipped], delimiter).map_err(why)?);
             }
             lines.push(line);
         }

@@ -20,7 +20,7 @@ fn largest_holding(
     loop {
         let next = match bad {
             None => (4 * good).max(1000).min(ceiling),
-            Some(bad) if good == 0 => bad / 4,
+            Some(bad) if good == 0 => (bad + 2) / 4,
             Some(bad) if bad as f64 <= PRECISION * good as f64 => good,
             Some(bad) => (good as f64 * bad as f64).sqrt() as u64,
         };

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: finds the Debian or Ubuntu packages that are missing, and installs them.
+
+BUILD_PACKAGES=(build-essential pkg-config libasound2-dev)
+WINDOW_PACKAGES=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0)
+
+if ! command -v cargo >/dev/null && [ -x "$HOME/.cargo/bin/cargo" ]; then
+    PATH=$HOME/.cargo/bin:$PATH
+fi
+if ! command -v cargo >/dev/null; then
+    echo "teem needs Rust 1.95 or later: see https://rustup.rs" >&2
+    exit 1
+fi
+
+# Mesa has the drivers for AMD and Intel cards, and lavapipe for a machine with no GPU.
+has_vulkan_driver() {
+    [ -n "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] ||
+        compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null ||
+        compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null
+}
+
+# Installs what building and running teem need, and the packages named as arguments.
+install_packages() {
+    # Elsewhere, teem's own messages name what is missing.
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
+    local wanted=("${BUILD_PACKAGES[@]}" libvulkan1 "${WINDOW_PACKAGES[@]}" "$@") missing=() as_root=() package
+    has_vulkan_driver || wanted+=(mesa-vulkan-drivers)
+    for package in "${wanted[@]}"; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *'ok installed'* ]] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+
+    echo "Installing the system packages that are missing: ${missing[*]}" >&2
+    if [ "$(id -u)" -ne 0 ]; then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root. As root, run: apt-get install ${missing[*]}" >&2
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    # One broken source among many fails the update, and the install may still work.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}

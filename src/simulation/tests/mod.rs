@@ -1,0 +1,207 @@
+//! The engine's promises, for every world.
+
+mod fuzz;
+mod properties;
+mod snapshots;
+mod start_files;
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use super::{Census, Simulation, ceiling};
+use crate::gpu::{Footprint, Gpu, GpuOptions, Tuning};
+use crate::testing::{gpu, scenario, start};
+use crate::worlds::WORLDS;
+
+/// Enough for every world to have births and deaths soon.
+const SMALL: &str = "population=400";
+
+fn world_names() -> impl Iterator<Item = &'static str> {
+    WORLDS.iter().map(|world| world.name)
+}
+
+fn assert_books_balance(founders: u32, census: &Census) {
+    let deaths: u64 = census.deaths.iter().map(|(_, count)| count).sum();
+    assert_eq!(
+        u64::from(census.population) + deaths,
+        u64::from(founders) + census.births,
+        "{census:?}"
+    );
+    assert_eq!(
+        census.species.iter().map(|species| species.population).sum::<u32>(),
+        census.population
+    );
+}
+
+/// Takes `steps` steps, and returns the census at each multiple of `every`.
+fn censuses(simulation: &mut Simulation, steps: u64, every: u64) -> Vec<Census> {
+    let mut censuses = Vec::new();
+    let stepped = simulation.advance(steps, Some(every), |report| {
+        censuses.extend(report.census);
+        Ok(ControlFlow::Continue(()))
+    });
+    stepped.unwrap();
+    censuses
+}
+
+#[test]
+fn nothing_but_the_scenario_and_seed_changes_the_state() {
+    for world in world_names() {
+        let hash = |gpu: &Gpu, seed: &str, run: &dyn Fn(&mut Simulation)| {
+            let mut simulation =
+                Simulation::new(gpu, &scenario(world, &format!("{SMALL} {seed}"))).unwrap();
+            run(&mut simulation);
+            simulation.memory.check_canaries().unwrap();
+            simulation.state_hash().unwrap()
+        };
+        let plain = |simulation: &mut Simulation| simulation.step(24).unwrap();
+        let watched = |simulation: &mut Simulation| {
+            assert_eq!(censuses(simulation, 14, 3).len(), 4);
+            simulation.render(32, 32).unwrap();
+            simulation.state_hash().unwrap();
+            simulation.step(10).unwrap();
+        };
+        let split = |simulation: &mut Simulation| {
+            for _ in 0..24 {
+                simulation.runner.pacer.record(250.0);
+                assert_eq!(simulation.runner.pacer.slices(), 3);
+                simulation.step(1).unwrap();
+            }
+        };
+        let retuned = gpu().tuned(Tuning { workgroup_size: 64, steps_per_submit: 1 });
+        let expected = hash(gpu(), "", &plain);
+        assert_eq!(
+            [hash(gpu(), "", &watched), hash(gpu(), "", &split), hash(&retuned, "", &plain)],
+            [expected; 3],
+            "{world}"
+        );
+        assert_ne!(hash(gpu(), "seed=2", &plain), expected, "{world}");
+    }
+}
+
+#[test]
+fn the_books_balance_each_step_and_the_census_agrees_with_the_agents() {
+    for world in world_names() {
+        let mut simulation = start(world, SMALL);
+        let founders = simulation.census().unwrap().population;
+        let history = censuses(&mut simulation, 90, 1);
+        assert!(history.iter().map(|census| census.step).eq(1..=90));
+        history.iter().for_each(|census| assert_books_balance(founders, census));
+
+        let (census, agents) = (&history[89], simulation.agents().unwrap());
+        let ids: HashSet<u64> = agents.field("id").unwrap().iter().map(|id| *id as u64).collect();
+        assert_eq!(ids.len(), census.population as usize);
+        let species = agents.field("species").unwrap_or(vec![0.0; agents.len()]);
+        for (index, counted) in census.species.iter().enumerate() {
+            for gene in &counted.genes {
+                let values = agents.field(gene.name).unwrap().into_iter().zip(&species);
+                let own: Vec<f64> =
+                    values.filter(|(_, s)| **s as usize == index).map(|(value, _)| value).collect();
+                assert_eq!(gene.histogram.iter().sum::<u32>() as usize, own.len());
+                assert!(
+                    (gene.mean.unwrap() - own.iter().sum::<f64>() / own.len() as f64).abs() < 1e-6
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn census_sums_carry_past_32_bits() {
+    let census = start(
+        "primordial",
+        "population=20k founders.species=1 founders.min_gene=1 founders.max_gene=1",
+    )
+    .census();
+    assert_eq!(census.unwrap().gene_mean("speed"), Some(1.0));
+}
+
+#[test]
+fn no_agents_one_agent_and_extinction_are_ordinary() {
+    for world in world_names() {
+        for population in 0..2 {
+            let mut simulation = start(world, &format!("population={population}"));
+            let founders = simulation.census().unwrap().population;
+            assert_books_balance(founders, &censuses(&mut simulation, 5, 5)[0]);
+            simulation.render(16, 16).unwrap();
+        }
+    }
+    let mut doomed = start("primordial", "population=50 body.lifespan=1 food.max=0 food.initial=0");
+    let last = censuses(&mut doomed, 130, 130).remove(0);
+    assert_eq!((last.population, last.gene_mean("speed")), (0, None));
+}
+
+#[test]
+fn readback_does_not_grow_with_the_population() {
+    let read_back = |settings| {
+        let mut simulation = start("primordial", settings);
+        for _ in 0..3 {
+            simulation.runner.pacer.record(1.0);
+            censuses(&mut simulation, 1, 1);
+        }
+        simulation.memory.bytes_read_back()
+    };
+    assert_eq!(read_back("population=10"), read_back("population=30k"));
+}
+
+#[test]
+fn the_ceiling_is_the_largest_population_that_fits() {
+    let mut small = gpu().clone();
+    small.room = Footprint { total: 20_000_000, ..small.room };
+    for world in world_names() {
+        let scenario = scenario(world, "");
+        let largest = ceiling::largest_population(&scenario, small.room).unwrap().unwrap();
+        assert!(
+            Simulation::new(&small, &scenario.with_population(largest)).unwrap().memory.bytes()
+                <= 20_000_000
+        );
+        for too_many in [largest + 1, u64::MAX] {
+            let error = Simulation::new(&small, &scenario.with_population(too_many))
+                .unwrap_err()
+                .to_string();
+            assert!(error.contains(&format!("fits is {largest}.")), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_live_change_acts_at_once_and_a_restart_parameter_is_refused() {
+    let mut changed = start("primordial", SMALL);
+    changed.set("senses.reach", 55).unwrap();
+    changed.set("food.spawn_rate", 100).unwrap();
+    assert!(changed.set("world.width", 900).unwrap_err().to_string().contains("world.width"));
+    let mut born_so = start("primordial", &format!("{SMALL} senses.reach=55 food.spawn_rate=100"));
+    [&mut changed, &mut born_so].into_iter().for_each(|simulation| simulation.step(10).unwrap());
+    assert_eq!(changed.state_hash().unwrap(), born_so.state_hash().unwrap());
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    let doomed = Gpu::new(&GpuOptions::default()).unwrap();
+    let mut simulation = Simulation::new(&doomed, &scenario("circles", SMALL)).unwrap();
+    simulation.step(2).unwrap();
+    doomed.device.destroy();
+    for error in [
+        simulation.step(2).unwrap_err(),
+        simulation.snapshot().unwrap_err(),
+        simulation.census().unwrap_err(),
+    ] {
+        assert!(
+            matches!(error, crate::Error::Gpu(_)) && error.to_string().contains("lost"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_wait_that_times_out_is_an_error() {
+    let impatient = Gpu::new(&GpuOptions::default()).unwrap();
+    let simulation = Simulation::new(&impatient, &scenario("circles", "population=2000")).unwrap();
+    // With no patience at all, a step soon outlasts a wait.
+    let mut gpu = impatient.clone();
+    gpu.patience = std::time::Duration::ZERO;
+    let step = || simulation.blueprint.step_kernels();
+    let error =
+        (0..100).find_map(|_| simulation.memory.run(step()).and_then(|()| gpu.wait(None)).err());
+    assert!(error.unwrap().to_string().contains("did not finish its work within 0 s"));
+}

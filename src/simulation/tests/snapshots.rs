@@ -1,0 +1,106 @@
+use super::{SMALL, assert_books_balance, censuses, world_names};
+use crate::simulation::{Simulation, Snapshot, snapshot_file};
+use crate::testing::{gpu, start};
+
+pub fn bytes_of(snapshot: &Snapshot) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    snapshot_file::write(snapshot, &snapshot.scenario.blueprint().unwrap(), &mut bytes).unwrap();
+    bytes
+}
+
+fn error(bytes: &[u8]) -> String {
+    snapshot_file::read(bytes).unwrap_err().to_string()
+}
+
+#[test]
+fn a_saved_run_goes_on_as_if_unbroken() {
+    for world in world_names() {
+        let mut unbroken = start(world, SMALL);
+        unbroken.step(200).unwrap();
+        let saved = snapshot_file::read(&bytes_of(&unbroken.snapshot().unwrap())[..]).unwrap();
+        let mut resumed = Simulation::restore(gpu(), &saved).unwrap();
+        assert_eq!(censuses(&mut resumed, 200, 20), censuses(&mut unbroken, 200, 20), "{world}");
+        assert_eq!(resumed.state_hash().unwrap(), unbroken.state_hash().unwrap(), "{world}");
+    }
+}
+
+/// These files are never rewritten. The hash covers today's layout, so their agents are compared.
+#[test]
+fn version_1_files_still_open_whole() {
+    for world in world_names() {
+        let path = format!("{}/tests/fixtures/{world}-v1", env!("CARGO_MANIFEST_DIR"));
+        let mut simulation =
+            Simulation::restore(gpu(), &Snapshot::load(format!("{path}.teem")).unwrap()).unwrap();
+        let mut csv = Vec::new();
+        simulation.agents().unwrap().write_csv(&mut csv).unwrap();
+        let expected = std::fs::read_to_string(format!("{path}.csv")).unwrap();
+        assert!(String::from_utf8(csv).unwrap().lines().eq(expected.lines()), "{world}");
+        assert_eq!((simulation.seed(), simulation.census().unwrap().step), (1, 100));
+        simulation.step(5).unwrap();
+    }
+}
+
+#[test]
+fn truncated_damaged_newer_and_foreign_files_say_which_they_are() {
+    let bytes = bytes_of(&start("circles", "population=20").snapshot().unwrap());
+    for length in 0..bytes.len() {
+        assert!(
+            error(&bytes[..length]).contains("truncated"),
+            "at {length}: {}",
+            error(&bytes[..length])
+        );
+    }
+    for at in 12..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 4;
+        // A damaged length cannot be told from a missing end.
+        assert!(
+            ["damaged", "truncated"].iter().any(|word| error(&flipped).contains(word)),
+            "at {at}"
+        );
+    }
+    assert!(error(&[&bytes[..8], &[2], &bytes[9..]].concat()).contains("newer"));
+    assert!(error(b"preset = 'primordial'").contains("not a teem snapshot"));
+}
+
+#[test]
+fn a_wrong_value_under_a_right_checksum_is_refused() {
+    let good = start("primordial", "population=20").snapshot().unwrap();
+    for (word, value, name) in
+        [(0, f32::NAN.to_bits(), "x"), (2, (-25f32).to_bits(), "size"), (3, 5, "species")]
+    {
+        let mut bad = good.clone();
+        bad.populations[0].columns[0][word] = value;
+        assert!(error(&bytes_of(&bad)).contains(&format!("a value of {name} is not")));
+    }
+    let mut overfull = good;
+    overfull.populations[0].roster.live = 1 << 30;
+    assert!(error(&bytes_of(&overfull)).contains("more than its world holds"));
+}
+
+#[test]
+fn ids_and_steps_pass_2_to_the_32() {
+    for world in ["primordial", "craigles"] {
+        let mut snapshot = start(world, SMALL).snapshot().unwrap();
+        let edge = 1 << 32;
+        (snapshot.step, snapshot.populations[0].roster.next_id) = (edge - 30, edge - 3);
+        let mut simulation = Simulation::restore(gpu(), &snapshot).unwrap();
+        let last = censuses(&mut simulation, 90, 2).pop().unwrap();
+        assert_eq!(last.step, edge + 60);
+        assert_books_balance(400, &last);
+        let mut ids = simulation.field("id");
+        ids.sort_by(f64::total_cmp);
+        assert!(ids.windows(2).all(|pair| pair[0] < pair[1]));
+        assert!((edge..edge + last.births).contains(&(ids[ids.len() - 1] as u64)));
+    }
+}
+
+#[test]
+fn spawn_rates_hold_after_a_simulated_month() {
+    let mut snapshot =
+        start("primordial", "population=0 food.initial=0 food.spawn_rate=7").snapshot().unwrap();
+    snapshot.step = 31 * 24 * 3600 * 60;
+    let mut simulation = Simulation::restore(gpu(), &snapshot).unwrap();
+    simulation.step(120).unwrap();
+    assert_eq!(simulation.census().unwrap().resources[0], ("food", 14));
+}

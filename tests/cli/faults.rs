@@ -1,0 +1,80 @@
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::Folder;
+
+const ENDLESS: &str = "run primordial --population 300 --seed 1 --steps 1e9 --save run.teem";
+
+/// Starts a run, and returns once it has written a checkpoint.
+fn checkpointing(folder: &Folder, arguments: &str) -> Child {
+    let mut command = folder.command(arguments);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let deadline = Instant::now() + Duration::from_secs(300);
+    while !folder.path("run.teem").exists() && Instant::now() < deadline {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child
+}
+
+#[test]
+fn ctrl_c_finishes_the_files_and_prints_the_summary() {
+    let folder = Folder::new();
+    let child = checkpointing(
+        &folder,
+        &format!("{ENDLESS} --checkpoint-every 5 --stats stats.csv --trace trace.json --json"),
+    );
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -INT {}", child.id()))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(folder.column("stats.csv", "step").last().copied(), summary["step"].as_f64());
+    assert_eq!(folder.json("run run.teem --steps 0")["state_hash"], summary["state_hash"]);
+    serde_json::from_str::<Value>(&folder.read("trace.json")).unwrap();
+}
+
+/// `TEEM_KILLS` asks for more rounds.
+#[test]
+fn a_kill_at_any_moment_leaves_a_snapshot_that_loads() {
+    for round in 0..std::env::var("TEEM_KILLS").map_or(4, |count| count.parse().unwrap()) {
+        let folder = Folder::new();
+        let mut child = checkpointing(&folder, &format!("{ENDLESS} --checkpoint-every 1"));
+        std::thread::sleep(Duration::from_micros(round * 7919 % 40_000));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        teem::Snapshot::load(folder.path("run.teem")).unwrap();
+    }
+}
+
+#[test]
+fn a_write_that_fails_keeps_the_last_good_snapshot() {
+    let folder = Folder::new();
+    folder.output("run primordial --steps 0 --save run.teem");
+    let good = std::fs::read(folder.path("run.teem")).unwrap();
+    // A limit on file size fails a write part-way, as a full disk does.
+    let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" run run.teem --steps 1 --save run.teem";
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", script, env!("CARGO_BIN_EXE_teem")])
+        .current_dir(&folder.0)
+        .env("MESA_SHADER_CACHE_DISABLE", "true");
+    crate::fails(&mut command, 1, &["run.teem: File too large"]);
+    assert!(std::fs::read(folder.path("run.teem")).unwrap() == good);
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 1);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(Folder::new().command("show primordial").stdout(writer).status().unwrap().success());
+}

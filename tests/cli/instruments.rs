@@ -1,0 +1,86 @@
+use crate::{Folder, assert_has};
+
+#[test]
+fn bench_times_each_population_and_a_refused_one_is_a_row() {
+    let folder = Folder::new();
+    let bench = "bench circles --populations 500,1e12,10648 --steps 3 --warmup 1 --seed 1";
+    let first = folder.json(&format!("{bench} --render 64x48 --report bench.html"));
+    assert_has(
+        &first,
+        "adapter/name results/0/population results/0/step_ms/p99 results/0/stages results/0/agent_steps_per_second \
+         results/0/candidates_per_agent results/0/dispatches_per_step results/0/gpu_bytes results/0/frame_ms/mean \
+         results/1/error results/2/step_ms/mean published/0/step_ms/L40",
+    );
+    assert_eq!(first["results"][0]["mean_population"], 500.0);
+    assert!(folder.read("bench.html").matches("<svg").count() >= 2);
+
+    folder.write("old.json", first.to_string());
+    let text = folder.output(&format!("{bench} --baseline old.json"));
+    for expected in ["does not fit", "FLAME GPU 2", "H100 PCIe", "0.259", "against the baseline"] {
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_rate_that_anything_holds_is_bounded_by_memory() {
+    let found = Folder::new()
+        .json("bench circles --target-fps 0.001 --steps 1 --warmup 0 --gpu-memory 200kB");
+    let largest = found["results"].as_array().unwrap().last().unwrap();
+    assert_eq!(found["target"]["population"], largest["population"]);
+    assert!((190_000..=200_000).contains(&largest["gpu_bytes"].as_u64().unwrap()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tuning_is_remembered_and_a_flag_overrides_it() {
+    let folder = Folder::new();
+    let bench = "bench circles --population 100 --steps 2 --warmup 0";
+    let tuned = folder.json(&format!("{bench} --tune"));
+    assert!(
+        tuned["tuning_trials"].as_array().unwrap().iter().all(|trial| trial["same_hash"] == true)
+    );
+    assert_eq!(folder.json(bench)["tuning"], tuned["tuning"]);
+    assert_eq!(
+        folder.json(&format!("{bench} --steps-per-submit 3"))["tuning"]["steps_per_submit"],
+        3
+    );
+}
+
+#[test]
+fn stress_checks_every_distribution() {
+    let folder = Folder::new();
+    let report = folder.json(
+        "stress --population 300 --dimensions 2 --radius 1.5 --density 2 --report stress.html",
+    );
+    assert_has(
+        &report,
+        "adapter/name results/0/distribution results/0/population results/0/build_ms results/0/query_ms \
+         results/0/fullest_cell results/0/candidates_per_agent results/0/sampled_agents",
+    );
+    let results = report["results"].as_array().unwrap();
+    assert_eq!(
+        (results.len(), &results[6]["distribution"], &results[6]["fullest_cell"]),
+        (7, &"one-point".into(), &300.into())
+    );
+    assert!(results.iter().all(|result| result["mismatches"] == 0 && result["checked"] == 150));
+    assert_eq!(folder.read("stress.html").matches("<svg").count(), 2);
+}
+
+#[test]
+fn doctor_passes_and_dumps_complete_shaders() {
+    let folder = Folder::new();
+    let report = folder.json("doctor --dump-shaders shaders");
+    assert_has(
+        &report,
+        "adapters/0/name limits/memory_budget_bytes worlds/0/largest_population checks/0/name",
+    );
+    assert_eq!(report["passed"], true);
+    let shaders: Vec<_> = std::fs::read_dir(folder.path("shaders"))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .collect();
+    assert!(shaders.len() > 40);
+    for shader in shaders {
+        naga::front::wgsl::parse_str(&std::fs::read_to_string(shader).unwrap()).unwrap();
+    }
+}
