@@ -68,3 +68,22 @@ pub fn write_whole(
     };
     attempt().map_err(Error::file(path))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_part_way_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run.teem");
+        write_whole(&path, |out| out.write_all(b"good")).unwrap();
+        let failed = write_whole(&path, |out| {
+            out.write_all(&[0; 100_000])?;
+            Err(std::io::ErrorKind::StorageFull.into())
+        });
+        assert!(failed.unwrap_err().to_string().contains("run.teem"));
+        assert_eq!(std::fs::read(&path).unwrap(), b"good");
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}

@@ -55,21 +55,13 @@ fn a_kill_at_any_moment_leaves_a_snapshot_that_loads() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn a_write_that_fails_keeps_the_last_good_snapshot() {
+fn a_full_disk_is_an_error_that_costs_no_other_output() {
     let folder = Folder::new();
-    folder.output("run primordial --steps 0 --save run.teem");
-    let good = std::fs::read(folder.path("run.teem")).unwrap();
-    // A limit on file size fails a write part-way, as a full disk does.
-    let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" run run.teem --steps 1 --save run.teem";
-    let mut command = Command::new("sh");
-    command
-        .args(["-c", script, env!("CARGO_BIN_EXE_teem")])
-        .current_dir(&folder.0)
-        .env("MESA_SHADER_CACHE_DISABLE", "true");
-    crate::fails(&mut command, 1, &["run.teem: File too large"]);
-    assert!(std::fs::read(folder.path("run.teem")).unwrap() == good);
-    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 1);
+    let mut command = folder.command("run primordial --steps 1 --save /dev/full --agents agents.csv");
+    crate::fails(&mut command, 1, &["/dev/full: No space left"]);
+    assert!(folder.column("agents.csv", "id").len() > 2000);
 }
 
 #[test]
