@@ -113,6 +113,8 @@ pub struct Chart {
     x: Axis,
     y: Axis,
     series: Vec<Series>,
+    /// For each series, some x with a low and a high y.
+    intervals: Vec<Vec<(f64, f64, f64)>>,
     is_stacked: bool,
     is_joined: bool,
 }
@@ -123,12 +125,17 @@ impl Chart {
         for (_, points) in &mut series {
             points.retain(|point| x.place(point.0).is_finite() && y.place(point.1).is_finite());
         }
-        Self { x, y, series, is_stacked: false, is_joined: true }
+        Self { x, y, series, intervals: Vec::new(), is_stacked: false, is_joined: true }
     }
 
     /// As [`Self::lines`], for points that nothing lies between.
     pub fn dots(x: Axis, y: Axis, series: Vec<Series>) -> Self {
         Self { is_joined: false, ..Self::lines(x, y, series) }
+    }
+
+    /// Adds whiskers to each series, or a band where it has many points.
+    pub fn with_intervals(self, intervals: Vec<Vec<(f64, f64, f64)>>) -> Self {
+        Self { intervals, ..self }
     }
 
     /// A bar per category of `x`. Each layer has a name and a height for every bar.
@@ -149,7 +156,8 @@ impl Chart {
         let corners =
             [(first_x - 0.3, 0.0), (last_x + 0.3, 0.0)].into_iter().filter(|_| self.is_stacked);
         let x = self.x.fitted(points.clone().chain(corners.clone()).map(|point| point.0));
-        let y = self.y.fitted(points.chain(corners).map(|point| point.1));
+        let ends = self.intervals.iter().flatten().flat_map(|&(_, low, high)| [low, high]);
+        let y = self.y.fitted(points.chain(corners).map(|point| point.1).chain(ends));
 
         let mut svg = String::new();
         let root = SVGBackend::with_string(&mut svg, (940, 380)).into_drawing_area();
@@ -166,6 +174,19 @@ impl Chart {
             .light_line_style(TRANSPARENT)
             .bold_line_style(RGBColor(226, 230, 237))
             .draw()?;
+        for (intervals, colour) in self.intervals.iter().zip(COLOURS.iter().cycle()) {
+            if intervals.len() <= 20 {
+                let whisker = |&(x, low, high): &(f64, f64, f64)| {
+                    PathElement::new([(x, low), (x, high)], colour.mix(0.5).stroke_width(2))
+                };
+                chart.draw_series(intervals.iter().map(whisker))?;
+            } else {
+                let lows = intervals.iter().map(|&(x, low, _)| (x, low));
+                let highs = intervals.iter().rev().map(|&(x, _, high)| (x, high));
+                let outline: Vec<_> = lows.chain(highs).collect();
+                chart.draw_series([Polygon::new(outline, colour.mix(0.2))])?;
+            }
+        }
         // From the top of a stack down, so that each layer covers the foot of the one above.
         for (index, (name, points)) in self.series.iter().enumerate().rev() {
             let colour = COLOURS[index % COLOURS.len()];

@@ -11,7 +11,9 @@ body{font:16px/1.5 system-ui,sans-serif;color:#1c2330;background:#fff;max-width:
 h2{margin:2.2rem 0 .4rem;font-size:1.2rem}p{white-space:pre-wrap}svg{max-width:100%;height:auto}\
 div{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums;font-size:.9rem}\
 th,td{padding:.3rem .7rem;text-align:right;border-bottom:1px solid #dde2ea}\
-th:first-child,td:first-child{text-align:left}";
+th:first-child,td:first-child{text-align:left}\
+blockquote{white-space:pre-wrap;overflow-wrap:anywhere;margin:0 0 1rem;padding:.5rem 1rem;background:#f3f5f9;border-left:3px solid #98a4b8}\
+pre{white-space:pre-wrap}summary{cursor:pointer}";
 
 pub struct Page(String);
 
@@ -44,6 +46,20 @@ impl Page {
 
     pub fn paragraph(&mut self, text: &str) -> &mut Self {
         self.push(&element("p", text))
+    }
+
+    /// Someone else's words.
+    pub fn quote(&mut self, text: &str) -> &mut Self {
+        self.push(&element("blockquote", text))
+    }
+
+    /// A file's text, folded away under a title.
+    pub fn listing(&mut self, title: &str, text: &str) -> &mut Self {
+        self.push(&format!(
+            "<details>{}{}</details>",
+            element("summary", title),
+            element("pre", text)
+        ))
     }
 
     /// The first row is the header.
@@ -83,6 +99,7 @@ mod tests {
         );
         let mut page = Page::new(attack);
         page.heading(attack).paragraph(attack).table(&[vec![attack.into()]]).chart(&chart);
+        page.quote(attack).listing(attack, attack);
         assert!(
             page.0.contains("<svg")
                 && page.0.contains("&lt;script&gt;")

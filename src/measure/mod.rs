@@ -2,7 +2,7 @@
 
 mod bare;
 pub mod bench;
-mod census_csv;
+pub mod census_csv;
 pub mod chart;
 pub mod doctor;
 pub mod html;
