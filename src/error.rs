@@ -12,6 +12,9 @@ pub enum Error {
     /// There is no usable GPU, or it failed.
     #[error("{0}")]
     Gpu(String),
+    /// The input was good but the work failed, as when a language model does not answer.
+    #[error("{0}")]
+    Failed(String),
     /// A file could not be read or written.
     #[error("{}: {cause}", path.display())]
     File {
@@ -32,6 +35,10 @@ impl Error {
 
     pub(crate) fn gpu(message: impl Into<String>) -> Self {
         Self::Gpu(message.into())
+    }
+
+    pub(crate) fn failed(message: impl Into<String>) -> Self {
+        Self::Failed(message.into())
     }
 
     /// For `map_err` on anything that touches `path`.

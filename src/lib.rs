@@ -39,6 +39,8 @@ mod simulation;
 
 mod measure;
 
+mod lab;
+
 mod app;
 
 mod cli;

@@ -3,6 +3,7 @@
 mod arguments;
 mod bench;
 mod doctor;
+mod experiment;
 mod output;
 mod play;
 mod presets;
@@ -10,6 +11,7 @@ mod run;
 mod show;
 mod stress;
 mod summary;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -53,13 +55,20 @@ enum Command {
     Presets(presets::Arguments),
     /// Print a scenario in full, as commented TOML that runs as it is
     Show(show::Arguments),
+    /// Run a world many times, over parameter values and seeds
+    Sweep(sweep::Arguments),
+    /// Compare a treatment with a control, from a protocol file or a language model's design
+    Experiment(experiment::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
+        // Its trace holds the bytes of each request, and so the API key.
+        .filter_module("ureq_proto::util", log::LevelFilter::Off)
+        .init();
     match dispatch(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -78,6 +87,8 @@ fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
         Command::Doctor(arguments) => doctor::execute(&arguments, &gpu),
         Command::Presets(arguments) => presets::execute(&arguments),
         Command::Show(arguments) => show::execute(&arguments),
+        Command::Sweep(arguments) => sweep::execute(&arguments, &gpu),
+        Command::Experiment(arguments) => experiment::execute(&arguments, &gpu),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "teem", &mut script);

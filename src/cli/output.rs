@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -34,6 +35,12 @@ pub fn progress_bar(length: u64) -> ProgressBar {
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}  {msg}  {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(length).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Moves a bar on, and asks the work to stop after Ctrl-C.
+pub fn advance(bar: &ProgressBar, steps: u64) -> ControlFlow<()> {
+    bar.inc(steps);
+    if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);

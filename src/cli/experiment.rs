@@ -1,0 +1,252 @@
+//! `teem experiment`
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::arguments::{GpuArguments, ScenarioArguments, parse_interval};
+use super::output;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::lab::assistant::{Assistant, Message, Settings, Subject};
+use crate::lab::experiment::{self, Effect, FILES, Outcome, PROTOCOL_FILE, REPORT};
+use crate::lab::{self, Figures, Job, Protocol};
+use crate::simulation::{Simulation, Source};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("design").required(true).args(["protocol", "ask"]))]
+pub struct Arguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// The protocol: a file, or an example such as primordial-half-food
+    #[arg(long, value_name = "F.toml")]
+    protocol: Option<PathBuf>,
+    /// Have a language model design the protocol, and analyse the results
+    #[arg(long, value_name = "QUESTION")]
+    ask: Option<String>,
+    /// The folder for the censuses, the effects and report.html
+    #[arg(long, value_name = "DIR", required_unless_present = "answer_only")]
+    out: Option<PathBuf>,
+    /// Print the summary as one JSON document
+    #[arg(long)]
+    json: bool,
+    /// Run the model's protocol without asking first
+    #[arg(long, short, help_heading = "Assistant")]
+    yes: bool,
+    /// Have the model answer --ask in words, with no experiment
+    #[arg(long, conflicts_with_all = ["protocol", "out"], help_heading = "Assistant")]
+    answer_only: bool,
+    /// Have the model analyse the results of --protocol
+    #[arg(long, help_heading = "Assistant")]
+    analyse: bool,
+    #[command(flatten)]
+    model: ModelArguments,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Assistant")]
+struct ModelArguments {
+    /// The API's address, or TEEM_ENDPOINT; a key is read from TEEM_API_KEY
+    #[arg(long, value_name = "URL")]
+    endpoint: Option<String>,
+    /// The model's name, or TEEM_MODEL
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// The API's kind, or TEEM_API; the default follows the address
+    #[arg(long, value_parser = ["openai", "anthropic"])]
+    api: Option<String>,
+    /// How long one request may take
+    #[arg(long, value_name = "SECONDS", default_value_t = Settings::TIMEOUT_SECONDS, value_parser = parse_interval)]
+    timeout: u64,
+    /// How long one reply may be
+    #[arg(long, value_name = "N", default_value_t = Settings::MAX_TOKENS, value_parser = parse_interval)]
+    max_tokens: u64,
+}
+
+impl ModelArguments {
+    fn assistant(&self) -> Result<Assistant> {
+        let usual = Settings::from_environment();
+        Assistant::new(&Settings {
+            endpoint: self.endpoint.clone().unwrap_or(usual.endpoint),
+            model: self.model.clone().unwrap_or(usual.model),
+            api: self.api.clone().unwrap_or(usual.api),
+            timeout_seconds: self.timeout,
+            max_tokens: self.max_tokens,
+        })
+    }
+}
+
+pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
+    let source = arguments.scenario.load()?;
+    let question = arguments.ask.as_deref().unwrap_or_default().trim();
+    if arguments.ask.is_some() && question.is_empty() {
+        return Err(Error::input("--ask needs a question"));
+    }
+    let Some(out) = &arguments.out else { return answer(arguments, &source, question, gpu) };
+    let prepare = || {
+        lab::prepare_folder(out, &[&FILES[..], &[PROTOCOL_FILE]].concat())?;
+        start(&source, gpu)
+    };
+    let save = |text: &str| {
+        files::write_whole(&out.join(PROTOCOL_FILE), |file| file.write_all(text.as_bytes()))
+    };
+
+    if let Some(path) = &arguments.protocol {
+        let assistant = arguments.analyse.then(|| arguments.model.assistant()).transpose()?;
+        let (protocol, text) = Protocol::open(path)?;
+        protocol.treatment(source.scenario()).map_err(|error| error.at(path.display()))?;
+        let (simulation, subject) = prepare()?;
+        protocol.check_metrics(&subject.census).map_err(|error| error.at(path.display()))?;
+        save(&text)?;
+        return conclude(arguments, out, conduct(simulation, &protocol)?, assistant);
+    }
+
+    let assistant = arguments.model.assistant()?;
+    let (simulation, subject) = prepare()?;
+    output::note(format_args!("asking {assistant}"));
+    let protocol = wait_for(assistant.design(subject, Vec::new(), question))?;
+    output::note(format_args!("\nThe model's protocol:\n\n{}", protocol.to_toml()));
+    save(&protocol.to_toml())?;
+    if arguments.yes || confirm(&protocol) {
+        let outcome = conduct(simulation, &protocol)?.asked(question);
+        return conclude(arguments, out, outcome, Some(assistant));
+    }
+    let path = out.join(PROTOCOL_FILE);
+    output::note(format_args!(
+        "It has not run. To run it, replace --ask with: --protocol {} --analyse\n\
+         With --yes, a model's protocol runs at once.",
+        path.display()
+    ));
+    if arguments.json {
+        output::print_json(&json!({ "protocol": protocol, "replicates": 0, "effects": [] }))
+    } else {
+        output::print(path.display())
+    }
+}
+
+fn start(source: &Source, gpu: &GpuArguments) -> Result<(Simulation, Subject)> {
+    let mut simulation = source.start(&gpu.open()?)?;
+    if source.scenario().seed.is_none() {
+        output::note(format_args!("seed: {}", simulation.seed()));
+    }
+    let census = Figures::of(&simulation.census()?);
+    let subject = Subject { scenario: simulation.scenario.clone(), census };
+    Ok((simulation, subject))
+}
+
+fn answer(
+    arguments: &Arguments,
+    source: &Source,
+    question: &str,
+    gpu: &GpuArguments,
+) -> Result<()> {
+    let assistant = arguments.model.assistant()?;
+    let (_, subject) = start(source, gpu)?;
+    output::note(format_args!("asking {assistant}"));
+    let answer = wait_for(assistant.answer(&subject, vec![Message::user(question)]))?;
+    if arguments.json {
+        output::print_json(&json!({ "answer": answer }))
+    } else {
+        output::print(answer)
+    }
+}
+
+fn wait_for<T>(mut job: Job<T>) -> Result<T> {
+    while !output::interrupted() {
+        match job.poll() {
+            Some(result) => return result,
+            None => std::thread::sleep(Duration::from_millis(20)),
+        }
+    }
+    Err(Error::failed("the call to the model was interrupted"))
+}
+
+/// Without a terminal there is nobody to say yes.
+fn confirm(protocol: &Protocol) -> bool {
+    if !std::io::stdin().is_terminal() {
+        return false;
+    }
+    let steps = crate::units::grouped(protocol.warmup_steps() + protocol.paired_steps());
+    output::note(format_args!("Run its {steps} steps? [y/N]"));
+    let line = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    ["y", "yes"].contains(&line.trim().to_lowercase().as_str())
+}
+
+fn conduct(mut simulation: Simulation, protocol: &Protocol) -> Result<Outcome> {
+    output::catch_interrupts();
+    let bar = output::progress_bar(protocol.warmup_steps() + protocol.paired_steps());
+    simulation.advance(protocol.warmup_steps(), None, |report| {
+        Ok(output::advance(&bar, report.steps.len() as u64))
+    })?;
+    let (gpu, state) = (simulation.memory.gpu().clone(), simulation.snapshot()?);
+    // The branches need its memory.
+    drop(simulation);
+    let outcome = experiment::run(&gpu, state, protocol, &mut |n| output::advance(&bar, n))?;
+    match outcome.replicates() {
+        0 => Err(Error::failed("interrupted before the first pair of runs had ended")),
+        _ => Ok(outcome),
+    }
+}
+
+fn conclude(
+    arguments: &Arguments,
+    out: &Path,
+    mut outcome: Outcome,
+    assistant: Option<Assistant>,
+) -> Result<()> {
+    outcome.cautions().iter().for_each(|caution| output::note(format_args!("warning: {caution}")));
+    // The results are on the disk before the model can fail, and are printed whatever fails.
+    let mut finished = outcome.save(out);
+    if let Some(assistant) = assistant.filter(|_| finished.is_ok() && !output::interrupted()) {
+        output::note(format_args!("asking {assistant} for an analysis"));
+        finished = wait_for(assistant.analyse(&outcome)).and_then(|analysis| {
+            outcome.analysis = Some(analysis);
+            outcome.save(out)
+        });
+    }
+    let report = out.join(REPORT);
+    if arguments.json {
+        output::print_json(&summary_json(&outcome, &report))?;
+    } else {
+        output::print(summary_text(&outcome, &report))?;
+    }
+    finished
+}
+
+fn summary_json(outcome: &Outcome, report: &Path) -> Value {
+    json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "world": outcome.control.world(),
+        "seed": outcome.seed(),
+        "adapter": outcome.adapter,
+        "protocol": outcome.protocol,
+        "start_step": outcome.start_step,
+        "replicates": outcome.replicates(),
+        "effects": outcome.effects().iter().map(Effect::json).collect::<Value>(),
+        "cautions": outcome.cautions(),
+        "analysis": outcome.analysis,
+        "report": report.to_string_lossy(),
+    })
+}
+
+fn summary_text(outcome: &Outcome, report: &Path) -> String {
+    let mut text = format!("{}\n", outcome.protocol.hypothesis);
+    for [key, old, new] in outcome.changes() {
+        text += &format!("{key}: {old} in control, {new} in treatment\n");
+    }
+    let rows = Effect::table(&outcome.effects());
+    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+    for row in &rows {
+        text += &format!("\n{:<1$}", row[0], width(0));
+        for (column, cell) in row.iter().enumerate().skip(1) {
+            text += &format!("  {cell:>0$}", width(column));
+        }
+    }
+    if let Some(analysis) = &outcome.analysis {
+        text +=
+            &format!("\n\nWritten by the language model {}:\n{}", analysis.model, analysis.text);
+    }
+    format!("{text}\n\n{}", report.display())
+}

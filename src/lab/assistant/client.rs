@@ -1,0 +1,86 @@
+//! One call to the model, tried again where that can help.
+
+use std::time::{Duration, Instant};
+
+use super::api::{Reply, Request, Stop, error_message};
+use super::endpoint::Endpoint;
+use super::http::{self, Response};
+use crate::error::{Error, Result};
+use crate::lab::Cancel;
+
+const MOST_RETRIES: u32 = 2;
+const LONGEST_WAIT_SECONDS: f64 = 60.0;
+const MOST_ERROR_CHARACTERS: usize = 400;
+
+/// `request` keeps what this server turned out to need, for the next call.
+pub fn call(endpoint: &Endpoint, request: &mut Request, cancel: &Cancel) -> Result<Reply> {
+    let (host, mut retries) = (&endpoint.host, 0);
+    loop {
+        if cancel.is_requested() {
+            return Err(Error::failed("the call was cancelled"));
+        }
+        let body = endpoint.api.body(&endpoint.model, endpoint.max_tokens, request);
+        let Response { status, retry_after, is_final, body } =
+            http::post(endpoint, &body.to_string())?;
+        let failure = match &body {
+            Some(body) if (200..300).contains(&status) => return read(endpoint, body),
+            Some(body) if matches!(status, 400 | 422) && adapt(request, body) => continue,
+            Some(body) => format!("{host} answered {status}: {}", excerpt(endpoint, body)),
+            None => format!("the connection to {host} broke in the middle of the reply"),
+        };
+        let is_passing = body.is_none() || matches!(status, 408 | 409 | 429 | 500..);
+        let wait = retry_after.filter(|seconds| *seconds >= 0.0);
+        let wait = wait.unwrap_or(0.5 * 2f64.powi(retries as i32));
+        let advice = match status {
+            300..=399 => "teem follows no redirect; give the final address".to_owned(),
+            401 | 403 if endpoint.key.is_none() => "put the key in TEEM_API_KEY".to_owned(),
+            401 | 403 => "check the key".to_owned(),
+            404 => "check the endpoint and the model's name".to_owned(),
+            _ if !is_passing || is_final => return Err(Error::failed(failure)),
+            _ if wait > LONGEST_WAIT_SECONDS => format!("it asks for a wait of {wait} s"),
+            _ if retries == MOST_RETRIES => format!("tried {} times", retries + 1),
+            _ => {
+                retries += 1;
+                pause(Duration::from_secs_f64(wait), cancel);
+                continue;
+            }
+        };
+        return Err(Error::failed(format!("{failure} ({advice})")));
+    }
+}
+
+/// Gives up an optional part of a request that was refused. Returns whether there was one.
+fn adapt(request: &mut Request, complaint: &str) -> bool {
+    const NEWER_LIMIT: &str = "max_completion_tokens";
+    if complaint.contains(NEWER_LIMIT) && request.limit_name != NEWER_LIMIT {
+        request.limit_name = NEWER_LIMIT;
+        return true;
+    }
+    // Not every model has structured output, and servers word that in many ways.
+    request.schema.take().is_some()
+}
+
+fn read(endpoint: &Endpoint, body: &str) -> Result<Reply> {
+    let reply = serde_json::from_str(body).ok().and_then(|json| endpoint.api.reply(&json));
+    let Some(Reply { text, stop }) = reply else {
+        let (host, excerpt) = (&endpoint.host, excerpt(endpoint, body));
+        return Err(Error::failed(format!("{host} did not answer as a chat API does: {excerpt}")));
+    };
+    if stop == Stop::Refused {
+        let refusal = format!("the model declined to answer. {}", excerpt(endpoint, &text));
+        return Err(Error::failed(refusal.trim_end()));
+    }
+    Ok(Reply { text: endpoint.clean(&text), stop })
+}
+
+fn excerpt(endpoint: &Endpoint, body: &str) -> String {
+    let message = endpoint.clean(&error_message(body)).replace('\n', " ");
+    message.chars().take(MOST_ERROR_CHARACTERS).collect()
+}
+
+fn pause(length: Duration, cancel: &Cancel) {
+    let started = Instant::now();
+    while started.elapsed() < length && !cancel.is_requested() {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}

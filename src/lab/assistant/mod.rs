@@ -1,0 +1,114 @@
+//! A language model that answers questions, designs experiments and analyses them.
+//!
+//! It can only write text. A protocol of its own is checked like any file, and runs when the user
+//! says so.
+
+// Without the client, nothing reads what is made for it.
+#![cfg_attr(not(feature = "assistant"), allow(dead_code))]
+
+mod api;
+mod client;
+mod draft;
+mod endpoint;
+mod http;
+#[cfg(all(test, feature = "assistant"))]
+mod mock;
+mod prompt;
+#[cfg(all(test, feature = "assistant"))]
+mod tests;
+
+pub use api::Message;
+use api::{Reply, Request, Stop};
+use endpoint::Endpoint;
+pub use endpoint::Settings;
+pub use prompt::Subject;
+
+use super::experiment::{Analysis, Outcome};
+use super::{Cancel, Job, Protocol};
+use crate::error::{Error, Result};
+
+const MOST_REPAIRS: usize = 3;
+/// A bad reply goes back to the model no longer than this, so that repairs fit a small context.
+const MOST_ECHOED_CHARACTERS: usize = 2000;
+
+/// Each call runs on a thread of its own.
+#[derive(Clone)]
+pub struct Assistant(Endpoint);
+
+impl Assistant {
+    /// Checks the settings. It sends nothing.
+    pub fn new(settings: &Settings) -> Result<Self> {
+        Endpoint::new(settings).map(Self)
+    }
+
+    /// Answers the last of `messages`.
+    pub fn answer(&self, subject: &Subject, messages: Vec<Message>) -> Job<String> {
+        let (assistant, system) = (self.clone(), subject.briefing());
+        Job::start(move |cancel| assistant.prose(system, messages, cancel))
+    }
+
+    /// Designs an experiment for `question`, which follows the talk in `messages`.
+    pub fn design(
+        &self,
+        subject: Subject,
+        mut messages: Vec<Message>,
+        question: &str,
+    ) -> Job<Protocol> {
+        messages.push(Message::user(prompt::design(question)));
+        let endpoint = self.0.clone();
+        let mut request = request(subject.briefing(), messages);
+        request.schema = Some(subject.protocol_schema());
+        Job::start(move |cancel| {
+            let mut problem = String::new();
+            for _ in 0..=MOST_REPAIRS {
+                let Reply { text, stop } = client::call(&endpoint, &mut request, cancel)?;
+                problem = match draft::read(&text, &subject, &endpoint.model) {
+                    Ok(protocol) => return Ok(protocol),
+                    Err(_) if stop == Stop::CutOff => {
+                        "the reply was cut off at the token limit; write less".to_owned()
+                    }
+                    Err(error) => endpoint.clean(&error.to_string()),
+                };
+                // Anthropic refuses an empty message.
+                let echo = if text.is_empty() { "(nothing)" } else { &text };
+                let echo: String = echo.chars().take(MOST_ECHOED_CHARACTERS).collect();
+                let repair = Message::user(prompt::repair(&problem));
+                request.messages.extend([Message::assistant(echo), repair]);
+            }
+            Err(Error::failed(format!(
+                "the model gave no valid protocol in {} tries; in the last, {problem}",
+                MOST_REPAIRS + 1
+            )))
+        })
+    }
+
+    pub fn analyse(&self, outcome: &Outcome) -> Job<Analysis> {
+        let (assistant, (system, results)) = (self.clone(), prompt::analysis(outcome));
+        Job::start(move |cancel| {
+            let text = assistant.prose(system, vec![Message::user(results)], cancel)?;
+            Ok(Analysis { model: assistant.0.model, text })
+        })
+    }
+
+    fn prose(&self, system: String, messages: Vec<Message>, cancel: &Cancel) -> Result<String> {
+        let Reply { text, stop } = client::call(&self.0, &mut request(system, messages), cancel)?;
+        match (text.is_empty(), stop) {
+            (true, Stop::CutOff) => {
+                Err(Error::failed("the model reached the token limit before it answered; raise it"))
+            }
+            (true, _) => Err(Error::failed("the model's reply is empty")),
+            (false, Stop::CutOff) => Ok(format!("{text}\n[cut off at the token limit]")),
+            (false, _) => Ok(text),
+        }
+    }
+}
+
+impl std::fmt::Display for Assistant {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} at {}", self.0.model, self.0.host)
+    }
+}
+
+fn request(system: String, messages: Vec<Message>) -> Request {
+    Request { system, messages, schema: None, limit_name: "max_tokens" }
+}

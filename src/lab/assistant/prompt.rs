@@ -1,0 +1,122 @@
+//! Everything that the model is told.
+
+use serde_json::{Value, json};
+
+use super::draft::{LONGEST_SECONDS, MOST_REPLICATES};
+use crate::lab::experiment::{Effect, Outcome};
+use crate::lab::{Figures, short};
+use crate::scenario::Scenario;
+
+const ROLE: &str = "You are the lab assistant of teem, a simulator of artificial life. Be brief, \
+write plain text, and use no number that you were not given.";
+
+/// A world at one moment, as the model sees it.
+#[derive(Clone)]
+pub struct Subject {
+    pub scenario: Scenario,
+    pub census: Figures,
+}
+
+impl Subject {
+    pub(super) fn briefing(&self) -> String {
+        let Self { scenario, census } = self;
+        let schema = (scenario.world.schema)();
+        let about = schema.get("description").and_then(Value::as_str).unwrap_or_default();
+        let (mut live, mut fixed) = (String::new(), Vec::new());
+        for (parameter, value) in scenario.settings() {
+            let (key, doc, range) = (&parameter.key, &parameter.doc, parameter.range());
+            let unit = parameter.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
+            if parameter.restart {
+                fixed.push(format!("{key} = {value}"));
+            } else {
+                live += &format!("{key} = {value} ({range}{unit}) {doc}\n");
+            }
+        }
+        fixed.extend(scenario.scale.population.map(|n| format!("scaled to a population of {n}")));
+        let figures = census.names().map(|name| format!("{name} = {}", short(census.get(name))));
+        format!(
+            "{ROLE}\n\nThe world is {}. {about} {}.\n\n\
+             Parameters that an experiment can change, with their values and ranges:\n{live}\n\
+             Parameters that are fixed: {}\n\n\
+             The census now. A second is 60 steps; births and deaths are totals since step 0.\n{}",
+            scenario.preset,
+            scenario.description.trim_end_matches('.'),
+            fixed.join(", "),
+            figures.collect::<Vec<_>>().join("\n")
+        )
+    }
+
+    /// It keeps to what both APIs accept in strict mode: no ranges, and no optional keys.
+    pub(super) fn protocol_schema(&self) -> Value {
+        let object = |properties: Value| {
+            let keys: Vec<_> = properties.as_object().into_iter().flatten().map(|p| p.0).collect();
+            json!({
+                "type": "object",
+                "properties": properties,
+                "required": keys,
+                "additionalProperties": false,
+            })
+        };
+        let list = |items: Value| json!({ "type": "array", "items": items, "minItems": 1 });
+        let words = |words: Vec<&str>| json!({ "type": "string", "enum": words });
+        let numbers = |numbers: &[u32]| json!({ "type": "integer", "enum": numbers });
+        let live = self.scenario.settings().filter(|(parameter, _)| !parameter.restart);
+        let kinds = ["number", "boolean", "string"].map(|kind| json!({ "type": kind }));
+        object(json!({
+            "hypothesis": { "type": "string" },
+            "changes": list(object(json!({
+                "key": words(live.map(|(parameter, _)| parameter.key.as_str()).collect()),
+                "value": { "anyOf": kinds },
+            }))),
+            "warmup_seconds": numbers(&[0, 5, 10, 20, 30, 60, 120]),
+            "duration_seconds": numbers(&[5, 10, 20, 30, 60, 120, LONGEST_SECONDS]),
+            "replicates": numbers(&[3, 4, 5, 6, 8, 10, MOST_REPLICATES]),
+            "metrics": list(words(self.census.metrics().collect())),
+        }))
+    }
+}
+
+pub fn design(question: &str) -> String {
+    format!(
+        "Design one experiment. The world runs for warmup_seconds and is then copied. The control \
+         goes on as it is, the treatment gets your changes, and both run for duration_seconds, \
+         once for each replicate. Change as few parameters as you can.\n\n\
+         Reply with one JSON object that has exactly these keys:\n\
+         hypothesis: one sentence that the results could refute\n\
+         changes: a list of objects, each with a parameter's key and its new value\n\
+         warmup_seconds: 0 to {LONGEST_SECONDS}\n\
+         duration_seconds: 1 to {LONGEST_SECONDS}\n\
+         replicates: 2 to {MOST_REPLICATES}\n\
+         metrics: a list of one to four names from the census\n\n\
+         The question: {question}"
+    )
+}
+
+pub fn repair(problem: &str) -> String {
+    format!("That cannot be run: {problem}\nReply with the corrected JSON object alone.")
+}
+
+/// The system prompt and the question for an analysis.
+pub fn analysis(outcome: &Outcome) -> (String, String) {
+    let subject = Subject { scenario: outcome.control.clone(), census: outcome.start.clone() };
+    let mut lines = vec!["An experiment has ended, which started from that census.".to_owned()];
+    lines.extend(outcome.question.iter().map(|question| format!("Question: {question}")));
+    lines.push(format!("Hypothesis: {}", outcome.protocol.hypothesis));
+    let change = |[key, old, new]: [String; 3]| format!("Treatment: {key} from {old} to {new}");
+    lines.extend(outcome.changes().into_iter().map(change));
+    lines.push(format!(
+        "Means after {} seconds, over {} pairs of runs. The difference is treatment minus control.",
+        outcome.protocol.duration_seconds,
+        outcome.replicates()
+    ));
+    lines.extend(Effect::table(&outcome.effects()).iter().map(|row| row.join(" | ")));
+    lines.push("The whole census at the start and the end, without tests:".to_owned());
+    lines.extend(outcome.census_table().iter().map(|row| row.join(" | ")));
+    lines.extend(outcome.cautions().iter().map(|caution| format!("Caution: {caution}")));
+    lines.push(
+        "In at most 150 words: do the results support the hypothesis, what may explain them, and \
+         what should be tried next? An unclear verdict is no evidence either way."
+            .to_owned(),
+    );
+    (subject.briefing(), lines.join("\n"))
+}

@@ -1,0 +1,83 @@
+//! An experiment's folder.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{ARMS, Outcome};
+use crate::engine::clock::STEPS_PER_SECOND;
+use crate::error::Result;
+use crate::lab::figures::Recording;
+use crate::lab::{Figures, texts, write_csv};
+
+pub const REPORT: &str = "report.html";
+/// What [`Outcome::save`] writes.
+pub const FILES: [&str; 5] = ["start.csv", "end.csv", "series.csv", "effects.csv", REPORT];
+/// Where the protocol goes, before it runs.
+pub const PROTOCOL_FILE: &str = "protocol.toml";
+
+fn header(first: Vec<String>, figures: &Figures) -> Vec<String> {
+    first.into_iter().chain(figures.names().map(str::to_owned)).collect()
+}
+
+impl Outcome {
+    /// Writes every file that it can.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        let [start, end, series, effects, report] = FILES.map(|name| folder.join(name));
+        let start_row = self.start.names().map(|name| self.start.cell(name)).collect();
+        let written = [
+            write_csv(&start, [header(Vec::new(), &self.start), start_row]),
+            write_csv(&end, self.end_rows()),
+            write_csv(&series, self.series_rows()),
+            write_csv(&effects, self.effect_rows()),
+            self.report().save(&report),
+        ];
+        written.into_iter().collect()
+    }
+
+    pub(super) fn seconds_at(&self, step: u64) -> f64 {
+        (step - self.start_step) as f64 / STEPS_PER_SECOND
+    }
+
+    /// Each run, with its arm, replicate and seed.
+    fn runs(&self) -> impl Iterator<Item = (Vec<String>, &Recording)> {
+        self.pairs.iter().zip(1u32..).flat_map(|(pair, replicate)| {
+            let label =
+                move |arm: &str| texts([arm, &replicate.to_string(), &pair.seed.to_string()]);
+            ARMS.into_iter().map(label).zip(&pair.runs)
+        })
+    }
+
+    fn end_rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let header = header(texts(["arm", "replicate", "seed", "state_hash"]), &self.start);
+        [header].into_iter().chain(self.runs().map(|(mut row, run)| {
+            row.push(run.state_hash.clone());
+            row.extend(self.start.names().map(|name| run.end.cell(name)));
+            row
+        }))
+    }
+
+    fn series_rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let metrics = &self.protocol.metrics;
+        let header =
+            [&texts(["arm", "replicate", "seed", "step", "seconds"])[..], metrics].concat();
+        [header].into_iter().chain(self.runs().flat_map(move |(label, run)| {
+            run.series.iter().map(move |(step, figures)| {
+                let time = [step.to_string(), self.seconds_at(*step).to_string()];
+                let values = metrics.iter().map(|metric| figures.cell(metric));
+                label.iter().cloned().chain(time).chain(values).collect()
+            })
+        }))
+    }
+
+    fn effect_rows(&self) -> Vec<Vec<String>> {
+        let effects: Vec<_> = self.effects().iter().map(super::Effect::json).collect();
+        let cell = |value: &Value| match value {
+            Value::String(text) => text.clone(),
+            number => crate::lab::figures::exact(number.as_f64()),
+        };
+        let objects = effects.iter().filter_map(Value::as_object);
+        let header = objects.clone().take(1).map(|first| first.keys().cloned().collect());
+        header.chain(objects.map(|effect| effect.values().map(cell).collect())).collect()
+    }
+}

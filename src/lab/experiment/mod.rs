@@ -1,0 +1,190 @@
+//! One state, branched into control and treatment over paired seeds.
+//!
+//! Both runs of a pair start from the same bits and draw the same random numbers, so whatever
+//! differs between them follows from the changes. Replicates differ only in their seed.
+
+mod effect;
+mod files;
+mod report;
+
+pub use effect::Effect;
+pub use files::{FILES, PROTOCOL_FILE, REPORT};
+
+use super::figures::{Recording, record};
+use super::{Figures, Protocol, Watch, short};
+use crate::error::Result;
+use crate::gpu::{Adapter, Gpu};
+use crate::scenario::Scenario;
+use crate::simulation::{Simulation, Snapshot};
+
+const ARMS: [&str; 2] = ["control", "treatment"];
+
+struct Pair {
+    seed: u64,
+    /// As in [`ARMS`].
+    runs: [Recording; 2],
+}
+
+/// What a language model made of the results.
+#[derive(Clone, serde::Serialize)]
+pub struct Analysis {
+    pub model: String,
+    pub text: String,
+}
+
+pub struct Outcome {
+    pub protocol: Protocol,
+    pub question: Option<String>,
+    pub analysis: Option<Analysis>,
+    pub control: Scenario,
+    pub start_step: u64,
+    pub adapter: Adapter,
+    treatment: Scenario,
+    pub start: Figures,
+    pairs: Vec<Pair>,
+}
+
+/// Runs each pair from `state`, in which the warm-up is over. If `watch` stops that, the outcome
+/// holds the pairs that were complete.
+pub fn run(gpu: &Gpu, state: Snapshot, protocol: &Protocol, watch: Watch<'_>) -> Result<Outcome> {
+    let start = Figures::of(&Simulation::restore(gpu, &state)?.census()?);
+    protocol.check_metrics(&start)?;
+    let mut outcome = Outcome {
+        protocol: protocol.clone(),
+        question: None,
+        analysis: None,
+        control: state.scenario.clone(),
+        start_step: state.step,
+        adapter: gpu.adapter().clone(),
+        treatment: protocol.treatment(&state.scenario)?,
+        start,
+        pairs: Vec::new(),
+    };
+    for replicate in 0..protocol.replicates {
+        // The first pair keeps the world's own seed: its control is what would have happened.
+        let seed = outcome.seed().wrapping_add(replicate.into());
+        let mut branch = |scenario: &Scenario| {
+            let mut simulation = Simulation::restore(gpu, &state)?;
+            simulation.apply(Scenario { seed: Some(seed), ..scenario.clone() })?;
+            record(&mut simulation, protocol.steps(), &protocol.metrics, watch)
+        };
+        let Some(control) = branch(&outcome.control)? else { break };
+        let Some(treatment) = branch(&outcome.treatment)? else { break };
+        outcome.pairs.push(Pair { seed, runs: [control, treatment] });
+    }
+    Ok(outcome)
+}
+
+impl Outcome {
+    /// Notes the question that the protocol was designed for.
+    pub fn asked(self, question: &str) -> Self {
+        Self { question: Some(question.to_owned()), ..self }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.control.seed.unwrap_or_default()
+    }
+
+    /// The pairs that ran to their end.
+    pub fn replicates(&self) -> usize {
+        self.pairs.len()
+    }
+
+    /// On each metric, at the end.
+    pub fn effects(&self) -> Vec<Effect> {
+        let effect = |metric: &String| {
+            let ends = |pair: &Pair| pair.runs.each_ref().map(|run| run.end.get(metric));
+            Effect::new(metric, self.start.get(metric), self.pairs.iter().map(ends))
+        };
+        self.protocol.metrics.iter().map(effect).collect()
+    }
+
+    /// Each key that differs, with its value in control and in treatment.
+    pub fn changes(&self) -> Vec<[String; 3]> {
+        let text = |value: &serde_json::Value| match value.as_f64() {
+            Some(number) => number.to_string(),
+            None => value.to_string(),
+        };
+        let settings = self.control.settings().zip(&self.treatment.values);
+        let changed = settings.filter(|((_, old), new)| old != new);
+        changed.map(|((key, old), new)| [key.key.clone(), text(old), text(new)]).collect()
+    }
+
+    /// What a reader must know to judge the effects.
+    pub fn cautions(&self) -> Vec<String> {
+        let (done, planned) = (self.pairs.len(), self.protocol.replicates as usize);
+        let mut cautions = Vec::new();
+        if done < planned {
+            cautions.push(format!("Only {done} of {planned} replicates ran."));
+        }
+        if self.changes().is_empty() {
+            cautions.push("The treatment changes nothing.".to_owned());
+        }
+        for effect in self.effects().iter().filter(|effect| effect.pairs < done) {
+            let (metric, missing) = (&effect.metric, done - effect.pairs);
+            cautions.push(format!(
+                "{metric} leaves out {missing} of {done} pairs, in which nobody was alive to measure."
+            ));
+        }
+        for (counter, meaning) in [
+            ("refused_births", "births were refused, so the capacity limited the population"),
+            ("sampled_agents", "neighbour searches went over the budget and took a sample"),
+        ] {
+            let ends = self.pairs.iter().flat_map(|pair| &pair.runs).map(|run| &run.end);
+            let most = ends.filter_map(|end| end.get(counter)).fold(0.0, f64::max);
+            let added = most - self.start.get(counter).unwrap_or(0.0);
+            if added > 0.0 {
+                cautions.push(format!("In one run, {} {meaning}.", short(added)));
+            }
+        }
+        cautions
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::testing;
+    use crate::worlds::WORLDS;
+
+    fn protocol(changes: &str) -> Protocol {
+        let head = "hypothesis = 'h'\nduration_seconds = 0.05\nreplicates = 2";
+        Protocol::from_toml(&format!("{head}\nmetrics = ['population']\n[changes]\n{changes}"))
+            .unwrap()
+    }
+
+    #[test]
+    fn in_every_world_no_change_gives_the_same_bits_and_control_is_the_worlds_own_future() {
+        for world in WORLDS {
+            let mut simulation = testing::start(world.name, "population=200");
+            simulation.step(2).unwrap();
+            let state = simulation.snapshot().unwrap();
+            let go_on = &mut |_| ControlFlow::Continue(());
+            let outcome = run(testing::gpu(), state, &protocol(""), go_on).unwrap();
+            assert_eq!(outcome.replicates(), 2);
+            for Pair { runs: [control, treatment], .. } in &outcome.pairs {
+                assert_eq!(control.state_hash, treatment.state_hash, "{}", world.name);
+            }
+            simulation.step(3).unwrap();
+            let future = format!("{:016x}", simulation.state_hash().unwrap());
+            assert_eq!(outcome.pairs[0].runs[0].state_hash, future, "{}", world.name);
+        }
+    }
+
+    #[test]
+    fn stopping_keeps_only_whole_pairs() {
+        let state = testing::start("primordial", "population=50").snapshot().unwrap();
+        let mut done = 0;
+        let watch = &mut |steps| {
+            done += steps;
+            if done > 6 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut protocol = protocol("drives.hunt = 2");
+        protocol.replicates = 3;
+        let outcome = run(testing::gpu(), state, &protocol, watch).unwrap();
+        assert_eq!(outcome.cautions(), ["Only 1 of 3 replicates ran."]);
+        assert_eq!(outcome.changes(), [["drives.hunt", "0.3", "2"]]);
+    }
+}

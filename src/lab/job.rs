@@ -1,0 +1,60 @@
+//! Work on a thread of its own, which can be cancelled.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Dropping a job cancels it without waiting.
+pub struct Job<T> {
+    thread: Option<std::io::Result<JoinHandle<Result<T>>>>,
+    cancel: Cancel,
+}
+
+impl<T> Job<T> {
+    pub fn start(work: impl FnOnce(&Cancel) -> Result<T> + Send + 'static) -> Self
+    where
+        T: Send + 'static,
+    {
+        let cancel = Cancel::default();
+        let theirs = cancel.clone();
+        let thread = std::thread::Builder::new().name("lab".into()).spawn(move || work(&theirs));
+        Self { thread: Some(thread), cancel }
+    }
+
+    /// Asks the work to stop. It may still have a result.
+    pub fn cancel(&self) {
+        self.cancel.0.store(true, Ordering::Relaxed);
+    }
+
+    /// The result, once, when it is there.
+    pub fn poll(&mut self) -> Option<Result<T>> {
+        let is_running = matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished());
+        if is_running { None } else { self.wait() }
+    }
+
+    /// Waits for the result, unless it has been taken.
+    pub fn wait(&mut self) -> Option<Result<T>> {
+        Some(match self.thread.take()?.map(JoinHandle::join) {
+            Ok(Ok(result)) => result,
+            Ok(Err(_)) => Err(Error::failed("the lab's thread ended unexpectedly")),
+            Err(cause) => Err(Error::failed(format!("cannot start a thread: {cause}"))),
+        })
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}

@@ -1,0 +1,44 @@
+//! Experiments, sweeps, and a language model that helps with them.
+
+pub mod assistant;
+mod estimate;
+pub mod experiment;
+mod figures;
+mod job;
+mod protocol;
+pub mod sweep;
+
+use std::path::{Path, PathBuf};
+
+pub use figures::{Figures, Watch, short};
+pub use job::{Cancel, Job};
+pub use protocol::Protocol;
+
+use crate::error::{Error, Result};
+use crate::files;
+
+/// Creates `folder`, and fails unless each of `names` can be written in it.
+pub fn prepare_folder(folder: &Path, names: &[&str]) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|cause| {
+        Error::input(format!("cannot create the folder {}: {cause}", folder.display()))
+    })?;
+    let paths: Vec<_> = names.iter().map(|name| folder.join(name)).collect();
+    files::check_outputs(paths.iter().map(PathBuf::as_path))
+}
+
+fn write_csv(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+    files::write_whole(path, |out| {
+        let mut writer = csv::Writer::from_writer(out);
+        rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+        writer.flush()
+    })
+}
+
+fn texts<const N: usize>(cells: [&str; N]) -> Vec<String> {
+    cells.map(str::to_owned).into()
+}
+
+/// Without the control characters by which a stranger's text could drive a terminal.
+fn printable(text: &str) -> String {
+    text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t').collect()
+}

@@ -1,0 +1,180 @@
+//! What an experiment changes, for how long, and what it measures.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Figures, printable};
+use crate::engine::clock::STEPS_PER_SECOND;
+use crate::error::{Error, Result};
+use crate::scenario::{Scenario, read_text};
+
+const MOST_FILE_BYTES: u64 = 1_000_000;
+const MOST_SECONDS: f64 = 1_000_000.0;
+const MOST_REPLICATES: u32 = 1000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Protocol {
+    pub hypothesis: String,
+    /// The language model that wrote this, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub designed_by: Option<String>,
+    /// Simulated time before the branch.
+    #[serde(default)]
+    pub warmup_seconds: f64,
+    pub duration_seconds: f64,
+    pub replicates: u32,
+    pub metrics: Vec<String>,
+    /// As in a scenario file.
+    #[serde(default)]
+    pub changes: toml::Table,
+}
+
+impl Protocol {
+    /// The protocols that come with teem, by name. Each is for the preset that its name starts with.
+    pub const EXAMPLES: &[(&str, &str)] = &[
+        ("primordial-half-food", include_str!("../../protocols/primordial-half-food.toml")),
+        ("primordial-costly-speed", include_str!("../../protocols/primordial-costly-speed.toml")),
+        ("craigles-no-cohesion", include_str!("../../protocols/craigles-no-cohesion.toml")),
+    ];
+
+    /// A file, or else the name of an example. Returns its text too.
+    pub fn open(path: &Path) -> Result<(Self, String)> {
+        let example = Self::EXAMPLES.iter().find(|(name, _)| path == *name && !path.is_file());
+        let text = match example {
+            Some((_, text)) => Ok((*text).to_owned()),
+            None => read_text(path, MOST_FILE_BYTES),
+        };
+        let read = text.and_then(|text| Ok((Self::from_toml(&text)?, text)));
+        read.map_err(|error| error.at(path.display()))
+    }
+
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let mut protocol: Self = toml::from_str(text)
+            .map_err(|error| Error::input(printable(error.to_string().trim_end())))?;
+        protocol.hypothesis = printable(protocol.hypothesis.trim());
+        protocol.check().map(|()| protocol)
+    }
+
+    pub fn to_toml(&self) -> String {
+        // Strings, numbers and tables of them always have a TOML form.
+        toml::to_string(self).unwrap_or_default()
+    }
+
+    /// The checks that need no world.
+    pub(super) fn check(&self) -> Result<()> {
+        let require = |holds: bool, what: String| holds.then_some(()).ok_or(Error::Input(what));
+        let seconds = |key: &str, value: f64, least: f64| {
+            let range = format!("it must be from {least} to {MOST_SECONDS}");
+            let what = format!("{key} = {value} is not valid; {range}");
+            require((least..=MOST_SECONDS).contains(&value), what)
+        };
+        require(!self.hypothesis.is_empty(), "hypothesis is empty; say what you expect".into())?;
+        seconds("warmup_seconds", self.warmup_seconds, 0.0)?;
+        seconds("duration_seconds", self.duration_seconds, 0.01)?;
+        let replicates = self.replicates;
+        require(
+            (1..=MOST_REPLICATES).contains(&replicates),
+            format!(
+                "replicates = {replicates} is not valid; it must be from 1 to {MOST_REPLICATES}"
+            ),
+        )?;
+        require(!self.metrics.is_empty(), "metrics is empty; name one, such as population".into())?;
+        let mut metrics = self.metrics.iter().enumerate();
+        match metrics.find(|(index, name)| self.metrics[..*index].contains(name)) {
+            Some((_, name)) => Err(Error::input(format!("metrics names {name:?} twice"))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn warmup_steps(&self) -> u64 {
+        (self.warmup_seconds * STEPS_PER_SECOND).round() as u64
+    }
+
+    pub fn steps(&self) -> u64 {
+        (self.duration_seconds * STEPS_PER_SECOND).round() as u64
+    }
+
+    /// The steps of all the runs after the branch.
+    pub fn paired_steps(&self) -> u64 {
+        2 * u64::from(self.replicates) * self.steps()
+    }
+
+    /// `control` with the changes. Fails unless a running world can take them all.
+    pub fn treatment(&self, control: &Scenario) -> Result<Scenario> {
+        let (mut changes, mut treatment) = (Vec::new(), control.clone());
+        flatten("", &self.changes, &mut changes);
+        let mut change = |(key, value): &(String, String)| match key.as_str() {
+            "seed" => Err(Error::input("control and treatment share their seed")),
+            _ => treatment.set(key, value).map(drop),
+        };
+        let changed = changes.iter().try_for_each(&mut change);
+        let checked = changed.and_then(|()| control.check_live_change(&treatment));
+        checked.and_then(|()| treatment.blueprint()).map_err(|error| error.at("changes"))?;
+        Ok(treatment)
+    }
+
+    /// Fails unless each metric is one of `figures`.
+    pub fn check_metrics(&self, figures: &Figures) -> Result<()> {
+        let known = figures.metrics();
+        match self.metrics.iter().find(|name| known.clone().all(|known| known != *name)) {
+            Some(name) => Err(Error::unknown("metric", name, known)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn flatten(prefix: &str, table: &toml::Table, changes: &mut Vec<(String, String)>) {
+    for (name, value) in table {
+        let key = format!("{prefix}{name}");
+        match value {
+            toml::Value::Table(group) => flatten(&format!("{key}."), group, changes),
+            toml::Value::String(text) => changes.push((key, text.clone())),
+            other => changes.push((key, other.to_string())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    const GOOD: &str = "hypothesis = 'Less.'\nduration_seconds = 2\nreplicates = 3\n\
+                        metrics = ['population']\n[changes]\nfood.spawn_rate = 10\n";
+
+    #[test]
+    fn each_example_fits_its_world_and_survives_being_written() {
+        for (name, text) in Protocol::EXAMPLES {
+            let protocol = Protocol::from_toml(text).unwrap();
+            let mut world = testing::start(name.split('-').next().unwrap(), "");
+            assert_ne!(protocol.treatment(&world.scenario).unwrap().values, world.scenario.values);
+            protocol.check_metrics(&Figures::of(&world.census().unwrap())).unwrap();
+            assert_eq!(Protocol::from_toml(&protocol.to_toml()).unwrap(), protocol);
+        }
+    }
+
+    #[test]
+    fn a_bad_protocol_is_told_why() {
+        for (good, bad, why) in [
+            ("replicates", "replicas", "unknown field `replicas`"),
+            ("= 3", "= 0", "replicates = 0 is not valid"),
+            ("= 2", "= nan", "duration_seconds = NaN is not valid"),
+            ("= 2", "= 0", "duration_seconds = 0 is not valid"),
+            ("'Less.'", "' '", "hypothesis is empty"),
+            ("['population']", "[]", "metrics is empty"),
+            ("['population']", "['food', 'food']", "twice"),
+            ("food.spawn_rate", "food.spawnrate", "did you mean 'food.spawn_rate'"),
+            ("= 10", "= -1", "must be a number from 0"),
+            ("food.spawn_rate", "founders.count", "only at step 0"),
+            ("food.spawn_rate", "population", "only at step 0"),
+            ("food.spawn_rate", "seed", "share their seed"),
+        ] {
+            let protocol = Protocol::from_toml(&GOOD.replace(good, bad));
+            let error = protocol.and_then(|p| p.treatment(&testing::scenario("primordial", "")));
+            let error = error.unwrap_err().to_string();
+            assert!(error.contains(why), "{bad}: {error}");
+        }
+    }
+}

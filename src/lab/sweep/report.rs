@@ -1,0 +1,168 @@
+//! A sweep's page.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::store::{Ending, Record};
+use super::{Sweep, table};
+use crate::engine::clock::STEPS_PER_SECOND;
+use crate::lab::estimate::{self, Curve, Estimate};
+use crate::lab::{Figures, short, texts};
+use crate::measure::chart::{Axis, Chart};
+use crate::measure::html::Page;
+
+/// A chart has this many colours.
+const MOST_CURVES: usize = 8;
+const MOST_ROWS: usize = 500;
+
+struct Finished<'a> {
+    run: usize,
+    census: &'a Figures,
+    population: &'a [(u64, f64)],
+}
+
+pub fn page(sweep: &Sweep, records: &[(usize, Record)]) -> Page {
+    let (mut finished, mut failures) = (Vec::new(), vec![texts(["run", "settings", "error"])]);
+    for &(run, ref record) in records {
+        match &record.ending {
+            Ending::Ok { census, population, .. } => {
+                finished.push(Finished { run, census, population });
+            }
+            Ending::Failed { error } => {
+                failures.push(texts([&(run + 1).to_string(), &record.run, error]));
+            }
+        }
+    }
+    let scenario = sweep.source.scenario();
+    let mut page = Page::new(&format!("A sweep of {}", scenario.preset));
+    page.paragraph(&format!(
+        "{} of {} runs have finished, and {} failed. Each takes {} steps. Each setting has {} \
+         seeds, which count up from {}. Intervals are Student's 95% over the seeds.",
+        finished.len(),
+        sweep.runs(),
+        failures.len() - 1,
+        sweep.steps,
+        sweep.seeds,
+        sweep.seed_of(0)
+    ));
+    if failures.len() > 1 {
+        limited_table(page.heading("Failed runs"), &failures);
+    }
+    let points: Vec<_> =
+        finished.chunk_by(|a, b| a.run / sweep.seeds == b.run / sweep.seeds).collect();
+    if !points.is_empty() {
+        limited_table(page.heading("Population at the end"), &summary(sweep, &points));
+    }
+    if (1..=MOST_CURVES).contains(&points.len()) {
+        page.heading("Population over time").chart(&history(sweep, &points));
+    }
+    for name in plotted(&table::figure_names(records), &finished) {
+        for axis in (0..sweep.axes.len()).filter(|&axis| sweep.axes[axis].values.len() > 1) {
+            page.heading(&format!("{name} by {}", sweep.axes[axis].key));
+            response(&mut page, sweep, &finished, name, axis);
+        }
+    }
+    let adapters: BTreeSet<_> = records.iter().map(|(_, record)| &*record.adapter).collect();
+    page.heading("Provenance").paragraph(&format!("teem {}", env!("CARGO_PKG_VERSION")));
+    for adapter in &adapters {
+        page.paragraph(adapter);
+    }
+    if adapters.len() > 1 {
+        page.paragraph("Caution: a run replays exactly only on the adapter that its row names.");
+    }
+    page.listing("Scenario", &scenario.to_toml());
+    page
+}
+
+fn limited_table(page: &mut Page, rows: &[Vec<String>]) {
+    page.table(&rows[..rows.len().min(MOST_ROWS + 1)]);
+    if rows.len() > MOST_ROWS + 1 {
+        page.paragraph(&format!("These are the first {MOST_ROWS} rows; runs.csv has every run."));
+    }
+}
+
+/// The figures that differ between runs, but for each species' own genes, which are too many.
+fn plotted<'a>(names: &[&'a str], finished: &[Finished<'_>]) -> Vec<&'a str> {
+    let species: Vec<_> = names.iter().filter_map(|name| name.strip_prefix("population")).collect();
+    let is_of_species = |name: &str| {
+        let total = |suffix: &&str| name.strip_suffix(*suffix).filter(|_| !suffix.is_empty());
+        // A lone species only repeats the total.
+        (name.starts_with("mean_") || species.len() <= 2)
+            && species.iter().filter_map(total).any(|total| names.contains(&total))
+    };
+    let differs =
+        |name| finished.windows(2).any(|w| w[0].census.get(name) != w[1].census.get(name));
+    let is_plotted =
+        |name: &&'a str| *name == "population" || !is_of_species(name) && differs(name);
+    names.iter().copied().filter(is_plotted).collect()
+}
+
+fn summary(sweep: &Sweep, points: &[&[Finished<'_>]]) -> Vec<Vec<String>> {
+    let keys = sweep.axes.iter().map(|axis| axis.key.clone());
+    let header = keys.chain(texts(["runs", "mean", "95% interval", "extinct"])).collect();
+    let row = |runs: &&[Finished<'_>]| {
+        let ends = runs.iter().filter_map(|run| run.census.get("population"));
+        let estimate = Estimate::of(ends.clone());
+        let values = sweep.settings(runs[0].run).map(|(_, value)| value.to_owned());
+        let cells = [
+            runs.len().to_string(),
+            short(estimate.map(|estimate| estimate.mean)),
+            estimate.map_or(short(None), |estimate| estimate.interval_text()),
+            ends.filter(|alive| *alive == 0.0).count().to_string(),
+        ];
+        values.chain(cells).collect()
+    };
+    [header].into_iter().chain(points.iter().map(row)).collect()
+}
+
+fn history(sweep: &Sweep, points: &[&[Finished<'_>]]) -> Chart {
+    let curve = |runs: &&[Finished<'_>]| {
+        let values: Vec<_> = sweep.settings(runs[0].run).map(|(_, value)| value).collect();
+        let point = |(sample, (step, _)): (usize, &(u64, f64))| {
+            let alive = runs.iter().filter_map(|run| Some(run.population.get(sample)?.1));
+            Some((*step as f64 / STEPS_PER_SECOND, Estimate::of(alive)?))
+        };
+        let name = if values.is_empty() { "mean".to_owned() } else { values.join(", ") };
+        (name, runs[0].population.iter().enumerate().filter_map(point).collect())
+    };
+    let curves = points.iter().map(curve).collect();
+    estimate::chart(Axis::linear("simulated seconds"), "population", curves)
+}
+
+/// One figure against one axis, with a curve for each value of another axis that has few.
+fn response(page: &mut Page, sweep: &Sweep, finished: &[Finished<'_>], name: &str, axis: usize) {
+    let others = (0..sweep.axes.len()).filter(|&i| i != axis && sweep.axes[i].values.len() > 1);
+    let split = others.clone().find(|&other| sweep.axes[other].values.len() <= MOST_CURVES);
+    let pooled: Vec<_> =
+        others.filter(|&i| Some(i) != split).map(|i| &*sweep.axes[i].key).collect();
+
+    // By curve, level and seed. Runs that share a seed are not independent, so they count once.
+    let mut cells: BTreeMap<_, BTreeMap<_, BTreeMap<_, Vec<f64>>>> = BTreeMap::new();
+    for &Finished { run, census, .. } in finished {
+        let curve = cells.entry(split.map(|split| sweep.level(run, split))).or_default();
+        let seeds = curve.entry(sweep.level(run, axis)).or_default();
+        seeds.entry(run % sweep.seeds).or_default().extend(census.get(name));
+    }
+    let varied = &sweep.axes[axis];
+    let numbers: Option<Vec<f64>> = varied.values.iter().map(|value| value.parse().ok()).collect();
+    let mut curves: Vec<Curve> = Vec::new();
+    for (curve, levels) in cells {
+        let point = |(level, seeds): (usize, BTreeMap<_, Vec<f64>>)| {
+            let means = seeds.into_values().filter_map(|values| Some(Estimate::of(values)?.mean));
+            Some((numbers.as_ref().map_or(level as f64, |n| n[level]), Estimate::of(means)?))
+        };
+        let mut points: Vec<_> = levels.into_iter().filter_map(point).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let label = split.zip(curve).map(|(split, level)| {
+            format!("{} = {}", sweep.axes[split].key, sweep.axes[split].values[level])
+        });
+        curves.push((label.unwrap_or_else(|| "mean".to_owned()), points));
+    }
+    let x = match numbers {
+        Some(_) => Axis::linear(&varied.key),
+        None => Axis::categories(&varied.key, varied.values.clone()),
+    };
+    if !pooled.is_empty() {
+        page.paragraph(&format!("Averaged over {}.", pooled.join(" and ")));
+    }
+    page.chart(&estimate::chart(x, name, curves));
+}

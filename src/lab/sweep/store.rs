@@ -1,0 +1,140 @@
+//! A sweep's folder, which many processes may share.
+//!
+//! Nothing is locked and nothing is appended to, as neither is safe on a network file system. Each
+//! run is one file, named after all that decides its result and renamed into place when complete.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::random::threefry;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::lab::{Figures, prepare_folder};
+use crate::scenario::Scenario;
+use crate::simulation::Source;
+
+pub const TABLE: &str = "runs.csv";
+pub const REPORT: &str = "report.html";
+const MANIFEST: &str = "sweep.json";
+const RUNS: &str = "runs";
+
+/// What all the runs in a folder have in common.
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: String,
+    /// Of the settings and, for a snapshot, the state.
+    start_hash: String,
+    steps: u64,
+    seed: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    /// The values and the seed, in words.
+    pub run: String,
+    pub adapter: String,
+    #[serde(flatten)]
+    pub ending: Ending,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+pub enum Ending {
+    Ok { state_hash: String, census: Figures, population: Vec<(u64, f64)> },
+    Failed { error: String },
+}
+
+pub struct Store {
+    pub folder: PathBuf,
+    manifest: Manifest,
+}
+
+fn hash(from: u64, bytes: &[u8]) -> u64 {
+    bytes.chunks(8).fold(from ^ bytes.len() as u64, |hash, chunk| {
+        let word = chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        threefry(hash, word) ^ hash
+    })
+}
+
+fn start_hash(source: &Source) -> String {
+    let scenario: &Scenario = source.scenario();
+    let settings = (scenario.world(), scenario.scale.population, scenario.nested_values());
+    let mut sum = hash(0, serde_json::json!(settings).to_string().as_bytes());
+    if let Source::Saved(snapshot) = source {
+        let columns = snapshot.populations.iter().flat_map(|population| &population.columns);
+        sum =
+            columns.fold(sum ^ snapshot.step, |sum, words| hash(sum, bytemuck::cast_slice(words)));
+    }
+    format!("{sum:016x}")
+}
+
+impl Store {
+    /// Starts a sweep in `folder`, or joins the one that is there.
+    pub fn open(folder: &Path, source: &Source, steps: u64) -> Result<Self> {
+        prepare_folder(folder, &[TABLE, REPORT])?;
+        prepare_folder(&folder.join(RUNS), &["run.json"])?;
+        let given_seed = source.scenario().seed;
+        let wanted = Manifest {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            start_hash: start_hash(source),
+            steps,
+            seed: given_seed.unwrap_or_else(|| rand::random::<u32>().into()),
+        };
+        let path = folder.join(MANIFEST);
+        let found = claim(&path, &wanted).and_then(|()| std::fs::read(&path));
+        let found = serde_json::from_slice(&found.map_err(Error::file(&path))?);
+        let found: Manifest = found.map_err(|error| {
+            Error::input(format!("{} does not describe a sweep: {error}", path.display()))
+        })?;
+        let difference = if found.version != wanted.version {
+            format!("from teem {}", found.version)
+        } else if found.start_hash != wanted.start_hash {
+            "of another scenario".to_owned()
+        } else if found.steps != steps {
+            format!("with --steps {}", found.steps)
+        } else if given_seed.is_some_and(|seed| seed != found.seed) {
+            format!("with --seed {}", found.seed)
+        } else {
+            return Ok(Self { folder: folder.to_owned(), manifest: found });
+        };
+        Err(Error::input(format!(
+            "{} holds a sweep {difference}; repeat its command, or choose another --out",
+            folder.display()
+        )))
+    }
+
+    /// The first seed.
+    pub fn seed(&self) -> u64 {
+        self.manifest.seed
+    }
+
+    fn path(&self, run: &str) -> PathBuf {
+        let Manifest { version, start_hash, steps, .. } = &self.manifest;
+        let name = hash(0, format!("{version} {start_hash} {steps} {run}").as_bytes());
+        self.folder.join(RUNS).join(format!("{name:016x}.json"))
+    }
+
+    /// A file that is missing or damaged is a run still to do.
+    pub fn read(&self, run: &str) -> Option<Record> {
+        let record: Record = serde_json::from_slice(&std::fs::read(self.path(run)).ok()?).ok()?;
+        (record.run == run).then_some(record)
+    }
+
+    pub fn write(&self, record: &Record) -> Result<()> {
+        files::write_whole(&self.path(&record.run), |out| Ok(serde_json::to_writer(out, record)?))
+    }
+}
+
+/// Writes the manifest unless there is one. Of shards that start together, exactly one succeeds.
+fn claim(path: &Path, manifest: &Manifest) -> std::io::Result<()> {
+    let mut partial = (tempfile::Builder::new().prefix(".teem-").suffix(".part"))
+        .make_in(path.parent().unwrap_or(path), |name| std::fs::File::create_new(name))?;
+    writeln!(partial, "{}", serde_json::to_string_pretty(manifest)?)?;
+    partial.as_file().sync_all()?;
+    match partial.persist_noclobber(path) {
+        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
+        _ => Ok(()),
+    }
+}

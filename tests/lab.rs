@@ -1,0 +1,220 @@
+//! `teem experiment` and `teem sweep`, through the binary.
+
+#[cfg(feature = "assistant")]
+#[path = "../src/lab/assistant/mock.rs"]
+mod mock;
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::tempdir;
+
+/// A world with few shaders and few agents, for tests of what is around a world.
+const SMALL: &str = "circles --population 60";
+const MARKUP: &str = "<script>alert(1)</script>";
+
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_teem"));
+    for variable in ["TEEM_ENDPOINT", "TEEM_MODEL", "TEEM_API", "TEEM_API_KEY"] {
+        command.env_remove(variable);
+    }
+    command.current_dir(folder).args(arguments.split_whitespace());
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Checks the exit status, and returns stdout as JSON, if it is that, and stderr.
+#[track_caller]
+fn ended(output: std::io::Result<Output>, status: i32) -> (Value, String) {
+    let output = output.unwrap();
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{notes}");
+    (serde_json::from_slice(&output.stdout).unwrap_or_default(), notes)
+}
+
+#[track_caller]
+fn teem(folder: &Path, arguments: &str, status: i32) -> (Value, String) {
+    ended(command(folder, arguments).output(), status)
+}
+
+fn text(folder: &Path, name: &str) -> String {
+    fs::read_to_string(folder.join(name)).unwrap()
+}
+
+fn rows(folder: &Path, name: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(folder.join(name)).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+fn write_protocol(folder: &Path, settings: &str) {
+    fs::write(folder.join("p.toml"), format!("hypothesis = '{MARKUP}'\n{settings}")).unwrap();
+}
+
+#[test]
+fn halving_the_food_lowers_the_population() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    // A tenth of the default world, with lives that are short and costly so that food tells soon.
+    let world = "preset = 'primordial'\nworld = { width = 800, height = 460, capacity = 2000 }\n\
+                 founders = { count = 250, max_energy = 10 }\noases.count = 0\nupkeep.base = 6\n\
+                 food = { spawn_rate = 500, initial = 50, max = 300 }";
+    fs::write(folder.join("world.toml"), world).unwrap();
+    write_protocol(
+        folder,
+        "duration_seconds = 3\nreplicates = 3\nmetrics = ['population']\n\
+         changes.food.spawn_rate = 250",
+    );
+    let arguments = "experiment world.toml --seed 1 --protocol p.toml --out out --json";
+    let (summary, _) = teem(folder, arguments, 0);
+    let effect = &summary["effects"][0];
+    assert!(effect["verdict"] == "lower" && effect["percent"].as_f64() < Some(-10.0), "{effect}");
+
+    let ends = rows(folder, "out/end.csv");
+    let alive = |row: usize| ends[row]["population"].parse::<f64>().unwrap();
+    let difference = [0, 2, 4].map(|row| alive(row + 1) - alive(row)).iter().sum::<f64>() / 3.0;
+    let filed: f64 = rows(folder, "out/effects.csv")[0]["difference"].parse().unwrap();
+    assert!((filed - difference).abs() < 1e-9 && effect["difference"] == filed);
+    assert_eq!(rows(folder, "out/start.csv")[0]["population"], "250");
+    assert_eq!(rows(folder, "out/series.csv").pop().unwrap()["population"], ends[5]["population"]);
+    let report = text(folder, "out/report.html");
+    assert!(report.contains("<svg") && report.contains("&lt;script&gt;"));
+    assert!(!report.contains("<script"));
+}
+
+#[test]
+fn a_treatment_that_changes_nothing_has_exactly_no_effect() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    write_protocol(
+        folder,
+        "warmup_seconds = 0.1\nduration_seconds = 0.2\nreplicates = 2\n\
+         metrics = ['population', 'food', 'mean_speed']\nchanges.food.spawn_rate = 2500",
+    );
+    let arguments = "experiment primordial --population 200 --protocol p.toml --out out --json";
+    let (summary, _) = teem(folder, arguments, 0);
+    assert_eq!(summary["start_step"], 6);
+    for metric in 0..3 {
+        let effect = &summary["effects"][metric];
+        assert!(["difference", "ci95_low", "ci95_high"].iter().all(|key| effect[key] == 0.0));
+    }
+    let ends = rows(folder, "out/end.csv");
+    let [a, b, c, d] = [0, 1, 2, 3].map(|row| &ends[row]["state_hash"]);
+    assert!(a == b && c == d && a != c);
+}
+
+#[test]
+fn bad_input_is_refused_before_any_work() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("file"), "").unwrap();
+    for (arguments, why) in [
+        ("experiment --out out", "--protocol"),
+        ("experiment --protocol absent.toml --out out", "absent.toml"),
+        ("experiment circles --protocol primordial-half-food --out out", "unknown key"),
+        ("experiment --protocol primordial-half-food --out file", "cannot create the folder"),
+        ("experiment --ask why --out out", "nothing was sent"),
+        ("sweep --vary mutation.rate=0,7 --out out", "from 0 to 1"),
+        ("sweep --vary mutation.rate=0 --vary mutation.rate=1 --out out", "twice"),
+        ("sweep --seeds 1e9 --out out", "at most"),
+        ("sweep --shard 0/3 --out out", "from 1 to N"),
+    ] {
+        let (_, notes) = teem(folder.path(), arguments, 2);
+        assert!(notes.contains(why) && !notes.contains("adapter:"), "{arguments}: {notes}");
+        assert!(!folder.path().join("out").exists(), "{arguments}");
+    }
+}
+
+#[test]
+fn three_shards_give_the_rows_of_the_whole_sweep() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let sweep = format!(
+        "sweep {SMALL} --vary radius=1..2:2 --vary strength=0.1,0.2 --seeds 2 --steps 3 --json"
+    );
+    // They start together and have no seed, so they must agree on one.
+    let start = |k| command(folder, &format!("{sweep} --out split --shard {k}/3")).spawn().unwrap();
+    let shards = [1, 2, 3].map(start).map(|shard| ended(shard.wait_with_output(), 0));
+    assert!(shards[2].1.contains("2 of 8 runs to do"));
+    let (merged, notes) = teem(folder, &format!("{sweep} --out split"), 0);
+    assert!(merged["finished"] == 8 && !notes.contains("adapter:"), "{notes}");
+
+    teem(folder, &format!("{sweep} --out whole --seed {}", merged["seed"]), 0);
+    assert_eq!(text(folder, "split/runs.csv"), text(folder, "whole/runs.csv"));
+    let last = rows(folder, "whole/runs.csv").pop().unwrap();
+    let settings = format!("--set radius=2 --set strength=0.2 --seed {}", last["seed"]);
+    let (alone, _) = teem(folder, &format!("run {SMALL} {settings} --steps 3 --json"), 0);
+    assert_eq!(alone["state_hash"], last["state_hash"]);
+}
+
+#[test]
+fn a_sweep_outlives_a_failed_run_and_resumes() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let sweep = "sweep circles --vary population=40,1e9,50 --out out --json";
+    let (summary, notes) = teem(folder, &format!("{sweep} --seeds 1 --steps 2"), 1);
+    assert!(summary["finished"] == 2 && notes.contains("1 of 3 runs failed"), "{notes}");
+    let before = rows(folder, "out/runs.csv");
+    assert!(before[1]["status"] == "failed" && before[1]["error"].contains("does not fit"));
+    assert_eq!([&before[2]["set_population"], &before[2]["population"]], ["50", "50"]);
+
+    let files = fs::read_dir(folder.join("out/runs")).unwrap().map(|entry| entry.unwrap().path());
+    for file in files.filter(|file| fs::read_to_string(file).unwrap().contains("population=50")) {
+        fs::write(file, "{\"run\":").unwrap();
+    }
+    // The damaged run, the failed one, and three with the new seed.
+    let (_, notes) = teem(folder, &format!("{sweep} --seeds 2 --steps 2"), 1);
+    assert!(notes.contains("5 of 6 runs to do"), "{notes}");
+    assert_eq!(rows(folder, "out/runs.csv")[4]["state_hash"], before[2]["state_hash"]);
+
+    let table = text(folder, "out/runs.csv");
+    for other in ["--steps 3", "--steps 2 --set radius=1", "--steps 2 --seed 1e10"] {
+        assert!(teem(folder, &format!("{sweep} {other}"), 2).1.contains("holds a sweep"));
+    }
+    assert_eq!(text(folder, "out/runs.csv"), table);
+}
+
+#[cfg(feature = "assistant")]
+#[test]
+fn a_models_protocol_waits_for_a_yes_and_its_words_stay_text() {
+    use mock::{Mock, chat, response};
+
+    const KEY: &str = "kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk";
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let protocol = serde_json::json!({
+        "hypothesis": MARKUP,
+        "changes": [{ "key": "strength", "value": 0.5 }],
+        "duration_seconds": 1,
+        "replicates": 2,
+        "metrics": ["population"],
+    });
+    let design = chat(&protocol.to_string(), "stop");
+    let analysis = chat(&format!("{MARKUP} It rose by 4242. {KEY}"), "stop");
+    let mock = Mock::new(vec![design.clone(), response(401, "", "no"), design, analysis]);
+    let run = |flags: &str, status| {
+        let mut command = command(folder, &format!("experiment {SMALL} {flags} --json"));
+        command.env("TEEM_ENDPOINT", &mock.address).env("TEEM_MODEL", "mock");
+        command.env("TEEM_API_KEY", KEY).env("RUST_LOG", "ureq=trace");
+        let (summary, notes) = ended(command.output(), status);
+        assert!(!notes.contains(&KEY[..12]), "{notes}");
+        (summary, notes)
+    };
+
+    let (_, notes) = run("--ask why --out held", 0);
+    assert!(notes.contains("strength = 0.5") && notes.contains("It has not run"), "{notes}");
+    assert!(!folder.join("held/report.html").exists());
+
+    // The analysis fails, and the results are kept.
+    let (summary, _) = run("--protocol held/protocol.toml --analyse --out held", 1);
+    assert_eq!(summary["replicates"], 2);
+    assert!(text(folder, "held/report.html").contains("Written by the language model mock"));
+
+    let (summary, _) = run("--ask why --yes --out out", 0);
+    assert_eq!(summary["effects"][0]["difference"], 0.0);
+    let results = mock.received()[3].1["messages"][1]["content"].to_string();
+    assert!(results.contains("population | 60 | 60 | 60 | 0 | 0 to 0"), "{results}");
+    let report = text(folder, "out/report.html");
+    assert!(report.contains("<blockquote>&lt;script&gt;alert(1)&lt;/script&gt; It rose by 4242."));
+    assert!(!report.contains("<script") && !report.contains(KEY));
+}
