@@ -18,6 +18,8 @@
 //! ```
 
 #![warn(missing_docs)]
+// The engine and the worlds describe their tools and probes whether or not a window uses them.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod error;
@@ -39,8 +41,12 @@ mod simulation;
 
 mod measure;
 
+<<<<<<< HEAD
 mod lab;
 
+=======
+#[cfg(feature = "window")]
+>>>>>>> a6324bf (Cull and splat what is drawn, and describe tools and probes)
 mod app;
 
 mod cli;

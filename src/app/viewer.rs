@@ -51,7 +51,7 @@ impl Viewer {
                 &simulation.memory,
                 &simulation.blueprint.view,
                 screen.format(),
-            )?,
+            ),
             camera: Camera::new(simulation.blueprint.view.framing),
             playback: Playback::new(&mut simulation)?,
             input: egui_winit::State::new(
@@ -106,9 +106,11 @@ impl Viewer {
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
 
-        let mut encoder = self.screen.gpu.encoder();
-        self.renderer.draw(&mut encoder, &self.camera, &frame.texture)?;
-        self.screen.present(encoder, frame, &context, output);
+        let mut passes = crate::render::Passes::new(&self.screen.gpu, None);
+        let size = glam::UVec2::new(frame.texture.width(), frame.texture.height());
+        self.renderer.draw(&mut passes, &self.camera, &Default::default(), size, 0)?;
+        self.renderer.show(&mut passes, &frame.texture, glam::UVec2::ZERO, size, false)?;
+        self.screen.present(passes.encoder, frame, &context, output);
         self.frames += 1;
 
         if self.playback.paused && self.simulation.runner.is_idle() {

@@ -4,7 +4,6 @@ use glam::UVec2;
 
 use super::arguments::{GpuArguments, ScenarioArguments, parse_interval, parse_size};
 use super::output;
-use crate::app::{self, Settings};
 use crate::error::Result;
 
 #[derive(clap::Parser)]
@@ -25,8 +24,16 @@ pub struct Arguments {
     frames: Option<u64>,
 }
 
+#[cfg(not(feature = "window"))]
+pub fn execute(_: &Arguments, _: &GpuArguments) -> Result<()> {
+    Err(crate::Error::input(
+        "this teem was built without its `window` feature; `teem run` needs none",
+    ))
+}
+
+#[cfg(feature = "window")]
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
-    app::play(Settings {
+    crate::app::play(crate::app::Settings {
         source: arguments.scenario.load()?,
         gpu: gpu.options(),
         size: arguments.size,

@@ -13,6 +13,7 @@ mod population;
 pub mod random;
 pub mod scan;
 pub mod state_hash;
+pub mod tool;
 mod turnover;
 
 pub use column::{Column, Scalar, ScalarKind};
@@ -21,4 +22,4 @@ pub use population::{Ledger, Population, Roster};
 pub use turnover::{Arrivals, Turnover};
 
 /// Items per workgroup in scans and sums, as in `common/tile.wgsl`.
-const TILE_ITEMS: u32 = 4096;
+pub const TILE_ITEMS: u32 = 4096;

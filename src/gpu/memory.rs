@@ -43,6 +43,13 @@ impl Memory {
         Ok(memory)
     }
 
+    /// These buffers and `buffer`, which replaces one of its label and another size.
+    pub fn plus(&self, buffer: &Buffer) -> Result<Self> {
+        let mut memory = self.clone();
+        memory.buffers.extend(self.with(std::slice::from_ref(buffer))?.buffers);
+        Ok(memory)
+    }
+
     fn allocate(&self, buffer: &Buffer) -> Result<wgpu::Buffer> {
         let canary = if self.gpu.guarded { CANARY.len() as u64 } else { 0 };
         let mut usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;

@@ -27,14 +27,14 @@ impl Shader {
         );
         let mut shader = Self { path, source, bindings: Vec::new() };
         let declarations = scope.buffers.iter().map(|(_, buffer)| &*buffer.declaration);
-        let mut seen = vec![""];
+        let (mut seen, mut included) = (vec![""], Vec::new());
         for text in declarations.chain(scope.snippets.iter().map(String::as_str)) {
             if !seen.contains(&text) {
                 seen.push(text);
-                text.lines().try_for_each(|line| shader.push(line, scope))?;
+                shader.append(text, scope, &mut included)?;
             }
         }
-        shader.include(path, scope, &mut Vec::new())?;
+        shader.include(path, scope, &mut included)?;
         Ok(shader)
     }
 
@@ -42,18 +42,17 @@ impl Shader {
         self.bindings.iter().map(|(buffer, _)| buffer.clone())
     }
 
-    fn include(
-        &mut self,
-        path: &'static str,
-        scope: &Scope,
-        included: &mut Vec<&'static str>,
-    ) -> Result<()> {
-        if included.contains(&path) {
+    fn include(&mut self, path: &str, scope: &Scope, included: &mut Vec<String>) -> Result<()> {
+        if included.iter().any(|known| known == path) {
             return Ok(());
         }
-        included.push(path);
+        included.push(path.to_owned());
         let text = FILES.get_file(format!("{path}.wgsl")).and_then(|file| file.contents_utf8());
         let text = text.ok_or_else(|| Error::gpu(format!("there is no shader {path}.wgsl")))?;
+        self.append(text, scope, included)
+    }
+
+    fn append(&mut self, text: &str, scope: &Scope, included: &mut Vec<String>) -> Result<()> {
         for line in text.lines() {
             match line.strip_prefix("#import ") {
                 Some(import) => self.include(import.trim(), scope, included)?,

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use serde_json::json;
 
-use crate::gpu::Buffer;
+use crate::gpu::{Buffer, Scope};
 
 /// Half the vertical field of view of an orbit camera, as a tangent.
 const HALF_FIELD: f32 = 0.4;
@@ -83,6 +83,26 @@ impl Camera {
         self.zoom = zoom;
     }
 
+    /// Comes at least so close that the view is `height` world units high.
+    pub fn approach(&mut self, height: f32, viewport: Vec2) {
+        self.zoom = self.zoom.min(height.max(self.framing.closest) / self.whole_height(viewport));
+    }
+
+    /// The point under a pixel, as far away as the focus.
+    pub fn point_under(&self, pixel: Vec2, viewport: Vec2) -> Vec3 {
+        let [right, up, _] = self.axes();
+        let offset = (pixel - viewport / 2.0) * self.pixel_size(viewport);
+        self.focus + right * offset.x - up * offset.y
+    }
+
+    /// The scale and shift from a place in this camera's picture, from 0 to 1, to that in
+    /// `other`'s. In perspective there are none, unless the two are the same.
+    pub(super) fn seen_by(&self, other: &Self, viewport: Vec2) -> Option<(f32, Vec2)> {
+        let scale = self.zoom / other.zoom;
+        let moved = (self.focus - other.focus).truncate() / (other.pixel_size(viewport) * viewport);
+        (self.is_flat() || self == other).then_some((scale, moved + (1.0 - scale) / 2.0))
+    }
+
     /// The uniform that `render/camera.wgsl` reads. Positions are taken relative to the focus
     /// first, so that a close-up of a huge world keeps its precision.
     pub(super) fn uniform(&self, viewport: Vec2) -> Buffer {
@@ -109,9 +129,10 @@ impl Camera {
         Buffer::uniform("camera", "Camera", &value)
     }
 
-    /// The uniform before the first frame fills it.
-    pub(super) fn placeholder() -> Buffer {
-        Self::new(Framing { centre: Vec3::ZERO, size: Vec3::ONE, closest: 1.0 }).uniform(Vec2::ONE)
+    /// `camera`, which each frame fills.
+    pub fn scope() -> Scope {
+        let any = Self::new(Framing { centre: Vec3::ZERO, size: Vec3::ONE, closest: 1.0 });
+        Scope::default().with("camera", any.uniform(Vec2::ONE))
     }
 }
 

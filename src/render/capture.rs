@@ -4,12 +4,10 @@ use std::io::Write;
 
 use glam::UVec2;
 
-use super::renderer::texture;
-use super::{Camera, Renderer, View};
+use super::film::texture;
+use super::{Camera, Look, Passes, Renderer, View};
 use crate::error::{Error, Result};
 use crate::gpu::Memory;
-
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// A picture of a world.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,58 +47,91 @@ impl Image {
     }
 }
 
-/// A renderer with a target of its own.
-pub struct Capture {
+/// A texture that a renderer's picture comes back through.
+pub struct Readback {
     memory: Memory,
-    renderer: Renderer,
     target: wgpu::Texture,
     pixels: wgpu::Buffer,
 }
 
-impl Capture {
-    pub fn new(memory: &Memory, view: &View, size: UVec2) -> Result<Self> {
+impl Readback {
+    /// `format` is the renderer's: RGBA or BGRA, eight bits each.
+    pub fn new(memory: &Memory, size: UVec2, format: wgpu::TextureFormat) -> Result<Self> {
         Image::check_size(size.x, size.y)?;
-        let (target, pixels) = memory.gpu().create("the picture", |device| {
+        memory.gpu().create("the picture", |device| {
             let pixels = device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("pixels"),
                 size: u64::from(row_bytes(size.x)) * u64::from(size.y),
                 usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC,
                 mapped_at_creation: false,
             });
-            (texture(device, size, FORMAT, wgpu::TextureUsages::COPY_SRC), pixels)
-        })?;
-        let renderer = Renderer::new(memory, view, FORMAT)?;
-        Ok(Self { memory: memory.clone(), renderer, target, pixels })
+            let target = texture(device, size, format, wgpu::TextureUsages::COPY_SRC);
+            Self { memory: memory.clone(), target, pixels }
+        })
     }
 
-    /// Draws a frame and waits for it, without reading it back.
-    pub fn draw(&mut self, camera: &Camera) -> Result<()> {
-        let gpu = self.memory.gpu();
-        let mut encoder = gpu.encoder();
-        self.renderer.draw(&mut encoder, camera, &self.target)?;
-        gpu.wait(Some(gpu.queue.submit([encoder.finish()])))
+    fn size(&self) -> UVec2 {
+        UVec2::new(self.target.width(), self.target.height())
     }
 
-    pub fn take(&mut self, camera: &Camera) -> Result<Image> {
-        let (width, height) = (self.target.width(), self.target.height());
-        let mut encoder = self.memory.gpu().encoder();
-        self.renderer.draw(&mut encoder, camera, &self.target)?;
+    /// Waits for what `renderer` last drew, and reads it.
+    pub fn take(&self, renderer: &Renderer) -> Result<Image> {
+        let [width, height] = self.size().to_array();
+        let mut passes = Passes::new(self.memory.gpu(), None);
+        renderer.show(&mut passes, &self.target, UVec2::ZERO, self.size(), false)?;
         let layout = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(row_bytes(width)),
             ..Default::default()
         };
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &self.pixels, layout };
-        encoder.copy_texture_to_buffer(
+        passes.encoder.copy_texture_to_buffer(
             self.target.as_image_copy(),
-            destination,
+            wgpu::TexelCopyBufferInfo { buffer: &self.pixels, layout },
             self.target.size(),
         );
-        self.memory.gpu().queue.submit([encoder.finish()]);
+        self.memory.gpu().queue.submit([passes.encoder.finish()]);
 
         let mut padded = vec![0; self.pixels.size() as usize];
         self.memory.read_into(&self.pixels, 0, &mut padded)?;
         let rows = padded.chunks(row_bytes(width) as usize).map(|row| &row[..4 * width as usize]);
-        Ok(Image { width, height, rgba: rows.collect::<Vec<_>>().concat() })
+        let mut rgba = rows.collect::<Vec<_>>().concat();
+        if self.target.format() == wgpu::TextureFormat::Bgra8Unorm {
+            rgba.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        }
+        Ok(Image { width, height, rgba })
+    }
+}
+
+/// A renderer with a target of its own.
+pub struct Capture {
+    renderer: Renderer,
+    readback: Readback,
+}
+
+impl Capture {
+    pub fn new(memory: &Memory, view: &View, size: UVec2) -> Result<Self> {
+        let format = wgpu::TextureFormat::Rgba8Unorm;
+        let readback = Readback::new(memory, size, format)?;
+        Ok(Self { renderer: Renderer::new(memory, view, format), readback })
+    }
+
+    fn scene(&mut self, camera: &Camera) -> Result<Passes<'static>> {
+        let mut passes = Passes::new(self.readback.memory.gpu(), None);
+        self.renderer.draw(&mut passes, camera, &Look::default(), self.readback.size(), 0)?;
+        Ok(passes)
+    }
+
+    /// Draws a frame and waits for it, without reading it back.
+    pub fn draw(&mut self, camera: &Camera) -> Result<()> {
+        let mut passes = self.scene(camera)?;
+        let Readback { memory, target, .. } = &self.readback;
+        self.renderer.show(&mut passes, target, UVec2::ZERO, self.readback.size(), false)?;
+        memory.gpu().wait(Some(memory.gpu().queue.submit([passes.encoder.finish()])))
+    }
+
+    pub fn take(&mut self, camera: &Camera) -> Result<Image> {
+        let passes = self.scene(camera)?;
+        self.readback.memory.gpu().queue.submit([passes.encoder.finish()]);
+        self.readback.take(&self.renderer)
     }
 }
 

@@ -1,15 +1,21 @@
 //! Draws a world straight from its storage buffers.
 //!
 //! A world's [`View`] is a list of layers. The [`Renderer`] draws them in linear light into a
-//! texture of its own, and encodes that once into the window or an [`Image`].
+//! texture of its own, adds trails and glow, and encodes that once into the window or an [`Image`].
 
 mod camera;
 mod capture;
+mod colouring;
+mod film;
+mod passes;
 mod pipeline;
 mod renderer;
+mod sieve;
 mod view;
 
 pub use camera::{Camera, Framing};
-pub use capture::{Capture, Image};
-pub use renderer::Renderer;
+pub use capture::{Capture, Image, Readback};
+pub use colouring::{Colouring, RAMP, SPECIES_COLOURS};
+pub use passes::Passes;
+pub use renderer::{Look, Renderer};
 pub use view::{Depth, Layer, View};

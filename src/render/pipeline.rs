@@ -4,7 +4,7 @@ use wgpu::TextureFormat;
 
 use super::Depth;
 use crate::error::Result;
-use crate::gpu::{Bound, Gpu, Launch, Scope, Shader};
+use crate::gpu::{Bound, Gpu, Shader};
 
 pub const SCENE_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
@@ -14,6 +14,7 @@ pub fn layer(
     gpu: &Gpu,
     shader: &Shader,
     bound: &Bound,
+    format: TextureFormat,
     depth: Option<Depth>,
 ) -> Result<wgpu::RenderPipeline> {
     let depth_stencil = depth.map(|depth| wgpu::DepthStencilState {
@@ -27,27 +28,34 @@ pub fn layer(
         bias: Default::default(),
     });
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    let target = wgpu::ColorTargetState { blend, ..SCENE_FORMAT.into() };
-    gpu.render_pipelines.get_or_build(&format!("{depth:?}{}", shader.source), || {
+    let target = wgpu::ColorTargetState { blend, ..format.into() };
+    gpu.render_pipelines.get_or_build(&format!("{format:?}{depth:?}{}", shader.source), || {
         gpu.create(shader.path, |device| {
             let (module, layout) = bound.compile(gpu, shader);
-            triangles(device, &module, Some(&layout), target, depth_stencil)
+            triangles(device, &module, &layout, target, depth_stencil)
         })
     })
 }
 
-pub fn encode_shader() -> Result<Shader> {
-    Shader::assemble("render/encode", &Scope::default(), Launch::default())
-}
-
-/// The pipeline that turns the scene into display values, for a target that is not sRGB.
-pub fn encode(gpu: &Gpu, format: TextureFormat) -> Result<wgpu::RenderPipeline> {
-    let shader = encode_shader()?;
+/// The pipeline of a pass that replaces every pixel.
+pub fn whole_picture(
+    gpu: &Gpu,
+    shader: &Shader,
+    bindings: &wgpu::BindGroupLayout,
+    format: TextureFormat,
+) -> Result<wgpu::RenderPipeline> {
     gpu.render_pipelines.get_or_build(&format!("{format:?}{}", shader.source), || {
         gpu.create(shader.path, |device| {
+            let label = Some(shader.path);
             let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
-            let descriptor = wgpu::ShaderModuleDescriptor { label: Some(shader.path), source };
-            triangles(device, &device.create_shader_module(descriptor), None, format.into(), None)
+            let module =
+                device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &[Some(bindings)],
+                immediate_size: 0,
+            });
+            triangles(device, &module, &layout, format.into(), None)
         })
     })
 }
@@ -55,13 +63,13 @@ pub fn encode(gpu: &Gpu, format: TextureFormat) -> Result<wgpu::RenderPipeline> 
 fn triangles(
     device: &wgpu::Device,
     module: &wgpu::ShaderModule,
-    layout: Option<&wgpu::PipelineLayout>,
+    layout: &wgpu::PipelineLayout,
     target: wgpu::ColorTargetState,
     depth_stencil: Option<wgpu::DepthStencilState>,
 ) -> wgpu::RenderPipeline {
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
-        layout,
+        layout: Some(layout),
         vertex: wgpu::VertexState {
             module,
             entry_point: Some("vertex"),

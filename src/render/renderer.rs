@@ -1,21 +1,48 @@
 //! Records the passes of one frame.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
-use super::pipeline::{self, DEPTH_FORMAT, SCENE_FORMAT};
-use super::{Camera, View};
+use super::film::{Film, Finish};
+use super::pipeline::{self, SCENE_FORMAT};
+use super::{Camera, Colouring, Depth, Layer, Passes, View, sieve};
 use crate::error::Result;
-use crate::gpu::{Bound, Dispatch, Gpu, Memory};
+use crate::gpu::{Bound, Dispatch, Memory};
+
+/// The share of a trail that is left after a step.
+const TRAIL_KEPT_PER_STEP: f32 = 0.93;
+
+/// The choices that change a picture and never the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub colouring: Colouring,
+    pub glow: bool,
+    pub trails: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { colouring: Colouring::default(), glow: true, trails: false }
+    }
+}
 
 /// A view, compiled and bound to one simulation's buffers.
 pub struct Renderer {
     memory: Memory,
-    background: wgpu::Color,
-    has_depth: bool,
-    counters: Vec<Dispatch>,
+    view: View,
+    format: wgpu::TextureFormat,
+    program: Option<Program>,
+    overlay: Option<Draw>,
+    film: Option<Film>,
+    /// What the trails were last drawn with, and at which step.
+    trails: Option<(Camera, u64)>,
+}
+
+/// The layers, bound for one colour field and one size of splat buffer.
+struct Program {
+    field: Option<&'static str>,
+    splat_bytes: u64,
+    kernels: Vec<Dispatch>,
     draws: Vec<Draw>,
-    encode: wgpu::RenderPipeline,
-    scene: Option<Scene>,
 }
 
 struct Draw {
@@ -25,141 +52,148 @@ struct Draw {
     arguments: Option<wgpu::Buffer>,
 }
 
-/// The textures that the layers are drawn into.
-struct Scene {
-    size: UVec2,
-    colour: wgpu::TextureView,
-    depth: Option<wgpu::TextureView>,
-    as_input: wgpu::BindGroup,
-}
-
 impl Renderer {
-    /// `format` is that of the textures that it will draw to, and is not an sRGB one.
-    pub fn new(memory: &Memory, view: &View, format: wgpu::TextureFormat) -> Result<Self> {
-        let gpu = memory.gpu();
-        let has_depth = view.layers.iter().any(|layer| layer.depth != super::Depth::Ignore);
-        let (mut counters, mut draws) = (Vec::new(), Vec::new());
-        for layer in &view.layers {
-            let shader = layer.shader(gpu.launch)?;
-            let bound = Bound::new(memory, &shader, wgpu::ShaderStages::VERTEX_FRAGMENT)?;
-            let pipeline = pipeline::layer(gpu, &shader, &bound, has_depth.then_some(layer.depth))?;
-            let mut arguments = None;
-            if let Some((buffer, kernel)) = layer.counter() {
-                counters.push(Dispatch::new(memory, &kernel)?);
-                arguments = Some(memory.get(&buffer)?.clone());
-            }
-            draws.push(Draw { pipeline, group: bound.group, vertices: layer.vertices, arguments });
-        }
-        let [r, g, b] = view.background;
-        Ok(Self {
-            memory: memory.clone(),
-            background: wgpu::Color { r, g, b, a: 1.0 },
-            has_depth,
-            counters,
-            draws,
-            encode: pipeline::encode(gpu, format)?,
-            scene: None,
-        })
+    /// `format` is that of the textures that it will show on, and is not an sRGB one.
+    pub fn new(memory: &Memory, view: &View, format: wgpu::TextureFormat) -> Self {
+        let (program, overlay, film, trails) = (None, None, None, None);
+        Self { memory: memory.clone(), view: view.clone(), format, program, overlay, film, trails }
     }
 
-    /// Draws the world as it will be once the work already submitted is done.
+    /// Goes on with the buffers of a simulation whose parameters changed. The trails stay.
+    /// `overlay` is drawn on the display only, with no glow and no trails.
+    pub fn rebind(&mut self, memory: &Memory, view: &View, overlay: Option<&Layer>) -> Result<()> {
+        (self.memory, self.view, self.program) = (memory.clone(), view.clone(), None);
+        self.overlay =
+            overlay.map(|layer| Draw::new(memory, layer, self.format, None)).transpose()?;
+        Ok(())
+    }
+
+    /// Draws the world as it will be once the work already submitted is done, which is `step`.
     pub fn draw(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
+        passes: &mut Passes<'_>,
         camera: &Camera,
-        target: &wgpu::Texture,
+        look: &Look,
+        size: UVec2,
+        step: u64,
     ) -> Result<()> {
-        let size = UVec2::new(target.width(), target.height());
-        let scene = match self.scene.take() {
-            Some(scene) if scene.size == size => scene,
-            _ => Scene::new(self.memory.gpu(), size, self.has_depth, &self.encode)?,
+        let splats = sieve::splats(if self.view.is_sieved() { size } else { UVec2::ONE });
+        let program = match self.program.take() {
+            Some(p) if (p.field, p.splat_bytes) == (look.colouring.field, splats.bytes) => p,
+            _ => {
+                self.memory = self.memory.plus(&splats)?;
+                Program::new(&self.memory, &self.view, &look.colouring, splats.bytes)?
+            }
+        };
+        let mut film = match self.film.take() {
+            Some(film) if film.size == size => film,
+            _ => Film::new(&self.memory, size, self.view.has_depth(), self.format)?,
         };
         self.memory.update(&camera.uniform(size.as_vec2()))?;
-        Dispatch::record_all(&self.counters, encoder);
-
-        let mut pass = begin_pass(encoder, &scene.colour, scene.depth.as_ref(), self.background);
-        for draw in &self.draws {
-            pass.set_pipeline(&draw.pipeline);
-            pass.set_bind_group(0, &draw.group, &[]);
-            match &draw.arguments {
-                Some(arguments) => pass.draw_indirect(arguments, 0),
-                None => pass.draw(0..draw.vertices, 0..1),
+        for agents in self.view.layers.iter().filter_map(|layer| layer.population.as_ref()) {
+            // A population whose shaders ignore the colouring has no uniform for it.
+            let uniform = look.colouring.uniform(agents);
+            if self.memory.get(&uniform).is_ok() {
+                self.memory.update(&uniform)?;
             }
         }
+        if self.view.is_sieved() {
+            let used = splats.bytes.min(8 * u64::from(size.element_product()));
+            passes.encoder.clear_buffer(self.memory.get(&splats)?, 0, Some(used));
+            passes.encoder.clear_buffer(self.memory.get(&sieve::splat_draw())?, 0, Some(16));
+        }
+        passes.compute(&program.kernels);
+
+        let [r, g, b] = self.view.background;
+        let background = Some(wgpu::Color { r, g, b, a: 1.0 });
+        let mut pass = passes.render(&film.scene, film.depth.as_ref(), background);
+        program.draws.iter().for_each(|draw| draw.record(&mut pass));
         drop(pass);
 
-        let target = target.create_view(&Default::default());
-        let mut pass = begin_pass(encoder, &target, None, wgpu::Color::BLACK);
-        pass.set_pipeline(&self.encode);
-        pass.set_bind_group(0, &scene.as_input, &[]);
-        pass.draw(0..3, 0..1);
-        self.scene = Some(scene);
+        let finish = self.finish(camera, look, size.as_vec2(), step);
+        film.finish(passes, finish)?;
+        (self.program, self.film) = (Some(program), Some(film));
+        Ok(())
+    }
+
+    fn finish(&mut self, camera: &Camera, look: &Look, viewport: Vec2, step: u64) -> Finish {
+        let is_luminous = self.view.is_luminous();
+        let (has_trails, has_glow) = (look.trails && is_luminous, look.glow && is_luminous);
+        let mut finish = Finish { has_trails, has_glow, ..Finish::default() };
+        let last = std::mem::replace(&mut self.trails, has_trails.then_some((*camera, step)));
+        if let Some((before, then)) = last
+            && let Some((scale, shift)) = camera.seen_by(&before, viewport)
+        {
+            finish.trail_kept = TRAIL_KEPT_PER_STEP.powf(step.saturating_sub(then) as f32);
+            (finish.trail_scale, finish.trail_shift) = (scale, shift.to_array());
+        }
+        finish
+    }
+
+    /// Clears `target`, and shows what was last drawn in the middle of the rectangle at `corner`.
+    pub fn show(
+        &self,
+        passes: &mut Passes<'_>,
+        target: &wgpu::Texture,
+        corner: UVec2,
+        size: UVec2,
+        with_overlay: bool,
+    ) -> Result<()> {
+        let whole = UVec2::new(target.width(), target.height());
+        let view = target.create_view(&Default::default());
+        let mut pass = passes.render(&view, None, Some(wgpu::Color::BLACK));
+        let room = size.min(whole.saturating_sub(corner)).as_vec2();
+        let Some(film) = self.film.as_ref().filter(|_| room.min_element() > 0.0) else {
+            return Ok(());
+        };
+        let size = film.fitted(room);
+        let corner = corner.as_vec2() + (room - size) / 2.0;
+        pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
+        film.encode(&mut pass)?;
+        self.overlay.iter().filter(|_| with_overlay).for_each(|draw| draw.record(&mut pass));
         Ok(())
     }
 }
 
-impl Scene {
-    fn new(gpu: &Gpu, size: UVec2, has_depth: bool, encode: &wgpu::RenderPipeline) -> Result<Self> {
-        gpu.create("the picture", |device| {
-            let view = |format, usage| {
-                texture(device, size, format, usage).create_view(&Default::default())
-            };
-            let colour = view(SCENE_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
-            let depth = has_depth.then(|| view(DEPTH_FORMAT, wgpu::TextureUsages::empty()));
-            let resource = wgpu::BindingResource::TextureView(&colour);
-            let as_input = device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("scene"),
-                layout: &encode.get_bind_group_layout(0),
-                entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
-            });
-            Self { size, colour, depth, as_input }
+impl Program {
+    fn new(memory: &Memory, view: &View, colouring: &Colouring, splat_bytes: u64) -> Result<Self> {
+        let layers = view.drawn(colouring);
+        let kernels: Vec<_> = layers.iter().flat_map(Layer::kernels).collect();
+        let draw = |layer: &Layer| {
+            Draw::new(memory, layer, SCENE_FORMAT, view.has_depth().then_some(layer.depth))
+        };
+        Ok(Self {
+            field: colouring.field,
+            splat_bytes,
+            kernels: Dispatch::all(memory, &kernels)?,
+            draws: layers.iter().map(draw).collect::<Result<_>>()?,
         })
     }
 }
 
-/// A texture to draw into, which may also be used for `usage`.
-pub(super) fn texture(
-    device: &wgpu::Device,
-    size: UVec2,
-    format: wgpu::TextureFormat,
-    usage: wgpu::TextureUsages,
-) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &[],
-    })
-}
+impl Draw {
+    fn new(
+        memory: &Memory,
+        layer: &Layer,
+        format: wgpu::TextureFormat,
+        depth: Option<Depth>,
+    ) -> Result<Self> {
+        let shader = layer.shader(memory.gpu().launch)?;
+        let bound = Bound::new(memory, &shader, wgpu::ShaderStages::VERTEX_FRAGMENT)?;
+        Ok(Self {
+            pipeline: pipeline::layer(memory.gpu(), &shader, &bound, format, depth)?,
+            group: bound.group,
+            vertices: layer.vertices,
+            arguments: layer.arguments.as_ref().map(|b| memory.get(b).cloned()).transpose()?,
+        })
+    }
 
-fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    colour: &wgpu::TextureView,
-    depth: Option<&wgpu::TextureView>,
-    background: wgpu::Color,
-) -> wgpu::RenderPass<'a> {
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: colour,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations {
-                load: wgpu::LoadOp::Clear(background),
-                store: wgpu::StoreOp::Store,
-            },
-        })],
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(wgpu::Operations {
-                load: wgpu::LoadOp::Clear(0.0),
-                store: wgpu::StoreOp::Discard,
-            }),
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
+    fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
+        match &self.arguments {
+            Some(arguments) => pass.draw_indirect(arguments, 0),
+            None => pass.draw(0..self.vertices, 0..1),
+        }
+    }
 }

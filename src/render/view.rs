@@ -1,8 +1,10 @@
 //! The description of a world's picture.
 
+use glam::UVec2;
 use serde_json::json;
 
-use super::{Camera, Framing};
+use super::sieve::{self, Sieve};
+use super::{Camera, Colouring, Framing, film};
 use crate::engine::{Grid, Population};
 use crate::error::Result;
 use crate::gpu::{Buffer, Extent, Kernel, Launch, Scope, Shader};
@@ -29,23 +31,37 @@ pub enum Depth {
 pub struct Layer {
     path: &'static str,
     scope: Scope,
-    /// In all, or for each live member of the population.
+    /// In all, or for each item.
     pub(super) vertices: u32,
-    per_member_of: Option<Buffer>,
+    pub(super) population: Option<Population>,
+    sieve: Option<Sieve>,
     pub(super) depth: Depth,
+    pub(super) is_luminous: bool,
+    /// The arguments of an indirect draw.
+    pub(super) arguments: Option<Buffer>,
 }
 
 impl Layer {
     /// A fixed number of vertices.
     pub fn fixed(path: &'static str, scope: &Scope, vertices: u32) -> Self {
-        let scope = scope.clone().with("camera", Camera::placeholder());
-        Self { path, scope, vertices, per_member_of: None, depth: Depth::Ignore }
+        Self {
+            path,
+            scope: scope.clone().and(Camera::scope()).and(Colouring::palette()),
+            vertices,
+            population: None,
+            sieve: None,
+            depth: Depth::Ignore,
+            is_luminous: false,
+            arguments: None,
+        }
     }
 
-    /// So many vertices for each live agent, whose state columns are in scope.
+    /// So many vertices for each live agent, whose state columns are in scope. The shader may pass
+    /// an agent's colour through `agent_colour` in `render/colouring.wgsl`.
     pub fn each(path: &'static str, scope: &Scope, agents: &Population, vertices: u32) -> Self {
-        let layer = Self::fixed(path, &scope.clone().and(agents.state()), vertices);
-        Self { per_member_of: Some(agents.roster()), ..layer }
+        let scope = scope.clone().and(agents.state()).and(Colouring::default().scope(agents));
+        let layer = Self::fixed(path, &scope, vertices).indirect();
+        Self { population: Some(agents.clone()), ..layer }
     }
 
     /// The edges of the box that `grid` covers.
@@ -57,29 +73,94 @@ impl Layer {
         Self { depth, ..self }
     }
 
+    /// Bright things on a dark ground. A view with such a layer has glow, and can have trails.
+    pub fn luminous(self) -> Self {
+        Self { is_luminous: true, ..self }
+    }
+
+    /// Draws the vertices only for the items in view and over a pixel in size, which the shader
+    /// finds in `visible`. Smaller ones become dots. The file `dots` defines `dot_of`, as
+    /// `render/dot.wgsl` describes, for at most `capacity` items.
+    pub fn sieved(self, dots: &'static str, capacity: u32) -> Self {
+        let sieve = Sieve { dots, capacity };
+        let scope = self.scope.clone().with("visible", sieve.visible());
+        Self { scope, sieve: Some(sieve), ..self.indirect() }
+    }
+
+    fn indirect(self) -> Self {
+        Self { arguments: Some(Buffer::zeroed(&format!("{} draw", self.path), 16)), ..self }
+    }
+
     pub fn shader(&self, launch: Launch) -> Result<Shader> {
         Shader::assemble(self.path, &self.scope, launch)
     }
 
-    /// The arguments of an indirect draw, and the kernel that writes them.
-    pub(super) fn counter(&self) -> Option<(Buffer, Kernel)> {
-        let draw = Buffer::zeroed(&format!("{} draw", self.path), 16);
-        let shape = json!({ "vertices": self.vertices });
-        let kernel = Scope::default()
-            .with("roster", self.per_member_of.clone()?)
-            .with("shape", Buffer::uniform(&format!("{} shape", self.path), "Shape", &shape))
-            .with("draw", draw.clone())
-            .kernel("render/count_vertices", Extent::Groups(1));
-        Some((draw, kernel))
+    /// The kernels that write [`Self::arguments`].
+    pub(super) fn kernels(&self) -> Vec<Kernel> {
+        let Some(draw) = self.arguments.clone() else { return Vec::new() };
+        match (&self.sieve, &self.population) {
+            (Some(sieve), population) => {
+                let count = match population {
+                    Some(_) => {
+                        "var<uniform> roster: Roster;\nfn item_count() -> u32 { return roster.live; }"
+                    }
+                    None => "fn item_count() -> u32 { return shape.capacity; }",
+                };
+                let scope = self.scope.clone().and(self.splat_scope()).with("draw", draw);
+                sieve.kernels(&scope.define(count), self.vertices)
+            }
+            (None, Some(agents)) => {
+                let shape = json!({ "vertices": self.vertices });
+                let shape = Buffer::uniform(&format!("{} shape", self.path), "Shape", &shape);
+                let scope = Scope::default().with("roster", agents.roster()).with("shape", shape);
+                vec![scope.with("draw", draw).kernel("render/count_vertices", Extent::Groups(1))]
+            }
+            (None, None) => Vec::new(),
+        }
+    }
+
+    /// The renderer puts a buffer of the picture's size in the place of `splats`.
+    fn splat_scope(&self) -> Scope {
+        Scope::default()
+            .with("splats", sieve::splats(UVec2::ONE))
+            .with("splat_draw", sieve::splat_draw())
+            .define(format!("const SOLID = {};", self.depth == Depth::Write))
     }
 }
 
 impl View {
+    /// The layers as they are drawn: coloured, and with the dots under the first sieved one.
+    pub(super) fn drawn(&self, colouring: &Colouring) -> Vec<Layer> {
+        let mut layers = self.layers.clone();
+        for layer in &mut layers {
+            if let Some(agents) = &layer.population {
+                layer.scope = layer.scope.clone().and(colouring.scope(agents));
+            }
+        }
+        if let Some(first) = layers.iter().position(|layer| layer.sieve.is_some()) {
+            let dots = Layer::fixed("render/splats", &layers[first].splat_scope(), 3);
+            layers.insert(first, Layer { arguments: Some(sieve::splat_draw()), ..dots });
+        }
+        layers
+    }
+
+    pub(super) fn is_sieved(&self) -> bool {
+        self.layers.iter().any(|layer| layer.sieve.is_some())
+    }
+
+    pub(super) fn has_depth(&self) -> bool {
+        self.layers.iter().any(|layer| layer.depth != Depth::Ignore)
+    }
+
+    pub fn is_luminous(&self) -> bool {
+        self.layers.iter().any(|layer| layer.is_luminous)
+    }
+
     /// Every shader of the picture, compute and render.
     pub fn shaders(&self, launch: Launch) -> Result<Vec<Shader>> {
-        let counters = self.layers.iter().filter_map(Layer::counter);
-        let counters = counters.map(|(_, kernel)| kernel.shader(launch));
-        let layers = self.layers.iter().map(|layer| layer.shader(launch));
-        layers.chain(counters).chain([super::pipeline::encode_shader()]).collect()
+        let layers = self.drawn(&Colouring::default());
+        let kernels = layers.iter().flat_map(Layer::kernels).map(|kernel| kernel.shader(launch));
+        let draws = layers.iter().map(|layer| layer.shader(launch));
+        draws.chain(kernels).chain(film::PASSES.map(film::shader)).collect()
     }
 }

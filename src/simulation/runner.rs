@@ -65,6 +65,8 @@ struct Flight {
 
 pub struct Runner {
     pub pacer: Pacer,
+    /// Run after every step. They only look, so the state stays as it is.
+    pub watchers: Vec<Dispatch>,
     memory: Memory,
     populations: Vec<Population>,
     causes: &'static [&'static str],
@@ -122,6 +124,7 @@ impl Runner {
                 gpu.adapter().is_software(),
                 gpu.steps_per_submit,
             ),
+            watchers: Vec::new(),
             memory: memory.clone(),
             populations: populations.to_vec(),
             causes,
@@ -215,6 +218,9 @@ impl Runner {
             if let Some((_, ends_step)) = flight.passes.last_mut() {
                 *ends_step =
                     piece.dispatches.end == self.program.len() && piece.slice + 1 == piece.slices;
+                if *ends_step && !self.watchers.is_empty() {
+                    Dispatch::record_all(&self.watchers, &mut encoder);
+                }
             }
         }
         let census = Survey(&self.populations[0]).output();

@@ -213,7 +213,9 @@ fn read_population(
     }
     let mut ledger = Ledger::default();
     for (name, total) in totals(&mut ledger, blueprint, index) {
-        let saved = header.totals.get(&name).filter(|total| **total < LARGEST_COUNTER);
+        // A file may be older than a cause of death.
+        let saved = header.totals.get(&name).or(name.starts_with("deaths_").then_some(&0));
+        let saved = saved.filter(|total| **total < LARGEST_COUNTER);
         *total = *saved.ok_or_else(|| wrong(&format!("the total of {name} is missing")))?;
     }
     let mut columns = vec![Vec::new(); population.columns.len()];

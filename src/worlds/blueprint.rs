@@ -1,5 +1,6 @@
 //! Everything that a world asks of the GPU, as plain data.
 
+use super::Interaction;
 use crate::engine::census::Survey;
 use crate::engine::{Population, clock, neighbours, state_hash};
 use crate::error::Result;
@@ -17,6 +18,8 @@ pub struct Blueprint {
     /// One step.
     pub stages: Vec<Stage>,
     pub view: View,
+    /// Without it, the window only shows the world.
+    pub interaction: Option<Interaction>,
 }
 
 /// A named and timed part of a step.
@@ -45,9 +48,12 @@ impl Blueprint {
     pub fn shaders(&self, launch: Launch) -> Result<Vec<Shader>> {
         let probes =
             [Survey(self.agents()).kernels(), state_hash::kernels(&self.populations)].concat();
+        let asked_for = self.interaction.iter().flat_map(Interaction::kernels);
+        let probes: Vec<_> = probes.into_iter().chain(asked_for).collect();
         let kernels = self.founding.iter().chain(self.step_kernels()).chain(&probes);
         let compute: Result<Vec<_>> = kernels.map(|kernel| kernel.shader(launch)).collect();
-        Ok(compute?.into_iter().chain(self.view.shaders(launch)?).collect())
+        let markers = self.interaction.as_ref().map(|i| i.markers().shader(launch)).transpose()?;
+        Ok(compute?.into_iter().chain(self.view.shaders(launch)?).chain(markers).collect())
     }
 
     /// Every buffer that the world needs.

@@ -6,12 +6,14 @@
 mod blueprint;
 mod circles;
 mod craigles;
+pub mod interaction;
 mod primordial;
 mod scale;
 #[cfg(test)]
 mod tests;
 
 pub use blueprint::{Blueprint, Stage};
+pub use interaction::Interaction;
 pub use scale::Scale;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};

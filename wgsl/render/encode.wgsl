@@ -1,16 +1,19 @@
-// Turns the scene's linear light into sRGB values.
+// Joins the scene, its trails and its glow, and turns their linear light into sRGB values.
 
-@group(0) @binding(0) var scene: texture_2d<f32>;
+#import render/film
 
-// One triangle that covers the screen.
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
-}
+const TRAIL_STRENGTH = 0.3;
+const GLOW_STRENGTH = 0.4;
 
 @fragment
-fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let light = max(textureLoad(scene, vec2u(pixel.xy), 0).rgb, vec3f());
+fn fragment(in: Pixel) -> @location(0) vec4f {
+    var light = max(textureLoad(scene, texel_at(in.uv), 0).rgb, vec3f());
+    if finish.has_trails == 1u {
+        light = max(light, TRAIL_STRENGTH * textureLoad(trails, texel_at(in.uv), 0).rgb);
+    }
+    if finish.has_glow == 1u {
+        light += GLOW_STRENGTH * textureSampleLevel(glow, smoothly, in.uv, 0.0).rgb;
+    }
     // Scaling all channels together keeps the hue of what is too bright.
     let shown = light / max(max(light.r, light.g), max(light.b, 1.0));
     let encoded = select(1.055 * pow(shown, vec3f(1.0 / 2.4)) - 0.055, 12.92 * shown, shown < vec3f(0.0031308));

@@ -1,15 +1,18 @@
-// Eight colours that stay apart under the common kinds of colour blindness, after Okabe and Ito,
-// brightened for a dark ground. In linear light.
+// The tables come from `render/colouring.rs`, which the window's legends read too.
+
 fn species_colour(species: u32) -> vec3f {
-    var colours = array(
-        vec3f(0.093, 0.503, 0.930),
-        vec3f(0.950, 0.380, 0.010),
-        vec3f(0.790, 0.210, 0.480),
-        vec3f(0.010, 0.560, 0.290),
-        vec3f(0.900, 0.820, 0.070),
-        vec3f(0.850, 0.100, 0.020),
-        vec3f(0.060, 0.140, 0.900),
-        vec3f(0.780, 0.780, 0.800),
-    );
+    var colours = SPECIES_COLOURS;
     return colours[species % 8u];
+}
+
+fn ramp_colour(share: f32) -> vec3f {
+    var stops = RAMP;
+    let place = 3.999 * saturate(share);
+    return mix(stops[u32(place)], stops[u32(place) + 1u], fract(place));
+}
+
+fn colour_of_hue(degrees: f32) -> vec3f {
+    let pure = saturate(abs(fract(degrees / 360.0 + vec3f(1.0, 2.0 / 3.0, 1.0 / 3.0)) * 6.0 - 3.0) - 1.0);
+    let pastel = mix(vec3f(0.24), vec3f(1.0), pure);
+    return 1.25 * pastel * pastel;
 }

@@ -1,6 +1,6 @@
 // A point sprite: a quad that faces the camera. The layer's own shader shades it.
 
-#import render/camera
+#import render/dot
 
 struct Sprite {
     @builtin(position) clip: vec4f,
@@ -10,9 +10,6 @@ struct Sprite {
     // The radius in pixels, then whatever the layer wants.
     @location(2) @interpolate(flat) detail: vec4f,
 }
-
-// Below this radius in pixels a sprite would flicker as it moves, so it fades instead.
-const SMALLEST_RADIUS = 0.9;
 
 // `extent` is how far the quad reaches, in radii, to make room for a halo.
 fn sprite(vertex: u32, position: vec3f, radius: f32, extent: f32, colour: vec4f) -> Sprite {
@@ -28,6 +25,10 @@ fn sprite(vertex: u32, position: vec3f, radius: f32, extent: f32, colour: vec4f)
     out.colour = vec4f(colour.rgb, colour.a * true_pixels / pixels);
     out.detail.x = pixels;
     return out;
+}
+
+fn sprite_of(vertex: u32, seen: Dot) -> Sprite {
+    return sprite(vertex, seen.position, seen.radius, seen.extent, seen.colour);
 }
 
 // The share of this pixel that lies within the sprite's radius.

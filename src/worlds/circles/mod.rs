@@ -3,6 +3,7 @@
 mod published;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use glam::Vec3;
 use schemars::JsonSchema;
@@ -13,7 +14,6 @@ use crate::engine::neighbours::Search;
 use crate::engine::{Column, Grid, Population, Space, clock};
 use crate::error::Result;
 use crate::gpu::Buffer;
-use crate::render::{Depth, Framing, Layer, View};
 
 /// Points in 3D that push and pull each other into hollow shells.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -74,14 +74,8 @@ impl Rules for Parameters {
                 Stage::new("forces", [forces]),
                 Stage::new("integrate", [each("worlds/circles/integrate")]),
             ],
-            view: View {
-                framing: Framing { centre: Vec3::ZERO, size, closest: 2.0 },
-                background: [0.002, 0.003, 0.007],
-                layers: vec![
-                    Layer::each("worlds/circles/draw", &scope, &agents, 6).with_depth(Depth::Write),
-                    Layer::box_edges(&grid),
-                ],
-            },
+            view: view::view(&scope, &grid),
+            interaction: Some(view::interaction(&scope, &grid)),
             populations: vec![agents],
         })
     }

@@ -3,17 +3,17 @@
 mod parameters;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use glam::Vec3;
+use parameters::FASTEST_EMITTER;
 pub use parameters::Parameters;
-use parameters::{FASTEST_EMITTER, Shape};
 use serde_json::json;
 
 use super::{Blueprint, Rules, Scale, Stage, require_order};
 use crate::engine::{Arrivals, Column, Grid, Population, Space, Turnover};
 use crate::error::Result;
 use crate::gpu::Buffer;
-use crate::render::{Depth, Framing, Layer, View};
 
 const CAUSES: &[&str] = &["mitosis", "crowding", "culled"];
 
@@ -63,10 +63,6 @@ impl Rules for Parameters {
         let cull = (scope.clone().and(turnover.placements()))
             .kernel("worlds/craigles/cull", craigles.each_live());
         let offspring = scope.kernel("worlds/craigles/offspring", craigles.each_live());
-        let bodies = match self.body.shape {
-            Shape::Triangle => Layer::each("worlds/craigles/draw_triangles", &scope, &craigles, 3),
-            Shape::Cube => Layer::each("worlds/craigles/draw_cubes", &scope, &craigles, 18),
-        };
 
         Ok(Blueprint {
             causes: CAUSES,
@@ -85,11 +81,8 @@ impl Rules for Parameters {
                     [turnover.preview(), vec![cull], turnover.kernels(), vec![offspring]].concat(),
                 ),
             ],
-            view: View {
-                framing: Framing { centre: Vec3::ZERO, size, closest: 5.0 },
-                background: [0.002, 0.003, 0.007],
-                layers: vec![bodies.with_depth(Depth::Write), Layer::box_edges(&grid)],
-            },
+            view: view::view(&self.body.shape, &scope, &grid),
+            interaction: Some(view::interaction(&scope, &grid, turnover.marks)),
             populations: vec![craigles],
         })
     }

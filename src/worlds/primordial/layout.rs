@@ -6,7 +6,7 @@ use super::Parameters;
 use crate::engine::{Column, Population, Space};
 use crate::worlds::Scale;
 
-pub const CAUSES: &[&str] = &["eaten", "starvation", "old_age"];
+pub const CAUSES: &[&str] = &["eaten", "starvation", "old_age", "erased"];
 pub const MIN_GENE: f32 = 0.05;
 /// Per base world.
 pub const MOST_OASES: u32 = 8;

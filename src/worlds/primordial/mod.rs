@@ -6,6 +6,8 @@ mod parameters;
 mod reference;
 #[cfg(test)]
 mod tests;
+mod tools;
+mod view;
 
 use glam::Vec3;
 use layout::{CAUSES, Layout, MIN_GENE};
@@ -15,8 +17,7 @@ use serde_json::json;
 use super::{Blueprint, Rules, Scale, Stage};
 use crate::engine::{Arrivals, Grid, Turnover};
 use crate::error::Result;
-use crate::gpu::{Buffer, Scope};
-use crate::render::{Framing, Layer, View};
+use crate::gpu::Buffer;
 
 impl Rules for Parameters {
     const NAME: &str = "primordial";
@@ -98,28 +99,16 @@ impl Rules for Parameters {
             scope.clone().and(founded.state()).kernel(path, founded.each_live())
         });
 
+        let tools = tools::all(&scope, &turnover, &eaten_food, &oases);
+        let interaction = view::interaction(self, &scope, &organism_grid, turnover.marks, tools);
         let layout = Layout { space, organisms, food, oases };
         Ok(Blueprint {
-            view: view(&layout, &scope, bursts),
+            view: view::view(&layout, &scope, bursts),
+            interaction: Some(interaction),
             populations: vec![layout.organisms, layout.food, layout.oases],
             causes: CAUSES,
             founding: founding.into(),
             stages,
         })
-    }
-}
-
-fn view(layout: &Layout, scope: &Scope, bursts: u32) -> View {
-    let size = layout.space.size;
-    View {
-        framing: Framing { centre: size / 2.0, size, closest: 60.0 },
-        background: [0.0008, 0.0011, 0.002],
-        layers: vec![
-            Layer::fixed("worlds/primordial/draw_ground", scope, 6),
-            Layer::each("worlds/primordial/draw_oases", scope, &layout.oases, 24),
-            Layer::each("worlds/primordial/draw_food", scope, &layout.food, 6),
-            Layer::fixed("worlds/primordial/draw_bursts", scope, 6 * bursts),
-            Layer::each("worlds/primordial/draw_organisms", scope, &layout.organisms, 6),
-        ],
     }
 }

@@ -1,20 +1,13 @@
-// A small lit ball, from blue with few neighbours to amber with many.
+// A small lit ball.
 
-#import render/depth_cue
 #import render/sprite
+#import worlds/circles/dots
 
-var<uniform> params: Params;
-var<storage> points: array<Point>;
-
-const BALL_RADIUS = 0.13;
+var<storage> visible: array<u32>;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Sprite {
-    let point = points[index / 6u];
-    let usual = 4.0 / 3.0 * PI * params.radius * params.radius * params.radius;
-    let crowding = smoothstep(0.6, 2.8, f32(point.neighbours) / usual);
-    let colour = mix(vec3f(0.04, 0.32, 1.0), vec3f(1.0, 0.55, 0.06), crowding);
-    return sprite(index, point.position, BALL_RADIUS, 1.0, vec4f(depth_cued(colour, point.position), 1.0));
+    return sprite_of(index, dot_of(visible[index / 6u]));
 }
 
 @fragment

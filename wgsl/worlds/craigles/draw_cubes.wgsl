@@ -11,7 +11,7 @@ const LIGHT = vec3f(0.3, 0.86, 0.41);
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Corner {
-    let pose = pose_of(index / 18u, 1.0);
+    let pose = pose_of(index / 18u);
     let side = perpendicular(pose.heading);
     var axes = array(pose.heading, side, cross(pose.heading, side));
     let face = (index / 6u) % 3u;

@@ -11,7 +11,7 @@ struct Corner {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Corner {
-    let pose = pose_of(index / 3u, 1.0);
+    let pose = pose_of(index / 3u);
     let weights = vec3f(vec3u(index % 3u) == vec3u(0u, 1u, 2u));
     let side = direction_3d(cross(pose.heading, pose.to_eye));
     let corner = pose.heading * (2.4 * weights.x - 0.9) + side * 0.7 * (weights.y - weights.z);

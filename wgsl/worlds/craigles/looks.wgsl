@@ -1,10 +1,9 @@
 // What the two shapes of a Craigle share.
 
 #import common/directions
-#import render/depth_cue
+#import worlds/craigles/dots
 
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
+var<storage> visible: array<u32>;
 
 struct Pose {
     position: vec3f,
@@ -14,14 +13,9 @@ struct Pose {
     colour: vec3f,
 }
 
-fn colour_of_hue(degrees: f32) -> vec3f {
-    let pure = saturate(abs(fract(degrees / 360.0 + vec3f(1.0, 2.0 / 3.0, 1.0 / 3.0)) * 6.0 - 3.0) - 1.0);
-    let pastel = mix(vec3f(0.24), vec3f(1.0), pure);
-    return 1.25 * pastel * pastel;
-}
-
-// A Craigle is never drawn under `least_pixels` in size, or it would flicker.
-fn pose_of(agent: u32, least_pixels: f32) -> Pose {
+// A Craigle is never drawn under a pixel in size, or it would flicker.
+fn pose_of(place: u32) -> Pose {
+    let agent = visible[place];
     let body = bodies[agent];
     let motion = motions[agent];
     let heading = direction_3d(motion.velocity);
@@ -29,7 +23,7 @@ fn pose_of(agent: u32, least_pixels: f32) -> Pose {
         body.position,
         select(heading, vec3f(1.0, 0.0, 0.0), all(heading == vec3f())),
         direction_3d(camera.eye_from_focus - (body.position - camera.focus)),
-        max(body.size, least_pixels * camera.pixel_size * clip_from_world(body.position).w),
-        depth_cued(colour_of_hue(motion.hue), body.position),
+        max(body.size, camera.pixel_size * clip_from_world(body.position).w),
+        dot_of(agent).colour.rgb,
     );
 }

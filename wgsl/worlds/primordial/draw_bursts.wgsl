@@ -1,30 +1,19 @@
 // The particles of a death, in the victim's colour. One quad holds them all: each lies in a sector
 // of its own, so a fragment looks at only one.
 
-#import common/random
-#import render/palette
 #import render/sprite
-#import worlds/primordial/rules
+#import worlds/primordial/dots_bursts
 
-var<storage> bursts: array<Burst>;
+var<storage> visible: array<u32>;
 
-const BURST_STEPS = 36.0;
 const PARTICLES = 11.0;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Sprite {
-    let burst = bursts[index / 6u];
-    let progress = f32(clock.step.x - burst.step) / BURST_STEPS;
-    let cause = (burst.victim >> 8u) & 0xffu;
-    let killed = cause == DEATH_EATEN;
-    let radius = select(9.0, 18.0, killed) + f32(burst.victim >> 16u) / 16.0;
-    let colour = vec4f(species_colour(burst.victim & 0xffu), select(0.45, 1.3, killed));
-    var out = sprite(index, vec3f(burst.position, 0.0), radius, 1.0, colour);
-    out.detail.y = progress;
-    out.detail.z = f32(mix_bits(bitcast<u32>(burst.position.x)) >> 16u);
-    if cause == 0u || progress >= 1.0 || out.detail.x < 2.0 {
-        out.clip = OFF_SCREEN;
-    }
+    let item = visible[index / 6u];
+    var out = sprite_of(index, dot_of(item));
+    out.detail.y = progress_of(bursts[item]);
+    out.detail.z = f32(mix_bits(bitcast<u32>(bursts[item].position.x)) >> 16u);
     return out;
 }
 

@@ -1,13 +1,11 @@
 #import render/sprite
+#import worlds/primordial/dots_food
 
-var<storage> pellets: array<Pellet>;
-
-const PELLET_RADIUS = 1.6;
+var<storage> visible: array<u32>;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Sprite {
-    let position = vec3f(pellets[index / 6u].position, 0.0);
-    return sprite(index, position, PELLET_RADIUS, 1.0, vec4f(0.30, 0.52, 0.22, 0.7));
+    return sprite_of(index, dot_of(visible[index / 6u]));
 }
 
 @fragment

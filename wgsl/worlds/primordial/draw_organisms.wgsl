@@ -1,22 +1,16 @@
 // A soft cell in its species' colour: a bright membrane, a nucleus that leads, and a halo.
 
-#import common/math
-#import render/palette
 #import render/sprite
+#import worlds/primordial/dots_organisms
 
-var<storage> bodies: array<Body>;
+var<storage> visible: array<u32>;
 var<storage> motions: array<Motion>;
-
-// Two organisms touch on screen about when one can eat the other.
-const RADIUS_PER_SIZE = 0.6;
-const HALO = 2.0;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Sprite {
-    let body = bodies[index / 6u];
-    let colour = vec4f(species_colour(body.species), 1.0);
-    var out = sprite(index, vec3f(body.position, 0.0), RADIUS_PER_SIZE * max(body.size, 2.0), HALO, colour);
-    let heading = direction_2d(motions[index / 6u].velocity);
+    let agent = visible[index / 6u];
+    var out = sprite_of(index, dot_of(agent));
+    let heading = direction_2d(motions[agent].velocity);
     out.detail = vec4f(out.detail.x, heading.x, -heading.y, 0.0);
     return out;
 }

@@ -1,0 +1,27 @@
+//! The picture of circles, and what the window can ask of it.
+
+use glam::Vec3;
+
+use crate::engine::Grid;
+use crate::gpu::Scope;
+use crate::render::{Depth, Framing, Layer, View};
+use crate::worlds::Interaction;
+
+const DOTS: &str = "worlds/circles/dots";
+const GUIDE: &str = "Each ball pushes away those that are near and pulls in those a little \
+    farther, so an even mist gathers into hollow shells. Blue ones have few neighbours and amber \
+    ones many. It is the standard benchmark for neighbour search.";
+
+pub fn view(scope: &Scope, grid: &Grid) -> View {
+    let agents = &grid.population;
+    let balls = Layer::each("worlds/circles/draw", scope, agents, 6).sieved(DOTS, agents.capacity);
+    View {
+        framing: Framing { centre: Vec3::ZERO, size: grid.space.size, closest: 2.0 },
+        background: [0.002, 0.003, 0.007],
+        layers: vec![balls.with_depth(Depth::Write).luminous(), Layer::box_edges(grid)],
+    }
+}
+
+pub fn interaction(scope: &Scope, grid: &Grid) -> Interaction {
+    Interaction::new(GUIDE, DOTS, scope, grid)
+}

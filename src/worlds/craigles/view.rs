@@ -1,0 +1,32 @@
+//! The picture of Craigles, and what the window can ask of it.
+
+use glam::Vec3;
+
+use super::parameters::Shape;
+use crate::engine::Grid;
+use crate::gpu::{Buffer, Scope};
+use crate::render::{Depth, Framing, Layer, View};
+use crate::worlds::Interaction;
+
+const DOTS: &str = "worlds/craigles/dots";
+const GUIDE: &str = "Craigles are born at the centre, fly in swarms, grow, and split in two. \
+    Each child's hue differs a little from its parent's, and swarms blend their hues. Those in \
+    too thick a crowd die.";
+
+pub fn view(shape: &Shape, scope: &Scope, grid: &Grid) -> View {
+    let craigles = &grid.population;
+    let bodies = match shape {
+        Shape::Triangle => Layer::each("worlds/craigles/draw_triangles", scope, craigles, 3),
+        Shape::Cube => Layer::each("worlds/craigles/draw_cubes", scope, craigles, 18),
+    };
+    let bodies = bodies.sieved(DOTS, craigles.capacity).with_depth(Depth::Write).luminous();
+    View {
+        framing: Framing { centre: Vec3::ZERO, size: grid.space.size, closest: 5.0 },
+        background: [0.002, 0.003, 0.007],
+        layers: vec![bodies, Layer::box_edges(grid)],
+    }
+}
+
+pub fn interaction(scope: &Scope, grid: &Grid, marks: Buffer) -> Interaction {
+    Interaction { marks: Some(marks), ..Interaction::new(GUIDE, DOTS, scope, grid) }
+}

@@ -1,0 +1,42 @@
+// Colours agents by any one of their fields, and picks out a family.
+
+#import common/hash
+#import render/palette
+
+var<uniform> colouring: Colouring;
+var<storage> colour_words: array<u32>;
+var<storage> family_words: array<u32>;
+
+const BY_WORLD = 0u;
+const BY_FLOAT = 1u;
+const BY_COUNT = 2u;
+const BY_LABEL = 3u;
+const BY_ID = 4u;
+
+fn colour_word(agent: u32) -> u32 {
+    return colour_words[agent * colouring.stride + colouring.word];
+}
+
+fn colour_value(agent: u32) -> f32 {
+    return select(f32(colour_word(agent)), bitcast<f32>(colour_word(agent)), colouring.kind == BY_FLOAT);
+}
+
+// `own` is the colour that the world gives the agent.
+fn agent_colour(agent: u32, own: vec3f) -> vec3f {
+    var colour = own;
+    if colouring.kind == BY_ID {
+        let bits = mix_bits(colour_word(agent) + 1u);
+        colour = colour_of_hue(360.0 * unit_from_bits(bits)) * (0.45 + f32(bits & 3u) / 7.0);
+    } else if colouring.kind == BY_LABEL {
+        colour = species_colour(colour_word(agent));
+    } else if colouring.kind != BY_WORLD {
+        let range = colouring.range;
+        colour = ramp_colour((colour_value(agent) - range.x) / max(range.y - range.x, 1e-6));
+    }
+    if colouring.has_family == 1u {
+        let word = agent * colouring.family_stride + colouring.family_word;
+        let is_kin = all(vec2u(family_words[word], family_words[word + 1u]) == colouring.family);
+        colour = select(0.04 * colour + 0.018, 1.3 * colour + 0.12, is_kin);
+    }
+    return colour;
+}

@@ -1,0 +1,6 @@
+#import render/film
+
+@fragment
+fn fragment(in: Pixel) -> @location(0) vec4f {
+    return blurred_glow(in.uv, vec2f(1.0, 0.0));
+}

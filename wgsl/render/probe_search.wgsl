@@ -1,0 +1,39 @@
+// Finds the agent under the pointer, the selected one, and the range of the colour field.
+
+#import render/colouring
+#import render/probe
+
+// Each is 0 for nothing: a score above a slot plus 1, a slot plus 1, the complement of the least
+// value's bits, and the greatest value's bits.
+var<storage, read_write> found: array<atomic<u32>, 4>;
+
+// Most agents lose, and need not contend for the word.
+fn offer(word: u32, key: u32) {
+    if key > atomicLoad(&found[word]) {
+        atomicMax(&found[word], key);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let agent = item_index(group, lane);
+    if agent >= roster.live {
+        return;
+    }
+    let screen = on_screen(dot_of(agent));
+    let miss = distance(screen.xy, query.pointer) / (screen.z + abs(query.slack));
+    if query.slack > 0.0 && screen.w > 0.0 && miss < 1.0 {
+        // Both a close hit and a place near the eye count.
+        let score = (1.0 - 0.5 * miss) / (1.0 + screen.w * screen.w);
+        let steps = min(0xffffffffu >> probe.slot_bits, 0xffffu);
+        offer(0u, (u32(score * f32(steps)) << probe.slot_bits) | (agent + 1u));
+    }
+    if is_selected(agent) {
+        offer(1u, agent + 1u);
+    }
+    if colouring.kind == BY_FLOAT || colouring.kind == BY_COUNT {
+        let bits = bitcast<u32>(max(colour_value(agent), 0.0)) & 0x7fffffffu;
+        offer(2u, ~bits);
+        offer(3u, bits);
+    }
+}

@@ -1,0 +1,12 @@
+// The twin of `Sighting` in `worlds/interaction.rs`.
+struct Sighting {
+    position: vec3f,
+    radius: f32,
+    sense_radius: f32,
+    is_found: u32,
+    slot: u32,
+    spare: u32,
+}
+
+const POINTED_AT = 0u;
+const SELECTED = 1u;

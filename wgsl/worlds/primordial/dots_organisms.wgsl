@@ -1,0 +1,19 @@
+#import render/colouring
+#import render/dot
+#import worlds/primordial/rules
+
+var<storage> bodies: array<Body>;
+var<storage> genomes: array<Genes>;
+
+// In radii.
+const HALO = 2.0;
+
+fn dot_of(agent: u32) -> Dot {
+    let body = bodies[agent];
+    let colour = agent_colour(agent, species_colour(body.species));
+    return Dot(vec3f(body.position, 0.0), RADIUS_PER_SIZE * max(body.size, 2.0), vec4f(colour, 1.0), HALO);
+}
+
+fn sense_radius(agent: u32) -> f32 {
+    return sight(genomes[agent]);
+}
