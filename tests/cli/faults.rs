@@ -59,7 +59,8 @@ fn a_kill_at_any_moment_leaves_a_snapshot_that_loads() {
 #[test]
 fn a_full_disk_is_an_error_that_costs_no_other_output() {
     let folder = Folder::new();
-    let mut command = folder.command("run primordial --steps 1 --save /dev/full --agents agents.csv");
+    let mut command =
+        folder.command("run primordial --steps 1 --save /dev/full --agents agents.csv");
     crate::fails(&mut command, 1, &["/dev/full: No space left"]);
     assert!(folder.column("agents.csv", "id").len() > 2000);
 }
