@@ -41,12 +41,9 @@ mod simulation;
 
 mod measure;
 
-<<<<<<< HEAD
 mod lab;
 
-=======
 #[cfg(feature = "window")]
->>>>>>> a6324bf (Cull and splat what is drawn, and describe tools and probes)
 mod app;
 
 mod cli;
