@@ -24,10 +24,24 @@ impl Search {
         seekers: &Population,
         grid: &Grid,
     ) -> Kernel {
+        self.batched_kernel(path, scope, seekers, grid, 1)
+    }
+
+    /// As [`Self::kernel`], for a `meet` that heeds `is_repeat` and takes `batch` candidates at a
+    /// time. That pays where it is cheap and the runs are long.
+    pub fn batched_kernel(
+        self,
+        path: &'static str,
+        scope: &Scope,
+        seekers: &Population,
+        grid: &Grid,
+        batch: u32,
+    ) -> Kernel {
         let scope = (scope.clone().and(seekers.sorted()).and(grid.population.sorted_columns()))
             .and(grid.scope())
             .with("search", Buffer::uniform("search", "Search", &self))
-            .with("slice", slice(0, 1));
+            .with("slice", slice(0, 1))
+            .define(format!("const BATCH = {batch}u;"));
         Kernel { split_items: Some(seekers.capacity), ..scope.kernel(path, seekers.each_live()) }
     }
 }

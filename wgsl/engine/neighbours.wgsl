@@ -3,20 +3,20 @@
 //     fn sense(agent: u32)    which calls `visit_neighbours` once
 //     fn meet(other: u32)     which is shown each candidate, and tests the distance itself
 //
-// Cells that follow each other along x are one run of the sorted array, so the walk goes by rows,
-// each trimmed to where it cuts the sphere.
+// With a BATCH above 1 the walk takes that many candidates at a time, so that their loads overlap.
+// A short batch is filled with repeats, which `meet` must then ignore by `is_repeat`.
 
 #import common/claims
 #import common/launch
 #import common/ledger
-#import common/space
+#import engine/block
 
 var<uniform> roster: Roster;
 var<uniform> search: Search;
 var<uniform> slice: Slice;
 var<uniform> fullest: u32;
-var<storage> starts: array<u32>;
 
+var<private> is_repeat: bool;
 var<private> candidates_seen: u32;
 var<private> was_sampled: bool;
 var<workgroup> group_candidates: atomic<u32>;
@@ -43,108 +43,69 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
 }
 
-// A sphere, and the block of cells around it.
-struct Block {
-    centre: vec3f,
-    radius: f32,
-    low: vec3i,
-    high: vec3i,
-    // 0 on an axis where the sphere meets itself round the torus, so that no row is trimmed.
-    trims: vec3f,
-}
-
-// Part of a row. On a torus it may pass `row_end` and go on from the row's start.
-struct Run {
-    first: u32,
-    length: u32,
-    row_end: u32,
-    row_length: u32,
-}
-
-fn block_around(position: vec3f, reach: f32) -> Block {
-    let centre = in_grid(position);
-    // The slack covers rounding, so that a cell is never missed.
-    let radius = reach + grid.slack;
-    let last = vec3i(grid.cells) - 1;
-    let low = vec3i(floor((centre - radius) * grid.cells_per_unit));
-    let high = vec3i(floor((centre + radius) * grid.cells_per_unit));
-    if WRAPPED {
-        let whole = high - low > last;
-        return Block(centre, radius, select(low, vec3i(), whole), select(high, last, whole), vec3f(!whole));
-    }
-    return Block(centre, radius, clamp(low, vec3i(), last), min(high, last), vec3f(1.0));
-}
-
-// For an index at most one lap outside.
-fn wrap_index(index: i32, count: u32) -> u32 {
-    return u32(index + i32(count) * (i32(index < 0) - i32(index >= i32(count))));
-}
-
-fn run_in(block: Block, y: i32, z: i32) -> Run {
-    let near_side = vec2f(f32(y), f32(z)) * grid.cell_size.yz - block.centre.yz;
-    let gap = max(max(near_side, -near_side - grid.cell_size.yz), vec2f()) * block.trims.yz;
-    let chord_squared = block.radius * block.radius - dot(gap, gap);
-    let half_chord = sqrt(max(chord_squared, 0.0));
-    let ends = vec2i(floor((block.centre.x + vec2f(-half_chord, half_chord)) * grid.cells_per_unit.x));
-    var run = Run(0u, 0u, 0xffffffffu, 0u);
-    if WRAPPED {
-        let row = (wrap_index(z, grid.cells.z) * grid.cells.y + wrap_index(y, grid.cells.y)) * grid.cells.x;
-        let width = min(u32(ends.y - ends.x) + 1u, grid.cells.x);
-        let left = select(wrap_index(ends.x, grid.cells.x), 0u, width == grid.cells.x);
-        var right = left + width;
-        if right > grid.cells.x {
-            right -= grid.cells.x;
-            run.row_end = starts[row + grid.cells.x];
-            run.row_length = run.row_end - starts[row];
-        }
-        run.first = starts[row + left];
-        run.length = starts[row + right] + run.row_length - run.first;
-    } else {
-        let row = (u32(z) * grid.cells.y + u32(y)) * grid.cells.x;
-        let cells = vec2u(clamp(ends, vec2i(), vec2i(i32(grid.cells.x) - 1)));
-        run.first = starts[row + cells.x];
-        run.length = starts[row + cells.y + 1u] - run.first;
-    }
-    run.length *= u32(chord_squared >= 0.0);
-    return run;
-}
-
 // 1 within the budget. Over it, every `stride`-th candidate is taken.
 fn stride_for(block: Block) -> u32 {
     let cells = vec3f(block.high - block.low + 1);
     if cells.x * cells.y * cells.z * f32(fullest) <= f32(search.budget) {
         return 1u;
     }
-    var candidates = 0u;
-    for (var z = block.low.z; z <= block.high.z; z++) {
-        for (var y = block.low.y; y <= block.high.y; y++) {
-            candidates += run_in(block, y, z).length;
-        }
+    var candidates = count_candidates(block);
+    var beyond = block;
+    beyond.lap = second_lap(block);
+    if beyond.lap != 0 {
+        candidates += count_candidates(beyond);
     }
     return max(divide_up(candidates, search.budget), 1u);
 }
 
+// Meets every `stride`-th candidate after the first `skipped`. Returns how many to skip next.
+//
+// Rows go in pairs from opposite sides of the block. Where one is long the other is short, so the
+// threads of a wave, which wait for their longest loop, finish nearly together.
+fn walk(block: Block, stride: u32, skipped: u32) -> u32 {
+    let rows = (block.high.y - block.low.y + 1) * (block.high.z - block.low.z + 1);
+    var row = block.low.yz;
+    var next = skipped;
+    for (var left = rows; left > 0; left -= 2) {
+        let near = run_in(block, row);
+        var far = Run();
+        if left > 1 {
+            far = run_in(block, block.low.yz + block.high.yz - row);
+        }
+        let length = near.length + far.length;
+        while next < length {
+            for (var i = 0u; i < BATCH; i++) {
+                is_repeat = i > 0u && next >= length;
+                let place = min(next, length - 1u);
+                meet(place + select(far.first - near.length, near.first, place < near.length));
+                candidates_seen += u32(!is_repeat);
+                next += select(stride, 0u, is_repeat);
+            }
+        }
+        next -= length;
+        row = row_after(block, row);
+    }
+    return next;
+}
+
 // Calls `meet` once for everyone within `reach` of `position`, the agent itself included, and
 // for some beyond. Returns how many neighbours each one met stands for: 1 unless over the budget.
-// A reach spans a few rows, so the loops run little more than `search.budget` times in all.
+// A reach spans a few rows, so the loops run little more than twice `search.budget` times in all.
 fn visit_neighbours(agent: u32, position: vec3f, reach: f32) -> f32 {
-    let block = block_around(position, reach);
+    var block = block_around(position, reach);
     let stride = stride_for(block);
-    var next = 0u;
+    var skipped = 0u;
     if stride > 1u {
         was_sampled = true;
-        next = mix_bits(claim_key(agent)) % stride;
+        skipped = mix_bits(claim_key(agent)) % stride;
     }
-    for (var z = block.low.z; z <= block.high.z; z++) {
-        for (var y = block.low.y; y <= block.high.y; y++) {
-            let run = run_in(block, y, z);
-            for (; next < run.length; next += stride) {
-                let other = run.first + next;
-                meet(select(other, other - run.row_length, WRAPPED && other >= run.row_end));
-                candidates_seen++;
-            }
-            next -= run.length;
+    let last_lap = second_lap(block);
+    loop {
+        skipped = walk(block, stride, skipped);
+        if block.lap == last_lap {
+            break;
         }
+        block.lap = last_lap;
     }
     return f32(stride);
 }

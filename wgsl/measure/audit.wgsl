@@ -20,8 +20,8 @@ fn sense(agent: u32) {
 }
 
 fn meet(other: u32) {
-    if listed < search.budget {
+    if !is_repeat && listed < search.budget {
         lists[list + 2u + listed] = other;
     }
-    listed++;
+    listed += u32(!is_repeat);
 }

@@ -20,5 +20,5 @@ fn meet(other: u32) {
     if WRAPPED {
         apart = min(apart, grid.size - apart);
     }
-    count += u32(dot(apart, apart) < trial.radius * trial.radius);
+    count += u32(!is_repeat && dot(apart, apart) < trial.radius * trial.radius);
 }

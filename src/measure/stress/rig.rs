@@ -56,7 +56,8 @@ impl Plan {
         let scope = (clock::scope().with("trial", Self::trial(case.radius, audit_every)))
             .with("found", found.clone())
             .with("lists", lists.clone());
-        let search = |path| Search { budget: case.budget }.kernel(path, &scope, &points, &grid);
+        let search =
+            |path| Search { budget: case.budget }.batched_kernel(path, &scope, &points, &grid, 2);
         let (query, audit) = (search("measure/query"), search("measure/audit"));
         Self { sort: grid.sort(), query, audit, audit_every, found, lists, grid }
     }

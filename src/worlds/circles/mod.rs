@@ -63,7 +63,8 @@ impl Rules for Parameters {
             .with("moved", agents.scratch("moved", 4))
             .with("sorted_identities", agents.sorted_buffer(&agents.columns[1]));
         let each = |path| scope.kernel(path, agents.each_live());
-        let forces = self.neighbours.kernel("worlds/circles/forces", &scope, &agents, &grid);
+        let forces =
+            self.neighbours.batched_kernel("worlds/circles/forces", &scope, &agents, &grid, 3);
 
         Ok(Blueprint {
             causes: &[],

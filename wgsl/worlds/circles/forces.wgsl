@@ -23,19 +23,19 @@ fn sense(agent: u32) {
 // Times u it is within 1e-5 of the sine.
 fn wave(s: f32) -> f32 {
     var sum = 0.3824682;
-    sum = sum * s - 3.2847812;
-    sum = sum * s + 14.601112;
-    sum = sum * s - 41.751133;
-    sum = sum * s + 76.53546;
-    sum = sum * s - 81.51751;
-    sum = sum * s + 41.31755;
-    return sum * s - 6.2819843;
+    sum = fma(sum, s, -3.2847812);
+    sum = fma(sum, s, 14.601112);
+    sum = fma(sum, s, -41.751133);
+    sum = fma(sum, s, 76.53546);
+    sum = fma(sum, s, -81.51751);
+    sum = fma(sum, s, 41.31755);
+    return fma(sum, s, -6.2819843);
 }
 
 fn meet(other: u32) {
     let offset = points[other].position - position;
-    let squared = dot(offset, offset);
-    let is_neighbour = squared > 0.0 && squared < params.radius * params.radius;
-    pull += offset * select(0.0, wave(min(squared * per_radius_squared, 1.0)), is_neighbour);
+    let squared = fma(offset.x, offset.x, fma(offset.y, offset.y, offset.z * offset.z));
+    let is_neighbour = !is_repeat && squared > 0.0 && squared < params.radius * params.radius;
+    pull = fma(offset, vec3f(select(0.0, wave(squared * per_radius_squared), is_neighbour)), pull);
     count += f32(is_neighbour);
 }
