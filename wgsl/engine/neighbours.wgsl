@@ -62,28 +62,44 @@ fn stride_for(block: Block) -> u32 {
 //
 // Rows go in pairs from opposite sides of the block. Where one is long the other is short, so the
 // threads of a wave, which wait for their longest loop, finish nearly together.
+// Both loops test at their end, which spares the wave a round in which no thread has work.
 fn walk(block: Block, stride: u32, skipped: u32) -> u32 {
-    let rows = (block.high.y - block.low.y + 1) * (block.high.z - block.low.z + 1);
+    var rows_left = (block.high.y - block.low.y + 1) * (block.high.z - block.low.z + 1);
     var row = block.low.yz;
     var next = skipped;
-    for (var left = rows; left > 0; left -= 2) {
+    loop {
         let near = run_in(block, row);
         var far = Run();
-        if left > 1 {
+        if rows_left > 1 {
             far = run_in(block, block.low.yz + block.high.yz - row);
         }
-        let length = near.length + far.length;
-        while next < length {
-            for (var i = 0u; i < BATCH; i++) {
-                is_repeat = i > 0u && next >= length;
-                let place = min(next, length - 1u);
-                meet(place + select(far.first - near.length, near.first, place < near.length));
-                candidates_seen += u32(!is_repeat);
-                next += select(stride, 0u, is_repeat);
-            }
+        if next < near.length + far.length {
+            next = walk_pair(near, far, stride, next);
         }
-        next -= length;
+        next -= near.length + far.length;
         row = row_after(block, row);
+        rows_left -= 2;
+        if rows_left <= 0 {
+            break;
+        }
+    }
+    return next;
+}
+
+fn walk_pair(near: Run, far: Run, stride: u32, first: u32) -> u32 {
+    let length = near.length + far.length;
+    var next = first;
+    loop {
+        for (var i = 0u; i < BATCH; i++) {
+            is_repeat = i > 0u && next >= length;
+            let place = min(next, length - 1u);
+            meet(place + select(far.first - near.length, near.first, place < near.length));
+            candidates_seen += u32(!is_repeat);
+            next += select(stride, 0u, is_repeat);
+        }
+        if next >= length {
+            break;
+        }
     }
     return next;
 }

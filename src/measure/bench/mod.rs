@@ -98,8 +98,12 @@ impl Method<'_> {
         let scaled = population
             .map(|population| Source::Fresh(source.scenario().with_population(population)));
         let source = scaled.as_ref().unwrap_or(source);
-        let founders = source.scenario().blueprint()?.agents().founders;
-        let population = source.scenario().scale.population.unwrap_or(founders.into());
+        let (scenario, founders) =
+            (source.scenario(), source.scenario().blueprint()?.agents().founders);
+        let population = match source {
+            Source::Fresh(_) => scenario.scale.population.unwrap_or(founders.into()),
+            Source::Saved(snapshot) => snapshot.populations[0].roster.live.into(),
+        };
         match source.start(gpu) {
             Ok(simulation) => Ok(Row {
                 population,

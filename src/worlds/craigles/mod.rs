@@ -41,7 +41,10 @@ impl Rules for Parameters {
         let size = Vec3::splat(world.side * scale.factor(world.cap).cbrt() as f32);
         let craigles = population(founders, cap, size.x / 2.0);
         let space = Space { origin: -size / 2.0, size, wrapped: false };
-        let grid = Grid::new(&craigles, space, Vec3::splat(self.swarm.perception));
+        // Narrow cells trim a row closely, where there is anything to trim.
+        let narrowing = if 2.0 * self.swarm.perception <= size.x { 0.5 } else { 1.0 };
+        let grid =
+            Grid::new(&craigles, space, self.swarm.perception * Vec3::new(narrowing, 1.0, 1.0));
         let marks = craigles.scratch("marks", 1);
 
         let scope = (craigles.state().and(grid.scope()))

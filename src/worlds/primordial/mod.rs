@@ -19,6 +19,11 @@ use crate::engine::{Arrivals, Grid, Turnover};
 use crate::error::Result;
 use crate::gpu::Buffer;
 
+/// Cell sizes, in reaches. A row costs more than a few candidates and is trimmed by whole cells,
+/// so cells are narrow, and tall for the wide search for sparse food.
+const ORGANISM_CELL: Vec3 = Vec3::new(0.6, 1.0, 1.0);
+const FOOD_CELL: Vec3 = Vec3::new(0.5, 3.0, 1.0);
+
 impl Rules for Parameters {
     const NAME: &str = "primordial";
     const PRESETS: &[(&str, &str)] = &[
@@ -37,9 +42,9 @@ impl Rules for Parameters {
         let pellet_claims = food.scratch("claims", 1);
         let marks = organisms.scratch("marks", 1);
         let organism_grid =
-            Grid::new(&organisms, space, Vec3::splat(self.reach())).clearing(&prey_claims);
+            Grid::new(&organisms, space, self.reach() * ORGANISM_CELL).clearing(&prey_claims);
         let food_grid =
-            Grid::new(&food, space, Vec3::splat(self.senses.food_reach)).clearing(&pellet_claims);
+            Grid::new(&food, space, self.senses.food_reach * FOOD_CELL).clearing(&pellet_claims);
         // Room for the deaths of a burst's lifetime, at a few times the usual rate.
         let bursts = (organisms.capacity / 32).clamp(256, 1 << 22).next_power_of_two();
 
@@ -69,7 +74,9 @@ impl Rules for Parameters {
             .kernel("worlds/primordial/offspring", organisms.each_previous());
         let effects = (sorted.clone().and(turnover.placements()))
             .kernel("worlds/primordial/effects", organisms.each_previous());
-        let search = |path, grid| self.neighbours.kernel(path, &scope, &organisms, grid);
+        let search = |path, grid, batch| {
+            self.neighbours.batched_kernel(path, &scope, &organisms, grid, batch)
+        };
         let each = |path| sorted.kernel(path, organisms.each_live());
 
         let stages = vec![
@@ -78,8 +85,8 @@ impl Rules for Parameters {
             Stage::new(
                 "forces",
                 [
-                    search("worlds/primordial/sense_organisms", &organism_grid),
-                    search("worlds/primordial/sense_food", &food_grid),
+                    search("worlds/primordial/sense_organisms", &organism_grid, 1),
+                    search("worlds/primordial/sense_food", &food_grid, 3),
                 ],
             ),
             Stage::new("integrate", [each("worlds/primordial/integrate")]),

@@ -32,6 +32,7 @@ fn sense(agent: u32) {
     }
 }
 
+// A repeat is never nearer, so it changes nothing.
 fn meet(pellet: u32) {
     let offset = across_torus(position, pellets[pellet].position);
     let squared = dot(offset, offset);
