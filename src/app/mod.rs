@@ -1,15 +1,37 @@
 //! The window. It drives the same simulation and renderer as the headless commands.
+//!
+//! The [`Viewer`] is the native window and its frame loop. All that a user sees and does is in the
+//! [`Shell`](shell::Shell), which needs only a GPU and an `egui::Ui`, and so runs in tests too.
 
-mod hud;
-mod navigation;
+mod actions;
+mod autosave;
+mod documents;
+mod frames;
+mod history;
+mod jobs;
+mod notices;
+mod panels;
 mod playback;
+mod pointer;
+mod probe;
+mod recorder;
 mod screen;
+mod session;
+mod shell;
+mod sound;
+#[cfg(test)]
+mod tests;
 mod viewer;
 
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+pub use autosave::AutosaveOptions;
+pub use documents::Watched;
 use glam::UVec2;
 use viewer::Viewer;
 use winit::application::ApplicationHandler;
-use winit::event::{StartCause, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
@@ -17,22 +39,32 @@ use crate::error::{Error, Result};
 use crate::gpu::GpuOptions;
 use crate::simulation::Source;
 
+/// A GPU that fails again this soon after it was reopened is given up.
+const LEAST_TIME_BETWEEN_FAULTS: Duration = Duration::from_secs(20);
+
 pub struct Settings {
     pub source: Source,
+    /// The scenario file, if the source is one.
+    pub watched: Option<Watched>,
     pub gpu: GpuOptions,
     pub size: UVec2,
     pub fullscreen: bool,
     pub vsync: bool,
     /// Quit after this many frames.
     pub frames: Option<u64>,
+    pub timings: Option<PathBuf>,
+    pub trace: Option<PathBuf>,
+    pub autosave: AutosaveOptions,
     /// Tells the terminal something.
     pub note: fn(&str),
+    /// Whether Ctrl-C has been pressed.
+    pub interrupted: fn() -> bool,
 }
 
-/// Opens the window, and returns when it is closed.
-pub fn play(settings: Settings) -> Result<()> {
+/// Opens the window. Once it is closed, returns a summary of the run and its frame times.
+pub fn play(settings: Settings) -> Result<String> {
     let event_loop = screen::event_loop()?;
-    let mut app = App { settings, viewer: None, outcome: Ok(()) };
+    let mut app = App { settings, viewer: None, last_fault: None, outcome: Ok(String::new()) };
     EventLoop::run_app(event_loop, &mut app)
         .map_err(|error| Error::gpu(format!("the window failed: {error}")))?;
     app.outcome
@@ -41,7 +73,8 @@ pub fn play(settings: Settings) -> Result<()> {
 struct App {
     settings: Settings,
     viewer: Option<Viewer>,
-    outcome: Result<()>,
+    last_fault: Option<Instant>,
+    outcome: Result<String>,
 }
 
 impl App {
@@ -49,44 +82,63 @@ impl App {
         self.outcome = Err(error);
         event_loop.exit();
     }
+
+    /// Opens the GPU anew after it failed, so that the user can go on from an autosave.
+    fn recover(&mut self, event_loop: &ActiveEventLoop, error: Error) {
+        let last_fault = self.last_fault.replace(Instant::now());
+        let is_repeated = last_fault.is_some_and(|at| at.elapsed() < LEAST_TIME_BETWEEN_FAULTS);
+        if !matches!(error, Error::Gpu(_)) || is_repeated || self.settings.frames.is_some() {
+            return self.fail(event_loop, error);
+        }
+        (self.settings.note)(&format!("error: {error}"));
+        if let Some(Err(lost)) = self.viewer.take().map(Viewer::abandon) {
+            (self.settings.note)(&format!("error: {lost}"));
+        }
+        // What they hold so far is kept.
+        (self.settings.timings, self.settings.trace) = (None, None);
+        match Viewer::open(event_loop, &self.settings, Some(&error)) {
+            Ok(viewer) => self.viewer = Some(viewer),
+            Err(_) => self.fail(event_loop, error),
+        }
+    }
+
+    fn drive(&mut self, event_loop: &ActiveEventLoop, act: impl FnOnce(&mut Viewer) -> Result<()>) {
+        let Some(viewer) = self.viewer.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        match act(viewer) {
+            Ok(()) if viewer.is_done(self.settings.frames) || (self.settings.interrupted)() => {
+                event_loop.exit();
+            }
+            Ok(()) => event_loop.set_control_flow(ControlFlow::WaitUntil(viewer.wake_at)),
+            Err(error) => self.recover(event_loop, error),
+        }
+    }
 }
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.viewer.is_none() {
-            match Viewer::open(event_loop, &self.settings) {
+            match Viewer::open(event_loop, &self.settings, None) {
                 Ok(viewer) => self.viewer = Some(viewer),
                 Err(error) => self.fail(event_loop, error),
             }
         }
     }
 
-    fn new_events(&mut self, _: &ActiveEventLoop, cause: StartCause) {
-        if let (StartCause::ResumeTimeReached { .. }, Some(viewer)) = (cause, &mut self.viewer) {
-            viewer.wake();
-        }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(viewer) = self.viewer.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        match event {
-            WindowEvent::CloseRequested => event_loop.exit(),
-            WindowEvent::RedrawRequested => match viewer.frame() {
-                Ok(()) if viewer.is_done(self.settings.frames) => event_loop.exit(),
-                Ok(()) => {}
-                Err(error) => self.fail(event_loop, error),
-            },
-            event => viewer.handle(&event),
-        }
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        self.drive(event_loop, |viewer| viewer.handle(id, &event));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let wake_at = self.viewer.as_ref().and_then(|viewer| viewer.wake_at);
-        event_loop.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        self.drive(event_loop, Viewer::tick);
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go while the display connection is still open.
-        self.viewer = None;
+        match self.viewer.take() {
+            Some(viewer) if self.outcome.is_ok() => self.outcome = viewer.close(),
+            // The first error is the one to report.
+            Some(viewer) => drop(viewer.abandon()),
+            None => {}
+        }
     }
 }

@@ -6,38 +6,74 @@ use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::Result;
 use crate::simulation::Simulation;
 
-/// The most steps that a slow frame makes up for. Past it the world slows, and no work piles up.
-const MOST_STEPS_OWED: f64 = 4.0;
+/// Multiples of real time. The last is as fast as it goes.
+pub const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, f64::INFINITY];
+/// The most time that a slow frame makes up for. Past it the world slows, and no work piles up.
+const MOST_SECONDS_OWED: f64 = 0.1;
+/// Short enough that a frame can slip in between two submits.
+pub const SUBMIT_MS: f64 = 10.0;
+
+/// What the user asked for, which outlasts a restart.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    pub paused: bool,
+    /// An index into [`SPEEDS`].
+    pub speed: usize,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { paused: false, speed: 2 }
+    }
+}
 
 pub struct Playback {
-    pub paused: bool,
-    pub step: u64,
-    pub population: u32,
+    /// While paused, steps are taken up to this one.
+    pub until: u64,
+    /// The speed reached lately, as a multiple of real time.
+    pub speed: f64,
     steps_owed: f64,
-    last_frame: Instant,
+    last_call: Instant,
+    measured_from: (Instant, u64),
 }
 
 impl Playback {
-    pub fn new(simulation: &mut Simulation) -> Result<Self> {
-        let census = simulation.census()?;
-        simulation.runner.pacer.target_ms = 10.0;
-        let (step, population) = (census.step, census.population);
-        Ok(Self { paused: false, step, population, steps_owed: 0.0, last_frame: Instant::now() })
+    pub fn new(step: u64) -> Self {
+        let now = Instant::now();
+        Self {
+            until: step,
+            speed: 0.0,
+            steps_owed: 0.0,
+            last_call: now,
+            measured_from: (now, step),
+        }
     }
 
-    /// Takes in what has come back, and submits the steps that are due.
-    pub fn advance(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let runner = &mut simulation.runner;
-        while let Some(report) = runner.poll()? {
-            (self.step, self.population) = (report.tally.step, report.tally.population());
-        }
-        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        let due = self.steps_owed + elapsed.as_secs_f64() * STEPS_PER_SECOND;
-        self.steps_owed = if self.paused { 0.0 } else { due.min(MOST_STEPS_OWED) };
+    /// Submits the steps that are due. With `holds`, only what is left of the step under way.
+    pub fn submit(
+        &mut self,
+        simulation: &mut Simulation,
+        pace: Pace,
+        holds: bool,
+        census_every: u64,
+    ) -> Result<()> {
+        let (runner, now) = (&mut simulation.runner, Instant::now());
+        let elapsed = (now - std::mem::replace(&mut self.last_call, now)).as_secs_f64();
+        let rate = (SPEEDS[pace.speed] * STEPS_PER_SECOND).min(1e9);
+        let owed = (self.steps_owed + elapsed * rate).min((MOST_SECONDS_OWED * rate).max(2.0));
+        self.steps_owed = if pace.paused { 0.0 } else { owed };
 
         let before = runner.begun();
-        while runner.submit(before + self.steps_owed as u64, None)? {}
-        self.steps_owed -= (runner.begun() - before) as f64;
+        let end = if holds { before } else { self.until.max(before + self.steps_owed as u64) };
+        while runner.submit(end, Some(census_every))? {}
+        self.steps_owed = (self.steps_owed - (runner.begun() - before) as f64).max(0.0);
+
+        let (since, first) = self.measured_from;
+        let (seconds, steps) = ((now - since).as_secs_f64(), runner.begun() - first);
+        if pace.paused || (seconds > 1.0 && steps > 0) {
+            self.speed = if pace.paused { 0.0 } else { steps as f64 / seconds / STEPS_PER_SECOND };
+            self.measured_from = (now, runner.begun());
+        }
         Ok(())
     }
 }

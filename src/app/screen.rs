@@ -9,6 +9,7 @@ use winit::window::{Fullscreen, Window};
 use super::Settings;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::render::Passes;
 
 pub fn event_loop() -> Result<EventLoop<()>> {
     #[cfg(all(unix, not(target_os = "macos")))]
@@ -56,6 +57,7 @@ pub struct Screen {
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     painter: egui_wgpu::Renderer,
+    unused_textures: Vec<egui::TextureId>,
     pub window: Arc<Window>,
 }
 
@@ -100,7 +102,16 @@ impl Screen {
         };
         let painter =
             egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
-        Ok(Self { gpu, surface, instance, configuration, is_configured: false, painter, window })
+        Ok(Self {
+            gpu,
+            surface,
+            instance,
+            configuration,
+            is_configured: false,
+            painter,
+            unused_textures: Vec::new(),
+            window,
+        })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -139,38 +150,34 @@ impl Screen {
         self.gpu.check().map(|()| None)
     }
 
-    /// Draws egui's output over what `encoder` draws to `frame`, and shows the result.
-    pub fn present(
+    /// Records egui's output over what is in `target`, as the frame's last pass.
+    pub fn paint(
         &mut self,
-        mut encoder: wgpu::CommandEncoder,
-        frame: wgpu::SurfaceTexture,
+        passes: &mut Passes<'_>,
+        target: &wgpu::Texture,
         context: &egui::Context,
         mut output: egui::FullOutput,
     ) {
         let Gpu { device, queue, .. } = &self.gpu;
+        // The last frame, which may have used them, has been submitted.
+        self.unused_textures.drain(..).for_each(|id| self.painter.free_texture(&id));
+        self.unused_textures.extend(output.textures_delta.free.drain());
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
         }
         let meshes = context.tessellate(output.shapes, output.pixels_per_point);
         let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [frame.texture.width(), frame.texture.height()],
+            size_in_pixels: [target.width(), target.height()],
             pixels_per_point: output.pixels_per_point,
         };
-        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &meshes, &screen);
-        let view = frame.texture.create_view(&Default::default());
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &view,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
-            })],
-            ..Default::default()
-        });
+        // Only paint callbacks return command buffers, and there are none.
+        self.painter.update_buffers(device, queue, &mut passes.encoder, &meshes, &screen);
+        let pass = passes.render(&target.create_view(&Default::default()), None, None);
         self.painter.render(&mut pass.forget_lifetime(), &meshes, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    }
+
+    pub fn present(&self, frame: wgpu::SurfaceTexture) {
         self.window.pre_present_notify();
-        queue.present(frame);
-        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+        self.gpu.queue.present(frame);
     }
 }

@@ -1,138 +1,172 @@
-//! One frame of the window: input, steps, the world, then the interface.
+//! The native window's frame loop: input, steps, the interface, the world, and when to sleep.
 
 use std::time::{Duration, Instant};
 
-use egui::Key;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, WindowId};
 
-use super::playback::Playback;
+use super::Settings;
 use super::screen::Screen;
-use super::{Settings, hud, navigation};
-use crate::error::Result;
-use crate::render::{Camera, Renderer};
-use crate::simulation::Simulation;
+use super::shell::Shell;
+use crate::error::{Error, Result};
+use crate::render::Passes;
 
-/// How often a window that cannot be drawn to is looked at again.
-const HIDDEN_INTERVAL: Duration = Duration::from_millis(50);
+/// How often work on the GPU is looked after between frames.
+const BUSY_INTERVAL: Duration = Duration::from_millis(2);
+/// How often a world runs on while its window gets no frames.
+const HIDDEN_INTERVAL: Duration = Duration::from_millis(40);
+/// How often a paused window looks at its file, its jobs and Ctrl-C. That draws nothing.
+const IDLE_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Viewer {
-    /// When to draw again if no event comes first.
-    pub wake_at: Option<Instant>,
-    simulation: Simulation,
-    renderer: Renderer,
-    camera: Camera,
-    playback: Playback,
+    /// When [`Self::tick`] has work, if no event comes first.
+    pub wake_at: Instant,
+    /// When the interface wants its next frame.
+    repaint_at: Option<Instant>,
+    shell: Shell,
     input: egui_winit::State,
-    frames: u64,
-    /// A running mean.
-    frame_seconds: f64,
-    last_frame: Instant,
+    title: String,
     screen: Screen,
 }
 
 impl Viewer {
-    pub fn open(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Self> {
-        let screen = Screen::open(
-            event_loop,
-            settings,
-            &format!("teem: {}", settings.source.scenario().preset),
-        )?;
+    /// After a `fault`, it opens paused and offers the last autosave.
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        settings: &Settings,
+        fault: Option<&Error>,
+    ) -> Result<Self> {
+        let title = title(settings.source.scenario().preset);
+        let screen = Screen::open(event_loop, settings, &title)?;
         (settings.note)(&format!("adapter: {}", screen.gpu.adapter()));
-        let mut simulation = settings.source.start(&screen.gpu)?;
-        (settings.note)(&format!("seed: {}", simulation.seed()));
-        let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
-        let scale = Some(screen.window.scale_factor() as f32);
-        screen.window.request_redraw();
-        Ok(Self {
-            wake_at: None,
-            renderer: Renderer::new(
-                &simulation.memory,
-                &simulation.blueprint.view,
-                screen.format(),
-            ),
-            camera: Camera::new(simulation.blueprint.view.framing),
-            playback: Playback::new(&mut simulation)?,
-            input: egui_winit::State::new(
-                context,
-                egui::ViewportId::ROOT,
-                &screen.window,
-                scale,
-                None,
-                None,
-            ),
-            frames: 0,
-            frame_seconds: 1.0 / 60.0,
-            last_frame: Instant::now(),
-            simulation,
-            screen,
-        })
-    }
-
-    pub fn handle(&mut self, event: &WindowEvent) {
-        if self.input.on_window_event(&self.screen.window, event).repaint {
-            self.wake();
+        let autosave = settings.autosave.clone();
+        let mut shell = Shell::new(&screen.gpu, screen.format(), &settings.source, autosave)?;
+        (settings.note)(&format!("seed: {}", shell.session.simulation.seed()));
+        shell.watched = settings.watched.clone();
+        let stages = shell.session.simulation.stage_names();
+        settings.timings.iter().try_for_each(|path| shell.frames.start_timings(path, &stages))?;
+        settings.trace.iter().try_for_each(|path| shell.frames.start_trace(path))?;
+        if let Some(fault) = fault {
+            shell.offer_recovery(fault);
         }
+
+        let (context, root) = (egui::Context::default(), egui::ViewportId::ROOT);
+        super::panels::style::install(&context);
+        let scale = Some(screen.window.scale_factor() as f32);
+        let longest = Some(screen.gpu.device.limits().max_texture_dimension_2d as usize);
+        let input = egui_winit::State::new(context, root, &screen.window, scale, None, longest);
+        screen.window.request_redraw();
+        Ok(Self { wake_at: Instant::now(), repaint_at: None, shell, input, title, screen })
     }
 
-    pub fn wake(&mut self) {
-        self.wake_at = None;
-        self.screen.window.request_redraw();
+    pub fn handle(&mut self, window: WindowId, event: &WindowEvent) -> Result<()> {
+        match event {
+            _ if window != self.screen.window.id() => {}
+            WindowEvent::CloseRequested => self.shell.wants_to_quit = true,
+            WindowEvent::RedrawRequested => return self.frame(),
+            event => {
+                if self.input.on_window_event(&self.screen.window, event).repaint {
+                    self.screen.window.request_redraw();
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn is_done(&self, frame_limit: Option<u64>) -> bool {
-        frame_limit.is_some_and(|limit| self.frames >= limit)
+        self.shell.wants_to_quit || frame_limit.is_some_and(|n| self.shell.frames.count >= n)
     }
 
-    pub fn frame(&mut self) -> Result<()> {
-        self.playback.advance(&mut self.simulation)?;
+    /// Keeps the world going between frames, and asks for one when there is something new.
+    pub fn tick(&mut self) -> Result<()> {
+        let now = Instant::now();
+        if now >= self.wake_at {
+            let has_news = self.shell.advance()?;
+            let is_due = self.repaint_at.take_if(|at| *at <= now).is_some();
+            if has_news || is_due || self.shell.is_animating() {
+                self.screen.window.request_redraw();
+            }
+            self.sleep();
+        }
+        Ok(())
+    }
+
+    fn sleep(&mut self) {
+        let interval = if self.shell.is_busy() {
+            BUSY_INTERVAL
+        } else if self.shell.pace.paused {
+            IDLE_INTERVAL
+        } else {
+            HIDDEN_INTERVAL
+        };
+        let wake_at = Instant::now() + interval;
+        self.wake_at = self.repaint_at.map_or(wake_at, |at| at.min(wake_at));
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let started = Instant::now();
+        self.shell.advance()?;
+        let acquiring = Instant::now();
         let Some(frame) = self.screen.acquire()? else {
-            self.wake_at = Some(Instant::now() + HIDDEN_INTERVAL);
+            self.repaint_at = Some(Instant::now() + HIDDEN_INTERVAL);
+            self.sleep();
             return Ok(());
         };
-        let interval = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        if !self.playback.paused {
-            self.frame_seconds += 0.1 * (interval.as_secs_f64().min(2.0) - self.frame_seconds);
+        let mut waited = acquiring.elapsed();
+
+        let (context, window) = (self.input.egui_ctx().clone(), self.screen.window.clone());
+        let input = self.input.take_egui_input(&window);
+        let mut output = context.run_ui(input, |ui| self.shell.interface(ui));
+        self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
+        let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|v| v.repaint_delay);
+        self.repaint_at = delay.and_then(|delay| Instant::now().checked_add(delay));
+
+        let claiming = Instant::now();
+        let mut meter = self.shell.frames.meter(&self.shell.session.simulation.memory)?;
+        waited += claiming.elapsed();
+        let mut passes = Passes::new(&self.screen.gpu, meter.timer.as_ref());
+        self.shell.draw(&mut passes, &frame.texture)?;
+        self.screen.paint(&mut passes, &frame.texture, &context, output);
+        let (count, encoder) = (passes.count(), passes.encoder);
+        meter.submit(&self.screen.gpu, encoder, count);
+        let presenting = Instant::now();
+        self.screen.present(frame);
+        waited += presenting.elapsed();
+        self.shell.end_frame(meter, started, waited)?;
+
+        self.update_window();
+        if self.shell.is_animating() {
+            window.request_redraw();
         }
-
-        let context = self.input.egui_ctx().clone();
-        let input = self.input.take_egui_input(&self.screen.window);
-        let mut output = context.run_ui(input, |ui| self.interface(ui));
-        self.input.handle_platform_output(
-            &self.screen.window,
-            std::mem::take(&mut output.platform_output),
-        );
-        let delay =
-            output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
-
-        let mut passes = crate::render::Passes::new(&self.screen.gpu, None);
-        let size = glam::UVec2::new(frame.texture.width(), frame.texture.height());
-        self.renderer.draw(&mut passes, &self.camera, &Default::default(), size, 0)?;
-        self.renderer.show(&mut passes, &frame.texture, glam::UVec2::ZERO, size, false)?;
-        self.screen.present(passes.encoder, frame, &context, output);
-        self.frames += 1;
-
-        if self.playback.paused && self.simulation.runner.is_idle() {
-            self.wake_at = delay.and_then(|delay| Instant::now().checked_add(delay));
-        } else {
-            self.wake();
-        }
+        self.sleep();
         self.screen.gpu.check()
     }
 
-    fn interface(&mut self, ui: &mut egui::Ui) {
-        let scene = ui.allocate_rect(ui.max_rect(), egui::Sense::DRAG);
-        navigation::steer(&mut self.camera, &scene);
-        self.playback.paused ^= ui.input(|input| input.key_pressed(Key::Space));
-        if ui.input(|input| input.key_pressed(Key::Home)) {
-            self.camera = Camera::new(self.simulation.blueprint.view.framing);
+    fn update_window(&mut self) {
+        let window = &self.screen.window;
+        if std::mem::take(&mut self.shell.toggles_fullscreen) {
+            let is_windowed = window.fullscreen().is_none();
+            window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
         }
-        hud::show(
-            ui.ctx(),
-            &mut self.playback,
-            1.0 / self.frame_seconds,
-            self.screen.gpu.adapter(),
-        );
+        let title = title(self.shell.session.simulation.scenario.preset);
+        if title != self.title {
+            window.set_title(&title);
+            self.title = title;
+        }
     }
+
+    /// Finishes the files in hand, and returns the summary.
+    pub fn close(mut self) -> Result<String> {
+        self.shell.close()
+    }
+
+    /// Finishes those files that need nothing more from the GPU.
+    pub fn abandon(mut self) -> Result<()> {
+        self.shell.finish_files()
+    }
+}
+
+fn title(preset: &str) -> String {
+    format!("teem: {preset}")
 }

@@ -53,11 +53,11 @@ impl GpuArguments {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ScenarioArguments {
     /// A preset (see `teem presets`), a .toml file or a .teem snapshot
     #[arg(default_value = "primordial")]
-    scenario: PathBuf,
+    pub scenario: PathBuf,
     /// Scale the world to this many agents at constant density: 2500, 250k, 1M, 1e6
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     population: Option<u64>,

@@ -12,6 +12,7 @@ mod show;
 mod stress;
 mod summary;
 mod sweep;
+mod video;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,7 @@
 //! `teem play`
 
+use std::path::PathBuf;
+
 use glam::UVec2;
 
 use super::arguments::{GpuArguments, ScenarioArguments, parse_interval, parse_size};
@@ -19,9 +21,21 @@ pub struct Arguments {
     /// Whether frames wait for the display
     #[arg(long, default_value = "on", value_parser = ["on", "off"])]
     vsync: String,
-    /// Quit after this many frames
+    /// Quit after this many frames, and print their times
     #[arg(long, value_name = "N", value_parser = parse_interval)]
     frames: Option<u64>,
+    /// Write a row per frame: its times on the CPU, and each stage's on the GPU
+    #[arg(long, value_name = "F.csv")]
+    timings: Option<PathBuf>,
+    /// Write the frames and the steps as a trace for Perfetto or chrome://tracing
+    #[arg(long, value_name = "F.json")]
+    trace: Option<PathBuf>,
+    /// Where autosaves go, in place of teem's folder in the user's data folder
+    #[arg(long, value_name = "DIR")]
+    autosave: Option<PathBuf>,
+    /// Seconds between autosaves; with 0 there are none
+    #[arg(long, value_name = "SECONDS", default_value = "300")]
+    autosave_every: u32,
 }
 
 #[cfg(not(feature = "window"))]
@@ -33,13 +47,30 @@ pub fn execute(_: &Arguments, _: &GpuArguments) -> Result<()> {
 
 #[cfg(feature = "window")]
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
-    crate::app::play(crate::app::Settings {
-        source: arguments.scenario.load()?,
+    use crate::app::{self, AutosaveOptions, Settings, Watched};
+
+    let (source, scenario) = (arguments.scenario.load()?, arguments.scenario.clone());
+    let outputs = [&arguments.timings, &arguments.trace];
+    crate::files::check_outputs(outputs.into_iter().flatten().map(PathBuf::as_path))?;
+    let path = &arguments.scenario.scenario;
+    let is_editable = matches!(source, crate::simulation::Source::Fresh(_)) && path.is_file();
+    let usual_folder = || Some(dirs::data_local_dir()?.join("teem").join("autosave"));
+    output::catch_interrupts();
+    output::print(app::play(Settings {
+        source,
+        watched: is_editable.then(|| Watched::new(path, move || scenario.load())),
         gpu: gpu.options(),
         size: arguments.size,
         fullscreen: arguments.fullscreen,
         vsync: arguments.vsync == "on",
         frames: arguments.frames,
+        timings: arguments.timings.clone(),
+        trace: arguments.trace.clone(),
+        autosave: AutosaveOptions {
+            folder: arguments.autosave.clone().or_else(usual_folder),
+            every: std::time::Duration::from_secs(arguments.autosave_every.into()),
+        },
         note: |text| output::note(text),
-    })
+        interrupted: output::interrupted,
+    })?)
 }

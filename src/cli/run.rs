@@ -10,6 +10,7 @@ use glam::UVec2;
 use super::arguments::{GpuArguments, ScenarioArguments, parse_interval, parse_size};
 use super::output;
 use super::summary::Summary;
+use super::video::VideoArguments;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::measure::{CensusCsv, StepTimes, TimingsCsv, Trace};
@@ -44,7 +45,9 @@ pub struct Arguments {
     /// Write a picture of the last state
     #[arg(long, value_name = "F.png")]
     screenshot: Option<PathBuf>,
-    /// The picture's size in pixels
+    #[command(flatten)]
+    video: VideoArguments,
+    /// The size of the picture and the video in pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
     size: UVec2,
     /// Write a row per step, with each stage's milliseconds
@@ -69,6 +72,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         &arguments.trace,
     ];
     files::check_outputs(outputs.into_iter().flatten().map(PathBuf::as_path))?;
+    arguments.video.check()?;
     let mut simulation = start(arguments, source, gpu)?;
     output::catch_interrupts();
 
@@ -77,10 +81,12 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let mut times = StepTimes::new(simulation.stage_names());
     let bar = output::progress_bar(arguments.steps);
     let census_every = arguments.stats.is_some().then_some(arguments.every);
+    let mut filming = arguments.video.start(&simulation, arguments.size)?;
     let mut wall_ms = 0.0;
     while times.steps() < arguments.steps && !output::interrupted() {
         let to_checkpoint = arguments.checkpoint_every.map(|n| n - simulation.runner.begun() % n);
         let steps = (arguments.steps - times.steps()).min(to_checkpoint.unwrap_or(u64::MAX));
+        let steps = steps.min(filming.steps_to_frame(times.steps()));
         let started = Instant::now();
         simulation.advance(steps, census_every, |report| {
             report.steps.iter().for_each(|timing| times.record(timing));
@@ -95,7 +101,9 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
             })
         })?;
         wall_ms += started.elapsed().as_secs_f64() * 1e3;
-        if times.steps() < arguments.steps && !output::interrupted() {
+        filming.shoot(times.steps());
+        if to_checkpoint == Some(steps) && times.steps() < arguments.steps && !output::interrupted()
+        {
             save(arguments, &mut simulation)?;
         }
     }
@@ -110,6 +118,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         save(arguments, &mut simulation),
         logs.census(&census),
         logs.finish(),
+        filming.finish(),
         write_agents(arguments, &mut simulation),
         write_screenshot(arguments, &mut simulation),
     ];

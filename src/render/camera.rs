@@ -88,6 +88,14 @@ impl Camera {
         self.zoom = self.zoom.min(height.max(self.framing.closest) / self.whole_height(viewport));
     }
 
+    /// Comes so close that a flat world leaves no margin.
+    pub fn fill(&mut self, viewport: Vec2) {
+        let size = self.framing.size;
+        if self.is_flat() {
+            self.approach(size.y.min(size.x * viewport.y / viewport.x), viewport);
+        }
+    }
+
     /// The point under a pixel, as far away as the focus.
     pub fn point_under(&self, pixel: Vec2, viewport: Vec2) -> Vec3 {
         let [right, up, _] = self.axes();

@@ -11,6 +11,7 @@ mod passes;
 mod pipeline;
 mod renderer;
 mod sieve;
+mod video;
 mod view;
 
 pub use camera::{Camera, Framing};
@@ -18,4 +19,5 @@ pub use capture::{Capture, Image, Readback};
 pub use colouring::{Colouring, RAMP, SPECIES_COLOURS};
 pub use passes::Passes;
 pub use renderer::{Look, Renderer};
+pub use video::Video;
 pub use view::{Depth, Layer, View};

@@ -4,7 +4,7 @@
 //! shader file that says where an agent shows and how far it senses.
 
 use bytemuck::{Pod, Zeroable};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use serde::Serialize;
 use serde_json::json;
 
@@ -35,6 +35,23 @@ pub struct Interaction {
     /// For graphs and legends, in linear light.
     pub species_colours: &'static [[f32; 3]],
     pub tools: Vec<Tool>,
+    /// Where there is day and night, the window's clock shows it.
+    pub day: Option<Day>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Day {
+    pub steps: u32,
+    /// How many steps after midnight the world begins.
+    pub first_step: u32,
+}
+
+impl Day {
+    /// The day's number, from 1, and the share of it that has passed.
+    pub fn at(self, step: u64) -> (u64, f64) {
+        let (step, steps) = (step + u64::from(self.first_step), u64::from(self.steps.max(1)));
+        (1 + step / steps, (step % steps) as f64 / steps as f64)
+    }
 }
 
 /// The uniform `query`.
@@ -90,6 +107,7 @@ impl Interaction {
             kills: None,
             species_colours: &SPECIES_COLOURS,
             tools: Vec::new(),
+            day: None,
         }
     }
 
@@ -167,9 +185,19 @@ impl Interaction {
         Layer::fixed("render/markers", &Scope::default().with("sightings", Self::sightings()), 18)
     }
 
-    /// The occupancy map's size in texels. It has the shape of the grid's box, seen along z.
+    /// The axis that runs down the occupancy map: y in a flat world, and z seen from above in others.
+    fn map_axis(&self) -> usize {
+        if self.grid.space.size.z == 0.0 { 1 } else { 2 }
+    }
+
+    /// In texels.
     pub fn map_size(&self) -> UVec2 {
-        self.grid.cells.truncate().min(UVec2::splat(MAP_SIDE))
+        UVec2::new(self.grid.cells.x, self.grid.cells[self.map_axis()]).min(UVec2::splat(MAP_SIDE))
+    }
+
+    /// In world units.
+    pub fn map_extent(&self) -> Vec2 {
+        Vec2::new(self.grid.space.size.x, self.grid.space.size[self.map_axis()])
     }
 
     pub fn map(&self) -> Buffer {
@@ -178,7 +206,7 @@ impl Interaction {
 
     /// Finds the fullest cell under each texel of the map, which must start at zero.
     pub fn occupancy(&self) -> Kernel {
-        let shape = json!({ "size": self.map_size().to_array() });
+        let shape = json!({ "size": self.map_size().to_array(), "down": self.map_axis() });
         (self.grid.scope().with("occupancy", self.map()))
             .with("map", Buffer::uniform("occupancy shape", "Map", &shape))
             .kernel("render/occupancy", Extent::Items(self.grid.cell_count()))

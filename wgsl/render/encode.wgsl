@@ -12,7 +12,9 @@ fn fragment(in: Pixel) -> @location(0) vec4f {
         light = max(light, TRAIL_STRENGTH * textureLoad(trails, texel_at(in.uv), 0).rgb);
     }
     if finish.has_glow == 1u {
-        light += GLOW_STRENGTH * textureSampleLevel(glow, smoothly, in.uv, 0.0).rgb;
+        // Without its grey, a mixed crowd casts no fog, and a territory glows in its own colour.
+        let halo = textureSampleLevel(glow, smoothly, in.uv, 0.0).rgb;
+        light += GLOW_STRENGTH * (halo - 0.95 * min(halo.r, min(halo.g, halo.b)));
     }
     // Scaling all channels together keeps the hue of what is too bright.
     let shown = light / max(max(light.r, light.g), max(light.b, 1.0));

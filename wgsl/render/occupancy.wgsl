@@ -1,4 +1,4 @@
-// The fullest cell under each texel of a small map of the grid, seen along z.
+// The fullest cell under each texel of a small map of the grid.
 
 #import common/launch
 #import common/space
@@ -13,7 +13,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if cell >= grid.cells.x * grid.cells.y * grid.cells.z {
         return;
     }
-    let texel = vec2u(cell, cell / grid.cells.x) % grid.cells.xy * map.size / grid.cells.xy;
+    let place = vec3u(cell, cell / grid.cells.x, cell / (grid.cells.x * grid.cells.y)) % grid.cells;
+    let texel = vec2u(place.x, place[map.down]) * map.size / vec2u(grid.cells.x, grid.cells[map.down]);
     let word = texel.y * map.size.x + texel.x;
     let count = starts[cell + 1u] - starts[cell];
     if count > atomicLoad(&occupancy[word]) {

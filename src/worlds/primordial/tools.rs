@@ -30,7 +30,7 @@ pub fn all(
     vec![
         Tool {
             name: "Food",
-            hint: "Hold to scatter food. At `food.max` it is gathered from the rest of the world.",
+            hint: "Hold to scatter food. When the world is full of it, it is gathered from the rest of the world.",
             gesture: Gesture::Spray,
             kernels: drop_in(food.population, 24, "worlds/primordial/tool_food", scope),
         },

@@ -1,0 +1,123 @@
+//! What takes over the window until it is answered: help, a path, and the GPU's failure.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, Id, Modal, Ui};
+
+use super::style;
+use crate::app::actions::SHORTCUTS;
+use crate::app::documents::Purpose;
+use crate::app::shell::Shell;
+
+const GESTURES: [(&str, &str); 8] = [
+    ("Drag", "Move a flat world, or orbit a 3D one"),
+    ("Right drag", "Move, in any world and with any tool"),
+    ("Scroll, pinch", "Zoom"),
+    ("Click", "Select a creature"),
+    ("Double click", "Follow it"),
+    ("Arrows, + and -", "Move and zoom"),
+    ("1 to 9", "Choose a tool"),
+    ("Drop a file", "Open it"),
+];
+
+fn table(ui: &mut Ui, name: &str, rows: &[(String, &str)]) {
+    egui::Grid::new(name).spacing([14.0, 3.0]).show(ui, |ui| {
+        for (keys, meaning) in rows {
+            ui.colored_label(style::ACCENT, keys);
+            ui.label(*meaning);
+            ui.end_row();
+        }
+    });
+}
+
+fn modal(name: &str) -> Modal {
+    Modal::new(Id::unique(name)).frame(style::card_frame().inner_margin(16))
+}
+
+impl Shell {
+    pub(super) fn dialogs(&mut self, context: &Context) {
+        if self.panels.shows_help {
+            self.panels.shows_help =
+                !modal("help").show(context, |ui| self.help(ui)).should_close();
+        }
+        self.path_dialog(context);
+        let Some(fault) = self.panels.fault.clone() else { return };
+        modal("fault").show(context, |ui| {
+            ui.set_width(400.0);
+            style::heading(ui, "The GPU failed, and the run with it");
+            ui.label(fault);
+            if self.autosave.latest.is_none() {
+                ui.label("There is no autosave yet.");
+            }
+            if ui.horizontal(|ui| self.resume_button(ui) | ui.button("Start again").clicked()).inner
+            {
+                (self.panels.fault, self.pace.paused) = (None, false);
+            }
+        });
+    }
+
+    fn help(&self, ui: &mut Ui) {
+        ui.set_width(660.0);
+        if let Some(interaction) = self.session.interaction() {
+            ui.label(interaction.guide);
+            ui.separator();
+        }
+        let gestures = GESTURES.map(|(gesture, meaning)| (gesture.to_owned(), meaning));
+        let keys = SHORTCUTS.map(|(_, keys, meaning)| (ui.ctx().format_shortcut(&keys), meaning));
+        let rows: Vec<_> = gestures.into_iter().chain(keys).collect();
+        let (left, right) = rows.split_at(rows.len().div_ceil(2));
+        ui.columns_const(|[first, second]| {
+            table(first, "left", left);
+            table(second, "right", right);
+        });
+        if ui.button("Close").clicked() {
+            ui.close();
+        }
+    }
+
+    fn path_dialog(&mut self, context: &Context) {
+        let Some(request) = &mut self.panels.request else { return };
+        let purpose = request.purpose;
+        let mut chosen = request.chooser.poll().flatten();
+        let dialog = modal("path").show(context, |ui| {
+            ui.set_width(420.0);
+            let (heading, verb) = match purpose {
+                Purpose::Open => ("Open a scenario (.toml) or a snapshot (.teem)", "Open file"),
+                Purpose::SaveScenario => ("Save the settings as a scenario file", "Save"),
+                Purpose::SaveSnapshot => ("Save the whole world as a snapshot", "Save"),
+                Purpose::ExportGraphs => ("Export the census as CSV", "Export"),
+            };
+            style::heading(ui, heading);
+            let field = egui::TextEdit::singleline(&mut request.text).hint_text("Path");
+            let field = ui.add(field.desired_width(f32::INFINITY));
+            let is_entered = field.lost_focus() && ui.input(|i| i.key_pressed(egui::Key::Enter));
+            if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+            let path = PathBuf::from(request.text.trim());
+            let replaces = purpose != Purpose::Open && path.is_file();
+            ui.horizontal(|ui| {
+                let is_clicked = ui.button(if replaces { "Replace" } else { verb }).clicked();
+                // Enter alone never overwrites a file.
+                if (is_clicked || (is_entered && !replaces)) && path != Path::new("") {
+                    chosen = Some(path);
+                }
+                let is_browsing = request.chooser.is_pending();
+                if ui.add_enabled(!is_browsing, egui::Button::new("Browse")).clicked() {
+                    request.browse();
+                }
+                if ui.button("Cancel").clicked() {
+                    ui.close();
+                }
+                if replaces {
+                    ui.colored_label(ui.visuals().warn_fg_color, "That file exists.");
+                }
+            });
+        });
+        if request.chooser.is_pending() {
+            context.request_repaint_after_secs(0.2);
+        }
+        self.panels.request.take_if(|_| chosen.is_some() || dialog.should_close());
+        chosen.into_iter().for_each(|path| self.use_path(purpose, path));
+    }
+}

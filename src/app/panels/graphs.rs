@@ -1,0 +1,160 @@
+//! The census, over time and now.
+
+use egui::{Color32, Ui};
+use egui_plot::{Bar, BarChart, Line};
+
+use super::{bar, style, title, words};
+use crate::app::documents::Purpose;
+use crate::app::shell::Shell;
+use crate::engine::clock::STEPS_PER_SECOND;
+use crate::render::SPECIES_COLOURS;
+use crate::simulation::Census;
+use crate::units::grouped;
+
+#[derive(Default)]
+pub struct Choices {
+    only_recent: bool,
+    /// The gene whose histogram is shown.
+    gene: usize,
+}
+
+struct Series {
+    name: String,
+    colour: Color32,
+    points: Vec<[f64; 2]>,
+}
+
+fn seconds(census: &Census) -> f64 {
+    census.step as f64 / STEPS_PER_SECOND
+}
+
+fn levels(samples: &[Census], value: impl Fn(&Census) -> Option<f64>) -> Vec<[f64; 2]> {
+    samples.iter().filter_map(|census| Some([seconds(census), value(census)?])).collect()
+}
+
+/// How fast a total grows, per second, over about two seconds or more.
+fn rates(samples: &[Census], total: impl Fn(&Census) -> u64) -> Vec<[f64; 2]> {
+    let rate = |index: usize| {
+        let (old, new) = (&samples[index.saturating_sub(4)], &samples[index]);
+        [seconds(new), (total(new) - total(old)) as f64 / (seconds(new) - seconds(old))]
+    };
+    (1..samples.len()).map(rate).collect()
+}
+
+/// For what is no species.
+fn series_colour(index: usize) -> Color32 {
+    style::colour(SPECIES_COLOURS[[7, 5, 4, 0, 2, 3, 1, 6][index % 8]])
+}
+
+fn lines(ui: &mut Ui, heading: &str, height: f32, from_zero: bool, series: Vec<Series>) {
+    if series.is_empty() {
+        return;
+    }
+    style::heading(ui, heading);
+    style::key(ui, series.iter().map(|series| (series.colour, series.name.clone())));
+    let time = |mark: egui_plot::GridMark, _: &_| match mark.value {
+        seconds if seconds >= 0.0 && seconds.fract() == 0.0 => bar::stopwatch(seconds),
+        _ => String::new(),
+    };
+    let plot = style::plot(heading, height).x_grid_spacer(time_marks);
+    let plot = plot.custom_x_axes(vec![
+        egui_plot::AxisHints::new_x().formatter(time).label_spacing(30.0..=40.0),
+    ]);
+    // Without a least range, noise would look like change.
+    let first = series[0].points.first().map_or(0.5, |point| point[1]);
+    let [low, high] = if from_zero { [0.0, 1.0] } else { [first - 0.05, first + 0.05] };
+    let plot = plot.include_y(low).include_y(high);
+    plot.show(ui, |plot| {
+        for Series { name, colour, points } in series {
+            plot.line(Line::new(name, points).color(colour).width(1.5));
+        }
+    });
+}
+
+/// At most five round times.
+fn time_marks(input: egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
+    let (from, to) = input.bounds;
+    let least = (to - from) / 5.0;
+    let round = [1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0];
+    let step_size = round.into_iter().find(|step| *step >= least);
+    let step_size = step_size.unwrap_or((least / 3600.0).ceil() * 3600.0);
+    style::marks(input.bounds, step_size)
+}
+
+impl Shell {
+    pub(super) fn graphs(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.panels.graphs.only_recent, false, "Whole run");
+            ui.selectable_value(&mut self.panels.graphs.only_recent, true, "Last 2 min");
+            if ui.button("Export CSV").clicked() {
+                self.ask_for_path(Purpose::ExportGraphs);
+            }
+        });
+        let history = &self.session.history;
+        let samples = if self.panels.graphs.only_recent { &history.recent } else { &history.whole };
+        let now = &history.latest;
+
+        let species = now.species.iter().enumerate().map(|(index, species)| Series {
+            name: format!("{}: {}", title(&species.name), grouped(species.population)),
+            colour: style::colour(self.session.species_colour(index)),
+            points: levels(samples, |census| Some(census.species[index].population.into())),
+        });
+        lines(ui, "Population", 100.0, true, species.collect());
+
+        let births = ("births".to_owned(), rates(samples, |census| census.births));
+        let deaths = now.deaths.iter().enumerate().filter(|(_, (_, total))| *total > 0);
+        let deaths = deaths
+            .map(|(i, (cause, _))| (i + 1, (words(cause), rates(samples, |c| c.deaths[i].1))));
+        let turnover = [(0, births)].into_iter().filter(|_| !now.deaths.is_empty()).chain(deaths);
+        let series =
+            |(index, (name, points))| Series { name, colour: series_colour(index), points };
+        lines(ui, "Births and deaths per second", 76.0, true, turnover.map(series).collect());
+
+        let genes = now.species.iter().take(1).flat_map(|species| &species.genes);
+        let means =
+            genes.map(|gene| (words(gene.name), levels(samples, |c| c.gene_mean(gene.name))));
+        lines(ui, "Gene means", 76.0, false, means.enumerate().map(series).collect());
+
+        // What never changes, such as the ground, is not worth a line.
+        let changes = |index: &usize| {
+            history.whole.iter().any(|c| c.resources[*index] != now.resources[*index])
+        };
+        let resources: Vec<_> = ((0..now.resources.len()).filter(changes))
+            .map(|index| Series {
+                name: format!("{}: {}", now.resources[index].0, grouped(now.resources[index].1)),
+                colour: series_colour(index + 5),
+                points: levels(samples, |census| Some(census.resources[index].1.into())),
+            })
+            .collect();
+        self.histogram(ui);
+        lines(ui, "Resources", 70.0, true, resources);
+    }
+
+    fn histogram(&mut self, ui: &mut Ui) {
+        let (now, chosen) = (&self.session.history.latest, &mut self.panels.graphs.gene);
+        let Some(genes) = now.species.first().map(|s| &s.genes).filter(|g| !g.is_empty()) else {
+            return;
+        };
+        *chosen %= genes.len();
+        ui.add_space(5.0);
+        ui.horizontal(|ui| {
+            ui.label(egui::RichText::new("Spread of").size(14.0).color(Color32::WHITE));
+            let picker = egui::ComboBox::from_id_salt("gene");
+            picker.show_index(ui, chosen, genes.len(), |index| words(genes[index].name));
+        });
+        let mut charts: Vec<BarChart> = Vec::new();
+        for (index, species) in now.species.iter().enumerate() {
+            let counts = &species.genes[*chosen].histogram;
+            let (width, colour) = (1.0 / counts.len() as f64, self.session.species_colour(index));
+            let bar = |(bin, count): (usize, &u32)| {
+                let bar = Bar::new((bin as f64 + 0.5) * width, f64::from(*count));
+                bar.width(0.86 * width).fill(style::colour(colour))
+            };
+            let bars = counts.iter().enumerate().map(bar).collect();
+            let below: Vec<_> = charts.iter().collect();
+            charts.push(BarChart::new(title(&species.name), bars).stack_on(&below));
+        }
+        let plot = style::plot("histogram", 76.0).include_x(0.0).include_x(1.0);
+        plot.show(ui, |plot| charts.into_iter().for_each(|chart| plot.bar_chart(chart)));
+    }
+}

@@ -1,0 +1,128 @@
+//! The cards over the world: the welcome, the tools, the legend and the notices.
+
+use std::time::Instant;
+
+use egui::{Align2, Rect, RichText, Ui};
+
+use super::look::field_name;
+use super::{style, title};
+use crate::app::shell::Shell;
+use crate::engine::ScalarKind;
+use crate::engine::tool::Gesture;
+use crate::render::SPECIES_COLOURS;
+
+const THINGS_TO_TRY: [&str; 4] = [
+    "Scroll to zoom, and drag to look around.",
+    "Click a creature to inspect it, and double-click to follow it.",
+    "Open World and change a rule while it runs.",
+    "Pick another world at the top left.",
+];
+
+impl Shell {
+    pub(super) fn overlays(&mut self, context: &egui::Context, scene: Rect) {
+        let colouring = self.look.colouring;
+        if colouring.field.is_some() || colouring.family.is_some() {
+            self.panels.shows_welcome = false;
+            style::card(context, "legend", scene, Align2::LEFT_TOP, |ui| self.legend(ui));
+        }
+        if self.panels.shows_welcome {
+            style::card(context, "welcome", scene, Align2::LEFT_TOP, |ui| self.welcome(ui));
+        }
+        if self.session.interaction().is_some_and(|interaction| !interaction.tools.is_empty()) {
+            style::card(context, "tools", scene, Align2::LEFT_BOTTOM, |ui| self.tools(ui));
+        }
+    }
+
+    fn welcome(&mut self, ui: &mut Ui) {
+        ui.set_width(290.0);
+        let world = title(self.session.simulation.scenario.world());
+        ui.label(RichText::new(world).size(18.0).color(style::ACCENT));
+        ui.label(self.session.interaction().map_or(&*self.draft.description, |i| i.guide));
+        ui.separator();
+        THINGS_TO_TRY.into_iter().for_each(|tip| drop(ui.label(RichText::new(tip).size(12.0))));
+        ui.horizontal_wrapped(|ui| {
+            self.panels.shows_welcome = !(ui.button("Got it").clicked() | self.resume_button(ui));
+        });
+    }
+
+    fn tools(&mut self, ui: &mut Ui) {
+        let Some(interaction) = self.session.interaction() else { return };
+        let (hand, session) = (&mut self.hand, &self.session);
+        if let Some(tool) = hand.tool.and_then(|index| interaction.tools.get(index)) {
+            ui.weak(tool.hint);
+            if tool.gesture != Gesture::Drag {
+                ui.horizontal(|ui| {
+                    ui.label("Brush");
+                    ui.add(
+                        egui::Slider::new(&mut hand.brush_points, 5.0..=250.0).show_value(false),
+                    );
+                    let species = session.history.latest.species.iter().zip(0..);
+                    for (species, index) in species.filter(|_| tool.gesture == Gesture::Sow) {
+                        let colour = style::colour(session.species_colour(index as usize));
+                        let name = RichText::new(&species.name).color(colour);
+                        ui.selectable_value(&mut hand.species, index, name);
+                    }
+                });
+            }
+        }
+        ui.horizontal(|ui| {
+            let names = interaction.tools.iter().map(|tool| tool.name);
+            for (number, name) in ["Inspect"].into_iter().chain(names).enumerate() {
+                let button = ui.selectable_value(&mut hand.tool, number.checked_sub(1), name);
+                button.on_hover_text(format!("Key {}", number + 1));
+            }
+        });
+    }
+
+    fn legend(&mut self, ui: &mut Ui) {
+        let colouring = &mut self.look.colouring;
+        let field = colouring.field.and_then(|name| self.session.agents().scalar(name));
+        if let Some((_, scalar)) = field {
+            ui.horizontal(|ui| {
+                ui.strong(field_name(scalar.name));
+                match &scalar.kind {
+                    ScalarKind::Id => drop(ui.label("a colour for each founder's descendants")),
+                    ScalarKind::Label(names) => {
+                        for (name, colour) in names.iter().zip(SPECIES_COLOURS) {
+                            ui.colored_label(style::colour(colour), title(name));
+                        }
+                    }
+                    _ => {
+                        let [low, high] = colouring.range.map(|end| style::short(end.into()));
+                        style::ramp_key(ui, &low, &high);
+                    }
+                }
+            });
+        }
+        if let Some(founder) = colouring.family {
+            ui.horizontal(|ui| {
+                ui.label(format!("The family of #{founder}"));
+                colouring.family.take_if(|_| ui.small_button("Show all").clicked());
+            });
+        }
+    }
+
+    pub(super) fn show_notices(&mut self, context: &egui::Context, scene: Rect) {
+        let (notices, now) = (&mut self.notices.0, Instant::now());
+        notices.retain(|notice| notice.expires.is_none_or(|at| at > now));
+        if notices.is_empty() {
+            return;
+        }
+        if let Some(at) = notices.iter().filter_map(|notice| notice.expires).min() {
+            context.request_repaint_after(at - now);
+        }
+        // Above the tools.
+        let room = scene.with_max_y(scene.max.y - 46.0);
+        style::card(context, "notices", room, Align2::RIGHT_BOTTOM, |ui| {
+            ui.set_width(340.0_f32.min(scene.width()));
+            notices.retain(|notice| {
+                if notice.expires.is_some() {
+                    ui.label(&notice.text);
+                    return true;
+                }
+                ui.colored_label(ui.visuals().warn_fg_color, &notice.text);
+                !ui.small_button("Dismiss").clicked()
+            });
+        });
+    }
+}

@@ -1,0 +1,132 @@
+//! A control for every parameter, generated from the world's declaration.
+
+use egui::{RichText, Slider, SliderClamping, Ui};
+use serde_json::Value;
+
+use super::{style, title, words};
+use crate::app::actions::Action;
+use crate::app::shell::{Order, Shell};
+use crate::scenario::{Kind, Parameter, Scenario};
+
+/// A slider is logarithmic when its top is this many times its default.
+const WIDE_RANGE: f64 = 12.0;
+
+fn slider<'a>(number: &'a mut f64, min: f64, max: f64, parameter: &Parameter) -> Slider<'a> {
+    let usual = parameter.default.as_f64().filter(|usual| *usual > 0.0).unwrap_or(max / 100.0);
+    Slider::new(number, min..=max)
+        .logarithmic(min >= 0.0 && max > WIDE_RANGE * usual)
+        .smallest_positive(usual / 100.0)
+        .clamping(SliderClamping::Edits)
+        .update_while_editing(false)
+}
+
+/// The new value, if the user changed it.
+fn control(ui: &mut Ui, parameter: &Parameter, value: &Value, label: egui::Id) -> Option<Value> {
+    let mut number = value.as_f64().unwrap_or(0.0);
+    let (response, new) = match &parameter.kind {
+        Kind::Float { min, max } => {
+            let slider = slider(&mut number, *min, *max, parameter);
+            let digits = |n: f64, _| format!("{n:.4e}").parse().unwrap_or(n).to_string();
+            (ui.add(slider.custom_formatter(digits)), number.into())
+        }
+        Kind::Integer { min, max } => {
+            let slider = slider(&mut number, *min as f64, *max as f64, parameter);
+            (ui.add(slider.integer()), (number.round() as u64).into())
+        }
+        Kind::Switch => {
+            let mut is_on = value == true;
+            (ui.add(egui::Checkbox::without_text(&mut is_on)), is_on.into())
+        }
+        Kind::Choice(choices) => {
+            let mut index = choices.iter().position(|choice| value == choice).unwrap_or(0);
+            let picker = egui::ComboBox::from_id_salt(&parameter.key);
+            let picker = picker.show_index(ui, &mut index, choices.len(), |i| words(&choices[i]));
+            (picker, choices.get(index).cloned().into())
+        }
+    };
+    (response.labelled_by(label).changed() && new != *value).then_some(new)
+}
+
+fn tooltip(parameter: &Parameter) -> String {
+    let when = if parameter.restart { "at the next restart" } else { "at once" };
+    format!("{}\n\n{}: {}. It acts {when}.", parameter.doc, parameter.key, parameter.range())
+}
+
+impl Shell {
+    pub(super) fn parameters(&mut self, ui: &mut Ui) {
+        let running = &self.session.simulation.scenario;
+        if running.seed != self.draft.seed || running.check_live_change(&self.draft).is_err() {
+            let text = RichText::new("Restart to apply").color(ui.visuals().warn_fg_color);
+            self.on_click(ui.button(text), Action::Restart);
+        }
+        let search = egui::TextEdit::singleline(&mut self.panels.filter).hint_text("Search");
+        ui.add(search.desired_width(f32::INFINITY));
+        let filter = words(self.panels.filter.trim()).to_lowercase();
+
+        // A reset goes back to the preset's value, which need not be the world's default.
+        let id = egui::Id::unique(self.draft.preset);
+        let own =
+            || Scenario::preset(self.draft.preset).map(|preset| preset.values).unwrap_or_default();
+        let presets = ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, own).clone());
+
+        let declaration = self.draft.declaration.clone();
+        let is_wanted =
+            |p: &Parameter| words(&format!("{} {}", p.key, p.doc)).to_lowercase().contains(&filter);
+        let shown: Vec<_> =
+            declaration.parameters.iter().enumerate().filter(|(_, p)| is_wanted(p)).collect();
+        for rows in shown.chunk_by(|a, b| a.1.group_and_name().0 == b.1.group_and_name().0) {
+            let group = rows[0].1.group_and_name().0;
+            let mut contents = |ui: &mut Ui| {
+                for &(index, parameter) in rows {
+                    self.parameter(ui, index, parameter, presets.get(index));
+                }
+            };
+            match declaration.groups.iter().find(|(name, _)| name == group) {
+                Some((name, doc)) => {
+                    let header = egui::CollapsingHeader::new(title(&name.replace('.', ": ")));
+                    let header = header.open((!filter.is_empty()).then_some(true));
+                    header.show_unindented(ui, contents).header_response.on_hover_text(doc);
+                }
+                None => contents(ui),
+            }
+        }
+    }
+
+    fn parameter(
+        &mut self,
+        ui: &mut Ui,
+        index: usize,
+        parameter: &Parameter,
+        preset: Option<&Value>,
+    ) {
+        let value = self.draft.values[index].clone();
+        let reset_to = preset.filter(|preset| **preset != value);
+        let name = words(parameter.group_and_name().1);
+        let name = parameter.unit.as_ref().map_or(name.clone(), |unit| format!("{name} ({unit})"));
+        let row = ui.horizontal(|ui| {
+            let text = RichText::new(name).size(12.0);
+            let text = if parameter.restart { text.italics() } else { text };
+            let text = if reset_to.is_some() { text.color(style::ACCENT) } else { text };
+            let (size, layout) =
+                (egui::vec2(118.0, 18.0), egui::Layout::left_to_right(egui::Align::Center));
+            let label = ui.allocate_ui_with_layout(size, layout, |ui| {
+                ui.set_min_size(size);
+                ui.add(egui::Label::new(text).wrap()).on_hover_text(tooltip(parameter))
+            });
+            ui.spacing_mut().slider_width = 80.0;
+            ui.spacing_mut().button_padding.x = 3.0;
+            let changed = control(ui, parameter, &value, label.inner.id);
+            let mut is_reset = |to: &&Value| {
+                ui.small_button("reset").on_hover_text(format!("Back to {to}")).clicked()
+            };
+            changed.or(reset_to.filter(&mut is_reset).cloned())
+        });
+        if let Some(new) = row.inner {
+            match self.draft.set(&parameter.key, new).map(drop) {
+                Ok(()) if parameter.restart => {}
+                Ok(()) => self.order(Order::Apply),
+                Err(error) => self.notices.error(error),
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Where the time goes, and how evenly the grid is filled.
+
+use egui::{Color32, Ui};
+use egui_plot::Line;
+
+use super::style;
+use crate::app::frames::{FRAME_STAGES, Frame};
+use crate::app::shell::Shell;
+use crate::units::{byte_size, grouped};
+
+/// The frames that the stages' times are averaged over.
+const AVERAGED_FRAMES: usize = 60;
+
+impl Shell {
+    pub(super) fn performance(&mut self, ui: &mut Ui) {
+        ui.weak(self.gpu.adapter().to_string());
+        let (used, room) = (self.session.simulation.memory.bytes(), self.gpu.room.total);
+        ui.label(format!("{} of GPU memory, out of {}", byte_size(used), byte_size(room)));
+        let census = &self.session.history.latest;
+        let warnings = [
+            (census.sampled_agents, "searches were over the neighbour budget, and took a sample"),
+            (census.refused_births, "births were refused at the world's capacity"),
+        ];
+        for (count, text) in warnings.into_iter().filter(|(count, _)| *count > 0) {
+            ui.colored_label(ui.visuals().warn_fg_color, format!("{} {text}", grouped(count)));
+        }
+        self.timings_button(ui);
+        self.frame_times(ui);
+        self.stage_times(ui);
+        self.occupancy(ui);
+    }
+
+    fn timings_button(&mut self, ui: &mut Ui) {
+        let text = if self.frames.is_capturing() { "Stop capturing" } else { "Capture timings" };
+        if !ui.button(text).on_hover_text("Writes a CSV row for every frame").clicked() {
+            return;
+        }
+        let outcome = self.frames.stop_timings().and_then(|saved| match saved {
+            Some(path) => Ok(format!("Saved {}", path.display())),
+            None => {
+                let (path, stages) = (self.new_file("csv"), self.session.simulation.stage_names());
+                self.frames.start_timings(&path, &stages)?;
+                Ok(format!("Writing timings to {}", path.display()))
+            }
+        });
+        self.notices.report(outcome);
+    }
+
+    fn frame_times(&self, ui: &mut Ui) {
+        style::heading(ui, "Frame time in ms");
+        let on_gpu = |frame: &Frame| frame.stages.iter().map(|(_, ms)| ms).sum();
+        let curves: [(_, _, fn(&Frame) -> f64); 3] = [
+            ("between frames", style::TEXT, |frame| frame.interval_ms),
+            ("on the GPU", style::ACCENT, on_gpu),
+            ("on the CPU", Color32::from_rgb(230, 159, 0), |frame| frame.cpu_ms),
+        ];
+        style::key(ui, curves.map(|(name, colour, _)| (colour, name.to_owned())));
+        let plot = style::plot("frames", 90.0).include_y(0.0).show_axes([false, true]);
+        plot.show_grid([false, true]).show(ui, |plot| {
+            for (name, colour, ms) in curves {
+                let frames = self.frames.recent.iter().filter(|frame| frame.is_running).enumerate();
+                let points: Vec<_> = frames.map(|(index, f)| [index as f64, ms(f)]).collect();
+                plot.line(Line::new(name, points).color(colour));
+            }
+        });
+    }
+
+    fn stage_times(&self, ui: &mut Ui) {
+        let running = self.frames.recent.iter().rev().filter(|frame| frame.is_running);
+        let frames: Vec<_> = running.take(AVERAGED_FRAMES).collect();
+        let steps = frames.iter().map(|frame| frame.steps as usize).sum();
+        let sections = [
+            ("GPU ms per step", self.session.simulation.stage_names(), steps),
+            ("GPU ms per frame", FRAME_STAGES.to_vec(), frames.len()),
+        ];
+        for (heading, stages, count) in sections {
+            let total_ms = |stage| frames.iter().map(|frame| frame.stage_ms(stage)).sum::<f64>();
+            let means: Vec<_> = stages.iter().map(|s| total_ms(s) / count.max(1) as f64).collect();
+            let sum: f64 = means.iter().sum();
+            if sum == 0.0 {
+                style::heading(ui, heading);
+                ui.weak("There are no GPU timestamps to show.");
+                continue;
+            }
+            style::heading(ui, &format!("{heading}: {sum:.3}"));
+            let grid = egui::Grid::new(heading).min_col_width(76.0).min_row_height(14.0);
+            grid.spacing([6.0, 1.0]).show(ui, |ui| {
+                for (stage, ms) in stages.iter().zip(means) {
+                    ui.label(*stage);
+                    style::gauge(ui, (ms / sum) as f32, 140.0, style::ACCENT);
+                    ui.label(format!("{ms:.3}"));
+                    ui.end_row();
+                }
+            });
+        }
+    }
+
+    fn occupancy(&mut self, ui: &mut Ui) {
+        let Some(map) = self.session.occupancy.as_ref().filter(|map| !map.counts.is_empty()) else {
+            return;
+        };
+        style::heading(ui, "Agents per grid cell");
+        let fullest = map.counts.iter().copied().max().unwrap_or(0);
+        let shade = |count: &u32| match count {
+            0 => Color32::BLACK,
+            _ => style::ramp((count - 1) as f32 / (fullest - 1).max(1) as f32),
+        };
+        let size = [map.size.x as usize, map.size.y as usize];
+        let image = egui::ColorImage::new(size, map.counts.iter().map(shade).collect());
+        let options = egui::TextureOptions::NEAREST;
+        let blank = || ui.ctx().load_texture("occupancy", image.clone(), options);
+        let texture = self.panels.map.get_or_insert_with(blank);
+        texture.set(image, options);
+        let shape = egui::vec2(map.extent.x, map.extent.y);
+        let fitted = shape * (egui::vec2(ui.available_width(), 190.0) / shape).min_elem();
+        ui.image((texture.id(), fitted)).on_hover_text("The fullest cell at each place");
+        ui.horizontal(|ui| style::ramp_key(ui, "1", &grouped(fullest)));
+    }
+}

@@ -1,0 +1,296 @@
+//! Asks the GPU about single agents and about the grid, and takes the answers when they come.
+
+use bytemuck::pod_read_unaligned;
+use glam::{UVec2, Vec2};
+
+use crate::engine::Population;
+use crate::error::Result;
+use crate::gpu::{Buffer, Dispatch, Memory, Staging};
+use crate::render::Colouring;
+use crate::simulation::Simulation;
+use crate::worlds::Interaction;
+use crate::worlds::interaction::{Deaths, MOST_KILLS, Query, Sighting};
+
+/// An agent as it was a frame or two ago.
+#[derive(Clone, Debug)]
+pub struct Creature {
+    pub sighting: Sighting,
+    /// Its element of each column.
+    pub elements: Vec<[u32; 4]>,
+}
+
+impl Creature {
+    pub fn bits(&self, agents: &Population, field: &str) -> Option<u64> {
+        agents.scalar(field).map(|(column, scalar)| scalar.get(&self.elements[column]))
+    }
+}
+
+pub struct Selection {
+    pub id: u64,
+    /// As it was last seen.
+    pub creature: Creature,
+    pub is_dead: bool,
+    pub cause_of_death: Option<&'static str>,
+}
+
+/// What a frame wants to know.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Question {
+    /// In pixels of the picture, with the distance that still counts as a hit.
+    pub pointer: Option<(Vec2, f32)>,
+    pub colour_field: Option<&'static str>,
+    pub listens: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Asked {
+    question: Question,
+    selected: Option<u64>,
+    is_click: bool,
+}
+
+pub struct Probe {
+    pub pointed_at: Option<Creature>,
+    pub selection: Option<Selection>,
+    /// The colour field, with its least and greatest value.
+    pub range: Option<(&'static str, [f32; 2])>,
+    /// The kills since they were last taken, as shares of the largest prey's size.
+    pub kills: Vec<f32>,
+    /// A click that waits to be told what it hit.
+    click: Option<(Vec2, f32)>,
+    last: Asked,
+    answered: Question,
+    in_flight: Option<Asked>,
+    /// Whether the world or the question has changed since the last readback began.
+    is_stale: bool,
+    interaction: Interaction,
+    causes: &'static [&'static str],
+    memory: Memory,
+    /// Built for a colour field when it is first needed.
+    pick: Option<(Option<&'static str>, Vec<Dispatch>)>,
+    staging: Staging,
+}
+
+fn sources(interaction: &Interaction) -> Vec<Buffer> {
+    let deaths = interaction.marks.is_some().then(Interaction::deaths);
+    let found = [Interaction::search(), Interaction::sightings(), interaction.fields()];
+    found.into_iter().chain(deaths).collect()
+}
+
+impl Probe {
+    pub fn new(simulation: &Simulation, interaction: &Interaction) -> Result<Self> {
+        let bytes = sources(interaction).iter().map(|source| source.bytes).sum();
+        Ok(Self {
+            pointed_at: None,
+            selection: None,
+            range: None,
+            kills: Vec::new(),
+            click: None,
+            last: Asked::default(),
+            answered: Question::default(),
+            in_flight: None,
+            is_stale: false,
+            interaction: interaction.clone(),
+            causes: simulation.blueprint.causes,
+            memory: simulation.memory.clone(),
+            pick: None,
+            staging: Staging::new(&simulation.memory, bytes)?,
+        })
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.in_flight.is_some()
+    }
+
+    /// Selects the agent that the ring shows, or else whichever turns out to be at `pointer`.
+    pub fn click(&mut self, pointer: (Vec2, f32)) {
+        let is_current = self.answered.pointer.is_some_and(|(at, s)| at.distance(pointer.0) < s);
+        match self.pointed_at.clone().filter(|_| is_current) {
+            Some(creature) => self.select(Some(creature)),
+            None => self.click = Some(pointer),
+        }
+    }
+
+    fn select(&mut self, creature: Option<Creature>) {
+        self.selection = creature.and_then(|creature| {
+            let id = creature.bits(self.interaction.agents(), "id")?;
+            Some(Selection { id, creature, is_dead: false, cause_of_death: None })
+        });
+    }
+
+    fn living_selection(&self) -> Option<u64> {
+        self.selection.as_ref().filter(|selection| !selection.is_dead).map(|s| s.id)
+    }
+
+    /// Submits the search, if the picture or the question has changed. The camera's uniform must
+    /// be that of this frame.
+    pub fn ask(
+        &mut self,
+        simulation: &mut Simulation,
+        mut question: Question,
+        has_changed: bool,
+    ) -> Result<()> {
+        question.pointer = self.click.or(question.pointer);
+        let selected = self.living_selection();
+        let asked = Asked { question, selected, is_click: self.click.is_some() };
+        let is_new = std::mem::replace(&mut self.last, asked) != asked;
+        let searches =
+            is_new || asked != Asked { question: question.only_listening(), ..Asked::default() };
+        self.is_stale |= is_new || (has_changed && asked != Asked::default());
+        if !self.is_stale {
+            return Ok(());
+        }
+        self.watch(simulation, selected.is_some() || question.listens)?;
+
+        let (pointer, slack) = question.pointer.unwrap_or((Vec2::ZERO, -1.0));
+        let id = selected.unwrap_or(u64::MAX);
+        let selected = [id as u32, (id >> 32) as u32];
+        self.memory.update(&Query { pointer: pointer.to_array(), selected, slack }.uniform())?;
+        let mut encoder = self.memory.gpu().encoder();
+        if searches {
+            let field = question.colour_field;
+            let pick = match self.pick.take() {
+                Some((built_for, pick)) if built_for == field => pick,
+                _ => {
+                    let kernels =
+                        self.interaction.pick(&Colouring { field, ..Colouring::default() });
+                    Dispatch::all(&self.memory, &kernels)?
+                }
+            };
+            encoder.clear_buffer(self.memory.get(&Interaction::search())?, 0, Some(16));
+            Dispatch::record_all(&pick, &mut encoder);
+            self.pick = Some((field, pick));
+        }
+        if self.in_flight.is_some() {
+            // The markers still need the sightings.
+            self.memory.gpu().queue.submit([encoder.finish()]);
+            return Ok(());
+        }
+        for source in sources(&self.interaction) {
+            self.staging.copy(&mut encoder, self.memory.get(&source)?, 0, source.bytes);
+        }
+        self.forget_kills(&mut encoder)?;
+        self.staging.submit(encoder);
+        (self.in_flight, self.is_stale, self.click) = (Some(asked), false, None);
+        Ok(())
+    }
+
+    fn watch(&self, simulation: &mut Simulation, is_wanted: bool) -> Result<()> {
+        let watchers = &mut simulation.runner.watchers;
+        if is_wanted == watchers.is_empty() {
+            *watchers =
+                Dispatch::all(&self.memory, &self.interaction.watch().filter(|_| is_wanted))?;
+        }
+        Ok(())
+    }
+
+    pub fn forget_kills(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        if self.interaction.marks.is_some() {
+            let offset = std::mem::offset_of!(Deaths, kills) as u64;
+            encoder.clear_buffer(self.memory.get(&Interaction::deaths())?, offset, Some(4));
+        }
+        Ok(())
+    }
+
+    /// Takes in an answer, and returns whether there was one.
+    pub fn poll(&mut self) -> Result<bool> {
+        let Some(asked) = self.in_flight else { return Ok(false) };
+        if !self.staging.is_ready()? {
+            return Ok(false);
+        }
+        self.in_flight = None;
+        let bytes = self.staging.take(<[u8]>::to_vec)?;
+        let (search, rest) = bytes.split_at(16);
+        let (sightings, rest) = rest.split_at(2 * size_of::<Sighting>());
+        let (fields, deaths) = rest.split_at(self.interaction.fields().bytes as usize);
+
+        let sightings: [Sighting; 2] = pod_read_unaligned(sightings);
+        let [pointed_at, selected] = [0, 1].map(|which| {
+            let element = |pair: &[u8]| pod_read_unaligned::<[[u32; 4]; 2]>(pair)[which];
+            let (sighting, elements) = (sightings[which], fields.chunks(32).map(element).collect());
+            (sighting.is_found == 1).then_some(Creature { sighting, elements })
+        });
+        let deaths = deaths.get(..size_of::<Deaths>()).map(pod_read_unaligned::<Deaths>);
+        if let Some(selection) = self.selection.as_mut().filter(|s| Some(s.id) == asked.selected) {
+            selection.is_dead = selected.is_none();
+            selection.creature = selected.unwrap_or_else(|| selection.creature.clone());
+            let cause =
+                deaths.filter(|d| d.id == selection.id).and_then(|d| d.cause.checked_sub(1));
+            selection.cause_of_death = cause.and_then(|c| self.causes.get(c as usize).copied());
+        }
+        if let Some((deaths, (_, largest))) = deaths.zip(self.interaction.kills) {
+            let radii = &deaths.radii[..MOST_KILLS.min(deaths.kills as usize)];
+            self.kills = radii.iter().map(|radius| radius / largest).collect();
+        }
+        let [_, _, least, most]: [u32; 4] = pod_read_unaligned(search);
+        let field = asked.question.colour_field.filter(|_| least != 0);
+        self.range = field.map(|field| (field, [!least, most].map(f32::from_bits)));
+        if asked.is_click {
+            self.select(pointed_at.clone());
+        }
+        (self.pointed_at, self.answered) = (pointed_at, asked.question);
+        Ok(true)
+    }
+}
+
+impl Question {
+    fn only_listening(self) -> Self {
+        Self { listens: self.listens, ..Self::default() }
+    }
+}
+
+/// The fullest cell under each texel of a small map of the grid, as of the last step's sort.
+pub struct Occupancy {
+    pub size: UVec2,
+    /// In world units.
+    pub extent: Vec2,
+    pub counts: Vec<u32>,
+    kernel: Dispatch,
+    map: Buffer,
+    staging: Staging,
+    /// The step that was last asked about, and whether the answer is still to come.
+    asked: Option<(u64, bool)>,
+}
+
+impl Occupancy {
+    pub fn new(memory: &Memory, interaction: &Interaction) -> Result<Self> {
+        Ok(Self {
+            size: interaction.map_size(),
+            extent: interaction.map_extent(),
+            counts: Vec::new(),
+            kernel: Dispatch::new(memory, &interaction.occupancy())?,
+            staging: Staging::new(memory, interaction.map().bytes)?,
+            map: interaction.map(),
+            asked: None,
+        })
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.asked, Some((_, true)))
+    }
+
+    pub fn ask(&mut self, memory: &Memory, step: u64) -> Result<()> {
+        if self.asked.is_some_and(|(last, is_waiting)| is_waiting || last == step) {
+            return Ok(());
+        }
+        let (map, bytes) = (memory.get(&self.map)?, 4 * u64::from(self.size.element_product()));
+        let mut encoder = memory.gpu().encoder();
+        encoder.clear_buffer(map, 0, Some(bytes));
+        Dispatch::record_all(std::slice::from_ref(&self.kernel), &mut encoder);
+        self.staging.copy(&mut encoder, map, 0, bytes);
+        self.staging.submit(encoder);
+        self.asked = Some((step, true));
+        Ok(())
+    }
+
+    /// Takes in an answer, and returns whether there was one.
+    pub fn poll(&mut self) -> Result<bool> {
+        let is_ready = self.is_waiting() && self.staging.is_ready()?;
+        if is_ready {
+            let words = |bytes: &[u8]| bytes.chunks_exact(4).map(pod_read_unaligned).collect();
+            self.counts = self.staging.take(words)?;
+            self.asked = self.asked.map(|(step, _)| (step, false));
+        }
+        Ok(is_ready)
+    }
+}
