@@ -54,26 +54,33 @@ impl Assistant {
         mut messages: Vec<Message>,
         question: &str,
     ) -> Job<Protocol> {
-        messages.push(Message::user(prompt::design(question)));
-        let endpoint = self.0.clone();
+        let (endpoint, task, talk) = (self.0.clone(), prompt::design(question), messages.len());
+        messages.push(Message::user(&task));
         let mut request = request(subject.briefing(), messages);
-        request.schema = Some(subject.protocol_schema());
+        request.schema = Some(subject.protocol_schema(endpoint.api));
         Job::start(move |cancel| {
             let mut problem = String::new();
             for _ in 0..=MOST_REPAIRS {
                 let Reply { text, stop } = client::call(&endpoint, &mut request, cancel)?;
-                problem = match draft::read(&text, &subject, &endpoint.model) {
+                let found = match draft::read(&text, &subject, &endpoint.model) {
                     Ok(protocol) => return Ok(protocol),
                     Err(_) if stop == Stop::CutOff => {
                         "the reply was cut off at the token limit; write less".to_owned()
                     }
                     Err(error) => endpoint.clean(&error.to_string()),
                 };
-                // Anthropic refuses an empty message.
-                let echo = if text.is_empty() { "(nothing)" } else { &text };
-                let echo: String = echo.chars().take(MOST_ECHOED_CHARACTERS).collect();
-                let repair = Message::user(prompt::repair(&problem));
-                request.messages.extend([Message::assistant(echo), repair]);
+                if found == problem {
+                    // A small model copies its last reply for as long as it can see it.
+                    request.messages.truncate(talk);
+                    request.messages.push(Message::user(prompt::afresh(&task, &found)));
+                } else {
+                    // Anthropic refuses an empty message.
+                    let echo = if text.is_empty() { "(nothing)" } else { &text };
+                    let echo: String = echo.chars().take(MOST_ECHOED_CHARACTERS).collect();
+                    let repair = Message::user(prompt::repair(&found));
+                    request.messages.extend([Message::assistant(echo), repair]);
+                }
+                problem = found;
             }
             Err(Error::failed(format!(
                 "the model gave no valid protocol in {} tries; in the last, {problem}",

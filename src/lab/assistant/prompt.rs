@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::api::Api;
 use super::draft::{LONGEST_SECONDS, MOST_REPLICATES};
 use crate::lab::experiment::{Effect, Outcome};
 use crate::lab::{Figures, short};
@@ -46,8 +47,8 @@ impl Subject {
         )
     }
 
-    /// It keeps to what both APIs accept in strict mode: no ranges, and no optional keys.
-    pub(super) fn protocol_schema(&self) -> Value {
+    /// Strict modes allow no optional keys, and Anthropic's has no ranges or upper limits.
+    pub(super) fn protocol_schema(&self, api: Api) -> Value {
         let object = |properties: Value| {
             let keys: Vec<_> = properties.as_object().into_iter().flatten().map(|p| p.0).collect();
             json!({
@@ -57,7 +58,13 @@ impl Subject {
                 "additionalProperties": false,
             })
         };
-        let list = |items: Value| json!({ "type": "array", "items": items, "minItems": 1 });
+        let list = |items: Value, most: u32| {
+            let mut list = json!({ "type": "array", "items": items, "minItems": 1 });
+            if api == Api::OpenAi {
+                list["maxItems"] = most.into();
+            }
+            list
+        };
         let words = |words: Vec<&str>| json!({ "type": "string", "enum": words });
         let numbers = |numbers: &[u32]| json!({ "type": "integer", "enum": numbers });
         let live = self.scenario.settings().filter(|(parameter, _)| !parameter.restart);
@@ -67,11 +74,11 @@ impl Subject {
             "changes": list(object(json!({
                 "key": words(live.map(|(parameter, _)| parameter.key.as_str()).collect()),
                 "value": { "anyOf": kinds },
-            }))),
+            })), 3),
             "warmup_seconds": numbers(&[0, 5, 10, 20, 30, 60, 120]),
             "duration_seconds": numbers(&[5, 10, 20, 30, 60, 120, LONGEST_SECONDS]),
             "replicates": numbers(&[3, 4, 5, 6, 8, 10, MOST_REPLICATES]),
-            "metrics": list(words(self.census.metrics().collect())),
+            "metrics": list(words(self.census.metrics().collect()), 4),
         }))
     }
 }
@@ -94,6 +101,10 @@ pub fn design(question: &str) -> String {
 
 pub fn repair(problem: &str) -> String {
     format!("That cannot be run: {problem}\nReply with the corrected JSON object alone.")
+}
+
+pub fn afresh(task: &str, problem: &str) -> String {
+    format!("{task}\n\nAn earlier design failed: {problem}")
 }
 
 /// The system prompt and the question for an analysis.

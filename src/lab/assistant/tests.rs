@@ -176,8 +176,11 @@ fn each_fault_in_a_protocol_goes_back_to_the_model() {
 
 #[test]
 fn repairs_come_to_an_end() {
-    let (error, requests) = failure(vec![chat("No.", "stop"); 9]);
-    assert!(error.contains("no valid protocol in 4 tries") && requests == 4, "{error}");
+    let (result, requests) = design_with("", vec![chat("No.", "stop"); 9]);
+    assert!(result.unwrap_err().to_string().contains("no valid protocol in 4 tries"));
+    // After the same fault twice, the model no longer sees its own replies.
+    let lengths = requests.iter().map(|(_, body)| body["messages"].as_array().unwrap().len());
+    assert_eq!(lengths.collect::<Vec<_>>(), [2, 4, 2, 2]);
 }
 
 #[test]

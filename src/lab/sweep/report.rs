@@ -12,6 +12,8 @@ use crate::measure::html::Page;
 
 /// A chart has this many colours.
 const MOST_CURVES: usize = 8;
+/// More would hide each other.
+const MOST_BANDS: usize = 4;
 const MOST_ROWS: usize = 500;
 
 struct Finished<'a> {
@@ -119,7 +121,9 @@ fn history(sweep: &Sweep, points: &[&[Finished<'_>]]) -> Chart {
         let values: Vec<_> = sweep.settings(runs[0].run).map(|(_, value)| value).collect();
         let point = |(sample, (step, _)): (usize, &(u64, f64))| {
             let alive = runs.iter().filter_map(|run| Some(run.population.get(sample)?.1));
-            Some((*step as f64 / STEPS_PER_SECOND, Estimate::of(alive)?))
+            let mut estimate = Estimate::of(alive)?;
+            estimate.interval.take_if(|_| points.len() > MOST_BANDS);
+            Some((*step as f64 / STEPS_PER_SECOND, estimate))
         };
         let name = if values.is_empty() { "mean".to_owned() } else { values.join(", ") };
         (name, runs[0].population.iter().enumerate().filter_map(point).collect())
