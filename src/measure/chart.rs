@@ -60,7 +60,8 @@ impl Axis {
             _ if high > low => 0.04 * (high - low),
             _ => (0.1 * high.abs()).max(0.5),
         };
-        let start = if low == 0.0 && !self.is_log { 0.0 } else { low - margin };
+        let starts_at_zero = low == 0.0 && !self.is_log && self.categories.is_empty();
+        let start = if starts_at_zero { 0.0 } else { low - margin };
         Self { range: start..high + margin, ..self.clone() }
     }
 }
