@@ -183,11 +183,7 @@ fn conduct(mut simulation: Simulation, protocol: &Protocol) -> Result<Outcome> {
     let (gpu, state) = (simulation.memory.gpu().clone(), simulation.snapshot()?);
     // The branches need its memory.
     drop(simulation);
-    let outcome = experiment::run(&gpu, state, protocol, &mut |n| output::advance(&bar, n))?;
-    match outcome.replicates() {
-        0 => Err(Error::failed("interrupted before the first pair of runs had ended")),
-        _ => Ok(outcome),
-    }
+    experiment::run(&gpu, &state, protocol, &mut |steps| output::advance(&bar, steps))
 }
 
 fn conclude(

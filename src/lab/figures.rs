@@ -58,6 +58,7 @@ pub fn short(value: impl Into<Option<f64>>) -> String {
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
+#[derive(Clone)]
 pub struct Recording {
     /// By step, from the first to the last. They hold only the figures that were followed.
     pub series: Vec<(u64, Figures)>,

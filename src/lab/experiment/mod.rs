@@ -12,13 +12,14 @@ pub use files::{FILES, PROTOCOL_FILE, REPORT};
 
 use super::figures::{Recording, record};
 use super::{Figures, Protocol, Watch, short};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu};
 use crate::scenario::Scenario;
 use crate::simulation::{Simulation, Snapshot};
 
 const ARMS: [&str; 2] = ["control", "treatment"];
 
+#[derive(Clone)]
 struct Pair {
     seed: u64,
     /// As in [`ARMS`].
@@ -32,6 +33,7 @@ pub struct Analysis {
     pub text: String,
 }
 
+#[derive(Clone)]
 pub struct Outcome {
     pub protocol: Protocol,
     pub question: Option<String>,
@@ -46,8 +48,8 @@ pub struct Outcome {
 
 /// Runs each pair from `state`, in which the warm-up is over. If `watch` stops that, the outcome
 /// holds the pairs that were complete.
-pub fn run(gpu: &Gpu, state: Snapshot, protocol: &Protocol, watch: Watch<'_>) -> Result<Outcome> {
-    let start = Figures::of(&Simulation::restore(gpu, &state)?.census()?);
+pub fn run(gpu: &Gpu, state: &Snapshot, protocol: &Protocol, watch: Watch<'_>) -> Result<Outcome> {
+    let start = Figures::of(&Simulation::restore(gpu, state)?.census()?);
     protocol.check_metrics(&start)?;
     let mut outcome = Outcome {
         protocol: protocol.clone(),
@@ -64,13 +66,16 @@ pub fn run(gpu: &Gpu, state: Snapshot, protocol: &Protocol, watch: Watch<'_>) ->
         // The first pair keeps the world's own seed: its control is what would have happened.
         let seed = outcome.seed().wrapping_add(replicate.into());
         let mut branch = |scenario: &Scenario| {
-            let mut simulation = Simulation::restore(gpu, &state)?;
+            let mut simulation = Simulation::restore(gpu, state)?;
             simulation.apply(Scenario { seed: Some(seed), ..scenario.clone() })?;
             record(&mut simulation, protocol.steps(), &protocol.metrics, watch)
         };
         let Some(control) = branch(&outcome.control)? else { break };
         let Some(treatment) = branch(&outcome.treatment)? else { break };
         outcome.pairs.push(Pair { seed, runs: [control, treatment] });
+    }
+    if outcome.pairs.is_empty() {
+        return Err(Error::failed("stopped before the first pair of runs had ended"));
     }
     Ok(outcome)
 }
@@ -162,7 +167,7 @@ mod tests {
             simulation.step(2).unwrap();
             let state = simulation.snapshot().unwrap();
             let go_on = &mut |_| ControlFlow::Continue(());
-            let outcome = run(testing::gpu(), state, &protocol(""), go_on).unwrap();
+            let outcome = run(testing::gpu(), &state, &protocol(""), go_on).unwrap();
             assert_eq!(outcome.replicates(), 2);
             for Pair { runs: [control, treatment], .. } in &outcome.pairs {
                 assert_eq!(control.state_hash, treatment.state_hash, "{}", world.name);
@@ -183,7 +188,7 @@ mod tests {
         };
         let mut protocol = protocol("drives.hunt = 2");
         protocol.replicates = 3;
-        let outcome = run(testing::gpu(), state, &protocol, watch).unwrap();
+        let outcome = run(testing::gpu(), &state, &protocol, watch).unwrap();
         assert_eq!(outcome.cautions(), ["Only 1 of 3 replicates ran."]);
         assert_eq!(outcome.changes(), [["drives.hunt", "0.3", "2"]]);
     }
