@@ -228,7 +228,9 @@ fn summary_json(outcome: &Outcome, report: &Path) -> Value {
 }
 
 fn summary_text(outcome: &Outcome, report: &Path) -> String {
-    let mut text = format!("{}\n", outcome.protocol.hypothesis);
+    let author =
+        if outcome.protocol.designed_by.is_some() { "The model's hypothesis: " } else { "" };
+    let mut text = format!("{author}{}\n", outcome.protocol.hypothesis);
     for [key, old, new] in outcome.changes() {
         text += &format!("{key}: {old} in control, {new} in treatment\n");
     }

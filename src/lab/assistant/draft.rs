@@ -58,7 +58,7 @@ pub fn read(text: &str, subject: &Subject, model: &str) -> Result<Protocol> {
             metrics.push(metric);
         }
     }
-    let protocol = Protocol {
+    let mut protocol = Protocol {
         hypothesis: printable(draft.hypothesis.trim()),
         designed_by: Some(model.to_owned()),
         warmup_seconds: draft.warmup_seconds,
@@ -81,7 +81,14 @@ pub fn read(text: &str, subject: &Subject, model: &str) -> Result<Protocol> {
     }
     protocol.check()?;
     protocol.check_metrics(&subject.census)?;
-    if protocol.treatment(&subject.scenario)?.values == subject.scenario.values {
+    // The user is shown what really changes, in teem's own spelling.
+    let settings = subject.scenario.settings().zip(protocol.treatment(&subject.scenario)?.values);
+    protocol.changes = (settings.filter(|((_, old), new)| *old != new))
+        .filter_map(|((parameter, _), new)| {
+            Some((parameter.key.clone(), toml::Value::try_from(new).ok()?))
+        })
+        .collect();
+    if protocol.changes.is_empty() {
         return Err(Error::input("the changes leave every parameter as it is; give a new value"));
     }
     Ok(protocol)
