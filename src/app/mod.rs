@@ -9,6 +9,7 @@ mod documents;
 mod frames;
 mod history;
 mod jobs;
+mod lab;
 mod notices;
 mod panels;
 mod playback;

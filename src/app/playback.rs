@@ -30,6 +30,8 @@ impl Default for Pace {
 pub struct Playback {
     /// While paused, steps are taken up to this one.
     pub until: u64,
+    /// No step is taken past this one.
+    pub stop_at: Option<u64>,
     /// The speed reached lately, as a multiple of real time.
     pub speed: f64,
     steps_owed: f64,
@@ -42,6 +44,7 @@ impl Playback {
         let now = Instant::now();
         Self {
             until: step,
+            stop_at: None,
             speed: 0.0,
             steps_owed: 0.0,
             last_call: now,
@@ -65,6 +68,7 @@ impl Playback {
 
         let before = runner.begun();
         let end = if holds { before } else { self.until.max(before + self.steps_owed as u64) };
+        let end = end.min(self.stop_at.unwrap_or(end));
         while runner.submit(end, Some(census_every))? {}
         self.steps_owed = (self.steps_owed - (runner.begun() - before) as f64).max(0.0);
 

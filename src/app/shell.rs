@@ -10,6 +10,7 @@ use super::autosave::{self, Autosave, AutosaveOptions};
 use super::documents::Watched;
 use super::frames::{FrameLog, Meter};
 use super::jobs::{Jobs, Outcome};
+use super::lab::Lab;
 use super::notices::Notices;
 use super::panels::Panels;
 use super::playback::Pace;
@@ -37,6 +38,8 @@ pub enum Order {
     /// Gives the running world the draft's live parameters.
     Apply,
     Touch(usize, Brush),
+    /// Starts the lab's protocol.
+    Experiment,
     Save(PathBuf),
     Autosave(PathBuf),
 }
@@ -50,6 +53,7 @@ pub struct Shell {
     pub look: Look,
     pub hand: Hand,
     pub panels: Panels,
+    pub lab: Lab,
     pub notices: Notices,
     pub watched: Option<Watched>,
     pub autosave: Autosave,
@@ -82,6 +86,7 @@ impl Shell {
             look: Look::default(),
             hand: Hand::default(),
             panels: Panels::default(),
+            lab: Lab::default(),
             notices: Notices::default(),
             watched: None,
             autosave: Autosave::new(autosave, session.step),
@@ -136,6 +141,7 @@ impl Shell {
             self.take(outcome);
             has_news = true;
         }
+        has_news |= self.advance_lab()?;
         let kills = self.session.probe.as_mut().map(|probe| std::mem::take(&mut probe.kills));
         self.speaker.iter().zip(kills).for_each(|(speaker, kills)| speaker.play(&kills));
 
@@ -206,6 +212,7 @@ impl Shell {
                 self.notices.news(format!("Reloaded {name}"));
             }
             Order::Apply => self.apply()?,
+            Order::Experiment => self.begin_trial()?,
             Order::Touch(tool, brush) => {
                 self.session.touch(tool, brush)?;
                 if self.pace.paused {

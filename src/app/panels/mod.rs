@@ -25,10 +25,11 @@ pub enum Tab {
     Graphs,
     World,
     Look,
+    Lab,
     Performance,
 }
 
-const TABS: [Tab; 4] = [Tab::Graphs, Tab::World, Tab::Look, Tab::Performance];
+const TABS: [Tab; 5] = [Tab::Graphs, Tab::World, Tab::Look, Tab::Lab, Tab::Performance];
 
 /// The state of the interface itself.
 pub struct Panels {
@@ -135,6 +136,7 @@ impl Shell {
             Tab::Graphs => self.graphs(ui),
             Tab::World => self.world(ui),
             Tab::Look => self.look_tab(ui),
+            Tab::Lab => self.lab_tab(ui),
             Tab::Performance => self.performance(ui),
         }
     }

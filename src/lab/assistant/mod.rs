@@ -12,7 +12,7 @@ mod draft;
 mod endpoint;
 mod http;
 #[cfg(all(test, feature = "assistant"))]
-mod mock;
+pub mod mock;
 mod prompt;
 #[cfg(all(test, feature = "assistant"))]
 mod tests;

@@ -1,0 +1,102 @@
+//! One experiment in the window. The user watches the first treatment run on the live world; then
+//! all the pairs run unseen, from the same state.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::error::Result;
+use crate::gpu::{Gpu, GpuOptions};
+use crate::lab::experiment::{self, Outcome};
+use crate::lab::{Figures, Job, Protocol};
+use crate::simulation::{Simulation, Snapshot};
+
+pub struct Trial {
+    pub protocol: Protocol,
+    pub start: Arc<Snapshot>,
+    pub before: Figures,
+    /// The live world at the end.
+    pub after: Option<Figures>,
+    pub pairs: Option<Job<Outcome>>,
+    pub result: Option<Result<Outcome>>,
+    paired_steps: Arc<AtomicU64>,
+}
+
+impl Trial {
+    pub fn new(simulation: &mut Simulation, protocol: Protocol) -> Result<Self> {
+        Ok(Self {
+            // The live world has had its warm-up.
+            protocol: Protocol { warmup_seconds: 0.0, ..protocol },
+            start: Arc::new(simulation.snapshot()?),
+            before: Figures::of(&simulation.census()?),
+            after: None,
+            pairs: None,
+            result: None,
+            paired_steps: Arc::default(),
+        })
+    }
+
+    pub fn end_step(&self) -> u64 {
+        self.start.step + self.protocol.steps()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.after.is_none()
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.result.as_ref()?.as_ref().ok()
+    }
+
+    pub fn outcome_mut(&mut self) -> Option<&mut Outcome> {
+        self.result.as_mut()?.as_mut().ok()
+    }
+
+    /// The share of the paired runs that is done.
+    pub fn progress(&self) -> f32 {
+        self.paired_steps.load(Ordering::Relaxed) as f32 / self.protocol.paired_steps() as f32
+    }
+
+    /// Ends the live run, and starts the pairs.
+    pub fn conclude(&mut self, simulation: &mut Simulation, gpu: &Gpu) -> Result<()> {
+        self.after = Some(Figures::of(&simulation.census()?));
+        // They get a device of their own, as resizing a window needs its device to be idle.
+        let options = GpuOptions {
+            adapter: Some(gpu.adapter().name.clone()),
+            backend: Some(gpu.adapter().backend.clone()),
+            memory: Some(gpu.room.total.saturating_sub(simulation.memory.bytes())),
+            ..GpuOptions::default()
+        };
+        let (start, protocol) = (self.start.clone(), self.protocol.clone());
+        let done = self.paired_steps.clone();
+        self.pairs = Some(Job::start(move |cancel| {
+            let watch = &mut |steps| {
+                done.fetch_add(steps, Ordering::Relaxed);
+                if cancel.is_requested() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            experiment::run(&Gpu::new(&options)?, &start, &protocol, watch)
+        }));
+        Ok(())
+    }
+
+    /// Returns whether the pairs have just ended.
+    pub fn poll(&mut self) -> bool {
+        let Some(result) = self.pairs.as_mut().and_then(Job::poll) else { return false };
+        (self.pairs, self.result) = (None, Some(result));
+        true
+    }
+}
+
+impl Drop for Trial {
+    /// A driver may crash if the process ends while a thread is inside it.
+    fn drop(&mut self) {
+        if let Some(pairs) = &mut self.pairs {
+            pairs.cancel();
+            pairs.wait();
+        }
+    }
+}
