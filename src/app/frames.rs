@@ -287,7 +287,9 @@ mod tests {
     #[test]
     fn the_low_is_the_mean_of_the_slowest_hundredth() {
         let mut times = Histogram::new(3).unwrap();
-        [(10, 297), (100, 2), (400, 1)].map(|(time, count)| times.record_n(time, count).unwrap());
+        for (time, count) in [(10, 297), (100, 2), (400, 1)] {
+            times.record_n(time, count).unwrap();
+        }
         assert_eq!(mean_of_slowest(&times, 100), 200.0);
     }
 }

@@ -11,6 +11,8 @@ mod passes;
 mod pipeline;
 mod renderer;
 mod sieve;
+#[cfg(test)]
+mod tests;
 mod video;
 mod view;
 

@@ -5,6 +5,9 @@ mod bad_input;
 mod faults;
 mod instruments;
 mod run;
+mod video;
+#[cfg(all(target_os = "linux", feature = "window"))]
+mod window;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

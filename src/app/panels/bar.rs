@@ -65,15 +65,13 @@ impl Shell {
         self.on_click(ui.add(pause.min_size(egui::vec2(54.0, 0.0))), Action::Pause);
         self.on_click(ui.button("Step"), Action::Step);
         let speed = speed_name(SPEEDS[self.pace.speed]);
-        egui::ComboBox::from_id_salt("speed")
-            .selected_text(speed)
-            .width(56.0)
-            .height(400.0)
-            .show_ui(ui, |ui| {
-                for (index, speed) in SPEEDS.into_iter().enumerate() {
-                    ui.selectable_value(&mut self.pace.speed, index, speed_name(speed));
-                }
-            });
+        let picker = egui::ComboBox::from_id_salt("speed").selected_text(speed);
+        let picker = picker.width(56.0).height(400.0).show_ui(ui, |ui| {
+            for (index, speed) in SPEEDS.into_iter().enumerate() {
+                ui.selectable_value(&mut self.pace.speed, index, speed_name(speed));
+            }
+        });
+        picker.response.on_hover_text("Speed ([ and ])");
         self.on_click(ui.button("Restart"), Action::Restart);
         if self.recorder.is_recording() {
             let stop = RichText::new("Stop video").color(ui.visuals().error_fg_color);

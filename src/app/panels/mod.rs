@@ -44,7 +44,7 @@ pub struct Panels {
     graphs: graphs::Choices,
     population: world::PopulationRange,
     /// Only parameters that match it are shown.
-    filter: String,
+    pub filter: String,
     map: Option<egui::TextureHandle>,
 }
 

@@ -1,0 +1,37 @@
+//! `teem run --video`
+
+use super::*;
+
+const RUN: &str = "run circles --set width=4 --seed 1 --steps 6 --size 65x47";
+
+#[test]
+fn ffmpeg_gets_a_frame_per_step_and_the_run_is_the_same() {
+    let folder = Folder::new();
+    let filmed = folder.json(&format!("{RUN} --video=-out.mp4"));
+    assert_eq!(filmed["state_hash"], folder.json(RUN)["state_hash"]);
+    let mut probe = Command::new("ffprobe");
+    probe.args(
+        "-v error -count_frames -of csv -show_entries stream=width,height,nb_read_frames"
+            .split(' '),
+    );
+    assert_eq!(stdout(probe.arg(folder.path("-out.mp4"))).trim(), "stream,66,48,6");
+
+    folder.write("old.xyz", "kept");
+    fails(&mut folder.command(&format!("{RUN} --video old.xyz")), 1, &["ffmpeg failed"]);
+    assert_eq!(folder.read("old.xyz"), "kept");
+}
+
+#[test]
+fn without_ffmpeg_a_folder_still_gets_frames() {
+    let folder = Folder::new();
+    let without = |arguments: &str| {
+        let mut command = folder.command(&format!("{RUN} {arguments}"));
+        command.env("PATH", folder.path("nothing"));
+        command
+    };
+    fails(&mut without("--video out.mp4"), 2, &["ffmpeg", "PNG frames"]);
+    stdout(&mut without("--video frames --video-every 2"));
+    assert_eq!(std::fs::read_dir(folder.path("frames")).unwrap().count(), 3);
+    assert!(folder.path("frames/frame-000003.png").exists());
+    fails(&mut without("--video frames"), 2, &["already holds frames"]);
+}

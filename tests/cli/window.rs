@@ -1,0 +1,114 @@
+//! The real window, on an X server of its own, with real clicks and keys.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use super::*;
+
+const WORLD: &str = "primordial --seed 3 --population 200";
+
+/// A process that ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Display {
+    name: String,
+    _server: Running,
+}
+
+impl Display {
+    fn start() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset".split(' '));
+        let server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let (mut server, mut number) = (Running(server.expect("Xvfb")), String::new());
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        Self { name: format!(":{}", number.trim()), _server: server }
+    }
+
+    fn play(&self, folder: &Folder, arguments: &str) -> Command {
+        let mut command = folder.command(&format!("play {WORLD} --autosave saves {arguments}"));
+        command.env("DISPLAY", &self.name).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let mut command = Command::new("timeout");
+        stdout(
+            command.args(["120", "xdotool"]).args(arguments.split(' ')).env("DISPLAY", &self.name),
+        )
+    }
+}
+
+/// The value in a row of the summary.
+fn row(summary: &str, name: &str) -> String {
+    let found = summary.lines().find_map(|line| line.strip_prefix(name));
+    found.unwrap_or_else(|| panic!("no {name} in {summary}")).trim().replace(',', "")
+}
+
+/// Waits until the window has drawn a frame with all the input so far, by asking for a screenshot.
+fn screenshot(display: &Display, folder: &Folder) {
+    let is_png = |entry: &std::fs::DirEntry| entry.path().extension().is_some_and(|e| e == "png");
+    let count = || std::fs::read_dir(folder.path("")).unwrap().flatten().filter(is_png).count();
+    let (before, deadline) = (count(), Instant::now() + Duration::from_secs(120));
+    display.xdotool("key p");
+    while count() == before {
+        assert!(Instant::now() < deadline, "the window took no screenshot");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn clicks_and_keys_drive_the_window_to_the_state_of_a_run() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let play = display.play(&folder, "--size 640x400").stdout(Stdio::piped()).spawn();
+    let mut play = Running(play.unwrap());
+    let window = display.xdotool("search --sync --onlyvisible --name ^teem");
+    display.xdotool(&format!("windowfocus --sync {}", window.trim()));
+    screenshot(&display, &folder);
+
+    // The buttons Pause, Restart and Step.
+    for (x, times) in [(215, 1), (385, 1), (268, 2)] {
+        for _ in 0..times {
+            display.xdotool(&format!("mousemove {x} 17 click 1"));
+            screenshot(&display, &folder);
+        }
+    }
+    for input in ["key period", "mousemove 150 200 click 4 click 1 key t", "key h", "key F1"] {
+        display.xdotool(input);
+        screenshot(&display, &folder);
+    }
+    display.xdotool(&format!("windowsize --sync {} 301 203", window.trim()));
+    screenshot(&display, &folder);
+    display.xdotool("key ctrl+q");
+
+    let mut summary = String::new();
+    play.0.stdout.take().unwrap().read_to_string(&mut summary).unwrap();
+    assert!(play.0.wait().unwrap().success());
+    assert_eq!(row(&summary, "step"), "3");
+    let run = folder.json(&format!("run {WORLD} --steps 3"));
+    assert_eq!(row(&summary, "state hash"), run["state_hash"]);
+}
+
+#[test]
+fn frames_are_timed_and_summed_up() {
+    let (display, folder) = (Display::start(), Folder::new());
+    let arguments = "--size 320x200 --frames 8 --vsync off --timings t.csv --trace t.json";
+    let summary = stdout(&mut display.play(&folder, arguments));
+    assert!(row(&summary, "frames/s").contains("1% low"));
+    assert_eq!(folder.column("t.csv", "frame"), (1..=8).map(f64::from).collect::<Vec<_>>());
+    for column in ["interval_ms", "cpu_ms", "wait_ms", "population", "render_ms", "ui_ms"] {
+        assert!(folder.column("t.csv", column).iter().sum::<f64>() > 0.0, "{column}");
+    }
+    let trace: Value = serde_json::from_str(&folder.read("t.json")).unwrap();
+    let events = trace["traceEvents"].as_array().unwrap();
+    assert_eq!(events.iter().filter(|event| event["name"] == "frame").count(), 8);
+}
