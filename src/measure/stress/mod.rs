@@ -34,6 +34,8 @@ pub struct Outcome {
     pub case: Case,
     /// The median time to sort the points from a random order.
     pub build_ms: f64,
+    /// The part of the build that scans the cells, timed alone.
+    pub scan_ms: f64,
     pub query_ms: f64,
     pub timing_source: &'static str,
     pub cells: u32,
@@ -62,11 +64,12 @@ impl Case {
 
     pub fn run(self, gpu: &Gpu) -> Result<Outcome> {
         let rig = Rig::scattered(gpu, self)?;
-        let (build, query) = (rig.build(5)?, rig.query(5)?);
+        let (scan, build, query) = (rig.scan(5)?, rig.build(5)?, rig.query(5)?);
         let verdict = verify::check(&rig)?;
         Ok(Outcome {
             case: self,
             build_ms: build.ms,
+            scan_ms: scan.ms,
             query_ms: query.ms,
             timing_source: super::timing_source(build.has_timestamps && query.has_timestamps),
             cells: rig.plan.grid.cell_count(),

@@ -122,6 +122,12 @@ impl Rig {
         Ok(Self { case, plan, memory, points })
     }
 
+    /// The sort's scans alone, over empty cells. A build must follow before a query.
+    pub fn scan(&self, repeats: u32) -> Result<Measured> {
+        let scans = self.plan.sort.iter().filter(|kernel| kernel.path.starts_with("engine/scan"));
+        self.measure(scans.cloned().collect(), repeats)
+    }
+
     /// The state is never written back, so every repeat sorts from the same random order.
     pub fn build(&self, repeats: u32) -> Result<Measured> {
         self.measure(self.plan.sort.clone(), repeats)
