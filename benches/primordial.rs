@@ -18,6 +18,7 @@ fn main() -> std::process::ExitCode {
         ("mutation-off", mutation_off),
         ("oases", oases),
         ("presets", presets),
+        ("swarms", swarms),
         ("food-chain", food_chain),
     ])
 }
@@ -93,15 +94,14 @@ fn mutation_off(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// Head counts in the 80 px squares of the default world, fullest first.
-fn square_counts(x: &[f64], y: &[f64]) -> Vec<f64> {
+/// How many others share an organism's 80 px square of the default world, over what chance gives.
+fn clumping(x: &[f64], y: &[f64]) -> f64 {
     let mut squares = HashMap::new();
     for (x, y) in x.iter().zip(y) {
         *squares.entry(((x / 80.0) as u32, (y / 80.0) as u32)).or_insert(0.0) += 1.0;
     }
-    let mut counts: Vec<f64> = squares.into_values().collect();
-    counts.sort_by(|a, b| b.total_cmp(a));
-    counts
+    let pairs = |count: f64| count * (count - 1.0);
+    squares.into_values().map(pairs).sum::<f64>() * (32.0 * 18.0) / pairs(x.len() as f64)
 }
 
 fn oases(bench: &mut Bench) -> Result<()> {
@@ -163,18 +163,20 @@ fn presets(bench: &mut Bench) -> Result<()> {
     gene_moves(bench, "famine", &famine, "efficiency", 1.0);
     gene_moves(bench, "famine", &famine, "aggression", -1.0);
 
-    let company = |preset| -> Result<f64> {
+    Ok(())
+}
+
+fn swarms(bench: &mut Bench) -> Result<()> {
+    let settle = |preset| -> Result<(f64, usize)> {
         let mut simulation = bench.start(preset, 1, &[("oases.count", "0")])?;
-        simulation.step(3600)?;
+        simulation.step(9000)?;
         let [x, y] = fields(&mut simulation, ["x", "y"])?;
-        Ok(square_counts(&x, &y).iter().map(|count| count * count).sum::<f64>() / x.len() as f64)
+        Ok((clumping(&x, &y), x.len()))
     };
-    let [swarm, usual] = [company("primordial/superorganism")?, company("primordial")?];
+    let [(swarm, alive), (usual, _)] = [settle("primordial/superorganism")?, settle("primordial")?];
     bench.require(
-        swarm > 2.0 * usual,
-        format_args!(
-            "superorganism: {swarm:.1} share an organism's 80 px square, against {usual:.1}"
-        ),
+        swarm > 2.0 * usual && alive > 500,
+        format_args!("superorganism: {alive} alive, {swarm:.1} times as clumped as chance, against {usual:.1}"),
     );
     Ok(())
 }

@@ -10,7 +10,7 @@ const STYLE: &str = "\
 body{font:16px/1.5 system-ui,sans-serif;color:#1c2330;background:#fff;max-width:60rem;margin:2rem auto;padding:0 1rem}\
 h2{margin:2.2rem 0 .4rem;font-size:1.2rem}p{white-space:pre-wrap}svg{max-width:100%;height:auto}\
 div{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums;font-size:.9rem}\
-th,td{padding:.3rem .7rem;text-align:right;border-bottom:1px solid #dde2ea}\
+th,td{white-space:nowrap;padding:.3rem .7rem;text-align:right;border-bottom:1px solid #dde2ea}\
 th:first-child,td:first-child{text-align:left}\
 blockquote{white-space:pre-wrap;overflow-wrap:anywhere;margin:0 0 1rem;padding:.5rem 1rem;background:#f3f5f9;border-left:3px solid #98a4b8}\
 pre{white-space:pre-wrap}summary{cursor:pointer}";
