@@ -12,7 +12,8 @@ const HALF_FIELD: f32 = 0.4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
     pub centre: Vec3,
-    /// The world's extent. A 2D world has no depth, and its y points down the screen.
+    /// The world's extent. A 2D world has no depth, and its y points down the screen. A landscape
+    /// has no height, and is seen from above its ground only.
     pub size: Vec3,
     /// The least height of the view, in world units.
     pub closest: f32,
@@ -37,10 +38,16 @@ impl Camera {
         self.framing.size.z == 0.0
     }
 
+    fn is_landscape(&self) -> bool {
+        self.framing.size.y == 0.0
+    }
+
     fn whole_height(&self, viewport: Vec2) -> f32 {
         let (size, tall) = (self.framing.size, viewport.y / viewport.x);
         if self.is_flat() {
             size.y.max(size.x * tall)
+        } else if self.is_landscape() {
+            size.length() * (0.88 * tall).max(0.53)
         } else {
             1.16 * size.length() * tall.max(1.0)
         }
@@ -64,7 +71,10 @@ impl Camera {
 
     /// Drags the world along with a pointer that moved by `pixels`.
     pub fn pan(&mut self, pixels: Vec2, viewport: Vec2) {
-        let [right, up, _] = self.axes();
+        let [right, mut up, _] = self.axes();
+        if self.is_landscape() {
+            up = Vec3::Y.cross(right) / self.pitch.sin().max(0.3);
+        }
         let moved = self.focus - (right * pixels.x - up * pixels.y) * self.pixel_size(viewport);
         let half = self.framing.size / 2.0;
         self.focus = moved.clamp(self.framing.centre - half, self.framing.centre + half);
@@ -72,7 +82,8 @@ impl Camera {
 
     pub fn orbit(&mut self, radians: Vec2) {
         self.yaw = (self.yaw - radians.x) % std::f32::consts::TAU;
-        self.pitch = (self.pitch + radians.y).clamp(-1.55, 1.55);
+        let lowest = if self.is_landscape() { 0.08 } else { -1.55 };
+        self.pitch = (self.pitch + radians.y).clamp(lowest, 1.55);
     }
 
     /// Comes `factor` times closer. The point under `pointer`, in pixels, stays where it is.
