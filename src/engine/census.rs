@@ -1,7 +1,7 @@
 //! Counts each species and sums its genes on the GPU.
 //!
 //! The result has a block per column of genes, and in it a row per species: the head count, then
-//! for each gene a 64-bit fixed-point sum and a histogram.
+//! for each gene a 64-bit fixed-point sum and a histogram. The last word is the highest generation.
 
 use serde_json::json;
 
@@ -62,7 +62,7 @@ impl Survey<'_> {
 
     /// The result, which must be zero when the kernels start.
     pub fn output(&self) -> Buffer {
-        let words = self.gene_columns().count().max(1) * self.block_words();
+        let words = self.gene_columns().count().max(1) * self.block_words() + 1;
         Buffer::zeroed("census", 4 * words as u64)
     }
 
@@ -70,6 +70,8 @@ impl Survey<'_> {
         let agents = self.0;
         let (index, species_word) = agents.scalar("species").map_or((0, 0), |(i, s)| (i, s.word));
         let species_column = &agents.columns[index];
+        let generation = agents.scalar("generation").map(|(i, s)| (&agents.columns[i], s.word));
+        let (generation_column, generation_word) = generation.unwrap_or((species_column, 0));
         let mut surveyed: Vec<_> = self.gene_columns().map(|column| (column, 4)).collect();
         if surveyed.is_empty() {
             surveyed.push((species_column, 0));
@@ -79,12 +81,17 @@ impl Survey<'_> {
                 "species": self.species_names().len(),
                 "species_stride": species_column.stride,
                 "species_word": species_word,
+                "finds_generation": block == 0 && generation.is_some(),
+                "generation_stride": generation_column.stride,
+                "generation_word": generation_word,
+                "last_word": self.output().bytes / 4 - 1,
                 "genes": genes,
                 "first_word": block * self.block_words(),
             });
             (agents.books().with("census", self.output()))
                 .with("survey", Buffer::uniform(&format!("survey {block}"), "Survey", &survey))
                 .with("species_words", agents.state_buffer(species_column).declaring(""))
+                .with("generation_words", agents.state_buffer(generation_column).declaring(""))
                 .with("gene_words", agents.state_buffer(column).declaring(""))
                 .define(format!(
                     "const MAX_SPECIES = {MAX_SPECIES}u;\nconst SPECIES_WORDS = {SPECIES_WORDS}u;\n\

@@ -27,6 +27,8 @@ pub struct Census {
     pub species: Vec<Species>,
     /// How much there is of everything else, such as food.
     pub resources: Vec<(&'static str, u32)>,
+    /// The highest among the living.
+    pub(crate) generation: u32,
 }
 
 impl Census {
@@ -94,6 +96,7 @@ impl Tally {
             sampled_agents: self.ledger.sampled_agents,
             species: Survey(&populations[0]).read(&words),
             resources: counts.skip(1).collect(),
+            generation: words.last().copied().unwrap_or(0),
         }
     }
 }

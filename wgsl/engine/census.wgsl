@@ -7,10 +7,12 @@
 var<uniform> roster: Roster;
 var<uniform> survey: Survey;
 var<storage> species_words: array<u32>;
+var<storage> generation_words: array<u32>;
 var<storage> gene_words: array<f32>;
 var<storage, read_write> census: array<atomic<u32>>;
 
 var<workgroup> tally: array<atomic<u32>, MAX_SPECIES * SPECIES_WORDS>;
+var<workgroup> generation: atomic<u32>;
 
 @compute @workgroup_size(TILE_THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -22,6 +24,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let species = min(species_words[agent * survey.species_stride + survey.species_word], survey.species - 1u);
         let row = species * SPECIES_WORDS;
         atomicAdd(&tally[row], 1u);
+        if survey.finds_generation == 1u {
+            atomicMax(&generation, generation_words[agent * survey.generation_stride + survey.generation_word]);
+        }
         for (var gene = 0u; gene < survey.genes; gene++) {
             let value = saturate(gene_words[4u * agent + gene]);
             let entry = row + 1u + gene * GENE_WORDS;
@@ -30,6 +35,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         }
     }
     workgroupBarrier();
+    if lane == 0u {
+        atomicMax(&census[survey.last_word], atomicLoad(&generation));
+    }
     for (var word = lane; word < survey.species * SPECIES_WORDS; word += TILE_THREADS) {
         let amount = atomicLoad(&tally[word]);
         // Only a gene's sum can overflow, and the word after it takes the carry.

@@ -109,6 +109,10 @@ impl Shell {
             None => stopwatch(session.step as f64 / STEPS_PER_SECOND),
         };
         ui.label(time).on_hover_text(format!("Simulated time, at step {}", grouped(session.step)));
+        if let generation @ 1.. = session.history.latest.generation {
+            let label = ui.label(format!("gen {}", grouped(generation)));
+            label.on_hover_text("The highest generation alive");
+        }
         if let Some(rate) = self.frames.frames_per_second().filter(|_| !self.pace.paused) {
             ui.weak(format!("{rate:.0} fps"));
             let speed = session.playback.speed;
