@@ -161,7 +161,7 @@ impl Shell {
                 let at = origin.filter(|_| last.is_none()).unwrap_or(at);
                 let pixels = self.hand.brush_points * ui.ctx().pixels_per_point();
                 let brush = Brush {
-                    position: camera.point_under(pixel(at), viewport).truncate().to_array(),
+                    position: camera.place_under(pixel(at), viewport).to_array(),
                     radius: pixels * camera.pixel_size(viewport),
                     species: self.hand.species,
                     begins: last.is_none(),

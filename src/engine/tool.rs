@@ -28,7 +28,7 @@ pub enum Gesture {
     Drag,
 }
 
-/// One touch of a tool on a flat world.
+/// One touch of a tool on a flat world, or on a landscape's x and z.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Brush {
     pub position: [f32; 2],
@@ -77,10 +77,12 @@ pub fn erase(turnover: &Turnover<'_>, cause: u32) -> Vec<Kernel> {
         scope.kernel("engine/tool_copy", agents.each_live())
     };
     let first = &agents.columns[0];
+    let axes = if agents.scalar("z").is_some() { "xz" } else { "xy" };
     let mark = (agents.books().and(Brush::scope()))
         .with("positions", agents.state_buffer(first))
         .with("marks", turnover.marks.clone())
         .define(format!("alias Positioned = {};\nconst ERASED = {cause}u;", first.element))
+        .define(format!("fn place_of(it: Positioned) -> vec2f {{ return it.position.{axes}; }}"))
         .kernel("engine/tool_erase", agents.each_live());
     agents.columns.chunks(3).map(copy).chain([mark]).chain(turnover.kernels()).collect()
 }

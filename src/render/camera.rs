@@ -114,6 +114,20 @@ impl Camera {
         self.focus + right * offset.x - up * offset.y
     }
 
+    /// The place on the map under a pixel: x and y in a 2D world, and in a landscape x and z
+    /// where the ray meets y = 0.
+    pub fn place_under(&self, pixel: Vec2, viewport: Vec2) -> Vec2 {
+        let point = self.point_under(pixel, viewport);
+        if !self.is_landscape() {
+            return point.truncate();
+        }
+        let distance = viewport.y * self.pixel_size(viewport) / 2.0 / HALF_FIELD;
+        let eye = self.focus + self.axes()[2] * distance;
+        // A ray into the sky ends far out.
+        let place = eye.lerp(point, eye.y / (eye.y - point.y).max(0.01 * distance));
+        Vec2::new(place.x, place.z)
+    }
+
     /// The scale and shift from a place in this camera's picture, from 0 to 1, to that in
     /// `other`'s. In perspective there are none, unless the two are the same.
     pub(super) fn seen_by(&self, other: &Self, viewport: Vec2) -> Option<(f32, Vec2)> {

@@ -13,7 +13,7 @@ var<storage, read_write> marks: array<u32>;
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let agent = item_index(group, lane);
     if agent < roster.live {
-        let is_under = distance(positions[agent].position, brush.position) < brush.radius;
+        let is_under = distance(place_of(positions[agent]), brush.position) < brush.radius;
         marks[agent] = mark(select(ALIVE, ERASED, is_under), 0u);
     }
 }
