@@ -7,6 +7,7 @@ mod blueprint;
 mod circles;
 mod craigles;
 pub mod interaction;
+mod island;
 mod primordial;
 mod scale;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use crate::error::{Error, Result};
 pub static WORLDS: &[World] = &[
     World::of::<primordial::Parameters>(),
     World::of::<craigles::Parameters>(),
+    World::of::<island::Parameters>(),
     World::of::<circles::Parameters>(),
 ];
 

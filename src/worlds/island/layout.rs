@@ -1,0 +1,149 @@
+//! The archipelago at a given scale, and the columns of its animals and plots.
+//!
+//! Each island has a square tile of plots to itself, and the tiles lie in staggered rows. A plot
+//! holds the ground, at most one plant or patch of algae, carrion and a trail, so food needs no
+//! sort. The ground is saved with the rest: a new seed or another GPU leaves it as it is.
+
+use glam::{Vec2, Vec3};
+use serde::Serialize;
+
+use super::Parameters;
+use crate::engine::{Column, Population, Space};
+use crate::worlds::Scale;
+
+pub const CAUSES: &[&str] = &["eaten", "starvation", "old_age", "erased"];
+pub const SPECIES: &[&str] = &["leafer", "stalker", "tide_sprite"];
+pub const STATES: &[&str] = &["wander", "forage", "flee", "pursue", "mate", "rest"];
+/// The side of a plot, in metres.
+pub const PLOT: f32 = 2.0;
+/// Each plot regrows, rots and fades once in this many steps.
+pub const SWEEP_STEPS: u32 = 20;
+/// A plot's carrion is an integer with this many to a unit of food, so that sums are exact.
+pub const CARRION_UNIT: f32 = 65_536.0;
+/// No animal is faster, in metres per second.
+pub const MOST_PACE: f32 = 100.0;
+/// No ground lies outside these heights.
+const HEIGHTS: std::ops::RangeInclusive<f32> = -10.0..=30.0;
+
+/// Where the islands lie and what each holds. Shaders read it as `world`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Archipelago {
+    /// The corner with the least x and z. The middle is at zero.
+    pub corner: [f32; 2],
+    pub islands: u32,
+    /// Islands in a row.
+    pub columns: u32,
+    pub rows: u32,
+    /// Plots along a tile.
+    pub side: u32,
+    /// How far every second row is shifted along x.
+    pub stagger: f32,
+    pub radius: f32,
+    /// On each island.
+    pub plants: u32,
+    pub algae: u32,
+    /// By species, over all islands.
+    pub soft_caps: [u32; 3],
+    pub day_steps: u32,
+    pub first_day_step: u32,
+}
+
+pub struct Layout {
+    pub archipelago: Archipelago,
+    pub space: Space,
+    pub animals: Population,
+    pub plots: Population,
+}
+
+impl Layout {
+    pub fn new(parameters: &Parameters, scale: Scale) -> Self {
+        let Parameters { world, food, .. } = parameters;
+        let factor = scale.factor(world.cap);
+        let islands = factor.round() as u32;
+        // Between whole numbers of islands, each grows or shrinks a little.
+        let area = factor / factor.round();
+        let radius = world.radius * area.sqrt() as f32;
+        // Open sea all round.
+        let side = 2 * (radius / PLOT).round() as u32 + 4;
+        let columns = f64::from(islands).sqrt().ceil() as u32;
+        let rows = islands.div_ceil(columns);
+        let tile = side as f32 * PLOT;
+        let stagger = if rows > 1 { tile / 2.0 } else { 0.0 };
+        let half = Vec2::new(columns as f32 * tile + stagger, rows as f32 * tile) / 2.0;
+
+        let cap = scale.population_or(world.cap);
+        let share =
+            |count: u32| (f64::from(count) * f64::from(cap) / f64::from(world.cap)).round() as u32;
+        let per_island = |count: u32| (f64::from(count) * area).round() as u32;
+        let species = parameters.species();
+        let founders = share(species.iter().map(|species| species.founders).sum());
+        let founders = scale.start_rows.unwrap_or(founders);
+        let (day_steps, first_day_step) = parameters.day_steps();
+        Self {
+            archipelago: Archipelago {
+                corner: (-half).into(),
+                islands,
+                columns,
+                rows,
+                side,
+                stagger,
+                radius,
+                plants: per_island(food.plants),
+                algae: per_island(food.algae),
+                soft_caps: species.map(|species| share(species.soft_cap)),
+                day_steps,
+                first_day_step,
+            },
+            space: Space {
+                origin: Vec3::new(-half.x, 0.0, -half.y),
+                size: 2.0 * Vec3::new(half.x, 0.0, half.y),
+                wrapped: false,
+            },
+            animals: animals(founders, cap.max(founders), half),
+            plots: plots(islands.saturating_mul(side * side)),
+        }
+    }
+}
+
+fn animals(founders: u32, capacity: u32, half: Vec2) -> Population {
+    let (along_x, along_z) = (-half.x..=half.x, -half.y..=half.y);
+    let genes = |name, element, genes| Column::genes(name, element, genes, 0.0..=1.0);
+    let columns = vec![
+        (Column::new("bodies", "Body").position(&[along_x.clone(), HEIGHTS, along_z.clone()]))
+            .label("species", SPECIES),
+        // The heading is in turns from +x towards +z, and outlasts a halt.
+        (Column::new("motions", "Motion").float("heading", -1.0..=1.0))
+            .float("pace", 0.0..=MOST_PACE)
+            .float("goal_x", along_x.clone())
+            .float("goal_z", along_z.clone()),
+        (Column::new("vitals", "Vitals").float("energy", 0.0..=5.0))
+            .float("health", 0.0..=1.0)
+            .float("age", 0.0..=1e6)
+            .float("cooldown", 0.0..=1000.0),
+        // `sprint` counts the seconds of a pursuit, and is negative during the rest after one.
+        (Column::new("minds", "Mind").label("state", STATES))
+            .float("hunger", 0.0..=1.0)
+            .float("fear", 0.0..=1.0)
+            .float("sprint", -60.0..=60.0),
+        // An animal that remembers no meal has the archipelago's corner here.
+        (Column::new("histories", "History").float("meal_x", along_x).float("meal_z", along_z))
+            .count("generation")
+            .count("kills"),
+        genes("physiques", "Physique", ["size", "speed", "sense", "metabolism"]),
+        genes("natures", "Nature", ["armor", "aggression", "fertility", "nocturnal"]),
+        Column::new("identities", "Identity").id("id").id("parent"),
+        Column::new("lineages", "Lineage").id("second_parent").id("founder"),
+    ];
+    Population { name: "animals", founders, capacity, columns }
+}
+
+fn plots(count: u32) -> Population {
+    let columns = vec![
+        Column::new("grounds", "Ground").float("height", HEIGHTS).float("moisture", 0.0..=1.0),
+        // A plant above the sea and algae below. It is negative where nothing grows.
+        Column::new("crops", "Crop").float("crop", -1.0..=1.0),
+        Column::new("carcasses", "Carcass").count("carrion"),
+        Column::new("trails", "Trail").float("trail", 0.0..=1.0),
+    ];
+    Population { name: "plots", founders: count, capacity: count, columns }
+}

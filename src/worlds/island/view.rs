@@ -1,0 +1,85 @@
+//! The island's picture, and what the window can ask of it.
+
+use glam::{UVec2, Vec3};
+
+use super::layout::{Archipelago, Layout};
+use super::tools;
+use crate::engine::{Grid, Turnover};
+use crate::gpu::Scope;
+use crate::render::{Depth, Framing, Layer, View};
+use crate::worlds::Interaction;
+use crate::worlds::interaction::Day;
+
+const GUIDE: &str = "Golden Leafers graze, red Stalkers hunt, and blue Tide Sprites eat algae and \
+    carrion and leave glowing trails. Pairs mate and mix their genes, and the genes shape each \
+    body: long legs are fast, spines are armor, and a big head senses far.";
+
+/// By species, in linear light.
+const COATS: [[f32; 3]; 3] = [[0.95, 0.68, 0.2], [0.85, 0.06, 0.04], [0.12, 0.62, 1.0]];
+/// Islands along each side of the block that is drawn in full detail.
+const VICINITY: u32 = 5;
+/// Quads along the mesh of any other island.
+const COARSE_QUADS: u32 = 12;
+const BODY_VERTICES: u32 = 486;
+const FLORA_VERTICES: u32 = 90;
+const CARRION_VERTICES: u32 = 168;
+
+fn vicinity(archipelago: &Archipelago) -> UVec2 {
+    UVec2::new(archipelago.columns, archipelago.rows).min(UVec2::splat(VICINITY))
+}
+
+fn with_looks(scope: &Scope, archipelago: &Archipelago) -> Scope {
+    let coats = COATS.map(|[r, g, b]| format!("vec3f({r:?}, {g:?}, {b:?})")).join(", ");
+    let [columns, rows] = vicinity(archipelago).to_array();
+    scope.clone().define(format!(
+        "const COATS = array({coats});\nconst VICINITY = vec2u({columns}, {rows});\n\
+         const COARSE_QUADS = {COARSE_QUADS}u;\nconst BODY_VERTICES = {BODY_VERTICES}u;\n\
+         const FLORA_VERTICES = {FLORA_VERTICES}u;\nconst CARRION_VERTICES = {CARRION_VERTICES}u;"
+    ))
+}
+
+pub fn view(layout: &Layout, scope: &Scope, peak: f32) -> View {
+    let Layout { archipelago, space, animals, .. } = layout;
+    let scope = &with_looks(scope, archipelago);
+    let (nearby, side) = (vicinity(archipelago).element_product(), archipelago.side);
+    let coarse = archipelago.islands.saturating_mul(6 * COARSE_QUADS.pow(2));
+    let terrain = coarse.saturating_add(nearby * 6 * (side - 1).pow(2));
+    let food = |path, dots, vertices| {
+        let layer = Layer::fixed(path, scope, vertices);
+        layer.sieved(dots, nearby * side * side).with_depth(Depth::Write)
+    };
+    View {
+        framing: Framing { centre: Vec3::Y * peak / 4.0, size: space.size, closest: 4.0 },
+        background: [0.0; 3],
+        layers: vec![
+            Layer::fixed("worlds/island/draw_sky", scope, 3),
+            Layer::fixed("worlds/island/draw_terrain", scope, terrain).with_depth(Depth::Write),
+            Layer::each("worlds/island/draw_points", scope, animals, 6)
+                .sieved("worlds/island/dots_far", animals.capacity),
+            food("worlds/island/draw_flora", "worlds/island/dots_flora", FLORA_VERTICES),
+            food("worlds/island/draw_carrion", "worlds/island/dots_carrion", CARRION_VERTICES),
+            Layer::each("worlds/island/draw_bodies", scope, animals, BODY_VERTICES)
+                .sieved("worlds/island/dots_near", animals.capacity)
+                .with_depth(Depth::Write),
+        ],
+    }
+}
+
+pub fn interaction(
+    layout: &Layout,
+    scope: &Scope,
+    grid: &Grid,
+    turnover: &Turnover<'_>,
+) -> Interaction {
+    let Archipelago { day_steps, first_day_step, .. } = layout.archipelago;
+    let scope = with_looks(scope, &layout.archipelago);
+    Interaction {
+        marks: Some(turnover.marks.clone()),
+        tools: tools::all(&scope, turnover),
+        day: Some(Day { steps: day_steps, first_step: first_day_step }),
+        // Being eaten is the first cause, and no animal's dot is much over a metre in radius.
+        kills: Some((1, 1.0)),
+        species_colours: &COATS,
+        ..Interaction::new(GUIDE, "worlds/island/dots_animals", &scope, grid)
+    }
+}

@@ -1,0 +1,10 @@
+// The plots in which something grows.
+
+#import worlds/island/site
+
+var<storage> crops: array<Crop>;
+
+fn dot_of(item: u32) -> Dot {
+    let site = site_of(item);
+    return dot_at(site, crops[site.plot].crop >= 0.0);
+}

@@ -1,0 +1,124 @@
+// The land by biome, the sea over its floor, surf and trails. Islands near the focus have two
+// triangles to a plot and the others a coarse mesh, but all are shaded plot by plot.
+
+#import worlds/island/biomes
+#import worlds/island/looks
+#import worlds/island/noise
+#import worlds/island/shadow
+#import worlds/island/vicinity
+#import worlds/island/water
+
+var<storage> crops: array<Crop>;
+var<storage> trails: array<Trail>;
+
+struct Land {
+    @builtin(position) clip: vec4f,
+    // From the eye.
+    @location(0) offset: vec3f,
+    @location(1) sunlit: f32,
+    @location(2) @interpolate(flat) moment: vec2f,
+    @location(3) @interpolate(flat) corner: vec2f,
+    @location(4) @interpolate(flat) island: u32,
+}
+
+fn mesh_vertex(island: Island, quads: u32, index: u32) -> Land {
+    // Split along the same diagonal as `surface_at`.
+    let corner = vec2u((0x16u >> (index % 6u)) & 1u, (0x34u >> (index % 6u)) & 1u);
+    let cell = vec2f(vec2u(index / 6u % quads, index / 6u / quads) + corner) * (f32(world.side - 1u) / f32(quads));
+    let place = island.corner + (cell + 0.5) * PLOT;
+    let position = vec3f(place.x, surface_at(island, place).height, place.y);
+    let now = moment();
+    let sunlit = sunlit_at(island, vec3f(place.x, max(position.y, 0.0), place.y), light_at(now.x).key);
+    // The open sea has no shadows, so they fade out with depth.
+    let shown = mix(1.0, sunlit, saturate(1.0 + position.y / params.terrain.sea_depth));
+    // The floor is drawn just under the surface, or shallows would vanish at a low angle.
+    let drawn = vec3f(place.x, max(position.y, 0.1 * position.y), place.y);
+    return Land(clip_from_world(drawn), drawn - eye(), shown, now, island.corner, island.index);
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Land {
+    let fine = 6u * (world.side - 1u) * (world.side - 1u);
+    let near_vertices = fine * VICINITY.x * VICINITY.y;
+    if index < near_vertices {
+        let island = island_nearby(index / fine);
+        if island.index < world.islands {
+            return mesh_vertex(island, world.side - 1u, index % fine);
+        }
+    } else {
+        let coarse = 6u * COARSE_QUADS * COARSE_QUADS;
+        let island = (index - near_vertices) / coarse;
+        if !is_nearby(island) {
+            return mesh_vertex(island_numbered(island), COARSE_QUADS, (index - near_vertices) % coarse);
+        }
+    }
+    return Land(OFF_SCREEN, vec3f(), 0.0, vec2f(), vec2f(), 0u);
+}
+
+// The moisture, crop and trail at a place, blended from the four plots round it.
+fn blended(island: Island, place: vec2f) -> vec3f {
+    let low = cell_at(island, min(place - 0.5 * PLOT, island.corner + tile_size() - 1.5 * PLOT));
+    let within = saturate((place - middle_of(island, low)) / PLOT);
+    var sum = vec3f();
+    for (var corner = 0u; corner < 4u; corner++) {
+        let shift = vec2u(corner & 1u, corner >> 1u);
+        let plot = plot_in(island, low + shift);
+        let weights = mix(1.0 - within, within, vec2f(shift));
+        sum += weights.x * weights.y * vec3f(grounds[plot].moisture, max(crops[plot].crop, 0.0), trails[plot].trail);
+    }
+    return sum;
+}
+
+fn land_albedo(height: f32, moisture: f32, grain: f32) -> vec3f {
+    let terrain = params.terrain;
+    let meadow = mix(vec3f(0.36, 0.42, 0.075), vec3f(0.15, 0.36, 0.05), saturate(2.5 * (moisture - terrain.forest) + 1.0));
+    let green = mix(meadow, vec3f(0.045, 0.18, 0.045), smoothstep(-0.03, 0.03, moisture - terrain.forest + 0.05 * grain));
+    let sand = mix(vec3f(0.52, 0.41, 0.24), vec3f(0.76, 0.64, 0.39), smoothstep(0.0, 0.15, height));
+    let rock = mix(vec3f(0.25, 0.22, 0.2), vec3f(0.5, 0.48, 0.47), saturate((height - terrain.rock) / 5.0));
+    let lowland = mix(sand, green, smoothstep(-0.06, 0.06, height - terrain.beach + 0.25 * grain));
+    return mix(lowland, rock, smoothstep(-0.15, 0.15, height - terrain.rock + 1.5 * grain)) * (1.0 + 0.16 * grain);
+}
+
+// Lines of foam that run in to the shore.
+fn surf(depth: f32, time: f32, grain: f32) -> f32 {
+    let line = smoothstep(0.72, 0.95, on_circle(2.6 * depth + 15.0 * time + 0.6 * grain).x);
+    return max(0.4 * line * saturate(1.0 - depth / 0.55), 0.75 * (1.0 - smoothstep(0.015, 0.07, depth + 0.05 * grain)));
+}
+
+// A soft glow with motes in it, which show from close by.
+fn trail_glow(trail: f32, place: vec2f, time: f32, blur: f32) -> f32 {
+    let point = place * 2.5;
+    let cell = bitcast<vec2u>(vec2i(floor(point)));
+    let bits = mix_bits(mix_bits(cell.x) + cell.y);
+    let centre = 0.2 + 0.6 * vec2f(f32(bits & 255u), f32((bits >> 8u) & 255u)) / 255.0;
+    let twinkle = saturate(2.0 * on_circle(20.0 * time + unit_from_bits(bits)).x - 0.6);
+    let mote = saturate(1.6 - 9.0 * distance(fract(point), centre)) * twinkle * saturate(1.5 - 10.0 * blur);
+    return trail * trail * (0.3 * trail + 1.6 * mote);
+}
+
+@fragment
+fn fragment(in: Land) -> @location(0) vec4f {
+    let light = light_at(in.moment.x);
+    let island = Island(in.island, in.corner);
+    let place = eye().xz + in.offset.xz;
+    let ground = surface_at(island, place);
+    let plots = blended(island, place);
+    let blur = footprint(in.offset);
+    let grain = gradient_noise(4u, 0.55 * place) * saturate(1.5 - blur);
+
+    var colour: vec3f;
+    if ground.height >= 0.0 {
+        // Darker under plants, which also stands in for them from afar.
+        let albedo = land_albedo(ground.height, plots.x, grain) * (1.0 - plots.y * vec3f(0.45, 0.25, 0.25));
+        let normal = normalize(vec3f(-ground.slope.x, 1.0, -ground.slope.y));
+        colour = hazy(light, lit(light, albedo, normal, in.sunlit), in.offset);
+    } else {
+        let depth = -ground.height;
+        let water = mix(SHALLOW_WATER, DEEP_WATER, smoothstep(0.0, 1.0, depth / params.terrain.sea_depth));
+        let below = mix(water, vec3f(0.45, 0.6, 0.42), exp(-3.5 * depth) * saturate(1.0 - depth));
+        let foamy = mix(below, vec3f(0.95), surf(depth, in.moment.y, grain) * saturate(1.3 - blur));
+        colour = sea_colour(light, normalize(in.offset), foamy, in.moment.y, in.sunlit);
+    }
+    colour += TRAIL_COLOUR * trail_glow(plots.z, place, in.moment.y, blur) * mix(0.3, 0.8, light.night);
+    return vec4f(colour, 1.0) * before_horizon(in.offset);
+}

@@ -1,0 +1,37 @@
+// Deals the founders over the islands: Tide Sprites into the shallows, and the others onto land.
+
+#import worlds/island/newcomer
+
+const MOST_TRIES = 64u;
+
+// The species that lies `share` of the way through an island's founders.
+fn species_dealt(share: f32) -> u32 {
+    let founders = vec3f(kinds.founders);
+    let rank = share * (founders.x + founders.y + founders.z);
+    return u32(rank > founders.x) + u32(rank > founders.x + founders.y);
+}
+
+fn is_home(species: u32, height: f32) -> bool {
+    return select(height > 0.0, height < 0.0 && -height < kinds.wading[species], species == SPECIES_TIDE_SPRITE);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let slot = item_index(group, lane);
+    if slot >= roster.live {
+        return;
+    }
+    let island = island_numbered(slot % world.islands);
+    let islanders = divide_up(roster.live - island.index, world.islands);
+    let species = species_dealt((f32(slot / world.islands) + 0.5) / f32(islanders));
+    let id = add_wide(roster.first_new_id, slot);
+    seed_random(id, PURPOSE_FOUNDER);
+    var place = vec2f();
+    for (var attempt = 0u; attempt < MOST_TRIES; attempt++) {
+        place = centre_of(island) + world.radius * random_in_disc();
+        if is_home(species, surface_at(island, place).height) {
+            break;
+        }
+    }
+    arrive(slot, id, species, place);
+}

@@ -1,0 +1,79 @@
+// Finds the nearest threat, prey and mate on the animal's island, and claims one within reach.
+
+#import engine/neighbours
+#import worlds/island/archipelago
+#import worlds/island/rules
+
+var<storage> signals: array<Signal>;
+var<storage, read_write> herds: array<Herd>;
+var<storage, read_write> encounters: array<Encounter>;
+var<storage, read_write> claims: array<atomic<u32>>;
+
+struct Nearest {
+    index: u32,
+    squared: f32,
+}
+
+var<private> me: u32;
+var<private> own: Signal;
+var<private> threat: Nearest;
+var<private> prey: Nearest;
+var<private> mate: Nearest;
+
+// The archipelago's cap is shared out evenly, and the first islands take what is left over.
+fn has_room(signal: Signal) -> bool {
+    let cap = world.soft_caps[species_of(signal)];
+    let share = cap / world.islands + u32(island_of(signal) < cap % world.islands);
+    return atomicLoad(&herds[herd_of(signal)].heads) < share;
+}
+
+fn within(range: f32) -> Nearest {
+    return Nearest(NO_TARGET, range * range);
+}
+
+fn sense(agent: u32) {
+    me = agent;
+    own = signals[agent];
+    let decides = has(own, DECIDES);
+    let alarm_range = select(0.0, params.senses.alarm * own.sight, decides && has(own, EXPOSED));
+    let prey_range = select(0.0, own.sight, decides && has(own, HUNTS));
+    var mate_range = 0.0;
+    if has(own, READY) && (decides || has(own, COURTING)) && has_room(own) {
+        mate_range = select(min(params.senses.contact, params.senses.mate_range), params.senses.mate_range, decides);
+    }
+    threat = within(alarm_range);
+    prey = within(prey_range);
+    mate = within(mate_range);
+    let reach = max(alarm_range, max(prey_range, mate_range));
+    if reach > 0.0 {
+        visit_neighbours(agent, vec3f(own.place.x, 0.0, own.place.y), reach);
+    }
+
+    var claimed = select(select(NO_TARGET, mate.index, has(own, COURTING)), prey.index, has(own, PURSUING));
+    if claimed != NO_TARGET && distance(own.place, signals[claimed].place) < params.senses.contact {
+        atomicMax(&claims[claimed], claim_key(agent));
+    } else {
+        claimed = NO_TARGET;
+    }
+    encounters[agent] = Encounter(threat.index, prey.index, mate.index, NO_TARGET, NO_TARGET, claimed, 0.0, 0.0);
+}
+
+fn meet(index: u32) {
+    let other = signals[index];
+    if island_of(other) != island_of(own) || index == me {
+        return;
+    }
+    let offset = other.place - own.place;
+    let squared = dot(offset, offset);
+    let species = species_of(other);
+    if species == SPECIES_STALKER && squared < threat.squared {
+        threat = Nearest(index, squared);
+    }
+    let keenness = select(1.0, params.hunting.sprite_keenness, species == SPECIES_TIDE_SPRITE);
+    if has(other, EXPOSED) && squared < prey.squared * keenness * keenness {
+        prey = Nearest(index, squared / max(keenness * keenness, TINY));
+    }
+    if species == species_of(own) && has(other, READY) && squared < mate.squared {
+        mate = Nearest(index, squared);
+    }
+}

@@ -1,0 +1,48 @@
+// Settles the claims on animals. A Stalker that holds its claim bites. Two that hold each
+// other's are a pair, whose leader claims the herd's one birth of this step.
+
+#import common/claims
+#import common/launch
+#import worlds/island/rules
+
+var<uniform> roster: Roster;
+var<storage> signals: array<Signal>;
+var<storage> claims: array<u32>;
+var<storage> vitals: array<Vitals>;
+var<storage> physiques: array<Physique>;
+var<storage> natures: array<Nature>;
+var<storage, read_write> encounters: array<Encounter>;
+var<storage, read_write> herds: array<Herd>;
+
+fn bite(hunter: u32, prey: u32) {
+    let hunting = params.hunting;
+    let force = hunting.damage + hunting.aggression_damage * natures[hunter].aggression + hunting.size_damage * physiques[hunter].size;
+    let protection = 1.0 + hunting.armor_protection * natures[prey].armor + hunting.size_protection * physiques[prey].size;
+    let wound = force / protection * STEP_SECONDS;
+    encounters[prey].wound = wound;
+    if wound > 0.0 && wound >= vitals[prey].health {
+        encounters[hunter].meal = max(hunting.meal * bulk(physiques[prey]), TINY);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let agent = item_index(group, lane);
+    if agent >= roster.live {
+        return;
+    }
+    let other = encounters[agent].claimed;
+    if other == NO_TARGET {
+        return;
+    }
+    let own = signals[agent];
+    let holds = claims[other] == claim_key(agent);
+    if holds && has(own, PURSUING) {
+        bite(agent, other);
+    }
+    // The keys pick the leader, so that no direction on the map passes on its founder.
+    let is_mutual = holds && has(own, COURTING) && claims[agent] == claim_key(other);
+    if is_mutual && claim_key(agent) > claim_key(other) {
+        atomicMax(&herds[herd_of(own)].birthright, claim_key(agent));
+    }
+}

@@ -1,0 +1,59 @@
+// Sums each animal up for its neighbours and for the later stages, and counts the herds.
+
+#import common/launch
+#import common/space
+#import common/state
+#import worlds/island/archipelago
+#import worlds/island/rules
+
+var<uniform> roster: Roster;
+var<uniform> now: Now;
+var<storage> bodies: array<Body>;
+var<storage> vitals: array<Vitals>;
+var<storage> minds: array<Mind>;
+var<storage> physiques: array<Physique>;
+var<storage> natures: array<Nature>;
+var<storage> identities: array<Identity>;
+var<storage, read_write> signals: array<Signal>;
+var<storage, read_write> herds: array<Herd>;
+
+// Whole rows of the grid take turns, so that the threads of a workgroup search or idle together.
+fn has_turn(position: vec3f) -> bool {
+    return u32(in_grid(position).z * grid.cells_per_unit.z) % params.senses.interval == now.turn;
+}
+
+fn flag(bit: u32, holds: bool) -> u32 {
+    return select(0u, bit, holds);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let agent = item_index(group, lane);
+    if agent >= roster.live {
+        return;
+    }
+    let body = bodies[agent];
+    let life = vitals[agent];
+    let mind = minds[agent];
+    let physique = physiques[agent];
+    let nature = natures[agent];
+    let is_stalker = body.species == SPECIES_STALKER;
+    let is_foraging = mind.state == STATE_FORAGE;
+    let is_ready = life.age >= maturity(body.species, physique) && life.cooldown <= 0.0 && life.energy > params.mating.energy;
+    let hunts = is_stalker && life.energy < params.hunting.below_energy && mind.sprint >= 0.0;
+
+    let flags = body.species
+        | flag(DECIDES, has_turn(body.position) || mind.state == STATE_PURSUE)
+        | flag(READY, is_ready)
+        | flag(HUNTS, hunts)
+        | flag(EXPOSED, body.species == SPECIES_LEAFER || (!is_stalker && body.position.y >= 0.0))
+        | flag(PECKISH, !is_stalker && mind.hunger > select(params.drives.hungry, params.drives.sated, is_foraging))
+        | flag(GRAZING, !is_stalker && is_foraging)
+        | flag(PURSUING, hunts && mind.state == STATE_PURSUE)
+        | flag(COURTING, is_ready && mind.state == STATE_MATE)
+        | flag(OLD, life.age >= lifespan(body.species, physique, nature, identities[agent].id))
+        | (island_at(body.position.xz).index << ISLAND_SHIFT);
+    let signal = Signal(body.position.xz, flags, sight_of(physique, nature, now.daylight));
+    signals[agent] = signal;
+    atomicAdd(&herds[herd_of(signal)].heads, 1u);
+}
