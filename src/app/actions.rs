@@ -68,6 +68,16 @@ pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 22] = [
     (Action::Quit, command(Key::Q), "Quit"),
 ];
 
+/// A shortcut as it is printed on the keys.
+pub fn key_name(context: &egui::Context, keys: &KeyboardShortcut) -> String {
+    match keys.logical_key {
+        key @ (Key::Period | Key::OpenBracket | Key::CloseBracket) => {
+            key.symbol_or_name().to_owned()
+        }
+        _ => context.format_shortcut(keys),
+    }
+}
+
 const TOOL_KEYS: [Key; 9] = {
     use Key::*;
     [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9]
@@ -99,7 +109,7 @@ impl Shell {
         let Some((_, keys, text)) = SHORTCUTS.iter().find(|entry| entry.0 == action) else {
             return;
         };
-        let tooltip = format!("{text} ({})", button.ctx.format_shortcut(keys));
+        let tooltip = format!("{text} ({})", key_name(&button.ctx, keys));
         if button.on_hover_text(tooltip).clicked() {
             self.act(action);
         }

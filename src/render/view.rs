@@ -138,7 +138,11 @@ impl View {
             }
         }
         if let Some(first) = layers.iter().position(|layer| layer.sieve.is_some()) {
-            let dots = Layer::fixed("render/splats", &layers[first].splat_scope(), 3);
+            let (path, depth) = match layers[first].depth {
+                Depth::Write => ("render/splats_solid", Depth::Write),
+                _ => ("render/splats_soft", Depth::Ignore),
+            };
+            let dots = Layer::fixed(path, &layers[first].splat_scope(), 3).with_depth(depth);
             layers.insert(first, Layer { arguments: Some(sieve::splat_draw()), ..dots });
         }
         layers

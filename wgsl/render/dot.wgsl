@@ -16,6 +16,13 @@ struct Dot {
 // Below this radius in pixels a sprite would flicker as it moves, so it fades instead.
 const SMALLEST_RADIUS = 0.9;
 
+// The opacity that stands in for a smaller radius. By the area a far view would be too dark to
+// read, and by the radius so full that crowds would not stand out.
+fn faintness(pixels: f32) -> f32 {
+    let share = min(pixels / SMALLEST_RADIUS, 1.0);
+    return share * mix(0.35, 1.0, share);
+}
+
 // The pixel of a dot's centre, from the top left, then its radius in pixels and its clip w.
 fn on_screen(seen: Dot) -> vec4f {
     let clip = clip_from_world(seen.position);

@@ -20,9 +20,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if agent >= roster.live {
         return;
     }
-    let screen = on_screen(dot_of(agent));
+    let seen = dot_of(agent);
+    let screen = on_screen(seen);
     let miss = distance(screen.xy, query.pointer) / (screen.z + abs(query.slack));
-    if query.slack > 0.0 && screen.w > 0.0 && miss < 1.0 {
+    if query.slack > 0.0 && is_in_view(seen, screen) && miss < 1.0 {
         // Both a close hit and a place near the eye count.
         let score = (1.0 - 0.5 * miss) / (1.0 + screen.w * screen.w);
         let steps = min(0xffffffffu >> probe.slot_bits, 0xffffu);

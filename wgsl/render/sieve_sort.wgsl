@@ -14,7 +14,7 @@ var<storage, read_write> splat_draw: array<atomic<u32>>;
 
 // Covers the very pixels that its sprite would, so nothing jumps where one takes over.
 fn splat(seen: Dot, screen: vec4f) {
-    let opacity = seen.colour.a * select(screen.z / SMALLEST_RADIUS, 1.0, SOLID);
+    let opacity = seen.colour.a * select(faintness(screen.z), 1.0, SOLID);
     let size = vec2u(camera.viewport);
     for (var i = 0u; i < 9u; i++) {
         let corner = floor(screen.xy) + vec2f(f32(i % 3u), f32(i / 3u)) - 1.0;

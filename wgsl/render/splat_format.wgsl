@@ -25,7 +25,11 @@ fn solid_splat(colour: vec3f, w: f32) -> u32 {
     return (max(u32(2047.0 / (1.0 + w)), 1u) << 21u) | (bits.r << 14u) | (bits.g << 7u) | bits.b;
 }
 
+fn solid_w(word: u32) -> f32 {
+    return 2047.0 / (f32(word >> 21u) + 0.5) - 1.0;
+}
+
 fn solid_colour(word: u32) -> vec4f {
     let root = vec3f(vec3u(word >> 14u, word >> 7u, word) & vec3u(127u)) / 127.0;
-    return vec4f(root * root, f32(word != 0u));
+    return vec4f(root * root, 1.0);
 }

@@ -21,8 +21,7 @@ fn sprite(vertex: u32, position: vec3f, radius: f32, extent: f32, colour: vec4f)
     let reach = mix(1.0, extent, smoothstep(1.0, 4.0, pixels)) + 0.5 / pixels;
     out.offset = quad_corner(vertex) * reach;
     out.clip += vec4f(out.offset * pixels * 2.0 / camera.viewport * out.clip.w, 0.0, 0.0);
-    // Fading with the radius, and not the area, keeps a far view bright enough to read.
-    out.colour = vec4f(colour.rgb, colour.a * true_pixels / pixels);
+    out.colour = vec4f(colour.rgb, colour.a * faintness(true_pixels));
     out.detail.x = pixels;
     return out;
 }

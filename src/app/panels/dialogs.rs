@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Context, Id, Modal, Ui};
 
 use super::style;
-use crate::app::actions::SHORTCUTS;
+use crate::app::actions::{SHORTCUTS, key_name};
 use crate::app::documents::Purpose;
 use crate::app::shell::Shell;
 
@@ -63,7 +63,7 @@ impl Shell {
             ui.separator();
         }
         let gestures = GESTURES.map(|(gesture, meaning)| (gesture.to_owned(), meaning));
-        let keys = SHORTCUTS.map(|(_, keys, meaning)| (ui.ctx().format_shortcut(&keys), meaning));
+        let keys = SHORTCUTS.map(|(_, keys, meaning)| (key_name(ui.ctx(), &keys), meaning));
         let rows: Vec<_> = gestures.into_iter().chain(keys).collect();
         let (left, right) = rows.split_at(rows.len().div_ceil(2));
         ui.columns_const(|[first, second]| {

@@ -61,6 +61,7 @@ impl Shell {
         }
         let search = egui::TextEdit::singleline(&mut self.panels.filter).hint_text("Search");
         ui.add(search.desired_width(f32::INFINITY));
+        ui.weak("Those in italics wait for a restart. The rest act at once.");
         let filter = words(self.panels.filter.trim()).to_lowercase();
 
         // A reset goes back to the preset's value, which need not be the world's default.

@@ -10,7 +10,8 @@ var<storage> motions: array<Motion>;
 fn dot_of(agent: u32) -> Dot {
     let body = bodies[agent];
     let colour = depth_cued(agent_colour(agent, colour_of_hue(motions[agent].hue)), body.position);
-    return Dot(body.position, SMALLEST_RADIUS * body.size, vec4f(colour, 0.6), 2.0);
+    let shows = clearness(body.position) > 0.0;
+    return Dot(body.position, SMALLEST_RADIUS * body.size, vec4f(colour, 0.6), 2.0 * f32(shows));
 }
 
 fn sense_radius(agent: u32) -> f32 {
