@@ -99,8 +99,8 @@ impl Talk {
             Call::Design(job) => job.poll().map(|protocol| {
                 let protocol = protocol?;
                 *editor = protocol.to_toml();
-                self.designed = Some((protocol.hypothesis, question.clone()));
-                Ok(editor.trim_end().to_owned())
+                self.designed = Some((protocol.hypothesis.clone(), question.clone()));
+                Ok(protocol.hypothesis)
             }),
             Call::Analysis(job) => job.poll().map(|analysis| {
                 let analysis = analysis?;
