@@ -72,6 +72,7 @@ fn a_bad_row_is_an_error_that_names_its_line() {
         ("primordial", "x,y,X\n1,2,3", "line 1: there are two columns named x"),
         ("primordial", "x,y,species\n1,2,5", "line 2: species = '5' is not one of 0, 1, 2, 3, 4"),
         ("primordial", "x,y\n\"1,500\",2", "line 2: x = '1,500' is ambiguous"),
+        ("primordial", "x;y\n1.500,75;2", "line 2: x = '1.500,75' has a thousands separator"),
         ("primordial", "id,x,y\n4,1,2\n4,3,4", "line 3: id 4 is also on line 2"),
         ("primordial", "id,x,y\n-1,1,2", "line 2: id = '-1'"),
     ] {
