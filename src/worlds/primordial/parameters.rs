@@ -128,7 +128,7 @@ pub struct Predation {
     #[schemars(extend("default" = false))]
     pub food_chain: bool,
     /// A predator is more than this many times its prey's size.
-    #[schemars(range(min = 1.05, max = 2), extend("default" = 1.5))]
+    #[schemars(range(min = 1.05, max = 2), extend("default" = 1.3))]
     pub size_ratio: f32,
     /// Off allows cannibalism, by size.
     #[schemars(extend("default" = true))]
