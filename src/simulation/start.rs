@@ -146,7 +146,9 @@ impl Start {
 /// The bits of one cell, or what is wrong with it.
 fn value(scalar: &Scalar, cell: &str, delimiter: u8) -> Result<u64, String> {
     let is_separator = |c: char| c.is_whitespace() || ",.'".contains(c);
-    if cell.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && cell.matches(is_separator).count() > 1 {
+    if cell.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+        && cell.matches(is_separator).count() > 1
+    {
         return Err("has a thousands separator; write the number without it".to_owned());
     }
     // Between commas, a quoted "1,500" could be either of two numbers.

@@ -155,6 +155,7 @@ impl Shell {
             charts.push(BarChart::new(title(&species.name), bars).stack_on(&below));
         }
         let plot = style::plot("histogram", 76.0).include_x(0.0).include_x(1.0);
+        let plot = plot.x_axis_formatter(|mark, _| style::short(mark.value));
         plot.show(ui, |plot| charts.into_iter().for_each(|chart| plot.bar_chart(chart)));
     }
 }

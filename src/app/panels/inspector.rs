@@ -60,6 +60,7 @@ impl Shell {
 
     fn describe(&self, ui: &mut Ui, creature: &Creature, name: &str) {
         ui.set_width(CARD_POINTS);
+        ui.spacing_mut().interact_size.y = 14.0;
         let agents = self.session.agents();
         let species = creature.bits(agents, "species").unwrap_or(0) as usize;
         let colour = style::colour(self.session.species_colour(species));

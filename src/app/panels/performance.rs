@@ -11,6 +11,8 @@ use crate::units::{byte_size, grouped};
 /// The frames that the stages' times are averaged over.
 const AVERAGED_FRAMES: usize = 60;
 
+type Measure = fn(&Frame) -> f64;
+
 impl Shell {
     pub(super) fn performance(&mut self, ui: &mut Ui) {
         ui.weak(self.gpu.adapter().to_string());
@@ -49,7 +51,7 @@ impl Shell {
     fn frame_times(&self, ui: &mut Ui) {
         style::heading(ui, "Frame time in ms");
         let on_gpu = |frame: &Frame| frame.stages.iter().map(|(_, ms)| ms).sum();
-        let curves: [(_, _, fn(&Frame) -> f64); 3] = [
+        let curves: [(_, _, Measure); 3] = [
             ("between frames", style::TEXT, |frame| frame.interval_ms),
             ("on the GPU", style::ACCENT, on_gpu),
             ("on the CPU", Color32::from_rgb(230, 159, 0), |frame| frame.cpu_ms),
