@@ -54,6 +54,15 @@ impl Adapter {
         }
     }
 
+    /// Older lavapipe, such as Debian 12's, compiles the values of uniforms into a shader, and
+    /// crashes doing so on some of ours. It leaves storage buffers alone.
+    pub(super) fn mishandles_uniforms(&self) -> bool {
+        let version = self.driver.strip_prefix("llvmpipe Mesa ");
+        version
+            .and_then(|version| version.split('.').next()?.parse().ok())
+            .is_some_and(|major: u32| major < 24)
+    }
+
     /// Whether this is a driver that runs on the CPU.
     pub fn is_software(&self) -> bool {
         self.device_type == "cpu"

@@ -48,11 +48,16 @@ impl Gpu {
         })?;
         let offered = native.limits();
         // Everything else stays at what WebGPU guarantees, so what runs here runs anywhere.
-        let required_limits = wgpu::Limits {
+        let mut required_limits = wgpu::Limits {
             max_buffer_size: offered.max_buffer_size,
             max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
             ..Default::default()
         };
+        let uniforms_as_storage = adapter.mishandles_uniforms();
+        if uniforms_as_storage {
+            required_limits.max_storage_buffers_per_shader_stage =
+                offered.max_storage_buffers_per_shader_stage;
+        }
         let (device, queue) = pollster::block_on(native.request_device(&wgpu::DeviceDescriptor {
             label: Some("teem"),
             required_features: native.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -78,7 +83,7 @@ impl Gpu {
         Ok(Self {
             device,
             queue,
-            launch: Launch { workgroup_size, ..Launch::default() },
+            launch: Launch { workgroup_size, uniforms_as_storage, ..Launch::default() },
             steps_per_submit,
             guarded: options.guarded,
             room,

@@ -3,17 +3,23 @@
 use super::{Buffer, Shader};
 use crate::error::Result;
 
-/// How items are laid over workgroups. No choice here changes a result.
+/// How kernels are fitted to a device. No choice here changes a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Launch {
     pub workgroup_size: u32,
     /// Workgroups per row. A dispatch holds at most 65,535 in one dimension, so counts fold into 2D.
     pub fold_width: u32,
+    /// For a driver that cannot be trusted with uniforms: see [`super::Adapter::mishandles_uniforms`].
+    pub uniforms_as_storage: bool,
 }
 
 impl Default for Launch {
     fn default() -> Self {
-        Self { workgroup_size: super::Tuning::default().workgroup_size, fold_width: 16_384 }
+        Self {
+            workgroup_size: super::Tuning::default().workgroup_size,
+            fold_width: 16_384,
+            uniforms_as_storage: false,
+        }
     }
 }
 

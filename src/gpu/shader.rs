@@ -17,15 +17,16 @@ pub struct Shader {
     pub path: &'static str,
     pub source: String,
     pub(super) bindings: Vec<(Buffer, wgpu::BufferBindingType)>,
+    uniforms_as_storage: bool,
 }
 
 impl Shader {
     pub fn assemble(path: &'static str, scope: &Scope, launch: Launch) -> Result<Self> {
-        let Launch { workgroup_size, fold_width } = launch;
+        let Launch { workgroup_size, fold_width, uniforms_as_storage } = launch;
         let source = format!(
             "const WORKGROUP_SIZE = {workgroup_size}u;\nconst FOLD_WIDTH = {fold_width}u;\n"
         );
-        let mut shader = Self { path, source, bindings: Vec::new() };
+        let mut shader = Self { path, source, bindings: Vec::new(), uniforms_as_storage };
         let declarations = scope.buffers.iter().map(|(_, buffer)| &*buffer.declaration);
         let (mut seen, mut included) = (vec![""], Vec::new());
         for text in declarations.chain(scope.snippets.iter().map(String::as_str)) {
@@ -63,6 +64,9 @@ impl Shader {
     }
 
     fn push(&mut self, line: &str, scope: &Scope) -> Result<()> {
+        if let Some(rest) = line.strip_prefix("var<uniform>").filter(|_| self.uniforms_as_storage) {
+            return self.push(&format!("var<storage>{rest}"), scope);
+        }
         if let Some((name, kind)) = resource(line) {
             let (_, buffer) = scope.buffers.iter().find(|(n, _)| n == name).ok_or_else(|| {
                 Error::gpu(format!("{}.wgsl binds `{name}`, which is not in scope", self.path))
