@@ -1,7 +1,5 @@
 // The land by biome, the sea over its floor, surf and trails. Islands near the focus have two
 // triangles to a plot and the others a coarse mesh, but all are shaded plot by plot.
-//
-// Both stages choose with `select`, because Mesa 22 crashes on them if they branch.
 
 #import worlds/island/biomes
 #import worlds/island/looks
@@ -42,14 +40,19 @@ fn mesh_vertex(island: Island, quads: u32, index: u32) -> Land {
 fn vertex(@builtin(vertex_index) index: u32) -> Land {
     let fine = 6u * (world.side - 1u) * (world.side - 1u);
     let near_vertices = fine * VICINITY.x * VICINITY.y;
-    let coarse = 6u * COARSE_QUADS * COARSE_QUADS;
-    let is_fine = index < near_vertices;
-    let rest = index - near_vertices;
-    let island = select(rest / coarse, island_nearby(index / fine).index, is_fine);
-    let quads = select(COARSE_QUADS, world.side - 1u, is_fine);
-    var land = mesh_vertex(island_numbered(min(island, world.islands - 1u)), quads, select(rest % coarse, index % fine, is_fine));
-    land.clip = select(OFF_SCREEN, land.clip, (island < world.islands) & (is_fine == is_nearby(island)));
-    return land;
+    if index < near_vertices {
+        let island = island_nearby(index / fine);
+        if island.index < world.islands {
+            return mesh_vertex(island, world.side - 1u, index % fine);
+        }
+    } else {
+        let coarse = 6u * COARSE_QUADS * COARSE_QUADS;
+        let island = (index - near_vertices) / coarse;
+        if !is_nearby(island) {
+            return mesh_vertex(island_numbered(island), COARSE_QUADS, (index - near_vertices) % coarse);
+        }
+    }
+    return Land(OFF_SCREEN, vec3f(), 0.0, vec2f(), vec2f(), 0u);
 }
 
 // The moisture, crop and trail at a place, blended from the four plots round it.
@@ -103,18 +106,19 @@ fn fragment(in: Land) -> @location(0) vec4f {
     let blur = footprint(in.offset);
     let grain = gradient_noise(4u, 0.55 * place) * saturate(1.5 - blur);
 
-    // Darker under plants, which also stands in for them from afar.
-    let albedo = land_albedo(ground.height, plots.x, grain) * (1.0 - plots.y * vec3f(0.45, 0.25, 0.25));
-    let normal = normalize(vec3f(-ground.slope.x, 1.0, -ground.slope.y));
-    let land = hazy(light, lit(light, albedo, normal, in.sunlit), in.offset);
-
-    let depth = max(-ground.height, 0.0);
-    let water = mix(SHALLOW_WATER, DEEP_WATER, smoothstep(0.0, 1.0, depth / params.terrain.sea_depth));
-    let below = mix(water, vec3f(0.45, 0.6, 0.42), exp(-3.5 * depth) * saturate(1.0 - depth));
-    let foamy = mix(below, vec3f(0.95), surf(depth, in.moment.y, grain) * saturate(1.3 - blur));
-    let sea = sea_colour(light, normalize(in.offset), foamy, in.moment.y, in.sunlit);
-
-    var colour = select(sea, land, ground.height >= 0.0);
+    var colour: vec3f;
+    if ground.height >= 0.0 {
+        // Darker under plants, which also stands in for them from afar.
+        let albedo = land_albedo(ground.height, plots.x, grain) * (1.0 - plots.y * vec3f(0.45, 0.25, 0.25));
+        let normal = normalize(vec3f(-ground.slope.x, 1.0, -ground.slope.y));
+        colour = hazy(light, lit(light, albedo, normal, in.sunlit), in.offset);
+    } else {
+        let depth = -ground.height;
+        let water = mix(SHALLOW_WATER, DEEP_WATER, smoothstep(0.0, 1.0, depth / params.terrain.sea_depth));
+        let below = mix(water, vec3f(0.45, 0.6, 0.42), exp(-3.5 * depth) * saturate(1.0 - depth));
+        let foamy = mix(below, vec3f(0.95), surf(depth, in.moment.y, grain) * saturate(1.3 - blur));
+        colour = sea_colour(light, normalize(in.offset), foamy, in.moment.y, in.sunlit);
+    }
     colour += TRAIL_COLOUR * trail_glow(plots.z, place, in.moment.y, blur) * mix(0.3, 0.8, light.night);
     return vec4f(colour, 1.0) * before_horizon(in.offset);
 }

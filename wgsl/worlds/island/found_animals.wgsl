@@ -12,8 +12,7 @@ fn species_dealt(share: f32) -> u32 {
 }
 
 fn is_home(species: u32, height: f32) -> bool {
-    // Mesa 22 crashes on this shader if it branches here.
-    return select(height > 0.0, (height < 0.0) & (-height < kinds.wading[species]), species == SPECIES_TIDE_SPRITE);
+    return select(height > 0.0, height < 0.0 && -height < kinds.wading[species], species == SPECIES_TIDE_SPRITE);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -48,14 +48,16 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         atomicStore(&herds[item].birthright, 0u);
     }
     let slice = divide_up(plot_roster.live, SWEEP_STEPS);
-    // Mesa 22 crashes on this shader if it returns early for the items past the slice.
+    if item >= slice {
+        return;
+    }
     let growing = now.sweep * slice + item;
-    if item < slice && growing < plot_roster.live {
+    if growing < plot_roster.live {
         grow(growing);
     }
     // Half a sweep away, so that no trail is read while it fades.
     let decaying = (now.sweep + SWEEP_STEPS / 2u) % SWEEP_STEPS * slice + item;
-    if item < slice && decaying < plot_roster.live {
+    if decaying < plot_roster.live {
         decay(decaying);
     }
 }
