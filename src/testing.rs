@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use bytemuck::Pod;
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use serde::de::DeserializeOwned;
 
 use crate::engine::Roster;
@@ -96,10 +96,6 @@ impl Random {
 
     pub fn in_square(&mut self) -> Vec2 {
         Vec2::new(self.unit(), self.unit())
-    }
-
-    pub fn in_cube(&mut self) -> Vec3 {
-        self.in_square().extend(self.unit())
     }
 
     pub fn in_disc(&mut self) -> Vec2 {

@@ -65,12 +65,46 @@ fn create_surface(
     instance: &wgpu::Instance,
     window: &Arc<Window>,
 ) -> Result<wgpu::Surface<'static>> {
-    instance.create_surface(window.clone()).map_err(|error| {
+    let surface = instance.create_surface(window.clone());
+    #[cfg(all(unix, not(target_os = "macos")))]
+    let surface = surface.or_else(|error| xcb_surface(instance, window).ok_or(error));
+    surface.map_err(|error| {
         Error::gpu(format!(
             "cannot draw to the window ({error}). Install your graphics card's driver; on Debian \
              or Ubuntu, `apt install libvulkan1 mesa-vulkan-drivers`."
         ))
     })
+}
+
+/// winit offers an X11 window as Xlib's, and some drivers, such as SwiftShader, take only XCB's.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn xcb_surface(instance: &wgpu::Instance, window: &Window) -> Option<wgpu::Surface<'static>> {
+    use std::ffi::c_void;
+    use std::ptr::NonNull;
+
+    use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+    use wgpu::rwh::{XcbDisplayHandle, XcbWindowHandle};
+
+    let handles = (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw());
+    let (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(window)) = handles else {
+        return None;
+    };
+    let id = u32::try_from(window.window).ok()?.try_into().ok()?;
+    // SAFETY: this is the function's signature, and winit keeps its library loaded. The connection
+    // is the display's own, and `Screen` drops its surface before its window.
+    unsafe {
+        let library = libloading::Library::new("libX11-xcb.so.1").ok()?;
+        let connection_of: libloading::Symbol<
+            '_,
+            unsafe extern "C" fn(*mut c_void) -> *mut c_void,
+        > = library.get(b"XGetXCBConnection").ok()?;
+        let connection = NonNull::new(connection_of(display.display?.as_ptr()));
+        let target = wgpu::SurfaceTargetUnsafe::RawHandle {
+            raw_display_handle: Some(XcbDisplayHandle::new(connection, display.screen).into()),
+            raw_window_handle: XcbWindowHandle::new(id).into(),
+        };
+        instance.create_surface_unsafe(target).ok()
+    }
 }
 
 impl Screen {

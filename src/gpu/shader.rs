@@ -71,12 +71,6 @@ impl Shader {
             let (_, buffer) = scope.buffers.iter().find(|(n, _)| n == name).ok_or_else(|| {
                 Error::gpu(format!("{}.wgsl binds `{name}`, which is not in scope", self.path))
             })?;
-            // Mesa 22's software driver crashes when a branch reads a shader's fourth uniform, so
-            // that binding is left unused.
-            let is_uniform = |kind| kind == wgpu::BufferBindingType::Uniform;
-            if is_uniform(kind) && self.bindings.iter().filter(|b| is_uniform(b.1)).count() == 3 {
-                self.bindings.push((buffer.clone(), kind));
-            }
             self.source += &format!("@group(0) @binding({}) ", self.bindings.len());
             self.bindings.push((buffer.clone(), kind));
         }

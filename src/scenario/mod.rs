@@ -88,13 +88,16 @@ impl Scenario {
 
     fn apply(&mut self, entries: &[file::Entry]) -> Result<()> {
         for entry in entries {
-            match entry.key.as_str() {
-                "description" => self.description = entry.text().to_owned(),
-                "seed" | "population" => {
-                    drop(self.set(&entry.key, entry.text()).map_err(|e| entry.blame(e))?)
+            let value = match entry.key.as_str() {
+                "description" => {
+                    self.description = entry.text().to_owned();
+                    continue;
                 }
-                key => drop(self.set(key, &entry.source).map_err(|error| entry.blame(error))?),
-            }
+                // A count may be a string, such as "1M".
+                "seed" | "population" => entry.text(),
+                _ => &entry.source,
+            };
+            self.set(&entry.key, value).map_err(|error| entry.blame(error))?;
         }
         Ok(())
     }
