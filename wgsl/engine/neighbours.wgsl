@@ -58,13 +58,16 @@ fn stride_for(block: Block) -> u32 {
     return max(divide_up(candidates, search.budget), 1u);
 }
 
-// Meets every `stride`-th candidate after the first `skipped`. Returns how many to skip next.
+// Meets every `stride`-th candidate after the first `skipped`.
 //
 // Rows go in pairs from opposite sides of the block. Where one is long the other is short, so the
 // threads of a wave, which wait for their longest loop, finish nearly together.
 // Both loops test at their end, which spares the wave a round in which no thread has work.
-fn walk(block: Block, stride: u32, skipped: u32) -> u32 {
-    var rows_left = (block.high.y - block.low.y + 1) * (block.high.z - block.low.z + 1);
+// The second lap is part of the same loop, as SwiftShader miscounts with a third one around it.
+fn walk(first_lap: Block, stride: u32, skipped: u32) {
+    var block = first_lap;
+    let rows = (block.high.y - block.low.y + 1) * (block.high.z - block.low.z + 1);
+    var rows_left = rows;
     var row = block.low.yz;
     var next = skipped;
     loop {
@@ -79,11 +82,15 @@ fn walk(block: Block, stride: u32, skipped: u32) -> u32 {
         next -= near.length + far.length;
         row = row_after(block, row);
         rows_left -= 2;
+        if rows_left <= 0 && block.lap != second_lap(block) {
+            block.lap = second_lap(block);
+            row = block.low.yz;
+            rows_left = rows;
+        }
         if rows_left <= 0 {
             break;
         }
     }
-    return next;
 }
 
 fn walk_pair(near: Run, far: Run, stride: u32, first: u32) -> u32 {
@@ -108,20 +115,13 @@ fn walk_pair(near: Run, far: Run, stride: u32, first: u32) -> u32 {
 // for some beyond. Returns how many neighbours each one met stands for: 1 unless over the budget.
 // A reach spans a few rows, so the loops run little more than twice `search.budget` times in all.
 fn visit_neighbours(agent: u32, position: vec3f, reach: f32) -> f32 {
-    var block = block_around(position, reach);
+    let block = block_around(position, reach);
     let stride = stride_for(block);
     var skipped = 0u;
     if stride > 1u {
         was_sampled = true;
         skipped = mix_bits(claim_key(agent)) % stride;
     }
-    let last_lap = second_lap(block);
-    loop {
-        skipped = walk(block, stride, skipped);
-        if block.lap == last_lap {
-            break;
-        }
-        block.lap = last_lap;
-    }
+    walk(block, stride, skipped);
     return f32(stride);
 }

@@ -205,3 +205,24 @@ fn a_wait_that_times_out_is_an_error() {
         (0..100).find_map(|_| simulation.memory.run(step()).and_then(|()| gpu.wait(None)).err());
     assert!(error.unwrap().to_string().contains("did not finish its work within 0 s"));
 }
+
+/// The other unit tests keep wgpu's checks on, and a driver compiles the shaders differently
+/// without them. The floats may round differently too, so only integers are compared.
+#[test]
+fn the_unchecked_shaders_that_users_run_agree_with_the_checked_ones() {
+    let unchecked = Gpu::new(&GpuOptions::default()).unwrap();
+    for world in world_names() {
+        let mut checked = start(world, "population=3000");
+        checked.step(30).unwrap();
+        let copy = Simulation::restore(&unchecked, &checked.snapshot().unwrap()).unwrap();
+        let [expected, found] = [checked, copy].map(|mut simulation| {
+            simulation.step(1).unwrap();
+            let saved = simulation.snapshot().unwrap().populations;
+            let agents = simulation.agents().unwrap();
+            let books: Vec<_> =
+                saved.iter().map(|saved| (saved.roster.live, saved.ledger)).collect();
+            (books, ["id", "neighbours", "kills", "state"].map(|name| agents.field(name)))
+        });
+        assert!(found == expected, "{world}");
+    }
+}
