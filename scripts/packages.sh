@@ -12,6 +12,9 @@ if ! command -v cargo >/dev/null; then
     exit 1
 fi
 
+# Outside a desktop session, Mesa's layer that picks the desktop's GPU only prints a false error.
+[ -n "${XDG_RUNTIME_DIR:-}" ] || export NODEVICE_SELECT=1
+
 # Mesa has the drivers for AMD and Intel cards, and lavapipe for a machine with no GPU.
 has_vulkan_driver() {
     [ -n "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] ||
