@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Grid, Population};
-use crate::gpu::{Buffer, Kernel, Scope};
+use crate::gpu::{Buffer, Extent, Kernel, Scope};
 
 /// The bound on the work of a neighbour search.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -42,7 +42,14 @@ impl Search {
             .with("search", Buffer::uniform("search", "Search", &self))
             .with("slice", slice(0, 1))
             .define(format!("const BATCH = {batch}u;"));
-        Kernel { split_items: Some(seekers.capacity), ..scope.kernel(path, seekers.each_live()) }
+        let launch = Buffer::zeroed("slice launch", 16);
+        let sizing = Scope::default().with("roster", seekers.roster()).with("slice", slice(0, 1));
+        let sizing = sizing.with("slice_launch", launch.clone());
+        let one_slice = vec![
+            sizing.kernel("engine/slice_launch", Extent::Groups(1)),
+            scope.kernel(path, Extent::Indirect(launch, 0)),
+        ];
+        Kernel { one_slice, ..scope.kernel(path, seekers.each_live()) }
     }
 }
 

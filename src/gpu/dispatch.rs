@@ -1,6 +1,6 @@
 //! A kernel compiled for a device and bound to its buffers.
 
-use super::{Extent, Gpu, Kernel, Launch, Memory, Shader};
+use super::{Extent, Gpu, Kernel, Memory, Shader};
 use crate::error::Result;
 
 /// A shader's bind group, and the means to build a pipeline that fits it.
@@ -68,9 +68,8 @@ pub struct Dispatch {
     pipeline: wgpu::ComputePipeline,
     group: wgpu::BindGroup,
     size: Size,
-    launch: Launch,
-    /// See [`Kernel::split_items`].
-    pub split_items: Option<u32>,
+    /// See [`Kernel::one_slice`].
+    pub one_slice: Vec<Dispatch>,
 }
 
 enum Size {
@@ -103,8 +102,8 @@ impl Dispatch {
                 Size::Indirect(memory.get(buffer)?.clone(), *offset)
             }
         };
-        let split_items = kernel.split_items;
-        Ok(Self { pipeline, group: bound.group, size, launch: gpu.launch, split_items })
+        let one_slice = Self::all(memory, &kernel.one_slice)?;
+        Ok(Self { pipeline, group: bound.group, size, one_slice })
     }
 
     pub fn all<'a>(
@@ -118,23 +117,16 @@ impl Dispatch {
     pub fn record_all(dispatches: &[Self], encoder: &mut wgpu::CommandEncoder) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for dispatch in dispatches {
-            dispatch.record(&mut pass, 1);
+            dispatch.record(&mut pass);
         }
     }
 
-    /// Records the kernel, or one of `slices` equal parts of a kernel that can be split.
-    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, slices: u32) {
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.group, &[]);
-        match (&self.size, self.split_items.filter(|_| slices > 1)) {
-            (_, Some(items)) => {
-                let [x, y, z] = self.launch.cover(items.div_ceil(slices));
-                pass.dispatch_workgroups(x, y, z);
-            }
-            (Size::Direct([x, y, z]), None) => pass.dispatch_workgroups(*x, *y, *z),
-            (Size::Indirect(buffer, offset), None) => {
-                pass.dispatch_workgroups_indirect(buffer, *offset);
-            }
+        match &self.size {
+            Size::Direct([x, y, z]) => pass.dispatch_workgroups(*x, *y, *z),
+            Size::Indirect(buffer, offset) => pass.dispatch_workgroups_indirect(buffer, *offset),
         }
     }
 }

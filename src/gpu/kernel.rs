@@ -73,7 +73,7 @@ impl Scope {
 
     /// The kernel in `wgsl/<path>.wgsl`.
     pub fn kernel(&self, path: &'static str, extent: Extent) -> Kernel {
-        Kernel { path, scope: self.clone(), extent, split_items: None }
+        Kernel { path, scope: self.clone(), extent, one_slice: Vec::new() }
     }
 }
 
@@ -93,11 +93,16 @@ pub struct Kernel {
     pub path: &'static str,
     pub scope: Scope,
     pub extent: Extent,
-    /// For a kernel that may run in slices over several submits, the most items that it covers.
-    pub split_items: Option<u32>,
+    /// If its work may be spread over several submits, the kernels that do one slice in its place.
+    pub one_slice: Vec<Kernel>,
 }
 
 impl Kernel {
+    /// This kernel, and those that may run in its place.
+    pub fn variants(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.one_slice)
+    }
+
     pub fn shader(&self, launch: Launch) -> Result<Shader> {
         Shader::assemble(self.path, &self.scope, launch)
     }

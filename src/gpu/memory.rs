@@ -157,7 +157,7 @@ impl Memory {
         kernels: impl IntoIterator<Item = &'a Kernel>,
         buffers: &[Buffer],
     ) -> Result<()> {
-        self.run(kernels)?;
+        self.run(kernels.into_iter().flat_map(Kernel::variants))?;
         let mut encoder = self.gpu.encoder();
         for buffer in buffers.iter().filter(|buffer| matches!(buffer.contents, Contents::Zeroed)) {
             encoder.clear_buffer(self.get(buffer)?, 0, Some(buffer.bytes));

@@ -10,7 +10,7 @@ pub fn buffers(kernels: &[Kernel], population: Option<&Population>) -> Result<Ve
     let mut buffers = vec![clock::buffer(), neighbours::slice(0, 1)];
     buffers.extend(population.into_iter().flat_map(Population::lasting_buffers));
     let survey = population.map_or(Vec::new(), |population| Survey(population).kernels());
-    for kernel in kernels.iter().chain(&survey) {
+    for kernel in kernels.iter().flat_map(Kernel::variants).chain(&survey) {
         buffers.extend(kernel.shader(Launch::default())?.buffers());
     }
     Ok(Buffer::merged(buffers))

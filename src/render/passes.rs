@@ -32,7 +32,7 @@ impl<'a> Passes<'a> {
         let descriptor =
             wgpu::ComputePassDescriptor { label: None, timestamp_writes: self.timestamps() };
         let mut pass = self.encoder.begin_compute_pass(&descriptor);
-        dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass, 1));
+        dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass));
     }
 
     /// Without a `background`, the pass draws over what is there.

@@ -191,7 +191,7 @@ impl Runner {
         let whole = |dispatches| Piece { dispatches, slice: 0, slices: 1 };
         let (mut pieces, mut first) = (VecDeque::new(), 0);
         for (index, (_, dispatch)) in self.program.iter().enumerate() {
-            if dispatch.split_items.is_some() {
+            if !dispatch.one_slice.is_empty() {
                 pieces.extend((first < index).then(|| whole(first..index)));
                 pieces.extend((0..slices).map(|slice| Piece {
                     dispatches: index..index + 1,
@@ -212,7 +212,12 @@ impl Runner {
         for piece in pieces {
             for stage in self.program[piece.dispatches.clone()].chunk_by(|a, b| a.0 == b.0) {
                 let mut pass = flight.begin_pass(&mut encoder);
-                stage.iter().for_each(|(_, dispatch)| dispatch.record(&mut pass, piece.slices));
+                for (_, dispatch) in stage {
+                    match piece.slices {
+                        1 => dispatch.record(&mut pass),
+                        _ => dispatch.one_slice.iter().for_each(|part| part.record(&mut pass)),
+                    }
+                }
                 flight.passes.push((stage[0].0, false));
             }
             if let Some((_, ends_step)) = flight.passes.last_mut() {
@@ -227,7 +232,7 @@ impl Runner {
         if has_census {
             encoder.clear_buffer(self.memory.get(&census)?, 0, Some(census.bytes));
             let mut pass = flight.begin_pass(&mut encoder);
-            self.survey.iter().for_each(|dispatch| dispatch.record(&mut pass, 1));
+            self.survey.iter().for_each(|dispatch| dispatch.record(&mut pass));
         }
         let census = has_census.then(|| (census.clone(), census.bytes as usize));
         for (source, bytes) in Tally::sources(&self.populations).into_iter().chain(census) {

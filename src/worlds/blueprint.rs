@@ -51,6 +51,7 @@ impl Blueprint {
         let asked_for = self.interaction.iter().flat_map(Interaction::kernels);
         let probes: Vec<_> = probes.into_iter().chain(asked_for).collect();
         let kernels = self.founding.iter().chain(self.step_kernels()).chain(&probes);
+        let kernels = kernels.flat_map(Kernel::variants);
         let compute: Result<Vec<_>> = kernels.map(|kernel| kernel.shader(launch)).collect();
         let markers = self.interaction.as_ref().map(|i| i.markers().shader(launch)).transpose()?;
         Ok(compute?.into_iter().chain(self.view.shaders(launch)?).chain(markers).collect())

@@ -7,13 +7,11 @@
 // A short batch is filled with repeats, which `meet` must then ignore by `is_repeat`.
 
 #import common/claims
-#import common/launch
 #import common/ledger
 #import engine/block
+#import engine/slice
 
-var<uniform> roster: Roster;
 var<uniform> search: Search;
-var<uniform> slice: Slice;
 var<uniform> fullest: u32;
 
 var<private> is_repeat: bool;
@@ -24,8 +22,7 @@ var<workgroup> group_sampled: atomic<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    // Slices interleave, so that each takes its share of a clump.
-    let first = (group_index(group) * slice.count + slice.index) * WORKGROUP_SIZE;
+    let first = first_in_slice(group_index(group));
     if first >= roster.live {
         return;
     }

@@ -42,46 +42,42 @@ fn sense(agent: u32) {
 
 fn eats(hunter: Body, hunted: Body) -> bool {
     let larger = hunter.size > hunted.size * params.predation.size_ratio;
-    if hunter.species == hunted.species {
-        return larger && params.predation.same_species_protection == 0u;
-    }
     let next_species = select(hunter.species + 1u, 0u, hunter.species + 1u == params.founders.species);
-    return select(larger, hunted.species == next_species, params.predation.food_chain == 1u);
+    let eats_stranger = select(larger, hunted.species == next_species, params.predation.food_chain == 1u);
+    let eats_kin = larger & (params.predation.same_species_protection == 0u);
+    return select(eats_stranger, eats_kin, hunter.species == hunted.species);
 }
 
+// The push from a neighbour who is too close.
+fn separation(distance: f32, sizes: f32, is_kin: bool) -> f32 {
+    let spacing = select(params.forces.neutral_spacing, params.forces.kin_spacing, is_kin);
+    let strength = select(params.forces.neutral_separation, params.forces.kin_separation, is_kin);
+    let softening = select(params.forces.neutral_softening, params.forces.kin_softening, is_kin);
+    return select(0.0, params.drives.separation * strength / (distance + softening), distance < spacing * sizes);
+}
+
+// It has no branch, not even a `&&`: some thread of a wave takes each one anyway.
 fn meet(index: u32) {
     let other = bodies[index];
     let offset = across_torus(body.position, other.position);
     let distance = length(offset);
-    if distance >= reach() || index == me {
-        return;
-    }
-    let sizes = body.size + other.size;
+    let is_near = (distance < reach()) & (index != me);
+    let is_seen = distance < own_sight;
     let is_kin = other.species == body.species;
     let is_prey = eats(body, other);
     let is_threat = eats(other, body);
+    let sizes = body.size + other.size;
 
-    var pull = 0.0;
-    if is_prey && distance < own_sight {
-        pull += hunt_strength / (distance + params.forces.hunt_softening);
-    }
-    if is_threat && distance < own_sight {
-        pull -= params.drives.flee * params.forces.flee / (distance + params.forces.flee_softening);
-    }
-    if is_kin && distance < params.forces.kin_spacing * sizes {
-        pull -= params.drives.separation * params.forces.kin_separation / (distance + params.forces.kin_softening);
-    }
-    if !is_kin && !is_prey && !is_threat && distance < params.forces.neutral_spacing * sizes {
-        pull -= params.drives.separation * params.forces.neutral_separation / (distance + params.forces.neutral_softening);
-    }
-    force += offset * (pull / max(distance, TINY));
+    let hunt = select(0.0, hunt_strength / (distance + params.forces.hunt_softening), is_prey & is_seen);
+    let flee = select(0.0, params.drives.flee * params.forces.flee / (distance + params.forces.flee_softening), is_threat & is_seen);
+    let push = select(0.0, separation(distance, sizes, is_kin), is_kin | !(is_prey | is_threat));
+    force += offset * select(0.0, (hunt - flee - push) / max(distance, TINY), is_near);
 
-    if is_kin && distance < params.senses.flock_radius {
-        kin += 1.0;
-        kin_offsets += offset;
-    }
-    if is_prey && distance < params.predation.contact * sizes && distance < prey_distance {
-        prey = index;
-        prey_distance = distance;
-    }
+    let flocks = is_near & is_kin & (distance < params.senses.flock_radius);
+    kin += f32(flocks);
+    kin_offsets += select(vec2f(), offset, flocks);
+
+    let is_caught = is_near & is_prey & (distance < min(params.predation.contact * sizes, prey_distance));
+    prey = select(prey, index, is_caught);
+    prey_distance = select(prey_distance, distance, is_caught);
 }

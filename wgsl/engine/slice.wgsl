@@ -1,0 +1,24 @@
+// A split search deals its workgroups out to the slices in stripes. Many stripes give each slice
+// its share of a clump, and wide ones keep the neighbours in cache.
+
+#import common/launch
+#import common/state
+
+var<uniform> roster: Roster;
+var<uniform> slice: Slice;
+
+// A stripe is 2 to this power workgroups, and a slice has at least 16 stripes where it can.
+fn stripe_power() -> u32 {
+    return firstLeadingBit(max(roster.live / (16u * WORKGROUP_SIZE * slice.count), 1u));
+}
+
+fn groups_per_slice() -> u32 {
+    return divide_up(divide_up(roster.live, WORKGROUP_SIZE << stripe_power()), slice.count) << stripe_power();
+}
+
+// The first agent of one of this slice's workgroups.
+fn first_in_slice(group: u32) -> u32 {
+    let power = stripe_power();
+    let skipped_stripes = (group >> power) * (slice.count - 1u) + slice.index;
+    return (group + (skipped_stripes << power)) * WORKGROUP_SIZE;
+}

@@ -1,0 +1,10 @@
+// Sizes one slice of a split search by the live agents, whose number the host does not know yet.
+
+#import engine/slice
+
+var<storage, read_write> slice_launch: vec4u;
+
+@compute @workgroup_size(1)
+fn main() {
+    slice_launch = fold(groups_per_slice());
+}
