@@ -21,5 +21,5 @@ pub use grid::{Grid, Space};
 pub use population::{Ledger, Population, Roster};
 pub use turnover::{Arrivals, Turnover};
 
-/// Items per workgroup in scans and sums, as in `common/tile.wgsl`.
+/// Items per workgroup in scans and sums, as in `common/launch.wgsl`.
 pub const TILE_ITEMS: u32 = 4096;

@@ -85,9 +85,9 @@ impl Population {
         Buffer::zeroed(&self.label("ledger"), size_of::<Ledger>() as u64)
     }
 
-    /// The dispatch arguments for `live` and for `previous`.
+    /// The dispatch arguments for `live`, for `previous`, and for the tiles of `live`.
     pub fn launches(&self) -> Buffer {
-        Buffer::zeroed(&self.label("launches"), 32)
+        Buffer::zeroed(&self.label("launches"), 48)
     }
 
     /// What outlasts a step.
@@ -132,9 +132,9 @@ impl Population {
         Extent::Indirect(self.launches(), 16)
     }
 
-    /// A workgroup per tile. Those past the live agents return at once.
-    pub(super) fn each_tile(&self) -> Extent {
-        Extent::Groups(self.capacity.div_ceil(TILE_ITEMS).max(1))
+    /// A workgroup per tile of live agents, and at least one.
+    pub fn each_tile(&self) -> Extent {
+        Extent::Indirect(self.launches(), 32)
     }
 
     /// Defines `copy_columns(source, destination)` for `columns`, in the direction of `buffers`.
@@ -170,8 +170,10 @@ impl Population {
     }
 
     pub fn write_roster(&self, memory: &Memory, roster: Roster) -> Result<()> {
-        let [x, y, z] = memory.gpu().launch.cover(roster.live);
-        memory.write(&self.launches(), &[x, y, z, 0])?;
+        let launch = memory.gpu().launch;
+        let tiles = launch.fold(roster.live.div_ceil(TILE_ITEMS).max(1));
+        let launches = [launch.cover(roster.live), [0; 3], tiles].map(|[x, y, z]| [x, y, z, 0]);
+        memory.write(&self.launches(), &launches)?;
         memory.write(&self.roster(), &[roster])
     }
 

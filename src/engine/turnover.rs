@@ -7,13 +7,12 @@ use super::{Column, Population, TILE_ITEMS};
 use crate::gpu::{Buffer, Extent, Kernel, Scope};
 
 /// Newcomers without parents, such as food. The fraction of one that is due carries over exactly.
+/// They begin the step, in place of [`super::clock::tick`], so a world has them once at most.
 pub struct Arrivals<'a> {
     pub population: &'a Population,
     pub per_second: f64,
     /// Nobody arrives while this many are alive. At most the capacity.
     pub limit: u32,
-    /// Whether this is the step's first kernel, in place of [`super::clock::tick`].
-    pub begins_step: bool,
 }
 
 impl Arrivals<'_> {
@@ -30,14 +29,13 @@ impl Arrivals<'_> {
             // Rounded up, so that one per second arrives at step 60 and not at 61.
             "fraction": (per_step.fract() * 2f64.powi(32)).ceil() as u32,
             "limit": self.limit,
-            "begins_step": self.begins_step,
         });
         let label = format!("{} arrivals", self.population.name);
         let admit =
             self.population.books().with("arrivals", Buffer::uniform(&label, "Arrivals", &rules));
         let most = Self::most_per_step(self.per_second).min(self.limit);
         vec![
-            admit.kernel("engine/admit", Extent::Groups(1)),
+            admit.kernel("engine/arrivals", Extent::Groups(1)),
             scope.clone().and(self.population.state()).kernel(path, Extent::Items(most)),
         ]
     }

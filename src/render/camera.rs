@@ -17,6 +17,27 @@ pub struct Framing {
     pub size: Vec3,
     /// The least height of the view, in world units.
     pub closest: f32,
+    /// The radius to which a landscape's corners are rounded off.
+    pub rounding: f32,
+}
+
+impl Framing {
+    pub fn new(centre: Vec3, size: Vec3, closest: f32) -> Self {
+        Self { centre, size, closest, rounding: 0.0 }
+    }
+
+    /// The height of the first view that shows all of a landscape. `tall` is height over width.
+    fn landscape_height(&self, tall: f32) -> f32 {
+        let [right, up, back] = Camera::new(*self).axes();
+        let inner = (self.size / 2.0 - self.rounding).max(Vec3::ZERO);
+        // The distance at which the outermost rounded corner touches one side of the view.
+        let clearing = |side: Vec3| {
+            let normal = (back + side / HALF_FIELD).with_y(0.0);
+            normal.abs().dot(inner) + normal.length() * self.rounding
+        };
+        let distance = [right * tall, -right * tall, -up].map(clearing).into_iter().fold(0.0, f32::max);
+        (2.0 * HALF_FIELD * distance).max(self.size.length() * (0.88 * tall).max(0.53))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +68,7 @@ impl Camera {
         if self.is_flat() {
             size.y.max(size.x * tall)
         } else if self.is_landscape() {
-            size.length() * (0.88 * tall).max(0.53)
+            self.framing.landscape_height(tall)
         } else {
             1.16 * size.length() * tall.max(1.0)
         }
@@ -164,7 +185,7 @@ impl Camera {
 
     /// `camera`, which each frame fills.
     pub fn scope() -> Scope {
-        let any = Self::new(Framing { centre: Vec3::ZERO, size: Vec3::ONE, closest: 1.0 });
+        let any = Self::new(Framing::new(Vec3::ZERO, Vec3::ONE, 1.0));
         Scope::default().with("camera", any.uniform(Vec2::ONE))
     }
 }
@@ -176,7 +197,7 @@ mod tests {
     #[test]
     fn zooming_keeps_the_point_under_the_pointer() {
         let size = Vec3::new(1600.0, 900.0, 0.0);
-        let mut camera = Camera::new(Framing { centre: size / 2.0, size, closest: 10.0 });
+        let mut camera = Camera::new(Framing::new(size / 2.0, size, 10.0));
         let (viewport, pointer) = (Vec2::new(800.0, 450.0), Vec2::new(600.0, 100.0));
         let under =
             |c: &Camera| c.focus.truncate() + (pointer - viewport / 2.0) * c.pixel_size(viewport);

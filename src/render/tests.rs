@@ -47,7 +47,7 @@ impl Studio {
     fn sprites(&self) -> Vec<u32> {
         let count =
             self.simulation.buffer::<u32>("worlds/primordial/draw_organisms draw", 1)[0] / 6;
-        self.simulation.buffer("worlds/primordial/dots_organisms visible", count.max(1) as usize)
+        self.simulation.buffer("worlds/primordial/draw_organisms visible", count.max(1) as usize)
             [..count as usize]
             .to_vec()
     }

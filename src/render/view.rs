@@ -35,6 +35,7 @@ pub struct Layer {
     pub(super) vertices: u32,
     pub(super) population: Option<Population>,
     sieve: Option<Sieve>,
+    preparation: Option<Kernel>,
     pub(super) depth: Depth,
     pub(super) is_luminous: bool,
     /// The arguments of an indirect draw.
@@ -50,6 +51,7 @@ impl Layer {
             vertices,
             population: None,
             sieve: None,
+            preparation: None,
             depth: Depth::Ignore,
             is_luminous: false,
             arguments: None,
@@ -60,7 +62,7 @@ impl Layer {
     /// an agent's colour through `agent_colour` in `render/colouring.wgsl`.
     pub fn each(path: &'static str, scope: &Scope, agents: &Population, vertices: u32) -> Self {
         let scope = scope.clone().and(agents.state()).and(Colouring::default().scope(agents));
-        let layer = Self::fixed(path, &scope, vertices).indirect();
+        let layer = Self::fixed(path, &scope, vertices).indirect(path);
         Self { population: Some(agents.clone()), ..layer }
     }
 
@@ -82,32 +84,48 @@ impl Layer {
     /// finds in `visible`. Smaller ones become dots. The file `dots` defines `dot_of`, as
     /// `render/dot.wgsl` describes, for at most `capacity` items.
     pub fn sieved(self, dots: &'static str, capacity: u32) -> Self {
-        let sieve = Sieve { dots, capacity };
-        let scope = self.scope.clone().with("visible", sieve.visible());
-        Self { scope, sieve: Some(sieve), ..self.indirect() }
+        let name = self.path;
+        self.with_sieve(Sieve { name, dots, capacity, splats: true })
     }
 
-    fn indirect(self) -> Self {
-        Self { arguments: Some(Buffer::zeroed(&format!("{} draw", self.path), 16)), ..self }
+    /// As [`Self::sieved`], but nothing becomes a dot. `name` tells like layers apart.
+    pub fn culled(self, name: &'static str, dots: &'static str, capacity: u32) -> Self {
+        self.with_sieve(Sieve { name, dots, capacity, splats: false })
+    }
+
+    fn with_sieve(self, sieve: Sieve) -> Self {
+        let (scope, name) = (self.scope.clone().with("visible", sieve.visible()), sieve.name);
+        Self { scope, sieve: Some(sieve), ..self.indirect(name) }
+    }
+
+    fn indirect(self, name: &str) -> Self {
+        Self { arguments: Some(Buffer::zeroed(&format!("{name} draw"), 16)), ..self }
+    }
+
+    /// Runs `kernel` in each frame, before those of this and later layers.
+    pub fn prepared_by(self, kernel: Kernel) -> Self {
+        Self { preparation: Some(kernel), ..self }
+    }
+
+    fn splats(&self) -> bool {
+        self.sieve.as_ref().is_some_and(|sieve| sieve.splats)
     }
 
     pub fn shader(&self, launch: Launch) -> Result<Shader> {
         Shader::assemble(self.path, &self.scope, launch)
     }
 
-    /// The kernels that write [`Self::arguments`].
     pub(super) fn kernels(&self) -> Vec<Kernel> {
+        self.preparation.iter().cloned().chain(self.counting()).collect()
+    }
+
+    /// The kernels that write [`Self::arguments`].
+    fn counting(&self) -> Vec<Kernel> {
         let Some(draw) = self.arguments.clone() else { return Vec::new() };
         match (&self.sieve, &self.population) {
             (Some(sieve), population) => {
-                let count = match population {
-                    Some(_) => {
-                        "var<uniform> roster: Roster;\nfn item_count() -> u32 { return roster.live; }"
-                    }
-                    None => "fn item_count() -> u32 { return shape.capacity; }",
-                };
                 let scope = self.scope.clone().and(self.splat_scope()).with("draw", draw);
-                sieve.kernels(&scope.define(count), self.vertices)
+                sieve.kernels(scope, population.as_ref(), self.vertices)
             }
             (None, Some(agents)) => {
                 let shape = json!({ "vertices": self.vertices });
@@ -137,7 +155,7 @@ impl View {
                 layer.scope = layer.scope.clone().and(colouring.scope(agents));
             }
         }
-        if let Some(first) = layers.iter().position(|layer| layer.sieve.is_some()) {
+        if let Some(first) = layers.iter().position(Layer::splats) {
             let (path, depth) = match layers[first].depth {
                 Depth::Write => ("render/splats_solid", Depth::Write),
                 _ => ("render/splats_soft", Depth::Ignore),
@@ -149,7 +167,7 @@ impl View {
     }
 
     pub(super) fn is_sieved(&self) -> bool {
-        self.layers.iter().any(|layer| layer.sieve.is_some())
+        self.layers.iter().any(Layer::splats)
     }
 
     pub(super) fn has_depth(&self) -> bool {

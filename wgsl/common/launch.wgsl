@@ -1,5 +1,10 @@
 // Counts fold into rows of workgroups, because one dimension holds at most 65,535.
 
+// Scans and sums work on tiles: a workgroup with several items to a thread.
+const TILE_THREADS = 256u;
+const THREAD_ITEMS = 16u;
+const TILE_ITEMS = TILE_THREADS * THREAD_ITEMS;
+
 fn fold(groups: u32) -> vec4u {
     return vec4u(min(groups, FOLD_WIDTH), divide_up(groups, FOLD_WIDTH), 1u, 0u);
 }

@@ -1,5 +1,6 @@
 // Where an agent and its children go, once the marks are scanned and settled.
 
+#import common/launch
 #import common/random
 
 var<uniform> roster: Roster;
@@ -19,7 +20,7 @@ struct Placement {
 
 fn placement_of(agent: u32) -> Placement {
     let word = placements[agent];
-    let before = tile_offsets[agent / 4096u] + vec2u(word & 0xfffu, (word >> 12u) & 0x7fffu);
+    let before = tile_offsets[agent / TILE_ITEMS] + vec2u(word & 0xfffu, (word >> 12u) & 0x7fffu);
     var placement = Placement(((word >> 27u) & 1u) == 1u, before.x, word >> 28u, before.y);
     if placement.children > 0u && roster.born < roster.conceived {
         // Agents lie in cell order, so refusing the last ones would empty one edge of the map.

@@ -20,6 +20,7 @@ struct Roster {
 struct Launches {
     live: vec4u,
     previous: vec4u,
+    tiles: vec4u,
 }
 
 // The parent of a founder.

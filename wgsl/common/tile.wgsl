@@ -1,10 +1,6 @@
-// Scans and sums work on tiles: a workgroup of 256 threads with 16 items each.
+// A scan across the threads of a tile.
 
 #import common/launch
-
-const TILE_THREADS = 256u;
-const THREAD_ITEMS = 16u;
-const TILE_ITEMS = TILE_THREADS * THREAD_ITEMS;
 
 var<workgroup> thread_sums: array<u32, TILE_THREADS>;
 var<workgroup> segment_sums: array<u32, 16>;

@@ -2,12 +2,10 @@
 
 #import common/ledger
 #import common/math
-#import common/state
 #import common/tile
+#import engine/launches
 
 var<uniform> turnover: Turnover;
-var<storage, read_write> roster: Roster;
-var<storage, read_write> launches: Launches;
 var<storage, read_write> tile_offsets: array<vec2u>;
 
 @compute @workgroup_size(TILE_THREADS)
@@ -49,7 +47,8 @@ fn settle(survivors: u32, conceived: u32) {
     roster.live = survivors + roster.born;
     roster.first_new_id = roster.next_id;
     roster.next_id = add_wide(roster.next_id, roster.born);
-    launches = Launches(cover(roster.live), cover(roster.previous));
+    launch_for_live();
+    launches.previous = cover(roster.previous);
     add_to_total(TOTAL_BIRTHS, roster.born);
     add_to_total(TOTAL_REFUSED_BIRTHS, conceived - roster.born);
 }

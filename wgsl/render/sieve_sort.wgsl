@@ -39,7 +39,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if tile >= shape.tiles || tile * TILE_ITEMS > item_count() {
         return;
     }
-    let can_splat = 2u * u32(camera.viewport.x) * u32(camera.viewport.y) <= arrayLength(&splats);
+    let can_splat = SPLATS && 2u * u32(camera.viewport.x) * u32(camera.viewport.y) <= arrayLength(&splats);
     let first = tile * TILE_ITEMS + lane * THREAD_ITEMS;
     var sprites = 0u;
     var has_splats = false;

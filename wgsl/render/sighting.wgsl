@@ -8,5 +8,5 @@ struct Sighting {
     spare: u32,
 }
 
-const POINTED_AT = 0u;
+// The first of the two sightings is the agent under the pointer.
 const SELECTED = 1u;

@@ -16,7 +16,7 @@ pub fn view(scope: &Scope, grid: &Grid) -> View {
     let agents = &grid.population;
     let balls = Layer::each("worlds/circles/draw", scope, agents, 6).sieved(DOTS, agents.capacity);
     View {
-        framing: Framing { centre: Vec3::ZERO, size: grid.space.size, closest: 2.0 },
+        framing: Framing::new(Vec3::ZERO, grid.space.size, 2.0),
         background: [0.002, 0.003, 0.007],
         layers: vec![balls.with_depth(Depth::Write).luminous(), Layer::box_edges(grid)],
     }

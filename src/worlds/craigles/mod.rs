@@ -60,7 +60,6 @@ impl Rules for Parameters {
             population: &craigles,
             per_second: emitter.rate.into(),
             limit: craigles.capacity,
-            begins_step: true,
         };
         let turnover = Turnover { population: &craigles, marks, litter: 1 };
         let cull = (scope.clone().and(turnover.placements()))

@@ -9,9 +9,9 @@ use crate::render::{Depth, Framing, Layer, View};
 use crate::worlds::Interaction;
 
 const DOTS: &str = "worlds/craigles/dots";
-const GUIDE: &str = "Craigles are born at the centre, fly in swarms, grow, and split in two. \
-    Each child's hue differs a little from its parent's, and swarms blend their hues. Those in \
-    too thick a crowd die.";
+const GUIDE: &str = "Craigles are thrown in from a corner, fly in swarms, grow, and split in two. \
+    Each child's hue differs a little from its parent's, so families share a colour. Those in too \
+    thick a crowd die.";
 
 pub fn view(shape: &Shape, scope: &Scope, grid: &Grid) -> View {
     let craigles = &grid.population;
@@ -21,7 +21,7 @@ pub fn view(shape: &Shape, scope: &Scope, grid: &Grid) -> View {
     };
     let bodies = bodies.sieved(DOTS, craigles.capacity).with_depth(Depth::Write).luminous();
     View {
-        framing: Framing { centre: Vec3::ZERO, size: grid.space.size, closest: 5.0 },
+        framing: Framing::new(Vec3::ZERO, grid.space.size, 5.0),
         background: [0.002, 0.003, 0.007],
         layers: vec![bodies, Layer::box_edges(grid)],
     }

@@ -2,10 +2,10 @@
 
 use glam::{UVec2, Vec3};
 
-use super::layout::{Archipelago, Layout};
+use super::layout::{Archipelago, Layout, PLOT};
 use super::tools;
 use crate::engine::{Grid, Turnover};
-use crate::gpu::Scope;
+use crate::gpu::{Buffer, Extent, Scope};
 use crate::render::{Depth, Framing, Layer, View};
 use crate::worlds::Interaction;
 use crate::worlds::interaction::Day;
@@ -18,11 +18,13 @@ const GUIDE: &str = "Golden Leafers graze, red Stalkers hunt, and blue Tide Spri
 const COATS: [[f32; 3]; 3] = [[0.95, 0.68, 0.2], [0.85, 0.06, 0.04], [0.12, 0.62, 1.0]];
 /// Islands along each side of the block that is drawn in full detail.
 const VICINITY: u32 = 5;
-/// Quads along the mesh of any other island.
+const MESHES: &[&str] = &["fine", "coarse", "flat"];
+/// Quads along a coarse mesh.
 const COARSE_QUADS: u32 = 12;
 const BODY_VERTICES: u32 = 486;
 const FLORA_VERTICES: u32 = 90;
 const CARRION_VERTICES: u32 = 168;
+const LIGHT_BYTES: u64 = 144;
 
 fn vicinity(archipelago: &Archipelago) -> UVec2 {
     UVec2::new(archipelago.columns, archipelago.rows).min(UVec2::splat(VICINITY))
@@ -40,26 +42,33 @@ fn with_looks(scope: &Scope, archipelago: &Archipelago) -> Scope {
 
 pub fn view(layout: &Layout, scope: &Scope, peak: f32) -> View {
     let Layout { archipelago, space, animals, .. } = layout;
-    let scope = &with_looks(scope, archipelago);
+    let scope = &with_looks(scope, archipelago).with("light", Buffer::zeroed("light", LIGHT_BYTES));
     let (nearby, side) = (vicinity(archipelago).element_product(), archipelago.side);
-    let coarse = archipelago.islands.saturating_mul(6 * COARSE_QUADS.pow(2));
-    let terrain = coarse.saturating_add(nearby * 6 * (side - 1).pow(2));
+    let terrain = |mesh: usize, name, quads: u32| {
+        let scope = scope.clone().constants("MESH", MESHES, 0).define(format!("const MESH = {mesh}u;"));
+        Layer::fixed("worlds/island/draw_terrain", &scope, 6 * quads * quads)
+            .culled(name, "worlds/island/dots_islands", archipelago.islands)
+            .with_depth(Depth::Write)
+    };
     let food = |path, dots, vertices| {
         let layer = Layer::fixed(path, scope, vertices);
-        layer.sieved(dots, nearby * side * side).with_depth(Depth::Write)
+        layer.culled(path, dots, nearby * side * side).with_depth(Depth::Write)
     };
+    let light = scope.kernel("worlds/island/light_of_day", Extent::Groups(1));
     View {
-        framing: Framing { centre: Vec3::Y * peak / 4.0, size: space.size, closest: 4.0 },
+        framing: Framing { rounding: side as f32 * PLOT / 2.0, ..Framing::new(Vec3::Y * peak / 4.0, space.size, 4.0) },
         background: [0.0; 3],
         layers: vec![
-            Layer::fixed("worlds/island/draw_sky", scope, 3),
-            Layer::fixed("worlds/island/draw_terrain", scope, terrain).with_depth(Depth::Write),
+            Layer::fixed("worlds/island/draw_sky", scope, 3).prepared_by(light),
+            terrain(0, "fine islands", side - 1),
+            terrain(1, "coarse islands", COARSE_QUADS),
+            terrain(2, "flat islands", 1),
             Layer::each("worlds/island/draw_points", scope, animals, 6)
                 .sieved("worlds/island/dots_far", animals.capacity),
             food("worlds/island/draw_flora", "worlds/island/dots_flora", FLORA_VERTICES),
             food("worlds/island/draw_carrion", "worlds/island/dots_carrion", CARRION_VERTICES),
             Layer::each("worlds/island/draw_bodies", scope, animals, BODY_VERTICES)
-                .sieved("worlds/island/dots_near", animals.capacity)
+                .culled("bodies", "worlds/island/dots_near", animals.capacity)
                 .with_depth(Depth::Write),
         ],
     }

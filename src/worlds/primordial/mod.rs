@@ -65,7 +65,6 @@ impl Rules for Parameters {
             population: &food,
             per_second: f64::from(self.food.spawn_rate) * scale.factor(self.founders.count),
             limit: food.capacity,
-            begins_step: true,
         };
         let eaten_food = Turnover { population: &food, marks: pellet_claims, litter: 1 };
         let turnover =

@@ -23,7 +23,7 @@ pub fn view(layout: &Layout, scope: &Scope, bursts: u32) -> View {
     let Layout { space, organisms, food, oases } = layout;
     let scope = &with_radius(scope);
     View {
-        framing: Framing { centre: space.size / 2.0, size: space.size, closest: 60.0 },
+        framing: Framing::new(space.size / 2.0, space.size, 60.0),
         background: [0.0008, 0.0011, 0.002],
         layers: vec![
             Layer::fixed("worlds/primordial/draw_ground", scope, 6),

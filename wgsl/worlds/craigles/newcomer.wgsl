@@ -1,9 +1,8 @@
 // A Craigle without a parent. The kernel supplies `fn launch() -> Launch`.
 
-#import common/launch
+#import engine/newcomers
 #import worlds/craigles/rules
 
-var<uniform> roster: Roster;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> identities: array<Identity>;
@@ -16,14 +15,7 @@ struct Launch {
     age: f32,
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let newcomer = item_index(group, lane);
-    let slot = roster.previous + newcomer;
-    if slot >= roster.live {
-        return;
-    }
-    let id = add_wide(roster.first_new_id, newcomer);
+fn welcome(slot: u32, id: vec2u) {
     seed_random(id, PURPOSE_NEWCOMER);
     let start = launch();
     let speed = random_between(params.emitter.min_speed, params.emitter.max_speed);

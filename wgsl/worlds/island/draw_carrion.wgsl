@@ -25,6 +25,5 @@ fn vertex(@builtin(vertex_index) index: u32) -> Solid {
     let shape = remnant(local / (6u * SIDES), amount);
     let scale = site.presence * saturate(0.3 + 6.0 * amount);
     let corner = turned(scale * spindle_vertex(shape, SIDES, local % (6u * SIDES)), on_circle(unit_from_bits(mix_bits(site.plot))));
-    let phase = moment().x;
-    return solid(site.position + corner, shape, phase, sunlit_at(site.island, site.position, light_at(phase).key));
+    return solid(site.position + corner, shape, sunlit_at(site.island, site.position, light.key));
 }

@@ -40,8 +40,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Solid {
     let shape = sprig(grounds[site.plot], local / (6u * SIDES), luck);
     let scale = site.presence * (0.25 + 0.75 * sqrt(saturate(crops[site.plot].crop))) * (0.85 + 0.4 * fract(17.0 * luck));
     let corner = turned(scale * spindle_vertex(shape, SIDES, local % (6u * SIDES)), on_circle(101.0 * luck));
-    let now = moment();
-    let sway = 0.04 * corner.y * on_circle(20.0 * now.y + 0.03 * site.position.x).x;
-    let sunlit = sunlit_at(site.island, site.position + vec3f(0.0, 0.5, 0.0), light_at(now.x).key);
-    return solid(site.position + corner + vec3f(sway, 0.0, 0.0), shape, now.x, sunlit);
+    let sway = 0.04 * corner.y * on_circle(20.0 * light.time + 0.03 * site.position.x).x;
+    let sunlit = sunlit_at(site.island, site.position + vec3f(0.0, 0.5, 0.0), light.key);
+    return solid(site.position + corner + vec3f(sway, 0.0, 0.0), shape, sunlit);
 }

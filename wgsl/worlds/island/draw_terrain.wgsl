@@ -1,13 +1,14 @@
-// The land by biome, the sea over its floor, surf and trails. Islands near the focus have two
-// triangles to a plot and the others a coarse mesh, but all are shaded plot by plot.
+// The land by biome, the sea over its floor, surf and trails. Each mesh of `island_detail.wgsl` is
+// a layer of its own, but all are shaded plot by plot.
 
 #import worlds/island/biomes
+#import worlds/island/island_detail
 #import worlds/island/looks
 #import worlds/island/noise
 #import worlds/island/shadow
-#import worlds/island/vicinity
 #import worlds/island/water
 
+var<storage> visible: array<u32>;
 var<storage> crops: array<Crop>;
 var<storage> trails: array<Trail>;
 
@@ -16,55 +17,44 @@ struct Land {
     // From the eye.
     @location(0) offset: vec3f,
     @location(1) sunlit: f32,
-    @location(2) @interpolate(flat) moment: vec2f,
-    @location(3) @interpolate(flat) corner: vec2f,
-    @location(4) @interpolate(flat) island: u32,
-}
-
-fn mesh_vertex(island: Island, quads: u32, index: u32) -> Land {
-    // Split along the same diagonal as `surface_at`.
-    let corner = vec2u((0x16u >> (index % 6u)) & 1u, (0x34u >> (index % 6u)) & 1u);
-    let cell = vec2f(vec2u(index / 6u % quads, index / 6u / quads) + corner) * (f32(world.side - 1u) / f32(quads));
-    let place = island.corner + (cell + 0.5) * PLOT;
-    let position = vec3f(place.x, surface_at(island, place).height, place.y);
-    let now = moment();
-    let sunlit = sunlit_at(island, vec3f(place.x, max(position.y, 0.0), place.y), light_at(now.x).key);
-    // The open sea has no shadows, so they fade out with depth.
-    let shown = mix(1.0, sunlit, saturate(1.0 + position.y / params.terrain.sea_depth));
-    // The floor is drawn just under the surface, or shallows would vanish at a low angle.
-    let drawn = vec3f(place.x, max(position.y, 0.1 * position.y), place.y);
-    return Land(clip_from_world(drawn), drawn - eye(), shown, now, island.corner, island.index);
+    @location(2) @interpolate(flat) corner: vec2f,
+    @location(3) @interpolate(flat) island: u32,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Land {
-    let fine = 6u * (world.side - 1u) * (world.side - 1u);
-    let near_vertices = fine * VICINITY.x * VICINITY.y;
-    if index < near_vertices {
-        let island = island_nearby(index / fine);
-        if island.index < world.islands {
-            return mesh_vertex(island, world.side - 1u, index % fine);
-        }
-    } else {
-        let coarse = 6u * COARSE_QUADS * COARSE_QUADS;
-        let island = (index - near_vertices) / coarse;
-        if !is_nearby(island) {
-            return mesh_vertex(island_numbered(island), COARSE_QUADS, (index - near_vertices) % coarse);
-        }
-    }
-    return Land(OFF_SCREEN, vec3f(), 0.0, vec2f(), vec2f(), 0u);
+    let quads = select(select(1u, COARSE_QUADS, MESH == MESH_COARSE), world.side - 1u, MESH == MESH_FINE);
+    let island = island_numbered(visible[index / (6u * quads * quads)]);
+    // Split along the same diagonal as `surface_at`.
+    let corner = vec2u((0x16u >> (index % 6u)) & 1u, (0x34u >> (index % 6u)) & 1u);
+    let cell = vec2f(vec2u(index / 6u % quads, index / 6u / quads % quads) + corner) * (f32(world.side - 1u) / f32(quads));
+    let place = island.corner + (cell + 0.5) * PLOT;
+    let height = surface_at(island, place).height;
+    let relief = relief_of(island);
+    let sunlit = sunlit_at(island, vec3f(place.x, max(height, 0.0), place.y), light.key);
+    // The open sea has no shadows, so they fade out with depth.
+    let shown = mix(1.0, sunlit, relief * saturate(1.0 + height / params.terrain.sea_depth));
+    // The floor is drawn just under the surface, or shallows would vanish at a low angle.
+    let drawn = vec3f(place.x, relief * max(height, 0.1 * height), place.y);
+    return Land(clip_from_world(drawn), drawn - eye(), shown, island.corner, island.index);
+}
+
+fn contents_of(plot: u32) -> vec3f {
+    return vec3f(grounds[plot].moisture, max(crops[plot].crop, 0.0), trails[plot].trail);
 }
 
 // The moisture, crop and trail at a place, blended from the four plots round it.
 fn blended(island: Island, place: vec2f) -> vec3f {
+    if MESH == MESH_FLAT {
+        return contents_of(plot_in(island, cell_at(island, place)));
+    }
     let low = cell_at(island, min(place - 0.5 * PLOT, island.corner + tile_size() - 1.5 * PLOT));
     let within = saturate((place - middle_of(island, low)) / PLOT);
     var sum = vec3f();
     for (var corner = 0u; corner < 4u; corner++) {
         let shift = vec2u(corner & 1u, corner >> 1u);
-        let plot = plot_in(island, low + shift);
         let weights = mix(1.0 - within, within, vec2f(shift));
-        sum += weights.x * weights.y * vec3f(grounds[plot].moisture, max(crops[plot].crop, 0.0), trails[plot].trail);
+        sum += weights.x * weights.y * contents_of(plot_in(island, low + shift));
     }
     return sum;
 }
@@ -80,30 +70,30 @@ fn land_albedo(height: f32, moisture: f32, grain: f32) -> vec3f {
 }
 
 // Lines of foam that run in to the shore.
-fn surf(depth: f32, time: f32, grain: f32) -> f32 {
-    let line = smoothstep(0.72, 0.95, on_circle(2.6 * depth + 15.0 * time + 0.6 * grain).x);
+fn surf(depth: f32, grain: f32) -> f32 {
+    let line = smoothstep(0.72, 0.95, on_circle(2.6 * depth + 15.0 * light.time + 0.6 * grain).x);
     return max(0.4 * line * saturate(1.0 - depth / 0.55), 0.75 * (1.0 - smoothstep(0.015, 0.07, depth + 0.05 * grain)));
 }
 
 // A soft glow with motes in it, which show from close by.
-fn trail_glow(trail: f32, place: vec2f, time: f32, blur: f32) -> f32 {
+fn trail_glow(trail: f32, place: vec2f, blur: f32) -> f32 {
     let point = place * 2.5;
     let cell = bitcast<vec2u>(vec2i(floor(point)));
     let bits = mix_bits(mix_bits(cell.x) + cell.y);
     let centre = 0.2 + 0.6 * vec2f(f32(bits & 255u), f32((bits >> 8u) & 255u)) / 255.0;
-    let twinkle = saturate(2.0 * on_circle(20.0 * time + unit_from_bits(bits)).x - 0.6);
+    let twinkle = saturate(2.0 * on_circle(20.0 * light.time + unit_from_bits(bits)).x - 0.6);
     let mote = saturate(1.6 - 9.0 * distance(fract(point), centre)) * twinkle * saturate(1.5 - 10.0 * blur);
     return trail * trail * (0.3 * trail + 1.6 * mote);
 }
 
 @fragment
 fn fragment(in: Land) -> @location(0) vec4f {
-    let light = light_at(in.moment.x);
     let island = Island(in.island, in.corner);
     let place = eye().xz + in.offset.xz;
     let ground = surface_at(island, place);
     let plots = blended(island, place);
-    let blur = footprint(in.offset);
+    // A flat island is too far off for grain, surf or motes.
+    let blur = select(footprint(in.offset), 2.0, MESH == MESH_FLAT);
     let grain = gradient_noise(4u, 0.55 * place) * saturate(1.5 - blur);
 
     var colour: vec3f;
@@ -111,14 +101,14 @@ fn fragment(in: Land) -> @location(0) vec4f {
         // Darker under plants, which also stands in for them from afar.
         let albedo = land_albedo(ground.height, plots.x, grain) * (1.0 - plots.y * vec3f(0.45, 0.25, 0.25));
         let normal = normalize(vec3f(-ground.slope.x, 1.0, -ground.slope.y));
-        colour = hazy(light, lit(light, albedo, normal, in.sunlit), in.offset);
+        colour = hazy(lit(albedo, normal, in.sunlit), in.offset);
     } else {
         let depth = -ground.height;
         let water = mix(SHALLOW_WATER, DEEP_WATER, smoothstep(0.0, 1.0, depth / params.terrain.sea_depth));
         let below = mix(water, vec3f(0.45, 0.6, 0.42), exp(-3.5 * depth) * saturate(1.0 - depth));
-        let foamy = mix(below, vec3f(0.95), surf(depth, in.moment.y, grain) * saturate(1.3 - blur));
-        colour = sea_colour(light, normalize(in.offset), foamy, in.moment.y, in.sunlit);
+        let foamy = mix(below, vec3f(0.95), surf(depth, grain) * saturate(1.3 - blur));
+        colour = sea_colour(normalize(in.offset), foamy, in.sunlit);
     }
-    colour += TRAIL_COLOUR * trail_glow(plots.z, place, in.moment.y, blur) * mix(0.3, 0.8, light.night);
+    colour += TRAIL_COLOUR * trail_glow(plots.z, place, blur) * mix(0.3, 0.8, light.night);
     return vec4f(colour, 1.0) * before_horizon(in.offset);
 }

@@ -15,16 +15,10 @@ fn is_home(species: u32, height: f32) -> bool {
     return select(height > 0.0, height < 0.0 && -height < kinds.wading[species], species == SPECIES_TIDE_SPRITE);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let slot = item_index(group, lane);
-    if slot >= roster.live {
-        return;
-    }
+fn welcome(slot: u32, id: vec2u) {
     let island = island_numbered(slot % world.islands);
     let islanders = divide_up(roster.live - island.index, world.islands);
     let species = species_dealt((f32(slot / world.islands) + 0.5) / f32(islanders));
-    let id = add_wide(roster.first_new_id, slot);
     seed_random(id, PURPOSE_FOUNDER);
     var place = vec2f();
     for (var attempt = 0u; attempt < MOST_TRIES; attempt++) {

@@ -1,10 +1,9 @@
 // An animal without parents.
 
-#import common/launch
+#import engine/newcomers
 #import worlds/island/genome
 #import worlds/island/surface
 
-var<uniform> roster: Roster;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> vitals: array<Vitals>;

@@ -37,12 +37,12 @@ struct Solid {
     @location(1) colour: vec4f,
     // From the centre of a blot on the ground, in radii.
     @location(2) blot: vec2f,
-    // The phase of the day, how sunlit it is, and 1 for a blot.
-    @location(3) @interpolate(flat) setting: vec3f,
+    @location(3) @interpolate(flat) sunlit: f32,
+    @location(4) @interpolate(flat) is_blot: u32,
 }
 
-fn solid(position: vec3f, shape: Spindle, phase: f32, sunlit: f32) -> Solid {
-    return Solid(clip_from_world(position), position - eye(), vec4f(shape.colour, shape.glow), vec2f(), vec3f(phase, sunlit, 0.0));
+fn solid(position: vec3f, shape: Spindle, sunlit: f32) -> Solid {
+    return Solid(clip_from_world(position), position - eye(), vec4f(shape.colour, shape.glow), vec2f(), sunlit, 0u);
 }
 
 // Turns about y, from +x towards +z.
@@ -53,13 +53,12 @@ fn turned(point: vec3f, heading: vec2f) -> vec3f {
 @fragment
 fn fragment(in: Solid) -> @location(0) vec4f {
     let facet = cross(dpdx(in.offset), dpdy(in.offset));
-    let light = light_at(in.setting.x);
-    if in.setting.z == 1.0 {
+    if in.is_blot == 1u {
         // A shadow, or a pool of light under what glows.
         let fade = saturate(1.0 - dot(in.blot, in.blot));
         return vec4f(in.colour.rgb * light.night * 0.4, 0.5 * in.colour.a) * fade * fade;
     }
     let normal = facet * (-sign(dot(facet, in.offset)) / max(length(facet), 1e-20));
-    let colour = lit(light, in.colour.rgb, normal, in.setting.y) + in.colour.rgb * in.colour.a * (0.7 + 0.3 * normal.y);
-    return vec4f(hazy(light, colour, in.offset), 1.0);
+    let colour = lit(in.colour.rgb, normal, in.sunlit) + in.colour.rgb * in.colour.a * (0.7 + 0.3 * normal.y);
+    return vec4f(hazy(colour, in.offset), 1.0);
 }

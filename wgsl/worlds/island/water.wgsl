@@ -11,7 +11,12 @@ fn ripple(place: vec2f, per_metre: vec2f, turns: f32, blur: f32) -> vec2f {
     return normalize(per_metre) * on_circle(dot(place, per_metre) + turns).x * sharp;
 }
 
-fn wave_normal(place: vec2f, time: f32, blur: f32) -> vec3f {
+fn wave_normal(place: vec2f, blur: f32) -> vec3f {
+    // Not even the swell shows.
+    if blur > 8.0 {
+        return vec3f(0.0, 1.0, 0.0);
+    }
+    let time = light.time;
     let swell = ripple(place, vec2f(0.031, 0.043), 5.0 * time, blur) + ripple(place, vec2f(-0.052, 0.027), 7.0 * time, blur);
     // The swell bends the shorter waves, which hides that they repeat.
     let bent = place + 1.7 * swell;
@@ -22,15 +27,15 @@ fn wave_normal(place: vec2f, time: f32, blur: f32) -> vec3f {
 }
 
 // What is seen along a unit `ray` that goes down. `below` is the albedo of the water and its floor.
-fn sea_colour(light: Light, ray: vec3f, below: vec3f, time: f32, sunlit: f32) -> vec3f {
+fn sea_colour(ray: vec3f, below: vec3f, sunlit: f32) -> vec3f {
     let steepness = max(-ray.y, 1e-3);
     let offset = ray * abs(eye().y) / steepness;
-    let normal = wave_normal(eye().xz + offset.xz, time, footprint(offset) / sqrt(steepness));
+    let normal = wave_normal(eye().xz + offset.xz, footprint(offset) / sqrt(steepness));
     var mirrored = reflect(ray, normal);
     mirrored.y = abs(mirrored.y);
     let grazing = 1.0 - saturate(dot(-ray, normal));
     let fresnel = 0.04 + 0.75 * grazing * grazing * grazing * grazing;
     let glitter = exp(220.0 * (dot(mirrored, light.key) - 1.0)) + 0.12 * exp(25.0 * (dot(mirrored, light.key) - 1.0));
-    let colour = mix(lit(light, below, normal, sunlit), sky_colour(light, mirrored), fresnel);
-    return hazy(light, colour + 0.8 * light.key_colour * glitter * sunlit, offset);
+    let colour = mix(lit(below, normal, sunlit), sky_colour(mirrored), fresnel);
+    return hazy(colour + 0.8 * light.key_colour * glitter * sunlit, offset);
 }
