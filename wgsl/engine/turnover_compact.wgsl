@@ -13,6 +13,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if placement.alive {
         copy_columns(agent, placement.slot);
     }
+    if placement.children == 0u {
+        return;
+    }
     for (var child = 0u; child < placement.children; child++) {
         copy_columns(agent, child_slot(placement, child));
     }

@@ -12,23 +12,39 @@ var<storage, read_write> sieve: array<u32>;
 var<storage, read_write> splats: array<atomic<u32>>;
 var<storage, read_write> splat_draw: array<atomic<u32>>;
 
-// Covers the very pixels that its sprite would, so nothing jumps where one takes over.
+// The pixels that the smallest sprite covers, in all.
+const SMALLEST_AREA = 2.81;
+
+fn add_to_pixel(corner: vec2f, seen: Dot, screen: vec4f, sharpness: f32) {
+    let offset = corner + 0.5 - screen.xy;
+    let share = saturate(1.0 - abs(offset));
+    let cover = mix(saturate(SMALLEST_RADIUS + 0.5 - length(offset)), SMALLEST_AREA * share.x * share.y, sharpness);
+    if (cover <= select(0.0, 0.2, SOLID)) | any((corner < vec2f()) | (corner >= camera.viewport)) {
+        return;
+    }
+    let opacity = seen.colour.a * select(faintness(screen.z), 1.0, SOLID) * cover;
+    let word = 2u * (u32(corner.y) * u32(camera.viewport.x) + u32(corner.x));
+    if SOLID {
+        atomicMax(&splats[word], solid_splat(seen.colour.rgb * opacity, screen.w));
+    } else if atomicLoad(&splats[word + 1u]) < SPLAT_FULL {
+        let added = soft_splat(seen.colour.rgb, opacity);
+        atomicAdd(&splats[word], added.x);
+        atomicAdd(&splats[word + 1u], added.y);
+    }
+}
+
+// At first a dot covers the very pixels that its sprite would, so nothing jumps where one takes
+// over. As a soft one shrinks, the same light draws together from nine pixels into four.
 fn splat(seen: Dot, screen: vec4f) {
-    let opacity = seen.colour.a * select(faintness(screen.z), 1.0, SOLID);
-    let size = vec2u(camera.viewport);
-    for (var i = 0u; i < 9u; i++) {
-        let corner = floor(screen.xy) + vec2f(f32(i % 3u), f32(i / 3u)) - 1.0;
-        let cover = saturate(SMALLEST_RADIUS + 0.5 - distance(corner + 0.5, screen.xy));
-        if cover <= select(0.0, 0.2, SOLID) || any(corner < vec2f()) || any(corner >= camera.viewport) {
-            continue;
-        }
-        let word = 2u * (u32(corner.y) * size.x + u32(corner.x));
-        if SOLID {
-            atomicMax(&splats[word], solid_splat(seen.colour.rgb * opacity * cover, screen.w));
-        } else if atomicLoad(&splats[word + 1u]) < SPLAT_FULL {
-            let added = soft_splat(seen.colour.rgb, opacity * cover);
-            atomicAdd(&splats[word], added.x);
-            atomicAdd(&splats[word + 1u], added.y);
+    let sharpness = select(1.0 - smoothstep(0.3, 0.6, screen.z), 0.0, SOLID);
+    let side = select(3.0, 2.0, sharpness == 1.0);
+    let first = floor(screen.xy + 0.5 - 0.5 * side);
+    var pixel = vec2f();
+    loop {
+        add_to_pixel(first + pixel, seen, screen, sharpness);
+        pixel = select(pixel + vec2f(1.0, 0.0), vec2f(0.0, pixel.y + 1.0), pixel.x + 1.0 == side);
+        if pixel.y == side {
+            break;
         }
     }
 }
