@@ -15,11 +15,12 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Section = (&'static str, fn() -> Outcome);
 
 fn main() -> Outcome {
-    let sections: [Section; 5] = [
+    let sections: [Section; 6] = [
         ("grid", grid),
         ("circles", circles),
         ("worlds", worlds),
         ("rendering", rendering),
+        ("close-up", close_up),
         ("start", start),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();
@@ -86,7 +87,8 @@ fn world_names() -> Vec<&'static str> {
 }
 
 fn grid() -> Outcome {
-    let cases = ["uniform --dimensions 2", "uniform --dimensions 3", "one-point --budget 16"];
+    let cases =
+        ["uniform --dimensions 2", "uniform --dimensions 3", "one-point --neighbour-budget 16"];
     let commands = cases.map(|case| format!("stress --population 1M --distribution {case}"));
     for (case, runs) in cases.iter().zip(interleaved(&commands)?) {
         let [cells, scan, build, query] =
@@ -141,7 +143,7 @@ fn worlds() -> Outcome {
 
 fn rendering() -> Outcome {
     let command =
-        |world| format!("bench {world} --population 1M --warmup 1 --steps 3 --render 1920x1080");
+        |world| format!("bench {world} --population 1M --warmup 2 --steps 6 --render 1920x1080");
     for (world, runs) in world_names()
         .into_iter()
         .zip(interleaved(&world_names().into_iter().map(command).collect::<Vec<_>>())?)
@@ -149,6 +151,25 @@ fn rendering() -> Outcome {
         let [drawing, step] =
             ["/render_ms/mean", "/step_ms/mean"].map(|pointer| runs.figure(pointer));
         println!("{world}, 1M, all in view: drawing {drawing:.1} ms, a step {step:.1} ms");
+    }
+    Ok(())
+}
+
+fn close_up() -> Outcome {
+    // Each height shows creatures as sprites or bodies, and lies well inside the smaller world.
+    let views = [("primordial", 720), ("craigles", 30), ("island", 60), ("circles", 4)];
+    let sizes = |(world, height)| {
+        let view = format!("--render 1920x1080 --close-up {height}");
+        ["10k", "1M"]
+            .map(|size| format!("bench {world} --population {size} --warmup 2 --steps 6 {view}"))
+    };
+    let all = interleaved(&views.into_iter().flat_map(sizes).collect::<Vec<_>>())?;
+    for ((world, height), pair) in views.into_iter().zip(all.chunks(2)) {
+        let [small, large] = [&pair[0], &pair[1]].map(|runs| runs.figure("/render_ms/mean"));
+        println!(
+            "{world}, {height} units high: 10k {small:.1} ms, 1M {large:.1} ms, {:.2} times",
+            large / small
+        );
     }
     Ok(())
 }

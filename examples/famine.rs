@@ -2,11 +2,9 @@
 //!
 //! `cargo run --release --example famine`
 
-use std::fs::File;
-
 use teem::{Gpu, GpuOptions, Scenario, Simulation};
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> teem::Result<()> {
     let gpu = Gpu::new(&GpuOptions::default())?;
     let mut fed = Simulation::new(&gpu, Scenario::preset("primordial")?.set("seed", 7)?)?;
     fed.step(300)?;
@@ -21,8 +19,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     starved.snapshot()?.save("famine.teem")?;
-    starved.agents()?.write_csv(File::create("famine.csv")?)?;
-    starved.render(1280, 720)?.write_png(File::create("famine.png")?)?;
+    starved.agents()?.save_csv("famine.csv")?;
+    starved.render(1280, 720)?.save_png("famine.png")?;
     println!("wrote famine.teem, famine.csv and famine.png");
     Ok(())
 }

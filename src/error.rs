@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+const OUT_OF_MEMORY: &str = "the GPU ran out of memory";
+
 /// Why teem could not do what was asked.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A scenario, flag or file holds something that teem cannot accept.
+    /// A scenario, flag or file is missing, or holds something that teem cannot accept.
     #[error("{0}")]
     Input(String),
     /// There is no usable GPU, or it failed.
@@ -15,8 +17,9 @@ pub enum Error {
     /// The input was good but the work failed, as when a language model does not answer.
     #[error("{0}")]
     Failed(String),
-    /// A file could not be read or written.
+    /// A file could not be written.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     File {
         /// The file concerned.
         path: PathBuf,
@@ -35,6 +38,16 @@ impl Error {
 
     pub(crate) fn gpu(message: impl Into<String>) -> Self {
         Self::Gpu(message.into())
+    }
+
+    pub(crate) fn out_of_memory(what: &str) -> Self {
+        Self::Gpu(format!(
+            "{OUT_OF_MEMORY} for {what}; lower the population or close other programs"
+        ))
+    }
+
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        matches!(self, Self::Gpu(message) if message.starts_with(OUT_OF_MEMORY))
     }
 
     pub(crate) fn failed(message: impl Into<String>) -> Self {

@@ -18,14 +18,17 @@
 //! ```
 
 #![warn(missing_docs)]
-// The engine and the worlds describe their tools and probes whether or not a window uses them.
+// Worlds describe their tools and probes even without a window, so that the largest population
+// does not depend on a feature. With the window, nothing may be dead.
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod error;
 
-mod files;
+mod job;
 mod units;
+
+mod files;
 
 mod gpu;
 
@@ -51,6 +54,7 @@ mod cli;
 #[cfg(test)]
 mod testing;
 
+/// For teem's own binary, and no part of the library's promise.
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::census::{Gene, Species};
@@ -59,3 +63,19 @@ pub use gpu::{Adapter, Gpu, GpuOptions};
 pub use render::Image;
 pub use scenario::Scenario;
 pub use simulation::{Agents, Census, Simulation, Snapshot};
+
+// Losing either would break users' threads, and no signature would show it.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<(
+        Gpu,
+        GpuOptions,
+        Scenario,
+        Simulation,
+        Snapshot,
+        Census,
+        Agents,
+        Image,
+        Error,
+    )>();
+};

@@ -97,7 +97,7 @@ impl Shell {
         if context.input(|input| input.key_pressed(Key::Questionmark)) {
             self.act(Action::Help);
         }
-        let tools = self.session.interaction().map_or(0, |interaction| interaction.tools.len());
+        let tools = self.session.interaction().tools.len();
         let is_pressed = |key: &Key| context.input(|input| input.key_pressed(*key));
         if let Some(number) = TOOL_KEYS.iter().take(tools + 1).position(is_pressed) {
             self.hand.tool = number.checked_sub(1);
@@ -130,7 +130,7 @@ impl Shell {
             Action::Faster => pace.speed = (pace.speed + 1).min(SPEEDS.len() - 1),
             Action::Restart => self.restart(),
             Action::NewSeed => {
-                self.draft.seed = Some(rand::random::<u32>().into());
+                self.draft.seed = Some(crate::engine::random::fresh_seed());
                 self.restart();
             }
             Action::WholeWorld => {
@@ -139,7 +139,7 @@ impl Shell {
             }
             Action::Follow => self.toggle_follow(),
             Action::Family => {
-                let selection = session.probe.as_ref().and_then(|probe| probe.selection.as_ref());
+                let selection = session.probe.selection.as_ref();
                 let founder = selection.and_then(|s| s.creature.bits(session.agents(), "founder"));
                 look.colouring.family = founder.filter(|_| look.colouring.family != founder);
             }
@@ -169,7 +169,7 @@ impl Shell {
             Action::Back if panels.shows_welcome => panels.shows_welcome = false,
             Action::Back if self.hand.tool.take().is_some() => {}
             Action::Back => {
-                session.probe.iter_mut().for_each(|probe| probe.selection = None);
+                session.probe.selection = None;
                 look.colouring.family = None;
             }
             Action::Quit => self.wants_to_quit = true,
@@ -178,7 +178,7 @@ impl Shell {
 
     fn toggle_follow(&mut self) {
         let session = &mut self.session;
-        let Some(selection) = session.probe.as_ref().and_then(|p| p.selection.as_ref()) else {
+        let Some(selection) = session.probe.selection.as_ref() else {
             return self.notices.news("Click a creature first");
         };
         session.follows ^= true;

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::jobs::{Job, Outcome};
+use super::jobs::Outcome;
 use super::shell::{Order, Shell};
 use crate::error::Result;
 use crate::files;
+use crate::job::Job;
 use crate::simulation::Source;
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
@@ -75,7 +76,7 @@ pub struct PathRequest {
 impl PathRequest {
     pub fn browse(&mut self) {
         let (purpose, text) = (self.purpose, self.text.clone());
-        self.chooser = Job::start(move || {
+        self.chooser = Job::start(move |_| {
             let dialog = rfd::AsyncFileDialog::new();
             let chosen = if purpose == Purpose::Open {
                 let dialog = dialog.add_filter("Scenarios and snapshots", &["toml", "teem"]);
@@ -84,7 +85,7 @@ impl PathRequest {
                 let name = Path::new(&text).file_name().unwrap_or_default().to_string_lossy();
                 pollster::block_on(dialog.set_file_name(name).save_file())
             };
-            chosen.map(|file| file.path().to_owned())
+            Ok(chosen.map(|file| file.path().to_owned()))
         });
     }
 }

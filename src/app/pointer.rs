@@ -72,7 +72,8 @@ impl Shell {
         self.hand.pointer =
             scene.hover_pos().filter(|_| inspects && !scene.dragged()).map(inspected);
         let click = scene.interact_pointer_pos().filter(|_| inspects && scene.clicked());
-        if let Some((probe, at)) = self.session.probe.as_mut().zip(click) {
+        if let Some(at) = click {
+            let probe = &mut self.session.probe;
             self.panels.shows_welcome = false;
             if scene.double_clicked() && probe.selection.is_some() && !self.session.follows {
                 self.act(Action::Follow);
@@ -131,7 +132,7 @@ impl Shell {
         pixel: &dyn Fn(egui::Pos2) -> Vec2,
         viewport: Vec2,
     ) {
-        let tools = self.session.interaction().map_or(&[][..], |interaction| &interaction.tools);
+        let tools = &self.session.interaction().tools;
         let Some((index, tool)) = self.hand.tool.and_then(|i| Some((i, tools.get(i)?))) else {
             return;
         };

@@ -9,7 +9,7 @@ use crate::gpu::{Buffer, Dispatch, Memory, Staging};
 use crate::render::Colouring;
 use crate::simulation::Simulation;
 use crate::worlds::Interaction;
-use crate::worlds::interaction::{Deaths, MOST_KILLS, Query, Sighting};
+use crate::worlds::probe::{Deaths, MOST_KILLS, Query, Sighting};
 
 /// An agent as it was a frame or two ago.
 #[derive(Clone, Debug)]
@@ -78,7 +78,8 @@ fn sources(interaction: &Interaction) -> Vec<Buffer> {
 }
 
 impl Probe {
-    pub fn new(simulation: &Simulation, interaction: &Interaction) -> Result<Self> {
+    pub fn new(simulation: &Simulation) -> Result<Self> {
+        let interaction = &simulation.blueprint.interaction;
         let bytes = sources(interaction).iter().map(|source| source.bytes).sum();
         Ok(Self {
             pointed_at: None,

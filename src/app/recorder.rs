@@ -6,7 +6,6 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use super::jobs::Outcome;
 use super::shell::Shell;
 use crate::error::Result;
-use crate::files;
 use crate::render::{Image, Readback, Video};
 
 /// When this many frames wait for the encoder, so does the window.
@@ -67,7 +66,7 @@ impl Shell {
             let (image, path) =
                 (self.readback()?.take(&self.session.renderer)?, self.new_file("png"));
             self.jobs.start(move || {
-                let written = files::write_whole(&path, |out| image.write_png(out));
+                let written = image.save_png(&path);
                 Outcome::Report(written.map(|()| format!("Saved {}", path.display())))
             });
         }

@@ -10,7 +10,7 @@ use crate::engine::Population;
 use crate::engine::tool::Brush;
 use crate::error::Result;
 use crate::gpu::Dispatch;
-use crate::render::{Camera, Look, Passes, Renderer, SPECIES_COLOURS};
+use crate::render::{Camera, Look, Passes, Renderer};
 use crate::scenario::Scenario;
 use crate::simulation::Simulation;
 use crate::worlds::Interaction;
@@ -28,7 +28,7 @@ pub struct Session {
     pub follows: bool,
     pub playback: Playback,
     pub history: History,
-    pub probe: Option<Probe>,
+    pub probe: Probe,
     /// Built when it is first shown.
     pub occupancy: Option<Occupancy>,
     /// The last step that has come back, and the population after it.
@@ -54,7 +54,7 @@ impl Session {
             step: census.step,
             population: census.population,
             history: History::new(census),
-            probe: None,
+            probe: Probe::new(&simulation)?,
             occupancy: None,
             tool: None,
             drawn: None,
@@ -66,14 +66,10 @@ impl Session {
     /// Builds anew whatever is bound to the simulation's buffers.
     fn bind(&mut self) -> Result<()> {
         let Simulation { memory, blueprint, .. } = &self.simulation;
-        let interaction = blueprint.interaction.as_ref();
-        let markers = interaction.map(Interaction::markers);
-        self.renderer.rebind(memory, &blueprint.view, markers.as_ref())?;
-        let mut probe = interaction.map(|i| Probe::new(&self.simulation, i)).transpose()?;
-        if let Some((new, old)) = probe.as_mut().zip(self.probe.take()) {
-            new.selection = old.selection;
-        }
-        (self.probe, self.occupancy, self.tool, self.drawn) = (probe, None, None, None);
+        self.renderer.rebind(memory, &blueprint.view, &blueprint.interaction.markers())?;
+        let old = std::mem::replace(&mut self.probe, Probe::new(&self.simulation)?);
+        self.probe.selection = old.selection;
+        (self.occupancy, self.tool, self.drawn) = (None, None, None);
         Ok(())
     }
 
@@ -81,13 +77,13 @@ impl Session {
         self.simulation.blueprint.agents()
     }
 
-    pub fn interaction(&self) -> Option<&Interaction> {
-        self.simulation.blueprint.interaction.as_ref()
+    pub fn interaction(&self) -> &Interaction {
+        &self.simulation.blueprint.interaction
     }
 
     /// In linear light.
     pub fn species_colour(&self, species: usize) -> [f32; 3] {
-        let colours = self.interaction().map_or(&SPECIES_COLOURS[..], |i| i.species_colours);
+        let colours = self.interaction().species_colours;
         colours[species % colours.len()]
     }
 
@@ -98,7 +94,7 @@ impl Session {
 
     pub fn is_waiting(&self) -> bool {
         !self.simulation.runner.is_idle()
-            || self.probe.as_ref().is_some_and(Probe::is_waiting)
+            || self.probe.is_waiting()
             || self.occupancy.as_ref().is_some_and(Occupancy::is_waiting)
     }
 
@@ -112,7 +108,7 @@ impl Session {
             }
             report.census.into_iter().for_each(|census| self.history.record(census));
         }
-        let probed = self.probe.as_mut().map_or(Ok(false), Probe::poll)?;
+        let probed = self.probe.poll()?;
         let mapped = self.occupancy.as_mut().map_or(Ok(false), Occupancy::poll)?;
         Ok(self.step != before || probed || mapped)
     }
@@ -137,7 +133,7 @@ impl Session {
 
     /// Touches an idle world with one of its tools.
     pub fn touch(&mut self, index: usize, brush: Brush) -> Result<()> {
-        let Some(tool) = self.interaction().and_then(|i| i.tools.get(index)) else { return Ok(()) };
+        let Some(tool) = self.interaction().tools.get(index) else { return Ok(()) };
         let memory = &self.simulation.memory;
         if self.tool.as_ref().is_none_or(|(built, _)| *built != index) {
             self.tool = Some((index, Dispatch::all(memory, &tool.kernels)?));
@@ -147,7 +143,7 @@ impl Session {
         self.tool.iter().for_each(|(_, tool)| Dispatch::record_all(tool, &mut encoder));
         // The selected agent may have been erased. The other marks are those of the last step.
         Dispatch::record_all(&self.simulation.runner.watchers, &mut encoder);
-        self.probe.iter().try_for_each(|probe| probe.forget_kills(&mut encoder))?;
+        self.probe.forget_kills(&mut encoder)?;
         memory.gpu().queue.submit([encoder.finish()]);
         self.drawn = None;
         Ok(())
@@ -155,15 +151,15 @@ impl Session {
 
     pub fn map_occupancy(&mut self) -> Result<()> {
         let Simulation { memory, blueprint, .. } = &self.simulation;
-        if let (None, Some(interaction)) = (&self.occupancy, &blueprint.interaction) {
-            self.occupancy = Some(Occupancy::new(memory, interaction)?);
+        if self.occupancy.is_none() {
+            self.occupancy = Some(Occupancy::new(memory, &blueprint.interaction)?);
         }
         self.occupancy.as_mut().map_or(Ok(()), |map| map.ask(memory, self.history.latest.step))
     }
 
     /// Moves the camera towards the agent that it follows. Returns whether it has further to go.
     pub fn follow(&mut self, seconds: f32, viewport: glam::Vec2) -> bool {
-        let selection = self.probe.as_ref().and_then(|probe| probe.selection.as_ref());
+        let selection = self.probe.selection.as_ref();
         self.follows &= selection.is_some_and(|selection| !selection.is_dead);
         let Some(selection) = selection.filter(|_| self.follows) else { return false };
         let way = Vec3::from(selection.creature.sighting.position) - self.camera.focus;
@@ -189,9 +185,7 @@ impl Session {
         if has_changed {
             self.renderer.draw(passes, &self.camera, look, size, step)?;
         }
-        if let Some(probe) = &mut self.probe {
-            probe.ask(&mut self.simulation, question, has_changed)?;
-        }
+        self.probe.ask(&mut self.simulation, question, has_changed)?;
         Ok(has_changed)
     }
 }

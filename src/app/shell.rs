@@ -142,8 +142,8 @@ impl Shell {
             has_news = true;
         }
         has_news |= self.advance_lab()?;
-        let kills = self.session.probe.as_mut().map(|probe| std::mem::take(&mut probe.kills));
-        self.speaker.iter().zip(kills).for_each(|(speaker, kills)| speaker.play(&kills));
+        let kills = std::mem::take(&mut self.session.probe.kills);
+        self.speaker.iter().for_each(|speaker| speaker.play(&kills));
 
         // With one still being written, another snapshot would only fill the memory.
         if self.jobs.count() <= usize::from(self.recorder.is_recording())
@@ -242,7 +242,7 @@ impl Shell {
         let camera = self.session.camera;
         // The old run stays until the new one stands, unless the GPU has no room for both.
         if Footprint::of(&buffers).total + old.memory.bytes() > self.gpu.room.total {
-            let mut least = Scenario::preset("circles")?;
+            let mut least = Scenario::preset(crate::worlds::SMALLEST)?;
             least.set("population", 1)?;
             self.session = Session::new(Source::Fresh(least).start(&self.gpu)?, self.format)?;
         }
@@ -341,7 +341,7 @@ impl Shell {
             ("scenario", format!("{}, seed {}", simulation.scenario.preset, simulation.seed())),
             ("step", grouped(*step)),
             ("population", grouped(*population)),
-            ("state hash", format!("{:016x}", simulation.state_hash()?)),
+            ("state hash", simulation.state_hash_text()?),
         ];
         let rows = run.into_iter().chain(self.frames.summary());
         Ok(rows.map(|(name, value)| format!("{name:<14} {value}")).collect::<Vec<_>>().join("\n"))

@@ -37,7 +37,7 @@ impl GpuArguments {
         GpuOptions {
             adapter: self.adapter.clone(),
             backend: self.backend.clone(),
-            memory: self.gpu_memory,
+            memory_bytes: self.gpu_memory,
             workgroup_size: self.workgroup_size,
             steps_per_submit: self.steps_per_submit,
             tuning_file: dirs::config_dir().map(|folder| folder.join("teem").join("tuning.json")),
@@ -56,7 +56,7 @@ impl GpuArguments {
 #[derive(Args, Clone)]
 pub struct ScenarioArguments {
     /// A preset (see `teem presets`), a .toml file or a .teem snapshot
-    #[arg(default_value = "primordial")]
+    #[arg(default_value = crate::worlds::WORLDS[0].name)]
     pub scenario: PathBuf,
     /// Scale the world to this many agents at constant density: 2500, 250k, 1M, 1e6
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]

@@ -1,6 +1,5 @@
 //! `teem bench`
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use glam::UVec2;
@@ -16,7 +15,14 @@ use crate::measure::bench::{self, Baseline, Method, Results, Target};
 use crate::simulation::Source;
 use crate::units::{grouped, parse_count};
 
+const EXAMPLES: &str = "\
+Examples:
+  teem bench circles --populations 10k,100k --report bench.html
+  teem bench primordial --target-fps 60 --render 1920x1080
+  teem bench craigles --population 100k --tune";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
@@ -32,6 +38,9 @@ pub struct Arguments {
     /// Time whole frames: a step, then a picture of this size
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     render: Option<UVec2>,
+    /// Draw only the world's middle, this many of its units high
+    #[arg(long, value_name = "HEIGHT", requires = "render", value_parser = parse_positive)]
+    close_up: Option<f32>,
     /// Search for the largest population that holds this rate
     #[arg(long, value_name = "FPS", value_parser = parse_positive)]
     target_fps: Option<f32>,
@@ -62,7 +71,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     files::check_outputs(arguments.report.as_deref())?;
     let mut gpu = gpu_arguments.open()?;
     if source.scenario().seed.is_none() {
-        let seed = rand::random::<u32>();
+        let seed = crate::engine::random::fresh_seed();
         output::note(format_args!("seed: {seed}"));
         source.set("seed", seed)?;
     }
@@ -72,12 +81,13 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     let progress = |population, steps| {
         bar.set_message(format!("{} agents", grouped(population)));
         bar.set_position(steps);
-        if output::interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        output::flow()
     };
     let method = Method {
         warmup: arguments.warmup,
         steps: arguments.steps,
         render: arguments.render,
+        close_up: arguments.close_up,
         progress: &progress,
     };
     let mut trials = Vec::new();
@@ -99,16 +109,20 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     if populations.is_empty() && arguments.target_fps.is_none() {
         populations.push(None);
     }
-    let wanted = populations.into_iter().take_while(|_| !output::interrupted());
-    let mut rows = wanted
-        .map(|population| method.row(&gpu, &source, population))
-        .collect::<Result<Vec<_>>>()?;
-    let mut target = None;
-    if let Some(fps) = arguments.target_fps.map(f64::from).filter(|_| !output::interrupted()) {
-        let (population, tried) = method.largest_at(&gpu, &source, fps)?;
-        rows.extend(tried);
-        target = Some(Target { fps, population }).filter(|_| !output::interrupted());
-    }
+    let (mut rows, mut target) = (Vec::new(), None);
+    let time_all = || {
+        for population in populations.into_iter().take_while(|_| !output::interrupted()) {
+            rows.push(method.row(&gpu, &source, population)?);
+        }
+        if let Some(fps) = arguments.target_fps.map(f64::from).filter(|_| !output::interrupted()) {
+            let (population, tried) = method.largest_at(&gpu, &source, fps)?;
+            rows.extend(tried);
+            target = Some(Target { fps, population }).filter(|_| !output::interrupted());
+        }
+        Ok(())
+    };
+    // A large population that loses the GPU must not cost the rows before it.
+    let timed: Result<()> = time_all();
     bar.finish_and_clear();
 
     let mut results = Results::new(&gpu, source.scenario(), method, rows);
@@ -119,9 +133,10 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         doubts.iter().for_each(|doubt| output::note(format_args!("warning: {doubt}")));
     }
     if arguments.json {
-        output::print_json(&json!(results))?
+        output::print_results(json!(results))?
     } else {
         output::print(results.text())?
     }
-    arguments.report.iter().try_for_each(|path| results.page().save(path))
+    arguments.report.iter().try_for_each(|path| results.page().save(path))?;
+    timed.and(results.verdict())
 }

@@ -1,6 +1,5 @@
 //! `teem doctor`
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -21,7 +20,13 @@ use crate::worlds::WORLDS;
 /// With `--full`, no world goes on to a larger population after this long.
 const TIME_PER_WORLD: Duration = Duration::from_secs(25);
 
+const EXAMPLES: &str = "\
+Examples:
+  teem doctor
+  teem doctor --full results";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// Write every assembled shader into this folder
     #[arg(long, value_name = "DIR")]
@@ -52,7 +57,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     })?;
     bar.finish_and_clear();
     if arguments.json {
-        output::print_json(&json!(diagnosis))?
+        output::print_results(json!(diagnosis))?
     } else {
         output::print(diagnosis.text())?
     }
@@ -62,7 +67,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         files::write_whole(&folder.join("doctor.txt"), |out| {
             writeln!(out, "{}", diagnosis.text())
         })?;
-        save_json(folder, "doctor", &json!(diagnosis))?;
+        save_json(folder, "doctor", json!(diagnosis))?;
         let stressed = stress_both_ways(&gpu, folder);
         bench_every_world(&gpu, folder)?;
         output::note(format_args!("the results are in {}", folder.display()));
@@ -71,7 +76,8 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     diagnosis.verdict()
 }
 
-fn save_json(folder: &Path, name: &str, value: &Value) -> Result<()> {
+fn save_json(folder: &Path, name: &str, results: Value) -> Result<()> {
+    let value = output::stamped(results);
     files::write_whole(&folder.join(format!("{name}.json")), |out| writeln!(out, "{value:#}"))
 }
 
@@ -82,7 +88,7 @@ fn stress_both_ways(gpu: &Gpu, folder: &Path) -> Result<()> {
             gpu,
             &Distribution::ALL.map(|d| Case::new(d, population, dimensions)),
         )?;
-        save_json(folder, &format!("stress-{dimensions}d"), &json!(results))?;
+        save_json(folder, &format!("stress-{dimensions}d"), json!(results))?;
         results.page().save(&folder.join(format!("stress-{dimensions}d.html")))?;
         results.verdict()
     };
@@ -98,9 +104,9 @@ fn bench_every_world(gpu: &Gpu, folder: &Path) -> Result<()> {
         let progress = |population, steps| {
             bar.set_message(format!("{} of {}", grouped(population), world.name));
             bar.set_position(steps);
-            if output::interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            output::flow()
         };
-        let method = Method { warmup: 0, steps, render: None, progress: &progress };
+        let method = Method { warmup: 0, steps, render: None, close_up: None, progress: &progress };
         let (started, mut rows, mut seconds_per_agent) = (Instant::now(), Vec::new(), 0.0);
         // The first three are the sizes at which others have published times.
         for population in [10_648, 64_000, 1_000_000, 4_000_000, 16_000_000] {
@@ -116,7 +122,7 @@ fn bench_every_world(gpu: &Gpu, folder: &Path) -> Result<()> {
             rows.push(row);
         }
         let results = Results::new(gpu, source.scenario(), method, rows);
-        save_json(folder, &format!("bench-{}", world.name), &json!(results))?;
+        save_json(folder, &format!("bench-{}", world.name), json!(results))?;
         results.page().save(&folder.join(format!("bench-{}.html", world.name)))?;
     }
     Ok(())

@@ -10,13 +10,21 @@ use super::arguments::{GpuArguments, ScenarioArguments, parse_interval};
 use super::output;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::job::Job;
 use crate::lab::assistant::{Assistant, Message, Settings, Subject};
 use crate::lab::experiment::{self, Effect, FILES, Outcome, PROTOCOL_FILE, REPORT};
-use crate::lab::{self, Figures, Job, Protocol};
+use crate::lab::{self, Figures, Protocol};
+use crate::measure::text_table;
 use crate::simulation::{Simulation, Source};
+
+const EXAMPLES: &str = "\
+Examples:
+  teem experiment primordial --protocol primordial-half-food --out half-food
+  teem experiment primordial --ask \"Does fleeing pay?\" --out fleeing";
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("design").required(true).args(["protocol", "ask"]))]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
@@ -39,7 +47,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["protocol", "out"], help_heading = "Assistant")]
     answer_only: bool,
     /// Have the model analyse the results of --protocol
-    #[arg(long, help_heading = "Assistant")]
+    #[arg(long, alias = "analyze", help_heading = "Assistant")]
     analyse: bool,
     #[command(flatten)]
     model: ModelArguments,
@@ -120,7 +128,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         path.display()
     ));
     if arguments.json {
-        output::print_json(&json!({ "protocol": protocol, "replicates": 0, "effects": [] }))
+        output::print_results(json!({ "protocol": protocol, "replicates": 0, "effects": [] }))
     } else {
         output::print(path.display())
     }
@@ -147,7 +155,7 @@ fn answer(
     output::note(format_args!("asking {assistant}"));
     let answer = wait_for(assistant.answer(&subject, vec![Message::user(question)]))?;
     if arguments.json {
-        output::print_json(&json!({ "answer": answer }))
+        output::print_results(json!({ "answer": answer }))
     } else {
         output::print(answer)
     }
@@ -204,7 +212,7 @@ fn conclude(
     }
     let report = out.join(REPORT);
     if arguments.json {
-        output::print_json(&summary_json(&outcome, &report))?;
+        output::print_results(summary_json(&outcome, &report))?;
     } else {
         output::print(summary_text(&outcome, &report))?;
     }
@@ -213,8 +221,8 @@ fn conclude(
 
 fn summary_json(outcome: &Outcome, report: &Path) -> Value {
     json!({
-        "version": env!("CARGO_PKG_VERSION"),
         "world": outcome.control.world(),
+        "preset": outcome.control.preset,
         "seed": outcome.seed(),
         "adapter": outcome.adapter,
         "protocol": outcome.protocol,
@@ -234,14 +242,7 @@ fn summary_text(outcome: &Outcome, report: &Path) -> String {
     for [key, old, new] in outcome.changes() {
         text += &format!("{key}: {old} in control, {new} in treatment\n");
     }
-    let rows = Effect::table(&outcome.effects());
-    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-    for row in &rows {
-        text += &format!("\n{:<1$}", row[0], width(0));
-        for (column, cell) in row.iter().enumerate().skip(1) {
-            text += &format!("  {cell:>0$}", width(column));
-        }
-    }
+    text += &format!("\n{}", text_table(&Effect::table(&outcome.effects())));
     if let Some(analysis) = &outcome.analysis {
         text +=
             &format!("\n\nWritten by the language model {}:\n{}", analysis.model, analysis.text);

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod completions;
 mod doctor;
 mod experiment;
 mod output;
@@ -61,13 +62,14 @@ enum Command {
     /// Compare a treatment with a control, from a protocol file or a language model's design
     Experiment(experiment::Arguments),
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions(completions::Arguments),
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
-        // Its trace holds the bytes of each request, and so the API key.
+        // Their traces hold a request's address and bytes, and so the API key.
+        .filter_module("ureq::util", log::LevelFilter::Off)
         .filter_module("ureq_proto::util", log::LevelFilter::Off)
         .init();
     match dispatch(Cli::parse()) {
@@ -90,10 +92,27 @@ fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
         Command::Show(arguments) => show::execute(&arguments),
         Command::Sweep(arguments) => sweep::execute(&arguments, &gpu),
         Command::Experiment(arguments) => experiment::execute(&arguments, &gpu),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "teem", &mut script);
-            output::print(String::from_utf8_lossy(&script).trim_end())
+        Command::Completions(arguments) => completions::execute(&arguments, Cli::command()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        for command in Cli::command().get_subcommands() {
+            let examples = command.get_after_help().expect(command.get_name()).to_string();
+            for example in examples.lines().skip(1) {
+                let line = example.split('>').next().unwrap();
+                let words = line.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
+                    0 => part.split_whitespace().collect(),
+                    _ => vec![part],
+                });
+                assert!(line.contains(command.get_name()), "{example}");
+                assert_eq!(Cli::try_parse_from(words).err().map(|e| e.to_string()), None);
+            }
         }
     }
 }

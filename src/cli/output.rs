@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
 
@@ -20,8 +21,23 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
-pub fn print_json(value: &serde_json::Value) -> Result<()> {
+pub fn print_json(value: &Value) -> Result<()> {
     print(format_args!("{value:#}"))
+}
+
+/// A command's results, with what every such document says: the version, and whether Ctrl-C cut
+/// them short.
+pub fn stamped(results: Value) -> Value {
+    let mut document =
+        json!({ "version": env!("CARGO_PKG_VERSION"), "interrupted": interrupted() });
+    if let (Value::Object(document), Value::Object(results)) = (&mut document, results) {
+        document.extend(results);
+    }
+    document
+}
+
+pub fn print_results(results: Value) -> Result<()> {
+    print_json(&stamped(results))
 }
 
 /// Prints progress or a warning. There is nowhere to report that this failed.
@@ -40,6 +56,11 @@ pub fn progress_bar(length: u64) -> ProgressBar {
 /// Moves a bar on, and asks the work to stop after Ctrl-C.
 pub fn advance(bar: &ProgressBar, steps: u64) -> ControlFlow<()> {
     bar.inc(steps);
+    flow()
+}
+
+/// Asks the work to stop after Ctrl-C.
+pub fn flow() -> ControlFlow<()> {
     if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 

@@ -8,7 +8,14 @@ use super::arguments::{GpuArguments, ScenarioArguments, parse_interval, parse_si
 use super::output;
 use crate::error::Result;
 
+const EXAMPLES: &str = "\
+Examples:
+  teem play island --seed 7
+  teem play craigles --population 100k --fullscreen
+  teem play primordial --vsync off --frames 600 --timings frames.csv";
+
 #[derive(clap::Parser)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
@@ -34,8 +41,8 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     autosave: Option<PathBuf>,
     /// Seconds between autosaves; with 0 there are none
-    #[arg(long, value_name = "SECONDS", default_value = "300")]
-    autosave_every: u32,
+    #[arg(long, value_name = "N", default_value = "300")]
+    autosave_seconds: u32,
 }
 
 #[cfg(not(feature = "window"))]
@@ -68,7 +75,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         trace: arguments.trace.clone(),
         autosave: AutosaveOptions {
             folder: arguments.autosave.clone().or_else(usual_folder),
-            every: std::time::Duration::from_secs(arguments.autosave_every.into()),
+            every: std::time::Duration::from_secs(arguments.autosave_seconds.into()),
         },
         note: |text| output::note(text),
         interrupted: output::interrupted,

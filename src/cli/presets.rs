@@ -6,7 +6,12 @@ use super::output;
 use crate::error::Result;
 use crate::scenario::Scenario;
 
+const EXAMPLES: &str = "\
+Examples:
+  teem presets --json";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// Print an array of {name, world, description}
     #[arg(long)]

@@ -1,23 +1,32 @@
 //! `teem run`
 
 use std::fs::File;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use glam::UVec2;
 
-use super::arguments::{GpuArguments, ScenarioArguments, parse_interval, parse_size};
+use super::arguments::{
+    GpuArguments, ScenarioArguments, parse_interval, parse_positive, parse_size,
+};
 use super::output;
 use super::summary::Summary;
-use super::video::VideoArguments;
+use super::video::{Filming, VideoArguments};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::measure::{CensusCsv, StepTimes, TimingsCsv, Trace};
 use crate::simulation::{Census, Simulation, Source, StepTiming};
 use crate::units::{grouped, parse_count};
 
+const EXAMPLES: &str = "\
+Examples:
+  teem run primordial --steps 3600 --stats census.csv --save world.teem
+  teem run world.teem --steps 600 --set food.spawn_rate=1000 --json
+  teem run island --steps 300 --video island.mp4 --size 1280x720
+  teem run primordial --population 1M --steps 10 --screenshot world.png --close-up 2000";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
@@ -50,6 +59,9 @@ pub struct Arguments {
     /// The size of the picture and the video in pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
     size: UVec2,
+    /// Show only the world's middle in them, this many of its units high
+    #[arg(long, value_name = "HEIGHT", value_parser = parse_positive)]
+    close_up: Option<f32>,
     /// Write a row per step, with each stage's milliseconds
     #[arg(long, value_name = "F.csv")]
     timings: Option<PathBuf>,
@@ -71,65 +83,76 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         &arguments.timings,
         &arguments.trace,
     ];
-    files::check_outputs(outputs.into_iter().flatten().map(PathBuf::as_path))?;
+    let outputs = outputs.into_iter().flatten().chain(arguments.video.file());
+    files::check_outputs(outputs.map(PathBuf::as_path))?;
     arguments.video.check()?;
     let mut simulation = start(arguments, source, gpu)?;
     output::catch_interrupts();
 
     let mut logs = Logs::create(arguments, &simulation)?;
     logs.census(&simulation.census()?)?;
-    let mut times = StepTimes::new(simulation.stage_names());
+    let mut filming = arguments.video.start(&simulation, arguments.size, arguments.close_up)?;
+    let stepped = take_steps(arguments, &mut simulation, &mut logs, &mut filming);
+
+    // Whatever failed must not cost the other files, nor the summary.
+    let written = [
+        stepped,
+        save(arguments, &mut simulation),
+        simulation.census().and_then(|census| logs.census(&census)),
+        logs.finish(),
+        filming.finish(),
+        arguments.agents.iter().try_for_each(|path| simulation.agents()?.save_csv(path)),
+        arguments.screenshot.iter().try_for_each(|path| {
+            simulation.render_close_up(arguments.size, arguments.close_up)?.save_png(path)
+        }),
+        summarise(arguments, &mut simulation, &logs),
+    ];
+    written.into_iter().collect()
+}
+
+fn take_steps(
+    arguments: &Arguments,
+    simulation: &mut Simulation,
+    logs: &mut Logs,
+    filming: &mut Filming,
+) -> Result<()> {
     let bar = output::progress_bar(arguments.steps);
     let census_every = arguments.stats.is_some().then_some(arguments.every);
-    let mut filming = arguments.video.start(&simulation, arguments.size)?;
-    let mut wall_ms = 0.0;
-    while times.steps() < arguments.steps && !output::interrupted() {
+    while logs.steps() < arguments.steps && !output::interrupted() {
         let to_checkpoint = arguments.checkpoint_every.map(|n| n - simulation.runner.begun() % n);
-        let steps = (arguments.steps - times.steps()).min(to_checkpoint.unwrap_or(u64::MAX));
-        let steps = steps.min(filming.steps_to_frame(times.steps()));
+        let steps = (arguments.steps - logs.steps()).min(to_checkpoint.unwrap_or(u64::MAX));
+        let steps = steps.min(filming.steps_to_frame(logs.steps()));
         let started = Instant::now();
-        simulation.advance(steps, census_every, |report| {
-            report.steps.iter().for_each(|timing| times.record(timing));
+        let advanced = simulation.advance(steps, census_every, |report| {
             report.steps.iter().try_for_each(|timing| logs.step(timing))?;
             report.census.iter().try_for_each(|census| logs.census(census))?;
-            bar.set_position(times.steps());
+            bar.set_position(logs.steps());
             bar.set_message(format!("{} alive", grouped(report.tally.population())));
-            Ok(if output::interrupted() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        })?;
-        wall_ms += started.elapsed().as_secs_f64() * 1e3;
-        filming.shoot(times.steps());
-        if to_checkpoint == Some(steps) && times.steps() < arguments.steps && !output::interrupted()
+            Ok(output::flow())
+        });
+        logs.wall_ms += started.elapsed().as_secs_f64() * 1e3;
+        advanced?;
+        filming.shoot(logs.steps());
+        if to_checkpoint == Some(steps) && logs.steps() < arguments.steps && !output::interrupted()
         {
-            save(arguments, &mut simulation)?;
+            save(arguments, simulation)?;
         }
     }
     bar.finish_and_clear();
-    if times.steps() < arguments.steps {
-        output::note(format_args!("interrupted after {} steps", grouped(times.steps())));
+    if logs.steps() < arguments.steps {
+        output::note(format_args!("interrupted after {} steps", grouped(logs.steps())));
     }
+    Ok(())
+}
 
-    // A file that cannot be written must not cost the others, nor the summary.
-    let census = simulation.census()?;
-    let written = [
-        save(arguments, &mut simulation),
-        logs.census(&census),
-        logs.finish(),
-        filming.finish(),
-        write_agents(arguments, &mut simulation),
-        write_screenshot(arguments, &mut simulation),
-    ];
-    let summary = Summary::new(&mut simulation, census, &times, wall_ms)?;
+fn summarise(arguments: &Arguments, simulation: &mut Simulation, logs: &Logs) -> Result<()> {
+    let summary = Summary::new(simulation, &logs.times, logs.wall_ms)?;
     summary.warnings().into_iter().for_each(output::note);
     if arguments.json {
-        output::print_json(&summary.json())?
+        output::print_results(summary.json())
     } else {
-        output::print(summary.text())?
+        output::print(summary.text())
     }
-    written.into_iter().collect()
 }
 
 fn start(arguments: &Arguments, source: Source, gpu: &GpuArguments) -> Result<Simulation> {
@@ -158,20 +181,10 @@ fn save(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
     arguments.save.iter().try_for_each(|path| simulation.snapshot()?.save(path))
 }
 
-fn write_agents(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
-    let Some(path) = &arguments.agents else { return Ok(()) };
-    let agents = simulation.agents()?;
-    files::write_whole(path, |out| agents.write_csv(out))
-}
-
-fn write_screenshot(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
-    let Some(path) = &arguments.screenshot else { return Ok(()) };
-    let image = simulation.render(arguments.size.x, arguments.size.y)?;
-    files::write_whole(path, |out| image.write_png(out))
-}
-
-/// The files that grow as the run goes on.
+/// The files and the figures that grow as the run goes on.
 struct Logs {
+    times: StepTimes,
+    wall_ms: f64,
     stats: Option<(PathBuf, CensusCsv<File>)>,
     timings: Option<TimingsCsv>,
     trace: Option<Trace>,
@@ -187,11 +200,17 @@ impl Logs {
         let timings = |path: &PathBuf| TimingsCsv::create(path, &["step", "step_ms"], &stage_names);
         let trace = |path: &PathBuf| Trace::create(path, simulation.memory.gpu().adapter());
         Ok(Self {
+            times: StepTimes::new(stage_names.clone()),
+            wall_ms: 0.0,
             stats: arguments.stats.as_ref().map(stats).transpose()?,
             timings: arguments.timings.as_ref().map(timings).transpose()?,
             trace: arguments.trace.as_ref().map(trace).transpose()?,
             stage_names,
         })
+    }
+
+    fn steps(&self) -> u64 {
+        self.times.steps()
     }
 
     fn census(&mut self, census: &Census) -> Result<()> {
@@ -201,13 +220,14 @@ impl Logs {
     }
 
     fn step(&mut self, timing: &StepTiming) -> Result<()> {
+        self.times.record(timing);
         let (leading, stages) = ([timing.step as f64, timing.ms], timing.stages.as_deref());
         self.timings.iter_mut().try_for_each(|csv| csv.write(&leading, stages))?;
         self.trace.iter_mut().try_for_each(|trace| trace.step(timing, &self.stage_names))
     }
 
-    fn finish(self) -> Result<()> {
-        let timings = self.timings.map_or(Ok(()), TimingsCsv::finish);
-        self.trace.map_or(Ok(()), Trace::finish).and(timings)
+    fn finish(&mut self) -> Result<()> {
+        let timings = self.timings.take().map_or(Ok(()), TimingsCsv::finish);
+        self.trace.take().map_or(Ok(()), Trace::finish).and(timings)
     }
 }

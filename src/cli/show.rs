@@ -4,7 +4,13 @@ use super::arguments::ScenarioArguments;
 use super::output;
 use crate::error::Result;
 
+const EXAMPLES: &str = "\
+Examples:
+  teem show primordial/food-chain > mine.toml
+  teem show island --schema";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,

@@ -6,35 +6,42 @@ use serde_json::json;
 
 use super::arguments::{GpuArguments, parse_positive};
 use super::output;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::gpu::Gpu;
 use crate::measure::stress::{Case, Distribution, Results};
 use crate::measure::text_table;
 use crate::units::parse_count;
 
+const USUAL: Case = Case::new(Distribution::Uniform, 100_000, 3);
+const EXAMPLES: &str = "\
+Examples:
+  teem stress
+  teem stress --population 1M --dimensions 2 --distribution uniform,seam --report grid.html";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// How many points
-    #[arg(long, value_name = "N", default_value = "100k", value_parser = parse_count)]
+    #[arg(long, value_name = "N", default_value_t = USUAL.population, value_parser = parse_count)]
     population: u64,
     /// 2 is a torus; 3 has walls, except in `seam`
-    #[arg(long, value_name = "2|3", default_value_t = 3, value_parser = clap::value_parser!(u8).range(2..=3))]
+    #[arg(long, value_name = "2|3", default_value_t = USUAL.dimensions, value_parser = clap::value_parser!(u8).range(2..=3))]
     dimensions: u8,
     /// Where the points lie [default: each in turn]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     distribution: Vec<Distribution>,
     /// The search radius, which is also the size of a cell
-    #[arg(long, default_value = "2", value_parser = parse_positive)]
+    #[arg(long, default_value_t = USUAL.radius, value_parser = parse_positive)]
     radius: f32,
     /// Points per unit of area or volume, which sets the size of the box
-    #[arg(long, default_value = "1", value_parser = parse_positive)]
+    #[arg(long, default_value_t = USUAL.density, value_parser = parse_positive)]
     density: f32,
     /// The most candidates that a point examines
-    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(16..=16_384))]
-    budget: u32,
+    #[arg(long, value_name = "N", default_value_t = USUAL.neighbour_budget, value_parser = parse_budget)]
+    neighbour_budget: u32,
     /// The seed of the positions
-    #[arg(long, value_name = "S", default_value = "1", value_parser = parse_count)]
+    #[arg(long, value_name = "S", default_value_t = USUAL.seed, value_parser = parse_count)]
     seed: u64,
     /// Write a page with plots
     #[arg(long, value_name = "F.html")]
@@ -44,9 +51,15 @@ pub struct Arguments {
     json: bool,
 }
 
+fn parse_budget(text: &str) -> Result<u32> {
+    let budget = u32::try_from(parse_count(text)?).ok().filter(|n| (16..=16_384).contains(n));
+    budget.ok_or_else(|| Error::input("it must be from 16 to 16384"))
+}
+
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     files::check_outputs(arguments.report.as_deref())?;
-    let &Arguments { population, dimensions, radius, density, budget, seed, .. } = arguments;
+    let &Arguments { population, dimensions, radius, density, neighbour_budget, seed, .. } =
+        arguments;
     let distributions = if arguments.distribution.is_empty() {
         &Distribution::ALL[..]
     } else {
@@ -58,14 +71,14 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         dimensions,
         radius,
         density,
-        budget,
+        neighbour_budget,
         seed,
     };
     let gpu = gpu.open()?;
     output::catch_interrupts();
     let results = run_cases(&gpu, &distributions.iter().map(case).collect::<Vec<_>>())?;
     if arguments.json {
-        output::print_json(&json!(results))?
+        output::print_results(json!(results))?
     } else {
         output::print(text_table(&results.table()))?
     }

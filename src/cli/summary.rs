@@ -31,17 +31,12 @@ fn object<V: Into<Value>>(
 }
 
 impl Summary {
-    pub fn new(
-        simulation: &mut Simulation,
-        census: Census,
-        times: &StepTimes,
-        wall_ms: f64,
-    ) -> Result<Self> {
+    pub fn new(simulation: &mut Simulation, times: &StepTimes, wall_ms: f64) -> Result<Self> {
         Ok(Self {
-            state_hash: format!("{:016x}", simulation.state_hash()?),
+            state_hash: simulation.state_hash_text()?,
             scenario: simulation.scenario.clone(),
             seed: simulation.seed(),
-            census,
+            census: simulation.census()?,
             adapter: simulation.memory.gpu().adapter().clone(),
             step_ms: times.percentiles(wall_ms),
             stages: times.stages(),
@@ -74,7 +69,6 @@ impl Summary {
             json!({ "name": species.name, "population": species.population, "genes": genes })
         };
         json!({
-            "version": env!("CARGO_PKG_VERSION"),
             "world": self.scenario.world(),
             "preset": self.scenario.preset,
             "seed": self.seed,

@@ -10,7 +10,13 @@ use crate::error::{Error, Result};
 use crate::lab::sweep::{REPORT, Shard, Sweep, TABLE, Tally};
 use crate::units::parse_count;
 
+const EXAMPLES: &str = "\
+Examples:
+  teem sweep primordial --vary food.spawn_rate=500..2500:3 --seeds 2 --out food
+  teem sweep craigles --vary swarm.perception=5,10,20 --seed 1 --shard 1/2 --out perception";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
@@ -38,6 +44,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let Arguments { scenario, vary, seeds, steps, out, shard, json } = arguments;
     let source = scenario.load()?;
     let has_seed = source.scenario().seed.is_some();
+    let (world, preset) = (source.scenario().world(), source.scenario().preset);
     let sweep = Sweep::open(source, vary, *seeds, *steps, out)?;
     if !has_seed {
         output::note(format_args!("seed: {}", sweep.seed_of(0)));
@@ -53,7 +60,9 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let (runs, table, report) = (sweep.runs(), out.join(TABLE), out.join(REPORT));
     let failures = failures?;
     if *json {
-        output::print_json(&json!({
+        output::print_results(json!({
+            "world": world,
+            "preset": preset,
             "seed": sweep.seed_of(0),
             "runs": runs,
             "finished": finished,

@@ -20,11 +20,21 @@ pub struct VideoArguments {
 }
 
 impl VideoArguments {
+    /// The file, unless the frames go into a folder.
+    pub fn file(&self) -> Option<&PathBuf> {
+        self.video.as_ref().filter(|path| !Video::is_folder(path))
+    }
+
     pub fn check(&self) -> Result<()> {
         self.video.iter().try_for_each(|path| Video::check(path))
     }
 
-    pub fn start(&self, simulation: &Simulation, size: UVec2) -> Result<Filming> {
+    pub fn start(
+        &self,
+        simulation: &Simulation,
+        size: UVec2,
+        close_up: Option<f32>,
+    ) -> Result<Filming> {
         let view = &simulation.blueprint.view;
         let start = |path: &PathBuf| -> Result<_> {
             Ok((Capture::new(&simulation.memory, view, size)?, Video::create(path, size)?))
@@ -33,7 +43,7 @@ impl VideoArguments {
         Ok(Filming {
             reel,
             every: self.video_every,
-            camera: Camera::new(view.framing),
+            camera: Camera::showing(view.framing, close_up, size),
             written: Ok(()),
         })
     }

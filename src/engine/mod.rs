@@ -19,7 +19,7 @@ mod turnover;
 pub use column::{Column, Scalar, ScalarKind};
 pub use grid::{Grid, Space};
 pub use population::{Ledger, Population, Roster};
-pub use turnover::{Arrivals, Turnover};
+pub use turnover::{Arrivals, Turnover, cause_number};
 
 /// Items per workgroup in scans and sums, as in `common/launch.wgsl`.
 pub const TILE_ITEMS: u32 = 4096;

@@ -56,6 +56,11 @@ pub fn claim_key(clock: Clock, agent: usize) -> u32 {
     (bits ^ (bits >> 16)) | !LOW
 }
 
+/// For a run that was given none. It is short enough to type again.
+pub fn fresh_seed() -> u64 {
+    rand::random::<u32>().into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -93,3 +93,9 @@ impl Turnover<'_> {
         kernels
     }
 }
+
+/// The number that marks give one of a world's `causes` of death.
+pub fn cause_number(causes: &[&str], name: &str) -> u32 {
+    debug_assert!(causes.contains(&name), "{name} is no cause of death");
+    1 + causes.iter().take_while(|cause| **cause != name).count() as u32
+}

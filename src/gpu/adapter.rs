@@ -4,7 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
-/// Which GPU to use, and how much of it.
+/// Which GPU to use, and how much of it. What is not set here, wgpu's `WGPU_ADAPTER_NAME`,
+/// `WGPU_BACKEND` and `WGPU_POWER_PREF` variables may set.
+///
+/// ```
+/// let mut options = teem::GpuOptions::default();
+/// options.memory_bytes = Some(500_000_000);
+/// println!("{}", teem::Gpu::new(&options)?.adapter());
+/// # Ok::<(), teem::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct GpuOptions {
@@ -12,8 +20,9 @@ pub struct GpuOptions {
     pub adapter: Option<String>,
     /// `vulkan`, `metal` or `dx12`. The default is any.
     pub backend: Option<String>,
-    /// The most GPU memory that one simulation may take, in bytes.
-    pub memory: Option<u64>,
+    /// The most GPU memory that one simulation may take. The default is 80% of what the driver
+    /// reports, or 4 GB where it reports nothing.
+    pub memory_bytes: Option<u64>,
     pub(crate) workgroup_size: Option<u32>,
     pub(crate) steps_per_submit: Option<u32>,
     /// Where the two above are looked up when they are not given.

@@ -77,7 +77,7 @@ impl Gpu {
         // Shaders address bytes with 32 bits, which some drivers take as signed.
         let largest = offered.max_storage_buffer_binding_size.min(offered.max_buffer_size);
         let room = Footprint {
-            total: options.memory.unwrap_or_else(|| heap::budget(&native)),
+            total: options.memory_bytes.unwrap_or_else(|| heap::budget(&native)),
             largest: largest.min(i32::MAX as u64),
         };
         Ok(Self {
@@ -134,7 +134,12 @@ impl Gpu {
             }
             _ => "the GPU was lost: it takes no more work".to_owned(),
         };
-        Err(Error::gpu(self.fault.get_or_init(|| why)))
+        Err(self.give_up(why))
+    }
+
+    /// Records a fault that no callback reports, so that all later work fails too.
+    pub(crate) fn give_up(&self, why: impl Into<String>) -> Error {
+        Error::gpu(self.fault.get_or_init(|| why.into()))
     }
 
     /// Delivers the readbacks that are done, without blocking.
@@ -157,9 +162,7 @@ impl Gpu {
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         match errors.first() {
             None => self.check().map(|()| created),
-            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::gpu(format!(
-                "the GPU ran out of memory for {what}; lower the population or close other programs"
-            ))),
+            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::out_of_memory(what)),
             Some(error) => Err(Error::gpu(format!("cannot create {what}: {error}"))),
         }
     }

@@ -71,6 +71,12 @@ impl Scope {
         self.define(names.iter().zip(first..).map(constant).collect::<String>())
     }
 
+    /// Declares `name` as an array of colours.
+    pub fn colours(self, name: &str, colours: &[[f32; 3]]) -> Self {
+        let rows = colours.iter().map(|[r, g, b]| format!("vec3f({r:?}, {g:?}, {b:?})"));
+        self.define(format!("const {name} = array({});", rows.collect::<Vec<_>>().join(", ")))
+    }
+
     /// The kernel in `wgsl/<path>.wgsl`.
     pub fn kernel(&self, path: &'static str, extent: Extent) -> Kernel {
         Kernel { path, scope: self.clone(), extent, one_slice: Vec::new() }

@@ -24,12 +24,14 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(gpu: &Gpu, buffers: &[Buffer]) -> Result<Self> {
-        Self { gpu: gpu.clone(), buffers: HashMap::new(), read_back: Arc::default() }.with(buffers)
+        let empty = Self { gpu: gpu.clone(), buffers: HashMap::new(), read_back: Arc::default() };
+        let memory = empty.reallocated(buffers)?;
+        buffers.iter().try_for_each(|buffer| memory.update(buffer)).map(|()| memory)
     }
 
     /// Memory for `wanted`, which shares each buffer whose label and size are unchanged.
-    /// Uniforms take their new contents.
-    pub fn with(&self, wanted: &[Buffer]) -> Result<Self> {
+    /// Uniforms still need an [`Self::update`].
+    pub fn reallocated(&self, wanted: &[Buffer]) -> Result<Self> {
         let mut buffers = HashMap::new();
         for buffer in wanted {
             let allocated = match self.buffers.get(&buffer.label) {
@@ -38,16 +40,14 @@ impl Memory {
             };
             buffers.insert(buffer.label.clone(), (buffer.bytes, allocated));
         }
-        let memory = Self { gpu: self.gpu.clone(), buffers, read_back: self.read_back.clone() };
-        wanted.iter().try_for_each(|buffer| memory.update(buffer))?;
-        Ok(memory)
+        Ok(Self { gpu: self.gpu.clone(), buffers, read_back: self.read_back.clone() })
     }
 
     /// These buffers and `buffer`, which replaces one of its label and another size.
     pub fn plus(&self, buffer: &Buffer) -> Result<Self> {
         let mut memory = self.clone();
-        memory.buffers.extend(self.with(std::slice::from_ref(buffer))?.buffers);
-        Ok(memory)
+        memory.buffers.extend(self.reallocated(std::slice::from_ref(buffer))?.buffers);
+        memory.update(buffer).map(|()| memory)
     }
 
     fn allocate(&self, buffer: &Buffer) -> Result<wgpu::Buffer> {
@@ -241,7 +241,7 @@ impl Staging {
     pub fn take<T>(&mut self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         self.gpu.wait(self.submitted.take())?;
         // Another thread's poll may be the one that runs our callback, so it can come a moment later.
-        let failed = || Error::gpu("the GPU's results could not be read back");
+        let failed = || self.gpu.give_up("the GPU's results could not be read back");
         if !self.mapped.wait() {
             return Err(failed());
         }

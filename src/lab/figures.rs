@@ -89,7 +89,7 @@ pub fn record(
     }
     series.push(sample(&last));
     series.dedup_by_key(|(step, _)| *step);
-    let state_hash = format!("{:016x}", simulation.state_hash()?);
+    let state_hash = simulation.state_hash_text()?;
     Ok(Some(Recording { series, end: Figures::of(&last), state_hash }))
 }
 

@@ -4,24 +4,20 @@ pub mod assistant;
 mod estimate;
 pub mod experiment;
 mod figures;
-mod job;
 mod protocol;
 pub mod sweep;
 
 use std::path::{Path, PathBuf};
 
 pub use figures::{Figures, Watch, short};
-pub use job::{Cancel, Job};
 pub use protocol::Protocol;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 
 /// Creates `folder`, and fails unless each of `names` can be written in it.
 pub fn prepare_folder(folder: &Path, names: &[&str]) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|cause| {
-        Error::input(format!("cannot create the folder {}: {cause}", folder.display()))
-    })?;
+    files::make_folder(folder)?;
     let paths: Vec<_> = names.iter().map(|name| folder.join(name)).collect();
     files::check_outputs(paths.iter().map(PathBuf::as_path))
 }

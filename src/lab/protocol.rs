@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Figures, printable};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::{Error, Result};
-use crate::scenario::{Scenario, read_text};
+use crate::files::read_text;
+use crate::scenario::Scenario;
+use crate::worlds::WORLDS;
 
 const MOST_FILE_BYTES: u64 = 1_000_000;
 const MOST_SECONDS: f64 = 1_000_000.0;
@@ -32,16 +34,10 @@ pub struct Protocol {
 }
 
 impl Protocol {
-    /// The protocols that come with teem, by name. Each is for the preset that its name starts with.
-    pub const EXAMPLES: &[(&str, &str)] = &[
-        ("primordial-half-food", include_str!("../../protocols/primordial-half-food.toml")),
-        ("primordial-costly-speed", include_str!("../../protocols/primordial-costly-speed.toml")),
-        ("craigles-no-cohesion", include_str!("../../protocols/craigles-no-cohesion.toml")),
-    ];
-
     /// A file, or else the name of an example. Returns its text too.
     pub fn open(path: &Path) -> Result<(Self, String)> {
-        let example = Self::EXAMPLES.iter().find(|(name, _)| path == *name && !path.is_file());
+        let mut examples = WORLDS.iter().flat_map(|world| world.protocols);
+        let example = examples.find(|(name, _)| path == *name && !path.is_file());
         let text = match example {
             Some((_, text)) => Ok((*text).to_owned()),
             None => read_text(path, MOST_FILE_BYTES),
@@ -146,9 +142,9 @@ mod tests {
 
     #[test]
     fn each_example_fits_its_world_and_survives_being_written() {
-        for (name, text) in Protocol::EXAMPLES {
+        for (name, text) in WORLDS.iter().flat_map(|w| w.protocols.iter().map(|p| (w.name, p.1))) {
             let protocol = Protocol::from_toml(text).unwrap();
-            let mut world = testing::start(name.split('-').next().unwrap(), "");
+            let mut world = testing::start(name, "");
             assert_ne!(protocol.treatment(&world.scenario).unwrap().values, world.scenario.values);
             protocol.check_metrics(&Figures::of(&world.census().unwrap())).unwrap();
             assert_eq!(Protocol::from_toml(&protocol.to_toml()).unwrap(), protocol);

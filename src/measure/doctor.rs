@@ -80,8 +80,10 @@ impl Diagnosis {
         });
         check("random numbers", &|| self_check::random_numbers(gpu, 100_003));
         for dimensions in [2, 3] {
-            let case =
-                |distribution| Case { budget: 512, ..Case::new(distribution, 10_000, dimensions) };
+            let case = |distribution| Case {
+                neighbour_budget: 512,
+                ..Case::new(distribution, 10_000, dimensions)
+            };
             let mismatches = |distribution| Ok(case(distribution).run(gpu)?.mismatches);
             check(&format!("grid in {dimensions}D"), &|| {
                 Distribution::ALL.into_iter().map(mismatches).sum()

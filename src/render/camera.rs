@@ -1,6 +1,6 @@
 //! One camera for every world: it looks at a focus, from straight above or from an orbit.
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use serde_json::json;
 
 use crate::gpu::{Buffer, Scope};
@@ -35,7 +35,8 @@ impl Framing {
             let normal = (back + side / HALF_FIELD).with_y(0.0);
             normal.abs().dot(inner) + normal.length() * self.rounding
         };
-        let distance = [right * tall, -right * tall, -up].map(clearing).into_iter().fold(0.0, f32::max);
+        let distance =
+            [right * tall, -right * tall, -up].map(clearing).into_iter().fold(0.0, f32::max);
         (2.0 * HALF_FIELD * distance).max(self.size.length() * (0.88 * tall).max(0.53))
     }
 }
@@ -53,6 +54,13 @@ pub struct Camera {
 impl Camera {
     pub fn new(framing: Framing) -> Self {
         Self { framing, focus: framing.centre, zoom: 1.0, yaw: 0.55, pitch: 0.38 }
+    }
+
+    /// A view of the world's middle that is so many world units high, or else of all of it.
+    pub fn showing(framing: Framing, height: Option<f32>, size: UVec2) -> Self {
+        let mut camera = Self::new(framing);
+        height.into_iter().for_each(|height| camera.approach(height, size.as_vec2()));
+        camera
     }
 
     pub fn is_flat(&self) -> bool {
@@ -193,6 +201,23 @@ impl Camera {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_first_view_of_a_landscape_holds_its_corners() {
+        let size = Vec3::new(900.0, 0.0, 700.0);
+        let camera = Camera::new(Framing::new(Vec3::ZERO, size, 1.0));
+        for viewport in [Vec2::new(1920.0, 1080.0), Vec2::new(400.0, 900.0)] {
+            let [right, up, back] = camera.axes();
+            let half_view = viewport * camera.pixel_size(viewport) / 2.0;
+            let outwards = |sides: (f32, f32)| {
+                let corner = size / 2.0 * Vec3::new(sides.0, 0.0, sides.1);
+                let w = 1.0 - corner.dot(back) * HALF_FIELD / half_view.y;
+                (Vec2::new(corner.dot(right), corner.dot(up)) / half_view / w).abs().max_element()
+            };
+            let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(outwards);
+            assert!((0.9..1.001).contains(&corners.into_iter().fold(0.0, f32::max)), "{corners:?}");
+        }
+    }
 
     #[test]
     fn zooming_keeps_the_point_under_the_pointer() {

@@ -1,51 +1,11 @@
 //! Draws offscreen and brings the picture back.
 
-use std::io::Write;
-
 use glam::UVec2;
 
 use super::film::texture;
-use super::{Camera, Look, Passes, Renderer, View};
-use crate::error::{Error, Result};
+use super::{Camera, Image, Look, Passes, Renderer, View};
+use crate::error::Result;
 use crate::gpu::Memory;
-
-/// A picture of a world.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Image {
-    /// In pixels.
-    pub width: u32,
-    /// In pixels.
-    pub height: u32,
-    /// sRGB red, green, blue and alpha for each pixel, in rows from the top.
-    pub rgba: Vec<u8>,
-}
-
-impl Image {
-    /// The longest side that WebGPU guarantees.
-    pub(crate) const LONGEST_SIDE: u32 = 8192;
-
-    pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
-        let sides = 1..=Self::LONGEST_SIDE;
-        if sides.contains(&width) && sides.contains(&height) {
-            return Ok(());
-        }
-        Err(Error::input(format!(
-            "a picture of {width}x{height} is out of range; each side is 1 to {} pixels",
-            Self::LONGEST_SIDE
-        )))
-    }
-
-    /// Writes the picture as a PNG file's bytes.
-    pub fn write_png(&self, out: impl Write) -> std::io::Result<()> {
-        let mut encoder = png::Encoder::new(out, self.width, self.height);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&self.rgba)?;
-        Ok(writer.finish()?)
-    }
-}
 
 /// A texture that a renderer's picture comes back through.
 pub struct Readback {

@@ -40,13 +40,7 @@ pub struct Colouring {
 
 impl Colouring {
     pub(super) fn palette() -> Scope {
-        let table = |name: &str, colours: &[[f32; 3]]| {
-            let rows = colours.iter().map(|[r, g, b]| format!("vec3f({r:?}, {g:?}, {b:?})"));
-            format!("const {name} = array({});", rows.collect::<Vec<_>>().join(", "))
-        };
-        Scope::default()
-            .define(table("SPECIES_COLOURS", &SPECIES_COLOURS))
-            .define(table("RAMP", &RAMP))
+        Scope::default().colours("SPECIES_COLOURS", &SPECIES_COLOURS).colours("RAMP", &RAMP)
     }
 
     pub(super) fn uniform(&self, agents: &Population) -> Buffer {

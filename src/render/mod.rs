@@ -7,6 +7,7 @@ mod camera;
 mod capture;
 mod colouring;
 mod film;
+mod image;
 mod passes;
 mod pipeline;
 mod renderer;
@@ -17,8 +18,9 @@ mod video;
 mod view;
 
 pub use camera::{Camera, Framing};
-pub use capture::{Capture, Image, Readback};
+pub use capture::{Capture, Readback};
 pub use colouring::{Colouring, RAMP, SPECIES_COLOURS};
+pub use image::Image;
 pub use passes::Passes;
 pub use renderer::{Look, Renderer};
 pub use video::Video;

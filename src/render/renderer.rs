@@ -61,10 +61,9 @@ impl Renderer {
 
     /// Goes on with the buffers of a simulation whose parameters changed. The trails stay.
     /// `overlay` is drawn on the display only, with no glow and no trails.
-    pub fn rebind(&mut self, memory: &Memory, view: &View, overlay: Option<&Layer>) -> Result<()> {
+    pub fn rebind(&mut self, memory: &Memory, view: &View, overlay: &Layer) -> Result<()> {
         (self.memory, self.view, self.program) = (memory.clone(), view.clone(), None);
-        self.overlay =
-            overlay.map(|layer| Draw::new(memory, layer, self.format, None)).transpose()?;
+        self.overlay = Some(Draw::new(memory, overlay, self.format, None)?);
         Ok(())
     }
 

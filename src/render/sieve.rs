@@ -36,7 +36,9 @@ impl Sieve {
         let tiles = self.capacity.div_ceil(TILE_ITEMS).max(1);
         let extent = agents.map_or(Extent::Groups(tiles), Population::each_tile);
         let count = match agents {
-            Some(_) => "var<uniform> roster: Roster;\nfn item_count() -> u32 { return roster.live; }",
+            Some(_) => {
+                "var<uniform> roster: Roster;\nfn item_count() -> u32 { return roster.live; }"
+            }
             None => "fn item_count() -> u32 { return shape.capacity; }",
         };
         let scope = scope.define(count).define(format!("const SPLATS = {};", self.splats));

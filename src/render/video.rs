@@ -26,15 +26,15 @@ struct Encoder {
     messages: std::fs::File,
 }
 
-fn is_folder(path: &Path) -> bool {
-    path.is_dir() || path.extension().is_none()
-}
-
 fn frame_path(folder: &Path, frame: u64) -> PathBuf {
     folder.join(format!("frame-{frame:06}.png"))
 }
 
 impl Video {
+    pub fn is_folder(path: &Path) -> bool {
+        path.is_dir() || path.extension().is_none()
+    }
+
     pub fn check_encoder() -> Result<()> {
         let ran = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output();
         ran.map(drop)
@@ -43,7 +43,7 @@ impl Video {
 
     /// Fails unless a video can be written at `path`. It changes no file.
     pub fn check(path: &Path) -> Result<()> {
-        if !is_folder(path) {
+        if !Self::is_folder(path) {
             files::check_outputs([path])?;
             return Self::check_encoder().map_err(|missing| {
                 Error::input(format!("{missing}. Install it, or name a folder to get PNG frames."))
@@ -59,7 +59,7 @@ impl Video {
     /// A path with an extension is a video in that format, and any other a folder of frames.
     pub fn create(path: &Path, size: UVec2) -> Result<Self> {
         Self::check(path)?;
-        let encoder = if is_folder(path) {
+        let encoder = if Self::is_folder(path) {
             std::fs::create_dir_all(path).map(|()| None)
         } else {
             Encoder::start(path, size).map(Some)
@@ -71,9 +71,7 @@ impl Video {
         self.frames += 1;
         match self.encoder.as_mut().and_then(|encoder| encoder.ffmpeg.stdin.as_mut()) {
             Some(pipe) => pipe.write_all(&image.rgba).map_err(Error::file(&self.path)),
-            None => {
-                files::write_whole(&frame_path(&self.path, self.frames), |out| image.write_png(out))
-            }
+            None => image.save_png(frame_path(&self.path, self.frames)),
         }
     }
 
@@ -85,12 +83,9 @@ impl Video {
 
 impl Encoder {
     fn start(path: &Path, size: UVec2) -> std::io::Result<Self> {
-        // An absolute path cannot be taken for an option or a protocol.
-        let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         let suffix = format!(".{}", path.extension().unwrap_or_default().to_string_lossy());
-        let partial = (tempfile::Builder::new().prefix(".teem-").suffix(&suffix))
-            .make_in(folder, |name| std::fs::File::create_new(name))?
-            .into_temp_path();
+        // Its path is absolute, so it cannot be taken for an option or a protocol.
+        let partial = files::partial_file(path, &suffix)?.into_temp_path();
         let messages = tempfile::tempfile()?;
         let mut command = Command::new("ffmpeg");
         command
@@ -106,6 +101,14 @@ impl Encoder {
         // Ctrl-C must reach only teem, which then ends the video in good order.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(
+                &mut command,
+                CREATE_NEW_PROCESS_GROUP,
+            );
+        }
         Ok(Self { ffmpeg: command.spawn()?, partial, messages })
     }
 

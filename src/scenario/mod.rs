@@ -5,18 +5,15 @@ mod parameter;
 mod show;
 #[cfg(test)]
 mod tests;
-mod text;
 
 use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use parameter::{Declaration, Kind, Parameter};
 use serde_json::Value;
-#[cfg(test)]
-pub(crate) use text::decode;
-pub(crate) use text::read_text;
 
 use crate::error::{Error, Result};
+use crate::files::read_text;
 use crate::units::parse_count;
 use crate::worlds::{Blueprint, Scale, WORLDS, World};
 
@@ -30,7 +27,7 @@ const MOST_FILE_BYTES: u64 = 1_000_000;
 /// assert!(scenario.to_toml().contains("rate = 0.3"));
 /// # Ok::<(), teem::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Scenario {
     pub(crate) world: &'static World,
     pub(crate) preset: &'static str,
@@ -167,5 +164,11 @@ impl Scenario {
                 value.clone();
         }
         nested
+    }
+}
+
+impl std::fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Scenario({})", self.preset)
     }
 }

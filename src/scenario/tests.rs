@@ -1,4 +1,4 @@
-use super::{Kind, Scenario, text};
+use super::{Kind, Scenario};
 
 fn error(toml: &str) -> String {
     Scenario::from_toml(toml).unwrap_err().to_string()
@@ -79,7 +79,10 @@ fn files_as_editors_save_them_give_the_same_scenario() {
     ];
     let expected = Scenario::from_toml(clean).unwrap().to_toml();
     for bytes in variants {
-        assert_eq!(Scenario::from_toml(&text::decode(bytes).unwrap()).unwrap().to_toml(), expected);
+        assert_eq!(
+            Scenario::from_toml(&crate::files::decode(bytes).unwrap()).unwrap().to_toml(),
+            expected
+        );
     }
     assert!(error(&clean.replace("1.0", "0,5")).contains("decimal point"));
     assert!(

@@ -1,11 +1,14 @@
 //! A copy of the live agents on the CPU.
 
 use std::io::Write;
+use std::path::Path;
 
 use crate::engine::{Population, Scalar};
+use crate::error::Result;
+use crate::files;
 
 /// Every live agent at one step, as a table.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Agents {
     pub(super) population: Population,
     pub(super) columns: Vec<Vec<u32>>,
@@ -33,6 +36,11 @@ impl Agents {
         self.columns[column].chunks_exact(self.population.columns[column].stride as usize)
     }
 
+    /// The names that [`Self::field`] takes, in the order of the CSV file's columns.
+    pub fn field_names(&self) -> Vec<&str> {
+        self.scalars().into_iter().map(|(_, scalar)| scalar.name).collect()
+    }
+
     /// The field `name` of every agent, or `None` if this world has no such field. A species or
     /// other label is its index, and a founder's parent is -1.
     pub fn field(&self, name: &str) -> Option<Vec<f64>> {
@@ -40,11 +48,15 @@ impl Agents {
         Some(self.elements(column).map(|element| scalar.number(element)).collect())
     }
 
-    /// Writes a header and a row per agent. Floats read back exactly.
-    pub fn write_csv(&self, out: impl Write) -> std::io::Result<()> {
+    /// Writes a file with a header and a row per agent. Floats read back exactly.
+    pub fn save_csv(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write_whole(path.as_ref(), |out| self.write_csv(out))
+    }
+
+    pub(crate) fn write_csv(&self, out: impl Write) -> std::io::Result<()> {
         let mut writer = csv::Writer::from_writer(out);
         let scalars = self.scalars();
-        writer.write_record(scalars.iter().map(|(_, scalar)| scalar.name))?;
+        writer.write_record(self.field_names())?;
         for agent in 0..self.len() {
             let text = |(column, scalar): &(usize, &Scalar)| {
                 scalar.text(self.elements(*column).nth(agent).unwrap_or_default())
@@ -52,5 +64,11 @@ impl Agents {
             writer.write_record(scalars.iter().map(text))?;
         }
         writer.flush()
+    }
+}
+
+impl std::fmt::Debug for Agents {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Agents({} {})", self.len(), self.population.name)
     }
 }

@@ -7,6 +7,7 @@ mod pacer;
 mod runner;
 mod snapshot;
 mod snapshot_file;
+mod source;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -21,15 +22,16 @@ use glam::UVec2;
 pub(crate) use runner::{Report, Runner, StepTiming};
 use snapshot::SavedPopulation;
 pub use snapshot::Snapshot;
-pub(crate) use snapshot::Source;
+pub(crate) use source::Source;
 use start::Start;
 
 use crate::engine::clock::{self, Clock};
-use crate::engine::{Population, Roster, state_hash};
+use crate::engine::{Population, Roster, random, state_hash};
 use crate::error::{Error, Result};
+use crate::files::read_text;
 use crate::gpu::{Gpu, Memory};
 use crate::render::{Camera, Capture, Image};
-use crate::scenario::{Scenario, read_text};
+use crate::scenario::Scenario;
 use crate::worlds::Blueprint;
 
 /// A world that lives on a GPU.
@@ -53,9 +55,9 @@ impl Simulation {
         Self::found(gpu, scenario.clone(), None)
     }
 
-    /// As [`Self::new`], with founders from a CSV file such as [`Agents::write_csv`] writes.
+    /// As [`Self::new`], with founders from a CSV file such as [`Agents::save_csv`] writes.
     /// Only the position is required. Also returns the headings that name no field of this world.
-    pub fn with_founders(
+    pub(crate) fn with_founders(
         gpu: &Gpu,
         scenario: &Scenario,
         csv: impl AsRef<Path>,
@@ -101,8 +103,7 @@ impl Simulation {
 
     /// A newly founded world whose clock is then set to `step`.
     fn founded_at(gpu: &Gpu, mut scenario: Scenario, step: u64) -> Result<Self> {
-        // Short enough to type again.
-        let seed = *scenario.seed.get_or_insert_with(|| rand::random::<u32>().into());
+        let seed = *scenario.seed.get_or_insert_with(random::fresh_seed);
         let (blueprint, buffers) = ceiling::fitting_blueprint(gpu, &scenario)?;
         let memory = Memory::new(gpu, &buffers)?;
         memory.rehearse(blueprint.step_kernels(), &buffers)?;
@@ -132,10 +133,10 @@ impl Simulation {
 
     /// Changes a parameter from the next step on, as [`Scenario::set`] does. One that needs a
     /// restart is refused. A new `seed` gives the same state a different future.
-    pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
+    pub fn set(&mut self, key: &str, value: impl ToString) -> Result<&mut Self> {
         let mut scenario = self.scenario.clone();
         scenario.set(key, value)?;
-        self.apply(scenario)
+        self.apply(scenario).map(|()| self)
     }
 
     /// Takes the live parameters and seed of `scenario`. A renderer must be built anew afterwards.
@@ -144,9 +145,11 @@ impl Simulation {
         let seed = *scenario.seed.get_or_insert(self.seed);
         let (blueprint, buffers) = ceiling::fitting_blueprint(self.memory.gpu(), &scenario)?;
         self.step(0)?;
-        let (memory, step) = (self.memory.with(&buffers)?, self.runner.begun());
-        memory.write(&clock::buffer(), &[Clock::at(seed, step)])?;
+        let (memory, step) = (self.memory.reallocated(&buffers)?, self.runner.begun());
         let mut runner = Runner::new(&memory, &blueprint, step)?;
+        // Only now, since the old run shares these buffers and goes on if the above fails.
+        buffers.iter().try_for_each(|buffer| memory.update(buffer))?;
+        memory.write(&clock::buffer(), &[Clock::at(seed, step)])?;
         runner.pacer.target_ms = self.runner.pacer.target_ms;
         *self = Self { scenario, blueprint, memory, runner, seed };
         Ok(())
@@ -178,12 +181,18 @@ impl Simulation {
         self.runner.census()
     }
 
-    /// A hash of all simulated state, to tell whether two runs are the same.
+    /// A hash of all simulated state, to tell whether two runs are the same. Another version of
+    /// teem may give another.
     pub fn state_hash(&mut self) -> Result<u64> {
         self.step(0)?;
         self.memory.write(&state_hash::output(), &[0u64])?;
         self.memory.run(&state_hash::kernels(&self.blueprint.populations))?;
         self.memory.read_one(&state_hash::output())
+    }
+
+    /// The hash as files and summaries give it.
+    pub(crate) fn state_hash_text(&mut self) -> Result<String> {
+        Ok(format!("{:016x}", self.state_hash()?))
     }
 
     /// Reads back every live agent.
@@ -203,10 +212,14 @@ impl Simulation {
 
     /// Draws the whole world.
     pub fn render(&mut self, width: u32, height: u32) -> Result<Image> {
+        self.render_close_up(UVec2::new(width, height), None)
+    }
+
+    /// See [`Camera::showing`].
+    pub(crate) fn render_close_up(&mut self, size: UVec2, height: Option<f32>) -> Result<Image> {
         self.step(0)?;
         let view = &self.blueprint.view;
-        Capture::new(&self.memory, view, UVec2::new(width, height))?
-            .take(&Camera::new(view.framing))
+        Capture::new(&self.memory, view, size)?.take(&Camera::showing(view.framing, height, size))
     }
 
     pub(crate) fn stage_names(&self) -> Vec<&'static str> {

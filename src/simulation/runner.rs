@@ -258,9 +258,11 @@ impl Runner {
         census_every: Option<u64>,
         mut observe: impl FnMut(Report) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
+        // A submit that failed never returns its flight, so this must not pass for having no work.
+        self.memory.gpu().check()?;
         let mut end = self.begun().saturating_add(steps);
         loop {
-            while self.has_room() && self.submit(end, census_every)? {}
+            while self.submit(end, census_every)? {}
             let Some(report) = self.wait()? else { return Ok(()) };
             if observe(report)?.is_break() {
                 end = self.begun();
@@ -289,9 +291,10 @@ impl Runner {
         // On some drivers a submit that was killed looks finished.
         if tally.step != flight.step {
             let (found, wanted) = (tally.step, flight.step);
-            return Err(Error::gpu(format!(
-                "the GPU dropped work: it is at step {found}, not {wanted}"
-            )));
+            return Err(self
+                .memory
+                .gpu()
+                .give_up(format!("the GPU dropped work: it is at step {found}, not {wanted}")));
         }
         let survey_bytes =
             if flight.has_census { Survey(&self.populations[0]).output().bytes } else { 0 };

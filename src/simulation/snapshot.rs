@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use super::{Simulation, snapshot_file};
+use super::snapshot_file;
 use crate::engine::{Ledger, Roster};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::gpu::Gpu;
 use crate::scenario::Scenario;
 
 /// A simulation's scenario, seed, step, totals and state. A file of one ends in `.teem`.
@@ -57,54 +56,5 @@ impl Snapshot {
 impl std::fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Snapshot({}, step {})", self.scenario.preset, self.step)
-    }
-}
-
-/// What a command's SCENARIO argument names.
-#[derive(Clone, Debug)]
-pub enum Source {
-    Fresh(Scenario),
-    Saved(Snapshot),
-}
-
-impl Source {
-    /// A preset's name, a `.teem` file or a scenario file.
-    pub fn open(name: &Path) -> Result<Self> {
-        let text = name.to_string_lossy();
-        let is_preset = Scenario::preset_names().any(|preset| preset == text);
-        if is_preset || (name.extension().is_none() && !name.exists()) {
-            Scenario::preset(&text).map(Self::Fresh)
-        } else if snapshot_file::is_meant(name) {
-            Snapshot::load(name).map(Self::Saved)
-        } else {
-            Scenario::from_file(name).map(Self::Fresh)
-        }
-    }
-
-    pub fn scenario(&self) -> &Scenario {
-        match self {
-            Self::Fresh(scenario) | Self::Saved(Snapshot { scenario, .. }) => scenario,
-        }
-    }
-
-    /// As [`Scenario::set`]. A snapshot takes only a new seed and live parameters.
-    pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
-        match self {
-            Self::Fresh(scenario) => scenario.set(key, value).map(drop),
-            Self::Saved(Snapshot { scenario, .. }) => {
-                let mut changed = scenario.clone();
-                changed.set(key, value)?;
-                scenario.check_live_change(&changed)?;
-                *scenario = changed;
-                Ok(())
-            }
-        }
-    }
-
-    pub fn start(&self, gpu: &Gpu) -> Result<Simulation> {
-        match self {
-            Self::Fresh(scenario) => Simulation::new(gpu, scenario),
-            Self::Saved(snapshot) => Simulation::restore(gpu, snapshot),
-        }
     }
 }

@@ -18,8 +18,7 @@ pub struct Blueprint {
     /// One step.
     pub stages: Vec<Stage>,
     pub view: View,
-    /// Without it, the window only shows the world.
-    pub interaction: Option<Interaction>,
+    pub interaction: Interaction,
 }
 
 /// A named and timed part of a step.
@@ -48,12 +47,12 @@ impl Blueprint {
     pub fn shaders(&self, launch: Launch) -> Result<Vec<Shader>> {
         let probes =
             [Survey(self.agents()).kernels(), state_hash::kernels(&self.populations)].concat();
-        let asked_for = self.interaction.iter().flat_map(Interaction::kernels);
+        let asked_for = self.interaction.kernels();
         let probes: Vec<_> = probes.into_iter().chain(asked_for).collect();
         let kernels = self.founding.iter().chain(self.step_kernels()).chain(&probes);
         let kernels = kernels.flat_map(Kernel::variants);
         let compute: Result<Vec<_>> = kernels.map(|kernel| kernel.shader(launch)).collect();
-        let markers = self.interaction.as_ref().map(|i| i.markers().shader(launch)).transpose()?;
+        let markers = [self.interaction.markers().shader(launch)?];
         Ok(compute?.into_iter().chain(self.view.shaders(launch)?).chain(markers).collect())
     }
 

@@ -9,6 +9,7 @@ mod craigles;
 pub mod interaction;
 mod island;
 mod primordial;
+pub mod probe;
 mod scale;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,9 @@ pub static WORLDS: &[World] = &[
     World::of::<circles::Parameters>(),
 ];
 
+/// The world that takes the least memory.
+pub const SMALLEST: &str = circles::Parameters::NAME;
+
 /// A world's parameters, and what follows from them.
 ///
 /// Each field declares its doc line, `range`, `default`, `unit` and whether a change needs a
@@ -40,6 +44,9 @@ trait Rules: JsonSchema + DeserializeOwned {
     const NAME: &str;
     /// Full names and scenario files. The first has the world's name.
     const PRESETS: &[(&str, &str)];
+
+    /// The names and files of example experiments.
+    const PROTOCOLS: &[(&str, &str)] = &[];
 
     /// Other programs' times for the default parameters, to print beside ours.
     const PUBLISHED: &[Published] = &[];
@@ -62,6 +69,7 @@ pub struct Published {
 pub struct World {
     pub name: &'static str,
     pub presets: &'static [(&'static str, &'static str)],
+    pub protocols: &'static [(&'static str, &'static str)],
     pub published: &'static [Published],
     pub schema: fn() -> Schema,
     /// From the parameters, nested by group.
@@ -73,6 +81,7 @@ impl World {
         Self {
             name: R::NAME,
             presets: R::PRESETS,
+            protocols: R::PROTOCOLS,
             published: R::PUBLISHED,
             schema: || {
                 let settings = SchemaSettings::default().with(|s| s.inline_subschemas = true);

@@ -65,7 +65,8 @@ fn the_engines_structs_agree_with_their_shaders() {
             size_of::<T>() as u32,
         )
     }
-    let module = parse(every_shader().iter().find(|shader| shader.path == "engine/admit").unwrap());
+    let module =
+        parse(every_shader().iter().find(|shader| shader.path == "engine/arrivals").unwrap());
     assert_eq!(layout(&module, "Clock"), rust_layout::<Clock>());
     assert_eq!(layout(&module, "Roster"), rust_layout::<Roster>());
 }

@@ -37,6 +37,7 @@ fn ctrl_c_finishes_the_files_and_prints_the_summary() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success());
     let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(summary["interrupted"], true);
     assert_eq!(folder.column("stats.csv", "step").last().copied(), summary["step"].as_f64());
     assert_eq!(folder.json("run run.teem --steps 0")["state_hash"], summary["state_hash"]);
     serde_json::from_str::<Value>(&folder.read("trace.json")).unwrap();
@@ -63,6 +64,11 @@ fn a_full_disk_is_an_error_that_costs_no_other_output() {
         folder.command("run primordial --steps 1 --save /dev/full --agents agents.csv");
     crate::fails(&mut command, 1, &["/dev/full: No space left"]);
     assert!(folder.column("agents.csv", "id").len() > 2000);
+
+    let mut command = folder
+        .command("run circles --population 9 --save /dev/full --checkpoint-every 2 --trace t.json");
+    crate::fails(&mut command, 1, &["/dev/full: No space left"]);
+    serde_json::from_str::<Value>(&folder.read("t.json")).unwrap();
 }
 
 #[test]

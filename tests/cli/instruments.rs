@@ -9,7 +9,7 @@ fn bench_times_each_population_and_a_refused_one_is_a_row() {
         &first,
         "adapter/name results/0/population results/0/step_ms/p99 results/0/stages results/0/agent_steps_per_second \
          results/0/candidates_per_agent results/0/dispatches_per_step results/0/gpu_bytes results/0/frame_ms/mean \
-         results/1/error results/2/step_ms/mean published/0/step_ms/L40",
+         results/1/error results/2/step_ms/mean version interrupted",
     );
     assert_eq!(first["results"][0]["mean_population"], 500.0);
     assert!(folder.read("bench.html").matches("<svg").count() >= 2);
@@ -19,6 +19,11 @@ fn bench_times_each_population_and_a_refused_one_is_a_row() {
     for expected in ["does not fit", "FLAME GPU 2", "H100 PCIe", "0.259", "against the baseline"] {
         assert!(text.contains(expected), "{text}");
     }
+}
+
+#[test]
+fn a_bench_that_times_nothing_fails() {
+    Folder::new().refuses("bench circles --populations 1e12", &["no population fits"]);
 }
 
 #[test]

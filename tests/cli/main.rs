@@ -4,12 +4,13 @@ mod bad_input;
 #[cfg(unix)]
 mod faults;
 mod instruments;
+mod lab;
 mod run;
 mod video;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -41,15 +42,8 @@ impl Folder {
         reader.records().map(|row| row.unwrap()[index].parse().unwrap()).collect()
     }
 
-    /// It reads and writes no settings outside the folder.
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_teem"));
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
-        command.env("XDG_CONFIG_HOME", self.path("config"));
-        if cfg!(target_os = "macos") {
-            command.env("HOME", self.path("config"));
-        }
-        command
+        command_in(self.0.path(), arguments)
     }
 
     fn output(&self, arguments: &str) -> String {
@@ -64,6 +58,20 @@ impl Folder {
     fn refuses(&self, arguments: &str, words: &[&str]) {
         fails(&mut self.command(arguments), 2, words);
     }
+}
+
+/// It reads and writes no settings outside the folder.
+fn command_in(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_teem"));
+    command.args(arguments.split_whitespace()).current_dir(folder);
+    for variable in ["TEEM_ENDPOINT", "TEEM_MODEL", "TEEM_API", "TEEM_API_KEY"] {
+        command.env_remove(variable);
+    }
+    command.env("XDG_CONFIG_HOME", folder.join("config"));
+    if cfg!(target_os = "macos") {
+        command.env("HOME", folder.join("config"));
+    }
+    command
 }
 
 fn stdout(command: &mut Command) -> String {

@@ -1,4 +1,4 @@
-// The twin of `Sighting` in `worlds/interaction.rs`.
+// The twin of `Sighting` in `worlds/probe.rs`.
 struct Sighting {
     position: vec3f,
     radius: f32,

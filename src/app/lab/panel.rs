@@ -8,7 +8,7 @@ use crate::app::panels::style;
 use crate::app::shell::{Order, Shell};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::lab::experiment::{Effect, Outcome};
-use crate::lab::{Figures, Protocol, short};
+use crate::lab::{Figures, short};
 
 /// How often the panel looks at work on other threads.
 const REFRESH_SECONDS: f32 = 0.25;
@@ -36,8 +36,7 @@ impl Shell {
     fn editor(&mut self, ui: &mut Ui) {
         let Self { lab, session, .. } = self;
         let scenario = &session.simulation.scenario;
-        let examples =
-            Protocol::EXAMPLES.iter().filter(|(name, _)| name.starts_with(scenario.world()));
+        let examples = scenario.world.protocols.iter();
         let examples: Vec<_> =
             examples.map(|(name, text)| (*name, without_comments(text))).collect();
         // Text that nobody has touched follows the world.

@@ -2,9 +2,10 @@
 
 use super::trial::Trial;
 use crate::error::Result;
+use crate::job::Job;
+use crate::lab::Protocol;
 use crate::lab::assistant::{Assistant, Message, Settings, Subject};
 use crate::lab::experiment::{Analysis, Outcome};
-use crate::lab::{Job, Protocol};
 
 /// Older exchanges are shown, but no longer sent.
 const REMEMBERED: usize = 6;

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::error::Result;
 use crate::gpu::{Gpu, GpuOptions};
+use crate::job::Job;
 use crate::lab::experiment::{self, Outcome};
-use crate::lab::{Figures, Job, Protocol};
+use crate::lab::{Figures, Protocol};
 use crate::simulation::{Simulation, Snapshot};
 
 pub struct Trial {
@@ -64,7 +65,7 @@ impl Trial {
         let options = GpuOptions {
             adapter: Some(gpu.adapter().name.clone()),
             backend: Some(gpu.adapter().backend.clone()),
-            memory: Some(gpu.room.total.saturating_sub(simulation.memory.bytes())),
+            memory_bytes: Some(gpu.room.total.saturating_sub(simulation.memory.bytes())),
             ..GpuOptions::default()
         };
         let (start, protocol) = (self.start.clone(), self.protocol.clone());

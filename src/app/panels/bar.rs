@@ -100,7 +100,7 @@ impl Shell {
         ui.add_space(6.0);
         ui.spacing_mut().item_spacing.x = 14.0;
         ui.strong(format!("{} alive", grouped(session.population)));
-        let time = match session.interaction().and_then(|interaction| interaction.day) {
+        let time = match session.interaction().day {
             Some(day) => {
                 let (number, share) = day.at(session.step);
                 let minutes = (share * 24.0 * 60.0) as u32;

@@ -58,10 +58,8 @@ impl Shell {
 
     fn help(&self, ui: &mut Ui) {
         ui.set_width(660.0);
-        if let Some(interaction) = self.session.interaction() {
-            ui.label(interaction.guide);
-            ui.separator();
-        }
+        ui.label(self.session.interaction().guide);
+        ui.separator();
         let gestures = GESTURES.map(|(gesture, meaning)| (gesture.to_owned(), meaning));
         let keys = SHORTCUTS.map(|(_, keys, meaning)| (key_name(ui.ctx(), &keys), meaning));
         let rows: Vec<_> = gestures.into_iter().chain(keys).collect();
@@ -78,7 +76,7 @@ impl Shell {
     fn path_dialog(&mut self, context: &Context) {
         let Some(request) = &mut self.panels.request else { return };
         let purpose = request.purpose;
-        let mut chosen = request.chooser.poll().flatten();
+        let mut chosen = request.chooser.poll().and_then(Result::ok).flatten();
         let dialog = modal("path").show(context, |ui| {
             ui.set_width(420.0);
             let (heading, verb) = match purpose {

@@ -13,7 +13,7 @@ const CARD_POINTS: f32 = 196.0;
 
 impl Shell {
     pub(super) fn inspector(&mut self, context: &egui::Context, scene: egui::Rect) {
-        let Some(probe) = &self.session.probe else { return };
+        let probe = &self.session.probe;
         let selected = probe.selection.as_ref();
         let hovered = probe.pointed_at.as_ref().filter(|_| self.hand.pointer.is_some());
         let is_other =
@@ -52,7 +52,7 @@ impl Shell {
                     self.on_click(ui.add(Button::new("Family").selected(is_lit)), Action::Family);
                 }
                 if ui.button("Close").clicked() {
-                    self.session.probe.iter_mut().for_each(|probe| probe.selection = None);
+                    self.session.probe.selection = None;
                 }
             });
         });

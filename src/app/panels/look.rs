@@ -30,7 +30,7 @@ impl Shell {
         });
         style::heading(ui, "Effects");
         let is_luminous = self.session.simulation.blueprint.view.is_luminous();
-        let has_kills = self.session.interaction().is_some_and(|i| i.kills.is_some());
+        let has_kills = self.session.interaction().kills.is_some();
         let switches = [
             ("Glow", self.look.glow, is_luminous, Action::Glow),
             ("Trails", self.look.trails, is_luminous, Action::Trails),
@@ -57,7 +57,7 @@ impl Shell {
 
     /// Stretches the ramp over the values that are alive.
     pub(super) fn fit_colour_range(&mut self, context: &egui::Context) {
-        let Some((field, found)) = self.session.probe.as_ref().and_then(|probe| probe.range) else {
+        let Some((field, found)) = self.session.probe.range else {
             return;
         };
         let (id, colouring) = (egui::Id::unique("ramp"), &mut self.look.colouring);

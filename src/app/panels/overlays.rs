@@ -28,7 +28,7 @@ impl Shell {
         if self.panels.shows_welcome {
             style::card(context, "welcome", scene, Align2::LEFT_TOP, |ui| self.welcome(ui));
         }
-        if self.session.interaction().is_some_and(|interaction| !interaction.tools.is_empty()) {
+        if !self.session.interaction().tools.is_empty() {
             style::card(context, "tools", scene, Align2::LEFT_BOTTOM, |ui| self.tools(ui));
         }
     }
@@ -37,7 +37,7 @@ impl Shell {
         ui.set_width(290.0);
         let world = title(self.session.simulation.scenario.world());
         ui.label(RichText::new(world).size(18.0).color(style::ACCENT));
-        ui.label(self.session.interaction().map_or(&*self.draft.description, |i| i.guide));
+        ui.label(self.session.interaction().guide);
         ui.separator();
         THINGS_TO_TRY.into_iter().for_each(|tip| drop(ui.label(RichText::new(tip).size(12.0))));
         ui.horizontal_wrapped(|ui| {
@@ -46,7 +46,7 @@ impl Shell {
     }
 
     fn tools(&mut self, ui: &mut Ui) {
-        let Some(interaction) = self.session.interaction() else { return };
+        let interaction = self.session.interaction();
         let (hand, session) = (&mut self.hand, &self.session);
         if let Some(tool) = hand.tool.and_then(|index| interaction.tools.get(index)) {
             ui.weak(tool.hint);

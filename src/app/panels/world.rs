@@ -5,10 +5,10 @@ use egui::Ui;
 use super::style;
 use crate::app::actions::Action;
 use crate::app::documents::Purpose;
-use crate::app::jobs::Job;
 use crate::app::shell::Shell;
 use crate::error::Result;
 use crate::gpu::Footprint;
+use crate::job::Job;
 use crate::scenario::Scenario;
 use crate::simulation::ceiling;
 use crate::units::{grouped, parse_count};
@@ -19,7 +19,7 @@ const LEAST_POPULATION: u64 = 10;
 /// The scenario's own population and the largest that fits, which take a moment to work out.
 #[derive(Default)]
 pub struct PopulationRange {
-    search: Job<Result<(u64, u64)>>,
+    search: Job<(u64, u64)>,
     found: Option<(u64, u64)>,
 }
 
@@ -100,7 +100,7 @@ impl Shell {
         let Some((own, largest)) = range.found else {
             if !range.search.is_pending() {
                 let (scenario, room) = (self.session.simulation.scenario.clone(), self.gpu.room);
-                range.search = Job::start(move || population_range(&scenario, room));
+                range.search = Job::start(move |_| population_range(&scenario, room));
             }
             ui.ctx().request_repaint_after_secs(0.1);
             return drop(ui.weak("measuring"));

@@ -32,7 +32,7 @@ fn watching_changes_nothing_in_any_world() {
         assert!(map.counts.iter().any(|count| *count > 0), "{}", world.name);
 
         // A slack as large as the picture hits someone.
-        window.shell().session.probe.as_mut().unwrap().click((Vec2::splat(150.0), 1000.0));
+        window.shell().session.probe.click((Vec2::splat(150.0), 1000.0));
         window.settle();
         window.click("Follow");
         window.click("Graphs");

@@ -14,7 +14,7 @@ fn cast(scale: f32) -> Window {
 }
 
 fn selected(window: &mut Window) -> Option<u64> {
-    Some(window.shell().session.probe.as_ref()?.selection.as_ref()?.id)
+    Some(window.shell().session.probe.selection.as_ref()?.id)
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn the_camera_follows_a_creature_and_its_death_is_told() {
 fn a_kill_in_view_is_heard_with_the_size_of_its_prey() {
     let mut window = cast(1.0);
     let Shell { session, .. } = window.shell();
-    let (probe, simulation) = (session.probe.as_mut().unwrap(), &mut session.simulation);
+    let (probe, simulation) = (&mut session.probe, &mut session.simulation);
     let mut listen = |steps| {
         simulation.step(steps).unwrap();
         probe.ask(simulation, Question { listens: true, ..Question::default() }, true).unwrap();

@@ -6,7 +6,7 @@ use super::api::{Reply, Request, Stop, error_message};
 use super::endpoint::Endpoint;
 use super::http::{self, Response};
 use crate::error::{Error, Result};
-use crate::lab::Cancel;
+use crate::job::Cancel;
 
 const MOST_RETRIES: u32 = 2;
 const LONGEST_WAIT_SECONDS: f64 = 60.0;

@@ -23,10 +23,12 @@ use endpoint::Endpoint;
 pub use endpoint::Settings;
 pub use prompt::Subject;
 
+use super::Protocol;
 use super::experiment::{Analysis, Outcome};
-use super::{Cancel, Job, Protocol};
 use crate::error::{Error, Result};
+use crate::job::{Cancel, Job};
 
+const CUT_OFF: &str = "the reply was cut off at the token limit; write less";
 const MOST_REPAIRS: usize = 3;
 /// A bad reply goes back to the model no longer than this, so that repairs fit a small context.
 const MOST_ECHOED_CHARACTERS: usize = 2000;
@@ -64,26 +66,23 @@ impl Assistant {
                 let Reply { text, stop } = client::call(&endpoint, &mut request, cancel)?;
                 let found = match draft::read(&text, &subject, &endpoint.model) {
                     Ok(protocol) => return Ok(protocol),
-                    Err(_) if stop == Stop::CutOff => {
-                        "the reply was cut off at the token limit; write less".to_owned()
-                    }
+                    Err(_) if stop == Stop::CutOff => CUT_OFF.to_owned(),
                     Err(error) => endpoint.clean(&error.to_string()),
                 };
                 if found == problem {
                     // A small model copies its last reply for as long as it can see it.
                     request.messages.truncate(talk);
                     request.messages.push(Message::user(prompt::afresh(&task, &found)));
-                } else {
-                    // Anthropic refuses an empty message.
-                    let echo = if text.is_empty() { "(nothing)" } else { &text };
-                    let echo: String = echo.chars().take(MOST_ECHOED_CHARACTERS).collect();
+                } else if !text.is_empty() {
+                    let echo: String = text.chars().take(MOST_ECHOED_CHARACTERS).collect();
                     let repair = Message::user(prompt::repair(&found));
                     request.messages.extend([Message::assistant(echo), repair]);
                 }
                 problem = found;
             }
+            let advice = if problem == CUT_OFF { " (--max-tokens raises the limit)" } else { "" };
             Err(Error::failed(format!(
-                "the model gave no valid protocol in {} tries; in the last, {problem}",
+                "the model gave no valid protocol in {} tries; in the last, {problem}{advice}",
                 MOST_REPAIRS + 1
             )))
         })
@@ -112,7 +111,13 @@ impl Assistant {
 
 impl std::fmt::Display for Assistant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} at {}", self.0.model, self.0.host)
+        let Endpoint { model, host, url, key, is_loopback, .. } = &self.0;
+        let is_exposed = key.is_some() && url.starts_with("http:") && !is_loopback;
+        write!(
+            f,
+            "{model} at {host}{}",
+            if is_exposed { " (the key goes unencrypted)" } else { "" }
+        )
     }
 }
 

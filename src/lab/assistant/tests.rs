@@ -66,7 +66,8 @@ fn anthropic_has_its_own_request_and_reply() {
     assert!(head.starts_with("post /v1/messages ") && head.contains("anthropic-version: "));
     assert!(body["system"].is_string() && body["max_tokens"] == 99);
     assert_eq!(body["output_config"]["format"]["type"], "json_schema");
-    assert_eq!(body["messages"][1], json!({ "role": "assistant", "content": "(nothing)" }));
+    // It refuses an empty message, so an empty reply is no part of the next request.
+    assert_eq!(body["messages"], requests[1].1["messages"]);
     let (refused, _) = design_with("anthropic", vec![message("", "refusal")]);
     assert!(refused.unwrap_err().to_string().contains("declined"));
 }

@@ -67,7 +67,7 @@ impl Effect {
             "ci95_high": interval.map(|(_, high)| high),
             "percent": self.percent(),
             "cohens_dz": self.cohens_dz(),
-            "verdict": self.verdict(),
+            "verdict": self.verdict().replace(' ', "_"),
         })
     }
 

@@ -80,7 +80,7 @@ impl Store {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             start_hash: start_hash(source),
             steps,
-            seed: given_seed.unwrap_or_else(|| rand::random::<u32>().into()),
+            seed: given_seed.unwrap_or_else(crate::engine::random::fresh_seed),
         };
         let path = folder.join(MANIFEST);
         let found = claim(&path, &wanted).and_then(|()| std::fs::read(&path));
@@ -129,8 +129,7 @@ impl Store {
 
 /// Writes the manifest unless there is one. Of shards that start together, exactly one succeeds.
 fn claim(path: &Path, manifest: &Manifest) -> std::io::Result<()> {
-    let mut partial = (tempfile::Builder::new().prefix(".teem-").suffix(".part"))
-        .make_in(path.parent().unwrap_or(path), |name| std::fs::File::create_new(name))?;
+    let mut partial = files::partial_file(path, ".part")?;
     writeln!(partial, "{}", serde_json::to_string_pretty(manifest)?)?;
     partial.as_file().sync_all()?;
     match partial.persist_noclobber(path) {

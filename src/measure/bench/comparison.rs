@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Results;
 use crate::error::{Error, Result};
+use crate::files::read_text;
 use crate::gpu::Adapter;
 use crate::measure::Percentiles;
-use crate::scenario::read_text;
 
 /// Two runs differ by this much however steady each is: clocks, heat and neighbours all drift.
 const LEAST_NOISE: f64 = 0.05;
@@ -41,10 +41,10 @@ struct OldRow {
 pub struct Change {
     pub population: u64,
     pub baseline_ms: f64,
-    /// The new mean over the old, minus 1.
-    pub change: f64,
+    /// Of the old mean.
+    pub change_percent: f64,
     /// A change up to this size could be chance.
-    pub noise: f64,
+    pub noise_percent: f64,
     pub verdict: &'static str,
 }
 
@@ -54,7 +54,13 @@ impl Change {
         let noise = (3.0 * old_noise.hypot(new_noise) / old_ms).max(LEAST_NOISE);
         let direction = if change < 0.0 { "faster" } else { "slower" };
         let verdict = if change.abs() > noise { direction } else { "same" };
-        Self { population, baseline_ms: old_ms, change, noise, verdict }
+        Self {
+            population,
+            baseline_ms: old_ms,
+            change_percent: 100.0 * change,
+            noise_percent: 100.0 * noise,
+            verdict,
+        }
     }
 }
 

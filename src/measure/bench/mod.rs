@@ -31,6 +31,8 @@ pub struct Method<'a> {
     pub steps: u64,
     /// Draw a frame of this size after each step.
     pub render: Option<UVec2>,
+    /// See [`Camera::showing`].
+    pub close_up: Option<f32>,
     /// Told the population and the steps taken so far. After a `Break`, those are what is timed.
     pub progress: &'a dyn Fn(u64, u64) -> ControlFlow<()>,
 }
@@ -111,7 +113,7 @@ impl Method<'_> {
                 figures: Some(self.time(simulation, population)?),
             }),
             // The device survives a refusal or a failed allocation, so the other rows can still run.
-            Err(error @ (Error::Input(_) | Error::Gpu(_))) if gpu.check().is_ok() => {
+            Err(error) if matches!(error, Error::Input(_)) || error.is_out_of_memory() => {
                 Ok(Row { population, error: Some(error.to_string()), figures: None })
             }
             Err(error) => Err(error),
@@ -120,7 +122,8 @@ impl Method<'_> {
 
     fn time(self, mut simulation: Simulation, population: u64) -> Result<Figures> {
         let (view, first_step) = (&simulation.blueprint.view, simulation.runner.begun());
-        let camera = Camera::new(view.framing);
+        let camera =
+            Camera::showing(view.framing, self.close_up, self.render.unwrap_or(UVec2::ONE));
         let mut capture =
             self.render.map(|size| Capture::new(&simulation.memory, view, size)).transpose()?;
         simulation.advance(self.warmup, None, |report| {
@@ -180,7 +183,7 @@ impl Method<'_> {
             sampled_agents: after.sampled_agents - before.sampled_agents,
             dispatches_per_step: simulation.blueprint.step_kernels().count(),
             gpu_bytes: simulation.memory.bytes(),
-            state_hash: format!("{:016x}", simulation.state_hash()?),
+            state_hash: simulation.state_hash_text()?,
             frame_ms: if_drawn(&frames),
             render_ms: if_drawn(&renders),
             distribution: if capture.is_some() {

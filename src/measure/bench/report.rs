@@ -5,26 +5,28 @@ use serde_json::{Map, Value};
 
 use super::comparison::Change;
 use super::{Figures, Method, Row, Trial};
+use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu, Tuning};
 use crate::measure::chart::{Axis, Chart, Series};
 use crate::measure::html::Page;
 use crate::measure::{Percentiles, text_table};
 use crate::scenario::Scenario;
 use crate::units::{byte_size, grouped};
+use crate::worlds::Published;
 
 #[derive(Debug, Serialize)]
 pub struct Results {
-    version: &'static str,
     world: &'static str,
     pub preset: &'static str,
     seed: Option<u64>,
     warmup: u64,
     render: Option<String>,
+    close_up: Option<f32>,
     pub adapter: Adapter,
     tuning: Tuning,
     results: Vec<Row>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    published: Vec<Rival>,
+    #[serde(skip)]
+    published: Vec<&'static Published>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<Target>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -38,14 +40,6 @@ pub struct Target {
     pub fps: f64,
     /// The largest that held the rate, or 0.
     pub population: u64,
-}
-
-#[derive(Debug, Serialize)]
-struct Rival {
-    source: &'static str,
-    population: u64,
-    /// By card.
-    step_ms: Map<String, Value>,
 }
 
 type Table = Vec<Vec<String>>;
@@ -79,22 +73,13 @@ impl Results {
         };
         let published =
             scenario.world.published.iter().filter(|p| is_standard && was_timed(p.population));
-        let published = published.map(|published| Rival {
-            source: published.source,
-            population: published.population,
-            step_ms: published
-                .cards
-                .iter()
-                .map(|&(card, ms)| (card.to_owned(), ms.into()))
-                .collect(),
-        });
         Self {
-            version: env!("CARGO_PKG_VERSION"),
             world: scenario.world(),
             preset: scenario.preset,
             seed: scenario.seed,
             warmup: method.warmup,
             render: method.render.map(|size| format!("{}x{}", size.x, size.y)),
+            close_up: method.close_up,
             adapter: gpu.adapter().clone(),
             tuning: gpu.tuning(),
             published: published.collect(),
@@ -107,6 +92,14 @@ impl Results {
 
     pub(super) fn timed(&self) -> impl Iterator<Item = (u64, &Figures)> {
         self.results.iter().filter_map(|row| Some((row.population, row.figures.as_ref()?)))
+    }
+
+    /// Fails if populations were asked for and none of them fitted.
+    pub fn verdict(&self) -> Result<()> {
+        if self.results.is_empty() || self.timed().next().is_some() {
+            return Ok(());
+        }
+        Err(Error::input("no population fits, so nothing was timed"))
     }
 
     fn stage_names(&self) -> Vec<&str> {
@@ -165,26 +158,22 @@ impl Results {
                 self.timed().find(|(n, _)| *n == rival.population).map(|(_, f)| f.step_ms.mean);
             line(
                 rival.population,
-                ours.into_iter().chain(rival.step_ms.values().filter_map(Value::as_f64)).map(ms),
+                ours.into_iter().chain(rival.cards.iter().map(|(_, ms)| *ms)).map(ms),
             )
         });
-        let cards = self
-            .published
-            .iter()
-            .take(1)
-            .flat_map(|rival| rival.step_ms.keys())
-            .map(String::as_str);
+        let cards =
+            self.published.iter().take(1).flat_map(|rival| rival.cards).map(|(card, _)| *card);
         let changes = self.baseline.iter().map(|change| {
             let shares = [
-                format!("{:+.1}%", 100.0 * change.change),
-                format!("±{:.1}%", 100.0 * change.noise),
+                format!("{:+.1}%", change.change_percent),
+                format!("±{:.1}%", change.noise_percent),
             ];
             line(
                 change.population,
                 [ms(change.baseline_ms)].into_iter().chain(shares).chain([change.verdict.into()]),
             )
         });
-        let trials = self.tuning_trials.iter().map(|Trial { tuning, step_ms, same_hash }| {
+        let trials = self.tuning_trials.iter().map(|Trial { tuning, mean_ms, same_hash }| {
             let verdict = if !same_hash {
                 "changes the hash"
             } else if *tuning == self.tuning {
@@ -194,7 +183,7 @@ impl Results {
             };
             line(
                 tuning.workgroup_size.into(),
-                [tuning.steps_per_submit.to_string(), ms(*step_ms), verdict.into()],
+                [tuning.steps_per_submit.to_string(), ms(*mean_ms), verdict.into()],
             )
         });
         let times = ["population", "mean", "p50", "p95", "p99", "max"];

@@ -56,7 +56,7 @@ pub struct Trial {
     #[serde(flatten)]
     pub tuning: Tuning,
     /// The best of the rounds.
-    pub step_ms: f64,
+    pub mean_ms: f64,
     /// False if it gave a different state hash from the default, which rules it out.
     pub same_hash: bool,
 }
@@ -67,7 +67,7 @@ const ROUNDS: usize = 3;
 
 fn best(trials: &[Trial]) -> Tuning {
     let cost = |trial: &&Trial| {
-        trial.step_ms * if trial.tuning == Tuning::default() { WORTHWHILE } else { 1.0 }
+        trial.mean_ms * if trial.tuning == Tuning::default() { WORTHWHILE } else { 1.0 }
     };
     let allowed = trials.iter().filter(|trial| trial.same_hash);
     allowed
@@ -86,19 +86,19 @@ pub fn tune(
         let row = method.row(&gpu.tuned(tuning), source, population)?;
         let figures = row.figures.ok_or_else(|| Error::input(row.error.unwrap_or_default()))?;
         if (method.progress)(row.population, 0).is_break() {
-            return Err(Error::gpu("the tuning was interrupted, so nothing is remembered"));
+            return Err(Error::failed("the tuning was interrupted, so nothing is remembered"));
         }
         Ok(figures)
     };
     let expected = run(Tuning::default())?.state_hash;
     // The rounds interleave, so that a drift in the machine's speed falls on all alike.
     let compare = |tunings: &[Tuning]| -> Result<Vec<Trial>> {
-        let untried = |&tuning| Trial { tuning, step_ms: f64::INFINITY, same_hash: true };
+        let untried = |&tuning| Trial { tuning, mean_ms: f64::INFINITY, same_hash: true };
         let mut trials: Vec<Trial> = tunings.iter().map(untried).collect();
         for _ in 0..ROUNDS {
             for trial in &mut trials {
                 let figures = run(trial.tuning)?;
-                trial.step_ms = trial.step_ms.min(figures.step_ms.mean);
+                trial.mean_ms = trial.mean_ms.min(figures.step_ms.mean);
                 trial.same_hash &= figures.state_hash == expected;
             }
         }
@@ -133,9 +133,9 @@ mod tests {
 
     #[test]
     fn a_tuning_that_changes_the_hash_never_wins() {
-        let trial = |workgroup_size, step_ms, same_hash| Trial {
+        let trial = |workgroup_size, mean_ms, same_hash| Trial {
             tuning: Tuning { workgroup_size, ..Tuning::default() },
-            step_ms,
+            mean_ms,
             same_hash,
         };
         assert_eq!(

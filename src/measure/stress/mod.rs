@@ -24,7 +24,7 @@ pub struct Case {
     pub radius: f32,
     /// Points per unit of area or volume, over the whole box.
     pub density: f32,
-    pub budget: u32,
+    pub neighbour_budget: u32,
     pub seed: u64,
 }
 
@@ -50,14 +50,14 @@ pub struct Outcome {
 }
 
 impl Case {
-    pub fn new(distribution: Distribution, population: u64, dimensions: u8) -> Self {
+    pub const fn new(distribution: Distribution, population: u64, dimensions: u8) -> Self {
         Self {
             distribution,
             population,
             dimensions,
             radius: 2.0,
             density: 1.0,
-            budget: 4096,
+            neighbour_budget: 4096,
             seed: 1,
         }
     }

@@ -52,12 +52,13 @@ impl Plan {
 
         let audit_every = count.div_ceil(AUDITED).max(1);
         let found = points.scratch("found", 1);
-        let lists = Buffer::scratch("lists", 4 * u64::from(AUDITED * (case.budget + 2)));
+        let lists = Buffer::scratch("lists", 4 * u64::from(AUDITED * (case.neighbour_budget + 2)));
         let scope = (clock::scope().with("trial", Self::trial(case.radius, audit_every)))
             .with("found", found.clone())
             .with("lists", lists.clone());
-        let search =
-            |path| Search { budget: case.budget }.batched_kernel(path, &scope, &points, &grid, 2);
+        let search = |path| {
+            Search { budget: case.neighbour_budget }.batched_kernel(path, &scope, &points, &grid, 2)
+        };
         let (query, audit) = (search("measure/query"), search("measure/audit"));
         Self { sort: grid.sort(), query, audit, audit_every, found, lists, grid }
     }

@@ -26,7 +26,10 @@ fn every_distribution_is_right_in_2d_and_3d() {
         for dimensions in [2, 3] {
             assert_right(Case::new(distribution, 250, dimensions));
             // Large enough for the refined sort, with a budget that the clumps go over.
-            assert_right(Case { budget: 256, ..Case::new(distribution, 4200, dimensions) });
+            assert_right(Case {
+                neighbour_budget: 256,
+                ..Case::new(distribution, 4200, dimensions)
+            });
         }
     }
 }
@@ -68,7 +71,7 @@ fn points_on_cell_borders_corners_and_beyond_the_walls_are_right() {
 
 #[test]
 fn over_the_budget_everyone_takes_a_bounded_sample() {
-    let case = Case { budget: 64, ..Case::new(Distribution::OnePoint, 1000, 3) };
+    let case = Case { neighbour_budget: 64, ..Case::new(Distribution::OnePoint, 1000, 3) };
     let outcome = case.run(gpu()).unwrap();
     assert_eq!((outcome.sampled_agents, outcome.fullest_cell, outcome.mismatches), (1000, 1000, 0));
     assert!((60.0..=64.0).contains(&outcome.candidates_per_agent));

@@ -41,7 +41,7 @@ pub fn check(rig: &Rig) -> Result<Verdict> {
 
     rig.audit()?;
     let audited = (0..count).step_by(rig.plan.audit_every as usize);
-    let list_words = rig.case.budget as usize + 2;
+    let list_words = rig.case.neighbour_budget as usize + 2;
     let lists: Vec<u32> = rig.memory.read(&rig.plan.lists, audited.len() * list_words)?;
     let found: Vec<u32> = rig.memory.read(&rig.plan.found, count)?;
     for (agent, list) in audited.zip(lists.chunks_exact(list_words)) {
@@ -125,7 +125,7 @@ fn neighbours_are_right(
     let is_complete = match weight {
         0 => false,
         1 => surely == neighbours,
-        _ => (length + 1) * weight > neighbours.max(rig.case.budget as usize),
+        _ => (length + 1) * weight > neighbours.max(rig.case.neighbour_budget as usize),
     };
     let count_agrees = (surely * weight..=possibly * weight).contains(&(found as usize));
     is_complete && count_agrees && !is_repeated && met.iter().all(is_candidate)

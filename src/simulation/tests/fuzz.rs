@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::world_names;
 use crate::engine::clock::Clock;
-use crate::scenario::decode;
+use crate::files::decode;
 use crate::simulation::snapshot_file;
 use crate::simulation::start::Start;
 use crate::testing::{Random, scenario};

@@ -181,11 +181,9 @@ fn a_lost_device_is_an_error() {
     let mut simulation = Simulation::new(&doomed, &scenario("circles", SMALL)).unwrap();
     simulation.step(2).unwrap();
     doomed.device.destroy();
-    for error in [
-        simulation.step(2).unwrap_err(),
-        simulation.snapshot().unwrap_err(),
-        simulation.census().unwrap_err(),
-    ] {
+    let mut errors: Vec<_> = (0..10).map(|_| simulation.step(2).unwrap_err()).collect();
+    errors.extend([simulation.snapshot().unwrap_err(), simulation.census().unwrap_err()]);
+    for error in errors {
         assert!(
             matches!(error, crate::Error::Gpu(_)) && error.to_string().contains("lost"),
             "{error}"

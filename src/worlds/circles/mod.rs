@@ -76,7 +76,7 @@ impl Rules for Parameters {
                 Stage::new("integrate", [each("worlds/circles/integrate")]),
             ],
             view: view::view(&scope, &grid),
-            interaction: Some(view::interaction(&scope, &grid)),
+            interaction: view::interaction(&scope, &grid),
             populations: vec![agents],
         })
     }

@@ -28,6 +28,8 @@ impl Rules for Parameters {
         ("craigles/one-cell", include_str!("presets/one-cell.toml")),
         ("craigles/million", include_str!("presets/million.toml")),
     ];
+    const PROTOCOLS: &[(&str, &str)] =
+        &[("craigles-no-cohesion", include_str!("../../../protocols/craigles-no-cohesion.toml"))];
 
     fn blueprint(&self, scale: Scale) -> Result<Blueprint> {
         let Self { world, emitter, .. } = self;
@@ -84,7 +86,7 @@ impl Rules for Parameters {
                 ),
             ],
             view: view::view(&self.body.shape, &scope, &grid),
-            interaction: Some(view::interaction(&scope, &grid, turnover.marks)),
+            interaction: view::interaction(&scope, &grid, turnover.marks),
             populations: vec![craigles],
         })
     }

@@ -94,7 +94,7 @@ impl Rules for Parameters {
         ];
         Ok(Blueprint {
             view: view::view(&layout, &scope, self.terrain.peak),
-            interaction: Some(view::interaction(&layout, &scope, &grid, &turnover)),
+            interaction: view::interaction(&layout, &scope, &grid, &turnover),
             populations: vec![layout.animals, layout.plots],
             causes: CAUSES,
             founding,

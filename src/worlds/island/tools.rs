@@ -1,8 +1,8 @@
 //! What a user can do to the island by hand.
 
 use super::layout::CAUSES;
-use crate::engine::Turnover;
 use crate::engine::tool::{Brush, Gesture, Tool, drop_in, erase};
+use crate::engine::{Turnover, cause_number};
 use crate::gpu::{Extent, Scope};
 use crate::render::Camera;
 
@@ -22,8 +22,7 @@ pub fn all(scope: &Scope, turnover: &Turnover<'_>) -> Vec<Tool> {
             name: "Erase",
             hint: "Hold to remove animals.",
             gesture: Gesture::Spray,
-            // Being erased is the last cause.
-            kernels: [vec![aim], erase(turnover, CAUSES.len() as u32)].concat(),
+            kernels: [vec![aim], erase(turnover, cause_number(CAUSES, "erased"))].concat(),
         },
     ]
 }

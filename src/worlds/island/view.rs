@@ -2,9 +2,9 @@
 
 use glam::{UVec2, Vec3};
 
-use super::layout::{Archipelago, Layout, PLOT};
+use super::layout::{Archipelago, CAUSES, Layout, PLOT};
 use super::tools;
-use crate::engine::{Grid, Turnover};
+use crate::engine::{Grid, Turnover, cause_number};
 use crate::gpu::{Buffer, Extent, Scope};
 use crate::render::{Depth, Framing, Layer, View};
 use crate::worlds::Interaction;
@@ -31,10 +31,9 @@ fn vicinity(archipelago: &Archipelago) -> UVec2 {
 }
 
 fn with_looks(scope: &Scope, archipelago: &Archipelago) -> Scope {
-    let coats = COATS.map(|[r, g, b]| format!("vec3f({r:?}, {g:?}, {b:?})")).join(", ");
     let [columns, rows] = vicinity(archipelago).to_array();
-    scope.clone().define(format!(
-        "const COATS = array({coats});\nconst VICINITY = vec2u({columns}, {rows});\n\
+    scope.clone().colours("COATS", &COATS).define(format!(
+        "const VICINITY = vec2u({columns}, {rows});\n\
          const COARSE_QUADS = {COARSE_QUADS}u;\nconst BODY_VERTICES = {BODY_VERTICES}u;\n\
          const FLORA_VERTICES = {FLORA_VERTICES}u;\nconst CARRION_VERTICES = {CARRION_VERTICES}u;"
     ))
@@ -45,7 +44,8 @@ pub fn view(layout: &Layout, scope: &Scope, peak: f32) -> View {
     let scope = &with_looks(scope, archipelago).with("light", Buffer::zeroed("light", LIGHT_BYTES));
     let (nearby, side) = (vicinity(archipelago).element_product(), archipelago.side);
     let terrain = |mesh: usize, name, quads: u32| {
-        let scope = scope.clone().constants("MESH", MESHES, 0).define(format!("const MESH = {mesh}u;"));
+        let scope =
+            scope.clone().constants("MESH", MESHES, 0).define(format!("const MESH = {mesh}u;"));
         Layer::fixed("worlds/island/draw_terrain", &scope, 6 * quads * quads)
             .culled(name, "worlds/island/dots_islands", archipelago.islands)
             .with_depth(Depth::Write)
@@ -56,7 +56,10 @@ pub fn view(layout: &Layout, scope: &Scope, peak: f32) -> View {
     };
     let light = scope.kernel("worlds/island/light_of_day", Extent::Groups(1));
     View {
-        framing: Framing { rounding: side as f32 * PLOT / 2.0, ..Framing::new(Vec3::Y * peak / 4.0, space.size, 4.0) },
+        framing: Framing {
+            rounding: side as f32 * PLOT / 2.0,
+            ..Framing::new(Vec3::Y * peak / 4.0, space.size, 4.0)
+        },
         background: [0.0; 3],
         layers: vec![
             Layer::fixed("worlds/island/draw_sky", scope, 3).prepared_by(light),
@@ -86,8 +89,8 @@ pub fn interaction(
         marks: Some(turnover.marks.clone()),
         tools: tools::all(&scope, turnover),
         day: Some(Day { steps: day_steps, first_step: first_day_step }),
-        // Being eaten is the first cause, and no animal's dot is much over a metre in radius.
-        kills: Some((1, 1.0)),
+        // No animal's dot is much over a metre in radius.
+        kills: Some((cause_number(CAUSES, "eaten"), 1.0)),
         species_colours: &COATS,
         ..Interaction::new(GUIDE, "worlds/island/dots_animals", &scope, grid)
     }

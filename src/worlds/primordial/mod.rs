@@ -34,6 +34,13 @@ impl Rules for Parameters {
         ("primordial/famine", include_str!("presets/famine.toml")),
         ("primordial/million", include_str!("presets/million.toml")),
     ];
+    const PROTOCOLS: &[(&str, &str)] = &[
+        ("primordial-half-food", include_str!("../../../protocols/primordial-half-food.toml")),
+        (
+            "primordial-costly-speed",
+            include_str!("../../../protocols/primordial-costly-speed.toml"),
+        ),
+    ];
 
     fn blueprint(&self, scale: Scale) -> Result<Blueprint> {
         self.check()?;
@@ -110,7 +117,7 @@ impl Rules for Parameters {
         let layout = Layout { space, organisms, food, oases };
         Ok(Blueprint {
             view: view::view(&layout, &scope, bursts),
-            interaction: Some(interaction),
+            interaction,
             populations: vec![layout.organisms, layout.food, layout.oases],
             causes: CAUSES,
             founding: founding.into(),

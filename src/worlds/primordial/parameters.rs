@@ -44,7 +44,7 @@ pub struct World {
 /// The organisms at step 0.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Founders {
-    /// How many. `population` scales the world from this number.
+    /// The organisms at step 0. `population` scales the world from this number.
     #[schemars(range(min = 1, max = 10_000_000), extend("default" = 2500, "restart" = true))]
     pub count: u32,
     /// How many species they are dealt into.
@@ -267,25 +267,25 @@ pub struct Senses {
 /// What a gene of value g does.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Genes {
-    /// The pace is multiplied by this plus `speed_gain` × g.
+    /// The pace is multiplied by this plus `speed_gain` × the speed gene.
     #[schemars(range(min = 0, max = 2), extend("default" = 0.6))]
     pub least_speed: f32,
     /// What the speed gene adds to that factor.
     #[schemars(range(min = 0, max = 4), extend("default" = 0.8))]
     pub speed_gain: f32,
-    /// The hunt is multiplied by this plus g.
+    /// The hunt is multiplied by this plus the aggression gene.
     #[schemars(range(min = 0, max = 2), extend("default" = 0.5))]
     pub least_hunt: f32,
-    /// The base upkeep is multiplied by this minus `efficiency_gain` × g.
+    /// The base upkeep is multiplied by this minus `efficiency_gain` × the efficiency gene.
     #[schemars(range(min = 1, max = 4), extend("default" = 1.2))]
     pub wastefulness: f32,
     /// What the efficiency gene takes off that factor.
     #[schemars(range(min = 0, max = 1), extend("default" = 0.5))]
     pub efficiency_gain: f32,
-    /// Sight runs from this share of the reach, at g = 0, to all of it.
+    /// Sight runs from this share of the reach, with a perception gene of 0, to all of it.
     #[schemars(range(min = 0, max = 1), extend("default" = 0.5))]
     pub least_sight: f32,
-    /// The reach for food is multiplied by 1 plus this × g.
+    /// The reach for food is multiplied by 1 plus this × the perception gene.
     #[schemars(range(min = 0, max = 4), extend("default" = 2))]
     pub food_sight: f32,
 }
@@ -293,16 +293,16 @@ pub struct Genes {
 /// The shape of each drive, at a distance d.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Forces {
-    /// A prey pulls with this over d plus the softening.
+    /// A prey pulls with this over the distance plus the softening.
     #[schemars(range(min = 0, max = 10), extend("default" = 0.5))]
     pub hunt: f32,
-    /// Added to d in the hunt.
+    /// Added to the distance in the hunt.
     #[schemars(range(min = 0.1, max = 100), extend("default" = 5, "unit" = "px"))]
     pub hunt_softening: f32,
-    /// A threat pushes with this over d plus the softening.
+    /// A threat pushes with this over the distance plus the softening.
     #[schemars(range(min = 0, max = 10), extend("default" = 1.2))]
     pub flee: f32,
-    /// Added to d in flight.
+    /// Added to the distance in flight.
     #[schemars(range(min = 0.1, max = 100), extend("default" = 3, "unit" = "px"))]
     pub flee_softening: f32,
     /// The pull of the flock's centre.
@@ -311,19 +311,19 @@ pub struct Forces {
     /// The pull of the nearest pellet.
     #[schemars(range(min = 0, max = 10), extend("default" = 0.3, "unit" = "px/step²"))]
     pub food: f32,
-    /// Its own species pushes with this over d plus the softening.
+    /// Its own species pushes with this over the distance plus the softening.
     #[schemars(range(min = 0, max = 10), extend("default" = 2))]
     pub kin_separation: f32,
-    /// Added to d between kin.
+    /// Added to the distance between kin.
     #[schemars(range(min = 0.1, max = 100), extend("default" = 1, "unit" = "px"))]
     pub kin_softening: f32,
     /// Kin push within this share of the two sizes together.
     #[schemars(range(min = 0, max = 4), extend("default" = 0.8))]
     pub kin_spacing: f32,
-    /// One that is neither kin, prey nor threat pushes with this over d plus the softening.
+    /// One that is neither kin, prey nor threat pushes with this over the distance plus the softening.
     #[schemars(range(min = 0, max = 10), extend("default" = 0.5))]
     pub neutral_separation: f32,
-    /// Added to d between neutrals.
+    /// Added to the distance between neutrals.
     #[schemars(range(min = 0.1, max = 100), extend("default" = 2, "unit" = "px"))]
     pub neutral_softening: f32,
     /// Neutrals push within this share of the two sizes together.

@@ -2,16 +2,11 @@
 
 use super::layout::CAUSES;
 use crate::engine::tool::{Brush, Gesture, Tool, drop_in, erase};
-use crate::engine::{Population, Turnover};
+use crate::engine::{Population, Turnover, cause_number};
 use crate::gpu::{Buffer, Extent, Scope};
 
 /// The least and the most that a tool makes an oasis's radius.
 const OASIS_RADII: (f32, f32) = (10.0, 10_000.0);
-
-/// The number that marks give a cause of death.
-pub fn cause(name: &str) -> u32 {
-    1 + CAUSES.iter().take_while(|cause| **cause != name).count() as u32
-}
 
 pub fn all(
     scope: &Scope,
@@ -44,7 +39,7 @@ pub fn all(
             name: "Erase",
             hint: "Hold to remove creatures and food, and oases by their centres.",
             gesture: Gesture::Spray,
-            kernels: [(organisms, cause("erased")), (food, 1), (&dried, 1)]
+            kernels: [(organisms, cause_number(CAUSES, "erased")), (food, 1), (&dried, 1)]
                 .into_iter()
                 .flat_map(|(turnover, cause)| erase(turnover, cause))
                 .collect(),

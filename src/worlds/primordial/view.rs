@@ -1,9 +1,9 @@
 //! Primordial's picture, and what the window can ask of it.
 
 use super::Parameters;
-use super::layout::Layout;
-use crate::engine::Grid;
+use super::layout::{CAUSES, Layout};
 use crate::engine::tool::Tool;
+use crate::engine::{Grid, cause_number};
 use crate::gpu::{Buffer, Scope};
 use crate::render::{Framing, Layer, View};
 use crate::worlds::Interaction;
@@ -46,7 +46,7 @@ pub fn interaction(
     marks: Buffer,
     tools: Vec<Tool>,
 ) -> Interaction {
-    let eaten = super::tools::cause("eaten");
+    let eaten = cause_number(CAUSES, "eaten");
     Interaction {
         marks: Some(marks),
         kills: Some((eaten, RADIUS_PER_SIZE * parameters.body.max_size)),

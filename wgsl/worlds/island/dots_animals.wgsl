@@ -1,14 +1,14 @@
 // Every animal, for the pointer.
 
 #import worlds/island/animal_dot
-#import worlds/island/rules
+#import worlds/island/day
 
-var<uniform> now: Now;
+var<uniform> clock: Clock;
 
 fn dot_of(agent: u32) -> Dot {
     return animal_dot(agent);
 }
 
 fn sense_radius(agent: u32) -> f32 {
-    return sight_of(physiques[agent], natures[agent], now.daylight);
+    return sight_of(physiques[agent], natures[agent], daylight_at(day_phase(clock.step)));
 }

@@ -67,13 +67,13 @@ pub struct Day {
     /// Night turns to day while the sine of the sun's height is within this of zero.
     #[schemars(range(min = 0.01, max = 1), extend("default" = 0.15))]
     pub twilight: f32,
-    /// The share by which it senses further at night.
+    /// The share by which an animal senses further at night, times its nocturnal gene.
     #[schemars(range(min = 0, max = 1), extend("default" = 0.6))]
     pub night_sense: f32,
-    /// The share by which it is faster at night.
+    /// The share by which an animal is faster at night, times its nocturnal gene.
     #[schemars(range(min = 0, max = 1), extend("default" = 0.2))]
     pub night_speed: f32,
-    /// The share of its sense range that it loses by day.
+    /// The share of its sense range that an animal loses by day, times its nocturnal gene.
     #[schemars(range(min = 0, max = 0.9), extend("default" = 0.2))]
     pub dazzle: f32,
 }

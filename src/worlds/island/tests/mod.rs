@@ -1,4 +1,5 @@
 mod map;
+mod picture;
 mod reference;
 mod stages;
 
@@ -225,7 +226,7 @@ fn tools_act_where_the_pointer_meets_the_ground() {
             (Camera::new(simulation.blueprint.view.framing), Vec2::new(16.0, 9.0));
         let position = camera.place_under(viewport / 2.0, viewport).to_array();
         let brush = Brush { position, radius: 0.1, species: 2, ..Brush::default() };
-        let tools = &simulation.blueprint.interaction.as_ref().unwrap().tools;
+        let tools = &simulation.blueprint.interaction.tools;
         simulation.memory.update(&brush.uniform()).unwrap();
         simulation.memory.run(&tools[tool].kernels).unwrap();
     };

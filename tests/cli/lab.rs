@@ -1,7 +1,7 @@
 //! `teem experiment` and `teem sweep`, through the binary.
 
 #[cfg(feature = "assistant")]
-#[path = "../src/lab/assistant/mock.rs"]
+#[path = "../../src/lab/assistant/mock.rs"]
 mod mock;
 
 use std::collections::HashMap;
@@ -17,11 +17,7 @@ const SMALL: &str = "circles --population 60";
 const MARKUP: &str = "<script>alert(1)</script>";
 
 fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_teem"));
-    for variable in ["TEEM_ENDPOINT", "TEEM_MODEL", "TEEM_API", "TEEM_API_KEY"] {
-        command.env_remove(variable);
-    }
-    command.current_dir(folder).args(arguments.split_whitespace());
+    let mut command = crate::command_in(folder, arguments);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -112,7 +108,7 @@ fn bad_input_is_refused_before_any_work() {
         ("experiment --out out", "--protocol"),
         ("experiment --protocol absent.toml --out out", "absent.toml"),
         ("experiment circles --protocol primordial-half-food --out out", "unknown key"),
-        ("experiment --protocol primordial-half-food --out file", "cannot create the folder"),
+        ("experiment --protocol primordial-half-food --out file", "cannot write in file"),
         ("experiment --ask why --out out", "nothing was sent"),
         ("sweep --vary mutation.rate=0,7 --out out", "from 0 to 1"),
         ("sweep --vary mutation.rate=0 --vary mutation.rate=1 --out out", "twice"),

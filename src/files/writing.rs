@@ -29,7 +29,10 @@ pub fn check_outputs<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()
         if path.exists() {
             File::options().append(true).open(path).map_err(|cause| refuse(cause.to_string()))?;
         }
-        let full = folder.join(name);
+        let mut full = folder.join(name).into_os_string();
+        if cfg!(any(windows, target_os = "macos")) {
+            full.make_ascii_lowercase();
+        }
         if seen.contains(&full) {
             return Err(refuse("it is named for two outputs".to_owned()));
         }
@@ -45,6 +48,12 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .map_err(|cause| Error::input(format!("cannot write in {}: {cause}", folder.display())))
 }
 
+/// A hidden file that is to take the place of `path`, with the permissions that a new file gets.
+pub fn partial_file(path: &Path, suffix: &str) -> std::io::Result<tempfile::NamedTempFile> {
+    (tempfile::Builder::new().prefix(".teem-").suffix(suffix))
+        .make_in(std::path::absolute(folder_of(path))?, |name| File::create_new(name))
+}
+
 /// Writes a whole file. What was at `path` stays until the new file is complete and on the disk.
 pub fn write_whole(
     path: &Path,
@@ -58,10 +67,9 @@ pub fn write_whole(
         if is_stream(path) {
             return fill(&File::create(path)?);
         }
-        // Through a link, and with the permissions that a new file usually gets.
+        // Through a link.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let partial = (tempfile::Builder::new().prefix(".teem-").suffix(".part"))
-            .make_in(folder_of(&path), |name| File::create_new(name))?;
+        let partial = partial_file(&path, ".part")?;
         fill(partial.as_file())?;
         partial.as_file().sync_all()?;
         partial.persist(path).map(drop).map_err(|failure| failure.error)

@@ -28,13 +28,17 @@ impl<T> Job<T> {
     {
         let cancel = Cancel::default();
         let theirs = cancel.clone();
-        let thread = std::thread::Builder::new().name("lab".into()).spawn(move || work(&theirs));
+        let thread = std::thread::Builder::new().name("job".into()).spawn(move || work(&theirs));
         Self { thread: Some(thread), cancel }
     }
 
     /// Asks the work to stop. It may still have a result.
     pub fn cancel(&self) {
         self.cancel.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.thread.is_some()
     }
 
     /// The result, once, when it is there.
@@ -47,7 +51,7 @@ impl<T> Job<T> {
     pub fn wait(&mut self) -> Option<Result<T>> {
         Some(match self.thread.take()?.map(JoinHandle::join) {
             Ok(Ok(result)) => result,
-            Ok(Err(_)) => Err(Error::failed("the lab's thread ended unexpectedly")),
+            Ok(Err(_)) => Err(Error::failed("a thread ended unexpectedly")),
             Err(cause) => Err(Error::failed(format!("cannot start a thread: {cause}"))),
         })
     }
@@ -56,5 +60,11 @@ impl<T> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.cancel();
+    }
+}
+
+impl<T> Default for Job<T> {
+    fn default() -> Self {
+        Self { thread: None, cancel: Cancel::default() }
     }
 }

@@ -1,0 +1,55 @@
+//! A picture on the CPU.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::files;
+
+/// A picture of a world.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Image {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// sRGB red, green, blue and alpha for each pixel, in rows from the top.
+    pub rgba: Vec<u8>,
+}
+
+impl Image {
+    /// The longest side that WebGPU guarantees.
+    pub(crate) const LONGEST_SIDE: u32 = 8192;
+
+    pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
+        let sides = 1..=Self::LONGEST_SIDE;
+        if sides.contains(&width) && sides.contains(&height) {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "a picture of {width}x{height} is out of range; each side is 1 to {} pixels",
+            Self::LONGEST_SIDE
+        )))
+    }
+
+    /// Writes a PNG file.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write_whole(path.as_ref(), |out| self.write_png(out))
+    }
+
+    fn write_png(&self, out: impl Write) -> std::io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.rgba)?;
+        Ok(writer.finish()?)
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Image({}x{})", self.width, self.height)
+    }
+}
