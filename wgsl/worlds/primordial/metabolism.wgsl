@@ -46,7 +46,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     motion.energy -= upkeep(genomes[agent], sensed.kin) * STEP_SECONDS;
     motion.age += STEP_SECONDS;
-    motions[agent] = motion;
+    motions[agent].energy = motion.energy;
+    motions[agent].age = motion.age;
     let size = size_for(motion.energy);
     bodies[agent].size = size;
 

@@ -14,13 +14,25 @@ var<private> position: vec2f;
 var<private> nearest: u32;
 var<private> nearest_squared: f32;
 
+// The nearest pellet is no farther than any other, so two that lie beside this cell in the sorted
+// order narrow the search. In an oasis they spare most of it.
+fn within_nearest(radius: f32) -> f32 {
+    let count = starts[grid.cells.x * grid.cells.y];
+    if count == 0u {
+        return 0.0;
+    }
+    let after = min(starts[cell_of(vec3f(position, 0.0))], count - 1u);
+    let before = max(after, 1u) - 1u;
+    return min(radius, min(distance(pellets[before].position, position), distance(pellets[after].position, position)));
+}
+
 fn sense(agent: u32) {
     let body = bodies[agent];
     let radius = params.senses.food_reach * (1.0 + params.genes.food_sight * genomes[agent].perception);
     position = body.position;
     nearest = NO_TARGET;
     nearest_squared = radius * radius;
-    visit_neighbours(agent, vec3f(position, 0.0), radius);
+    visit_neighbours(agent, vec3f(position, 0.0), within_nearest(radius));
     if nearest == NO_TARGET {
         return;
     }
