@@ -116,7 +116,8 @@ fn circles() -> Outcome {
 fn worlds() -> Outcome {
     // A software driver's first few steps are slow, which would flatter the larger size.
     let sizes = |world| {
-        ["100k", "1M"].map(|size| format!("bench {world} --population {size} --warmup 10 --steps 10"))
+        ["100k", "1M"]
+            .map(|size| format!("bench {world} --population {size} --warmup 10 --steps 10"))
     };
     let all = interleaved(&world_names().into_iter().flat_map(sizes).collect::<Vec<_>>())?;
     for (world, pair) in world_names().into_iter().zip(all.chunks(2)) {

@@ -103,7 +103,7 @@ mod tests {
     #[test]
     fn every_command_has_examples_that_parse() {
         for command in Cli::command().get_subcommands() {
-            let examples = command.get_after_help().expect(command.get_name()).to_string();
+            let examples = command.get_after_help().unwrap().to_string();
             for example in examples.lines().skip(1) {
                 let line = example.split('>').next().unwrap();
                 let words = line.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
