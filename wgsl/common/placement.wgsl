@@ -2,8 +2,8 @@
 
 #import common/launch
 #import common/random
+#import common/roster
 
-var<uniform> roster: Roster;
 var<uniform> turnover: Turnover;
 var<storage> placements: array<u32>;
 var<storage> tile_offsets: array<vec2u>;

@@ -1,15 +1,9 @@
 // Moves further columns into cell order.
 
-#import common/launch
-#import common/state
+#import engine/each_live
 
-var<uniform> roster: Roster;
 var<storage> tickets: array<vec2u>;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent < roster.live {
-        copy_columns(agent, tickets[agent].y);
-    }
+fn update(agent: u32) {
+    copy_columns(agent, tickets[agent].y);
 }

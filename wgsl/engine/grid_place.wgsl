@@ -1,20 +1,13 @@
 // Ranks each agent in its bucket by its previous index, which makes the sort stable, and moves
 // the first columns there.
 
-#import common/launch
-#import common/state
+#import engine/each_live
 
-var<uniform> roster: Roster;
 var<storage> starts: array<u32>;
 var<storage> members: array<u32>;
 var<storage, read_write> tickets: array<vec2u>;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let bucket = tickets[agent].x;
     let end = starts[bucket + 1u];
     var slot = starts[bucket];

@@ -4,9 +4,7 @@
 
 #import common/launch
 #import common/math
-#import common/state
-
-var<uniform> roster: Roster;
+#import common/roster
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {

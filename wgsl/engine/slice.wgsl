@@ -2,9 +2,8 @@
 // its share of a clump, and wide ones keep the neighbours in cache.
 
 #import common/launch
-#import common/state
+#import common/roster
 
-var<uniform> roster: Roster;
 var<uniform> slice: Slice;
 
 // A stripe is 2 to this power workgroups, and a slice has at least 16 stripes where it can.

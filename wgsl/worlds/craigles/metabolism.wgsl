@@ -1,22 +1,16 @@
 // Growth and age, then death in a crowd or by splitting.
 
 #import common/fate
-#import common/launch
+#import engine/each_live
 #import worlds/craigles/rules
 
-var<uniform> roster: Roster;
 var<storage> identities: array<Identity>;
 var<storage> swarms: array<Swarm>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> lives: array<Life>;
 var<storage, read_write> marks: array<u32>;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let age = lives[agent].age + STEP_SECONDS;
     lives[agent].age = age;
     bodies[agent].size = min(bodies[agent].size + params.body.growth * STEP_SECONDS, params.body.max_size);

@@ -1,11 +1,10 @@
 // Chooses a state and a goal. The first need that applies wins.
 
 #import common/claims
-#import common/launch
+#import engine/each_live
 #import worlds/island/archipelago
 #import worlds/island/rules
 
-var<uniform> roster: Roster;
 var<uniform> now: Now;
 var<storage> signals: array<Signal>;
 var<storage> encounters: array<Encounter>;
@@ -73,12 +72,7 @@ fn choose(agent: u32, own: Signal) -> Choice {
     return Choice(STATE_WANDER, own.place + own.sight * on_circle(heading + turn));
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let own = signals[agent];
     if has(own, DECIDES) {
         let choice = choose(agent, own);

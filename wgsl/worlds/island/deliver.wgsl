@@ -1,7 +1,6 @@
 // Sets each child down between its parents, who both pay. A pair that was refused pays nothing.
 
-#import common/launch
-#import common/placement
+#import engine/parents
 #import worlds/island/rules
 
 var<storage> encounters: array<Encounter>;
@@ -16,16 +15,7 @@ fn pay(parent: u32, species: u32) {
     vitals[parent].cooldown = cooldown(species, natures[parent]);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.previous {
-        return;
-    }
-    let leader = placement_of(agent);
-    if leader.children == 0u {
-        return;
-    }
+fn bear(agent: u32, leader: Placement) {
     let first = leader.slot;
     let second = placement_of(encounters[agent].claimed).slot;
     let child = child_slot(leader, 0u);

@@ -2,11 +2,10 @@
 
 #import common/claims
 #import common/fate
-#import common/launch
+#import engine/each_live
 #import worlds/island/archipelago
 #import worlds/island/rules
 
-var<uniform> roster: Roster;
 var<storage> signals: array<Signal>;
 var<storage> encounters: array<Encounter>;
 var<storage> vitals: array<Vitals>;
@@ -26,12 +25,7 @@ fn cause_of_death(agent: u32) -> u32 {
     return select(ALIVE, DEATH_OLD_AGE, has(signals[agent], OLD));
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let own = signals[agent];
     let cause = cause_of_death(agent);
     var breeds = false;

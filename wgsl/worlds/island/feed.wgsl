@@ -1,10 +1,9 @@
 // The animal that holds the claim on a plot takes a bite. A Tide Sprite eats carrion first.
 
 #import common/claims
-#import common/launch
+#import engine/each_live
 #import worlds/island/rules
 
-var<uniform> roster: Roster;
 var<storage> signals: array<Signal>;
 var<storage> natures: array<Nature>;
 var<storage, read_write> encounters: array<Encounter>;
@@ -12,12 +11,7 @@ var<storage, read_write> plot_claims: array<atomic<u32>>;
 var<storage, read_write> crops: array<Crop>;
 var<storage, read_write> carcasses: array<Carcass>;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let plot = encounters[agent].plot;
     if plot == NO_TARGET || atomicLoad(&plot_claims[plot]) != claim_key(agent) {
         return;

@@ -1,7 +1,6 @@
 // Gives each child its genes and its ancestry. It starts as a copy of the pair's leader.
 
-#import common/launch
-#import common/placement
+#import engine/parents
 #import worlds/island/genome
 
 var<storage> encounters: array<Encounter>;
@@ -27,16 +26,7 @@ fn crossed(first: vec4f, second: vec4f) -> vec4f {
     return saturate(select(first, second, from_second) + params.mating.mutation * random_normals());
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.previous {
-        return;
-    }
-    let leader = placement_of(agent);
-    if leader.children == 0u {
-        return;
-    }
+fn bear(agent: u32, leader: Placement) {
     let first = leader.slot;
     let second = placement_of(encounters[agent].claimed).slot;
     let child = child_slot(leader, 0u);

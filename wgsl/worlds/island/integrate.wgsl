@@ -1,11 +1,9 @@
 // Steers each animal to its goal over the ground, and keeps it out of water too deep for it.
 
-#import common/launch
-#import common/state
+#import engine/each_live
 #import worlds/island/rules
 #import worlds/island/surface
 
-var<uniform> roster: Roster;
 var<uniform> now: Now;
 var<storage> vitals: array<Vitals>;
 var<storage> minds: array<Mind>;
@@ -46,12 +44,7 @@ fn wary_of_water(wish: vec2f, body: Body, island: Island, speed: f32) -> vec2f {
     return wish + back * (max(-dot(wish, back), 0.0) * saturate(depth) + speed * saturate(depth - 1.0));
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let body = bodies[agent];
     var motion = motions[agent];
     let island = island_at(body.position.xz);

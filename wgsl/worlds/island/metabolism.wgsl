@@ -1,10 +1,8 @@
 // Energy, health, age, hunger, fear, breath and the memory of the last meal.
 
-#import common/launch
-#import common/state
+#import engine/each_live
 #import worlds/island/rules
 
-var<uniform> roster: Roster;
 var<storage> signals: array<Signal>;
 var<storage> encounters: array<Encounter>;
 var<storage> physiques: array<Physique>;
@@ -32,12 +30,7 @@ fn next_sprint(mind: Mind, has_killed: bool) -> f32 {
     return mind.sprint - clamp(mind.sprint, -STEP_SECONDS, STEP_SECONDS);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let own = signals[agent];
     let species = species_of(own);
     let physique = physiques[agent];

@@ -1,11 +1,10 @@
 // Finds the most tempting food in sight, and claims the plot that a grazing animal stands in.
 
 #import common/claims
-#import common/launch
+#import engine/each_live
 #import worlds/island/archipelago
 #import worlds/island/rules
 
-var<uniform> roster: Roster;
 var<storage> signals: array<Signal>;
 var<storage> grounds: array<Ground>;
 var<storage> crops: array<Crop>;
@@ -41,12 +40,7 @@ fn most_tempting(own: Signal, island: Island) -> u32 {
     return found;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let own = signals[agent];
     let island = island_at(own.place);
     if has(own, DECIDES) && has(own, PECKISH) {

@@ -2,10 +2,9 @@
 // other's are a pair, whose leader claims the herd's one birth of this step.
 
 #import common/claims
-#import common/launch
+#import engine/each_live
 #import worlds/island/rules
 
-var<uniform> roster: Roster;
 var<storage> signals: array<Signal>;
 var<storage> claims: array<u32>;
 var<storage> vitals: array<Vitals>;
@@ -25,12 +24,7 @@ fn bite(hunter: u32, prey: u32) {
     }
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let other = encounters[agent].claimed;
     if other == NO_TARGET {
         return;

@@ -1,12 +1,10 @@
 // Sums each animal up for its neighbours and for the later stages, and counts the herds.
 
-#import common/launch
 #import common/space
-#import common/state
+#import engine/each_live
 #import worlds/island/archipelago
 #import worlds/island/rules
 
-var<uniform> roster: Roster;
 var<uniform> now: Now;
 var<storage> bodies: array<Body>;
 var<storage> vitals: array<Vitals>;
@@ -26,12 +24,7 @@ fn flag(bit: u32, holds: bool) -> u32 {
     return select(0u, bit, holds);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let body = bodies[agent];
     let life = vitals[agent];
     let mind = minds[agent];

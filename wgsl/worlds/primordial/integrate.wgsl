@@ -1,11 +1,10 @@
 // Adds the wander, then moves each organism round the torus.
 
-#import common/launch
 #import common/random
 #import common/space
+#import engine/each_live
 #import worlds/primordial/rules
 
-var<uniform> roster: Roster;
 var<storage> genomes: array<Genes>;
 var<storage> identities: array<Identity>;
 var<storage, read_write> bodies: array<Body>;
@@ -24,12 +23,7 @@ fn wander(id: vec2u, age: f32) -> vec2f {
     return mix(wander_knot(stream, u32(time)), wander_knot(stream, u32(time) + 1u), blend);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     let body = bodies[agent];
     let motion = motions[agent];
     let gene_factor = params.genes.least_speed + params.genes.speed_gain * genomes[agent].speed;

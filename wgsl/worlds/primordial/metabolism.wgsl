@@ -2,10 +2,9 @@
 
 #import common/claims
 #import common/fate
-#import common/launch
+#import engine/each_live
 #import worlds/primordial/rules
 
-var<uniform> roster: Roster;
 var<storage> genomes: array<Genes>;
 var<storage> senses: array<Senses>;
 var<storage> prey_claims: array<u32>;
@@ -24,12 +23,7 @@ fn upkeep(genes: Genes, kin: f32) -> f32 {
         + params.upkeep.perception * genes.perception * genes.perception;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.live {
-        return;
-    }
+fn update(agent: u32) {
     // The eaten write nothing else, so their eaters can read their size.
     if prey_claims[agent] != UNCLAIMED {
         marks[agent] = mark(DEATH_EATEN, 0u);

@@ -1,8 +1,7 @@
 // Turns the copies that compaction left in the children's slots into children. The parent pays.
 
-#import common/launch
-#import common/placement
 #import common/space
+#import engine/parents
 #import worlds/primordial/rules
 
 var<storage, read_write> bodies: array<Body>;
@@ -36,16 +35,7 @@ fn give_birth(slot: u32, id: vec2u) {
     lineages[slot].kills = 0u;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent >= roster.previous {
-        return;
-    }
-    let parent = placement_of(agent);
-    if parent.children == 0u {
-        return;
-    }
+fn bear(agent: u32, parent: Placement) {
     let energy = motions[parent.slot].energy * params.reproduction.energy_kept;
     motions[parent.slot].energy = energy;
     bodies[parent.slot].size = size_for(energy);

@@ -1,0 +1,5 @@
+// The roster, for a kernel that only reads it.
+
+#import common/state
+
+var<uniform> roster: Roster;

@@ -1,0 +1,14 @@
+// The entry point of a kernel with a thread per live agent. The kernel supplies
+//
+//     fn update(agent: u32)
+
+#import common/launch
+#import common/roster
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let agent = item_index(group, lane);
+    if agent < roster.live {
+        update(agent);
+    }
+}
