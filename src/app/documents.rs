@@ -66,18 +66,23 @@ pub enum Purpose {
     ExportGraphs,
 }
 
+const NO_CHOOSER: &str =
+    "No file chooser answered, so type the path. On Linux it needs a desktop portal or zenity.";
+
 /// A question for a path. It can be typed, because not every desktop has a file chooser.
 pub struct PathRequest {
     pub purpose: Purpose,
     pub text: String,
     pub chooser: Job<Option<PathBuf>>,
+    /// Why the chooser did not show.
+    pub trouble: Option<String>,
 }
 
 impl PathRequest {
     pub fn browse(&mut self) {
         let (purpose, text) = (self.purpose, self.text.clone());
         self.chooser = Job::start(move |_| {
-            let dialog = rfd::AsyncFileDialog::new();
+            let (dialog, opened) = (rfd::AsyncFileDialog::new(), std::time::Instant::now());
             let chosen = if purpose == Purpose::Open {
                 let dialog = dialog.add_filter("Scenarios and snapshots", &["toml", "teem"]);
                 pollster::block_on(dialog.pick_file())
@@ -85,8 +90,19 @@ impl PathRequest {
                 let name = Path::new(&text).file_name().unwrap_or_default().to_string_lossy();
                 pollster::block_on(dialog.set_file_name(name).save_file())
             };
+            // A missing chooser looks like a cancelled one, but nobody cancels so soon.
+            if chosen.is_none() && opened.elapsed().as_millis() < 500 {
+                return Err(crate::Error::failed(NO_CHOOSER));
+            }
             Ok(chosen.map(|file| file.path().to_owned()))
         });
+    }
+
+    /// The path that was chosen, once.
+    pub fn poll(&mut self) -> Option<PathBuf> {
+        let answer = self.chooser.poll()?;
+        self.trouble = answer.as_ref().err().map(ToString::to_string);
+        answer.ok()?
     }
 }
 
@@ -105,7 +121,8 @@ impl Shell {
             Purpose::ExportGraphs => self.new_file("csv"),
         };
         let text = path.display().to_string();
-        self.panels.request = Some(PathRequest { purpose, text, chooser: Job::default() });
+        self.panels.request =
+            Some(PathRequest { purpose, text, chooser: Job::default(), trouble: None });
     }
 
     pub fn use_path(&mut self, purpose: Purpose, path: PathBuf) {

@@ -70,7 +70,8 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         save_json(folder, "doctor", json!(diagnosis))?;
         let stressed = stress_both_ways(&gpu, folder);
         bench_every_world(&gpu, folder)?;
-        output::note(format_args!("the results are in {}", folder.display()));
+        let results = if output::interrupted() { "results so far" } else { "results" };
+        output::note(format_args!("the {results} are in {}", folder.display()));
         stressed?;
     }
     diagnosis.verdict()

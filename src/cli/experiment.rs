@@ -17,6 +17,8 @@ use crate::lab::{self, Figures, Protocol};
 use crate::measure::text_table;
 use crate::simulation::{Simulation, Source};
 
+/// Where a model's design waits, apart from the protocol that the folder's results came from.
+const DESIGN_FILE: &str = "design.toml";
 const EXAMPLES: &str = "\
 Examples:
   teem experiment primordial --protocol primordial-half-food --out half-food
@@ -94,11 +96,8 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     }
     let Some(out) = &arguments.out else { return answer(arguments, &source, question, gpu) };
     let prepare = || {
-        lab::prepare_folder(out, &[&FILES[..], &[PROTOCOL_FILE]].concat())?;
+        lab::prepare_folder(out, &[&FILES[..], &[PROTOCOL_FILE, DESIGN_FILE]].concat())?;
         start(&source, gpu)
-    };
-    let save = |text: &str| {
-        files::write_whole(&out.join(PROTOCOL_FILE), |file| file.write_all(text.as_bytes()))
     };
 
     if let Some(path) = &arguments.protocol {
@@ -107,8 +106,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         protocol.treatment(source.scenario()).map_err(|error| error.at(path.display()))?;
         let (simulation, subject) = prepare()?;
         protocol.check_metrics(&subject.census).map_err(|error| error.at(path.display()))?;
-        save(&text)?;
-        return conclude(arguments, out, conduct(simulation, &protocol)?, assistant);
+        return conclude(arguments, out, conduct(simulation, &protocol)?, &text, assistant);
     }
 
     let assistant = arguments.model.assistant()?;
@@ -116,22 +114,28 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     output::note(format_args!("asking {assistant}"));
     let protocol = wait_for(assistant.design(subject, Vec::new(), question))?;
     output::note(format_args!("\nThe model's protocol:\n\n{}", protocol.to_toml()));
-    save(&protocol.to_toml())?;
+    let (path, text) = (out.join(DESIGN_FILE), protocol.to_toml());
+    save_text(&path, &text)?;
     if arguments.yes || confirm(&protocol) {
         let outcome = conduct(simulation, &protocol)?.asked(question);
-        return conclude(arguments, out, outcome, Some(assistant));
+        return conclude(arguments, out, outcome, &text, Some(assistant));
     }
-    let path = out.join(PROTOCOL_FILE);
     output::note(format_args!(
         "It has not run. To run it, replace --ask with: --protocol {} --analyse\n\
          With --yes, a model's protocol runs at once.",
         path.display()
     ));
     if arguments.json {
-        output::print_results(json!({ "protocol": protocol, "replicates": 0, "effects": [] }))
+        output::print_results(
+            json!({ "protocol": protocol.json(), "replicates": 0, "effects": [] }),
+        )
     } else {
         output::print(path.display())
     }
+}
+
+fn save_text(path: &Path, text: &str) -> Result<()> {
+    files::write_whole(path, |file| file.write_all(text.as_bytes()))
 }
 
 fn start(source: &Source, gpu: &GpuArguments) -> Result<(Simulation, Subject)> {
@@ -198,11 +202,12 @@ fn conclude(
     arguments: &Arguments,
     out: &Path,
     mut outcome: Outcome,
+    protocol_text: &str,
     assistant: Option<Assistant>,
 ) -> Result<()> {
     outcome.cautions().iter().for_each(|caution| output::note(format_args!("warning: {caution}")));
     // The results are on the disk before the model can fail, and are printed whatever fails.
-    let mut finished = outcome.save(out);
+    let mut finished = save_text(&out.join(PROTOCOL_FILE), protocol_text).and(outcome.save(out));
     if let Some(assistant) = assistant.filter(|_| finished.is_ok() && !output::interrupted()) {
         output::note(format_args!("asking {assistant} for an analysis"));
         finished = wait_for(assistant.analyse(&outcome)).and_then(|analysis| {
@@ -225,7 +230,7 @@ fn summary_json(outcome: &Outcome, report: &Path) -> Value {
         "preset": outcome.control.preset,
         "seed": outcome.seed(),
         "adapter": outcome.adapter,
-        "protocol": outcome.protocol,
+        "protocol": outcome.protocol.json(),
         "start_step": outcome.start_step,
         "replicates": outcome.replicates(),
         "effects": outcome.effects().iter().map(Effect::json).collect::<Value>(),

@@ -67,6 +67,7 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    quiet_mesa();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
         // Their traces hold a request's address and bytes, and so the API key.
         .filter_module("ureq::util", log::LevelFilter::Off)
@@ -78,6 +79,15 @@ pub fn main() -> ExitCode {
             output::note(format_args!("error: {error}"));
             ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
         }
+    }
+}
+
+/// Outside a desktop session, Mesa's layer that picks the desktop's GPU prints a false error.
+fn quiet_mesa() {
+    let hints = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"];
+    if cfg!(target_os = "linux") && hints.iter().all(|name| std::env::var_os(name).is_none()) {
+        // SAFETY: this is the first thing that `main` does, so there is no other thread.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
 }
 
@@ -105,7 +115,8 @@ mod tests {
         for command in Cli::command().get_subcommands() {
             let examples = command.get_after_help().unwrap().to_string();
             for example in examples.lines().skip(1) {
-                let line = example.split('>').next().unwrap();
+                let line = &example[example.find("teem").unwrap()..];
+                let line = line.split(['>', ')', '|']).next().unwrap();
                 let words = line.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
                     0 => part.split_whitespace().collect(),
                     _ => vec![part],

@@ -72,6 +72,7 @@ pub fn catch_interrupts() {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(130);
         }
+        note("\ninterrupted: finishing the work in hand; a second Ctrl-C ends teem at once");
     };
     if let Err(error) = ctrlc::set_handler(handler) {
         note(format_args!("warning: Ctrl-C will end teem at once: {error}"));

@@ -140,7 +140,7 @@ fn take_steps(
     }
     bar.finish_and_clear();
     if logs.steps() < arguments.steps {
-        output::note(format_args!("interrupted after {} steps", grouped(logs.steps())));
+        output::note(format_args!("stopped after {} steps", grouped(logs.steps())));
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::units::parse_count;
 
 const EXAMPLES: &str = "\
 Examples:
-  teem sweep primordial --vary food.spawn_rate=500..2500:3 --seeds 2 --out food
+  teem sweep primordial --vary food.spawn_rate=500..2500:3 --seeds 2 --out rates
   teem sweep craigles --vary swarm.perception=5,10,20 --seed 1 --shard 1/2 --out perception";
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     output::note(format_args!("{} of {} runs to do", pending.len(), sweep.runs()));
     let failures = perform(&sweep, &pending, *steps, gpu);
     if output::interrupted() {
-        output::note("interrupted; the same command goes on from here");
+        output::note("the same command goes on from here");
     }
 
     let Tally { finished, failed } = sweep.merge()?;

@@ -36,10 +36,17 @@ pub struct Protocol {
 impl Protocol {
     /// A file, or else the name of an example. Returns its text too.
     pub fn open(path: &Path) -> Result<(Self, String)> {
-        let mut examples = WORLDS.iter().flat_map(|world| world.protocols);
-        let example = examples.find(|(name, _)| path == *name && !path.is_file());
+        let examples = WORLDS.iter().flat_map(|world| world.protocols);
+        let example = examples.clone().find(|(name, _)| path == *name && !path.is_file());
         let text = match example {
             Some((_, text)) => Ok((*text).to_owned()),
+            None if !path.exists() => {
+                let names: Vec<_> = examples.map(|(name, _)| *name).collect();
+                Err(Error::input(format!(
+                    "there is no such file; the examples are {}",
+                    names.join(", ")
+                )))
+            }
             None => read_text(path, MOST_FILE_BYTES),
         };
         let read = text.and_then(|text| Ok((Self::from_toml(&text)?, text)));
@@ -56,6 +63,11 @@ impl Protocol {
     pub fn to_toml(&self) -> String {
         // Strings, numbers and tables of them always have a TOML form.
         toml::to_string(self).unwrap_or_default()
+    }
+
+    /// With the changes by their full keys, however the file grouped them.
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::json!(Self { changes: flattened(&self.changes), ..self.clone() })
     }
 
     /// The checks that need no world.
@@ -99,13 +111,12 @@ impl Protocol {
 
     /// `control` with the changes. Fails unless a running world can take them all.
     pub fn treatment(&self, control: &Scenario) -> Result<Scenario> {
-        let (mut changes, mut treatment) = (Vec::new(), control.clone());
-        flatten("", &self.changes, &mut changes);
-        let mut change = |(key, value): &(String, String)| match key.as_str() {
-            "seed" => Err(Error::input("control and treatment share their seed")),
-            _ => treatment.set(key, value).map(drop),
-        };
-        let changed = changes.iter().try_for_each(&mut change);
+        let mut treatment = control.clone();
+        let changed = flattened(&self.changes).iter().try_for_each(|(key, value)| match value {
+            _ if key == "seed" => Err(Error::input("control and treatment share their seed")),
+            toml::Value::String(text) => treatment.set(key, text).map(drop),
+            other => treatment.set(key, other).map(drop),
+        });
         let checked = changed.and_then(|()| control.check_live_change(&treatment));
         checked.and_then(|()| treatment.blueprint()).map_err(|error| error.at("changes"))?;
         Ok(treatment)
@@ -121,15 +132,15 @@ impl Protocol {
     }
 }
 
-fn flatten(prefix: &str, table: &toml::Table, changes: &mut Vec<(String, String)>) {
-    for (name, value) in table {
-        let key = format!("{prefix}{name}");
-        match value {
-            toml::Value::Table(group) => flatten(&format!("{key}."), group, changes),
-            toml::Value::String(text) => changes.push((key, text.clone())),
-            other => changes.push((key, other.to_string())),
-        }
-    }
+fn flattened(table: &toml::Table) -> toml::Table {
+    let entries = |(name, value): (&String, &toml::Value)| match value {
+        toml::Value::Table(group) => flattened(group)
+            .into_iter()
+            .map(|(key, value)| (format!("{name}.{key}"), value))
+            .collect(),
+        other => vec![(name.clone(), other.clone())],
+    };
+    table.iter().flat_map(entries).collect()
 }
 
 #[cfg(test)]

@@ -51,7 +51,10 @@ impl Video {
         }
         let first = frame_path(path, 1);
         if first.exists() {
-            return Err(Error::input(format!("{} already holds frames", path.display())));
+            return Err(Error::input(format!(
+                "{} already holds frames; empty it, or name another folder",
+                path.display()
+            )));
         }
         files::check_outputs([if path.exists() { &first } else { path }])
     }

@@ -21,8 +21,8 @@ pub fn fitting_blueprint(gpu: &Gpu, scenario: &Scenario) -> Result<(Blueprint, V
         format!("the adapter binds at most {} in one buffer", byte_size(room.largest))
     } else {
         format!(
-            "it needs {} of GPU memory and the budget is {} (--gpu-memory sets it)",
-            byte_size(needed.total),
+            "it needs {} more GPU memory than the budget of {} (--gpu-memory sets it)",
+            byte_size(needed.total - room.total),
             byte_size(room.total)
         )
     };

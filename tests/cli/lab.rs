@@ -64,6 +64,7 @@ fn halving_the_food_lowers_the_population() {
     );
     let arguments = "experiment world.toml --seed 1 --protocol p.toml --out out --json";
     let (summary, _) = teem(folder, arguments, 0);
+    assert_eq!(summary["protocol"]["changes"]["food.spawn_rate"], 250);
     let effect = &summary["effects"][0];
     assert!(effect["verdict"] == "lower" && effect["percent"].as_f64() < Some(-10.0), "{effect}");
 
@@ -199,10 +200,14 @@ fn a_models_protocol_waits_for_a_yes_and_its_words_stay_text() {
 
     let (_, notes) = run("--ask why --out held", 0);
     assert!(notes.contains("strength = 0.5") && notes.contains("It has not run"), "{notes}");
-    assert!(!folder.join("held/report.html").exists());
+    assert!(
+        ["report.html", "protocol.toml"]
+            .iter()
+            .all(|file| !folder.join("held").join(file).exists())
+    );
 
     // The analysis fails, and the results are kept.
-    let (summary, _) = run("--protocol held/protocol.toml --analyse --out held", 1);
+    let (summary, _) = run("--protocol held/design.toml --analyse --out held", 1);
     assert_eq!(summary["replicates"], 2);
     assert!(text(folder, "held/report.html").contains("Written by the language model mock"));
 

@@ -16,7 +16,7 @@ const GESTURES: [(&str, &str); 8] = [
     ("Click", "Select a creature"),
     ("Double click", "Follow it"),
     ("Arrows, + and -", "Move and zoom"),
-    ("1 to 9", "Choose a tool"),
+    ("1, 2 to 7", "Inspect, or choose a tool"),
     ("Drop a file", "Open it"),
 ];
 
@@ -76,7 +76,7 @@ impl Shell {
     fn path_dialog(&mut self, context: &Context) {
         let Some(request) = &mut self.panels.request else { return };
         let purpose = request.purpose;
-        let mut chosen = request.chooser.poll().and_then(Result::ok).flatten();
+        let mut chosen = request.poll();
         let dialog = modal("path").show(context, |ui| {
             ui.set_width(420.0);
             let (heading, verb) = match purpose {
@@ -111,6 +111,10 @@ impl Shell {
                     ui.colored_label(ui.visuals().warn_fg_color, "That file exists.");
                 }
             });
+            request
+                .trouble
+                .iter()
+                .for_each(|why| drop(ui.colored_label(ui.visuals().warn_fg_color, why)));
         });
         if request.chooser.is_pending() {
             context.request_repaint_after_secs(0.2);

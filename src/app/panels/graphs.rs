@@ -56,7 +56,11 @@ fn lines(ui: &mut Ui, heading: &str, height: f32, from_zero: bool, series: Vec<S
         seconds if seconds >= 0.0 && seconds.fract() == 0.0 => bar::stopwatch(seconds),
         _ => String::new(),
     };
+    // A single sample has no span of time to scale the axis by.
+    let start =
+        series.iter().find_map(|series| series.points.first()).map_or(0.0, |point| point[0]);
     let plot = style::plot(heading, height).x_grid_spacer(time_marks);
+    let plot = plot.include_x(start).include_x(start + 1.0);
     let plot = plot.custom_x_axes(vec![
         egui_plot::AxisHints::new_x().formatter(time).label_spacing(30.0..=40.0),
     ]);

@@ -59,7 +59,7 @@ impl Shell {
                     let species = session.history.latest.species.iter().zip(0..);
                     for (species, index) in species.filter(|_| tool.gesture == Gesture::Sow) {
                         let colour = style::colour(session.species_colour(index as usize));
-                        let name = RichText::new(&species.name).color(colour);
+                        let name = RichText::new(super::words(&species.name)).color(colour);
                         ui.selectable_value(&mut hand.species, index, name);
                     }
                 });

@@ -13,7 +13,7 @@ use crate::lab::{Figures, texts, write_csv};
 pub const REPORT: &str = "report.html";
 /// What [`Outcome::save`] writes.
 pub const FILES: [&str; 5] = ["start.csv", "end.csv", "series.csv", "effects.csv", REPORT];
-/// Where the protocol goes, before it runs.
+/// Where the protocol goes, with its results.
 pub const PROTOCOL_FILE: &str = "protocol.toml";
 
 fn header(first: Vec<String>, figures: &Figures) -> Vec<String> {

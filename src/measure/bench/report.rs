@@ -20,6 +20,7 @@ pub struct Results {
     pub preset: &'static str,
     seed: Option<u64>,
     warmup: u64,
+    steps: u64,
     render: Option<String>,
     close_up: Option<f32>,
     pub adapter: Adapter,
@@ -69,7 +70,9 @@ impl Results {
             .settings()
             .all(|(parameter, value)| parameter.restart || parameter.default == *value);
         let was_timed = |population| {
-            results.iter().any(|row| row.population == population && row.figures.is_some())
+            let is_whole =
+                |row: &Row| row.figures.as_ref().is_some_and(|f| f.steps == method.steps);
+            results.iter().any(|row| row.population == population && is_whole(row))
         };
         let published =
             scenario.world.published.iter().filter(|p| is_standard && was_timed(p.population));
@@ -78,6 +81,7 @@ impl Results {
             preset: scenario.preset,
             seed: scenario.seed,
             warmup: method.warmup,
+            steps: method.steps,
             render: method.render.map(|size| format!("{}x{}", size.x, size.y)),
             close_up: method.close_up,
             adapter: gpu.adapter().clone(),
@@ -110,9 +114,13 @@ impl Results {
 
     fn notes(&self) -> Vec<String> {
         let mut notes = vec![format!(
-            "{} on {}, after {} steps of warm-up.",
-            self.preset, self.adapter, self.warmup
+            "{} on {}: {} steps, after {} of warm-up.",
+            self.preset, self.adapter, self.steps, self.warmup
         )];
+        let cut_short = self.timed().filter(|(_, figures)| figures.steps < self.steps);
+        notes.extend(cut_short.map(|(population, Figures { steps, .. })| {
+            format!("Interrupted: only {steps} steps of {} agents were timed.", grouped(population))
+        }));
         notes.extend(self.results.iter().filter_map(|row| row.error.clone()));
         if self.timed().any(|(_, figures)| figures.stages.is_empty()) {
             notes.push(
