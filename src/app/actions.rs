@@ -2,9 +2,9 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::documents::Purpose;
 use super::playback::SPEEDS;
-use super::shell::Shell;
+use super::saving::Purpose;
+use super::shell::{Order, Shell};
 use super::sound::Speaker;
 use crate::engine::ScalarKind;
 use crate::render::Camera;
@@ -17,6 +17,7 @@ pub enum Action {
     Faster,
     Restart,
     NewSeed,
+    GoBack,
     WholeWorld,
     Follow,
     Family,
@@ -43,13 +44,14 @@ const fn command(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND, key)
 }
 
-pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 22] = [
+pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 23] = [
     (Action::Pause, key(Key::Space), "Pause or play"),
     (Action::Step, key(Key::Period), "Take one step"),
     (Action::Slower, key(Key::OpenBracket), "Slower"),
     (Action::Faster, key(Key::CloseBracket), "Faster"),
     (Action::Restart, key(Key::R), "Restart with the same seed"),
     (Action::NewSeed, key(Key::N), "Restart with a new seed"),
+    (Action::GoBack, command(Key::Z), "Back to the run before"),
     (Action::WholeWorld, key(Key::Home), "Show the whole world"),
     (Action::Follow, key(Key::F), "Follow the selected creature"),
     (Action::Family, key(Key::K), "Highlight its family"),
@@ -85,14 +87,21 @@ const TOOL_KEYS: [Key; 9] = {
 
 impl Shell {
     pub fn take_keys(&mut self, context: &egui::Context) {
-        if context.egui_wants_keyboard_input() || self.panels.is_asking() {
-            return;
-        }
-        for (action, shortcut, _) in SHORTCUTS {
+        let (is_typing, is_asking) = (context.egui_wants_keyboard_input(), self.panels.is_asking());
+        // A text field or a dialog takes only the keys that could mean something to it.
+        let is_free = |action| match action {
+            Action::Quit | Action::Fullscreen => true,
+            Action::Open | Action::Save | Action::Help => !is_asking,
+            _ => !is_typing && !is_asking,
+        };
+        for (action, shortcut, _) in SHORTCUTS.into_iter().filter(|entry| is_free(entry.0)) {
             let presses = |input: &mut egui::InputState| {
                 input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key)
             };
             (0..context.input_mut(presses)).for_each(|_| self.act(action));
+        }
+        if is_typing || is_asking {
+            return;
         }
         if context.input(|input| input.key_pressed(Key::Questionmark)) {
             self.act(Action::Help);
@@ -133,6 +142,7 @@ impl Shell {
                 self.draft.seed = Some(crate::engine::random::fresh_seed());
                 self.restart();
             }
+            Action::GoBack => self.order(Order::GoBack(None)),
             Action::WholeWorld => {
                 session.camera = Camera::new(session.simulation.blueprint.view.framing);
                 session.follows = false;

@@ -1,15 +1,17 @@
-//! A few recent snapshots, kept without being asked for.
+//! Snapshots that are kept without being asked for. A run's saves replace only its own.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
+use super::session::Progress;
 use crate::error::{Error, Result};
 use crate::simulation::Snapshot;
 
 const PREFIX: &str = "autosave-";
-/// So that a new run does not push out the last save of an old one.
 const KEPT_PER_RUN: usize = 3;
-const KEPT_IN_ALL: usize = 12;
+/// A save expires at this age, unless it is among the newest.
+const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
+const KEPT_AT_ANY_AGE: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct AutosaveOptions {
@@ -19,76 +21,128 @@ pub struct AutosaveOptions {
     pub every: Duration,
 }
 
+/// Tells runs apart, even those of one scenario and seed, in any window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunId(u32);
+
+impl RunId {
+    pub fn fresh() -> Self {
+        Self(rand::random())
+    }
+}
+
+/// An autosave on disk, as its name and date describe it.
+pub struct SavedRun {
+    pub path: PathBuf,
+    pub preset: String,
+    pub seed: String,
+    /// The saves of teem 0.1 have none.
+    pub run: Option<RunId>,
+    pub step: u64,
+    pub age: Duration,
+}
+
+impl SavedRun {
+    fn of(path: PathBuf, now: SystemTime) -> Option<Self> {
+        let name = path.file_name()?.to_str()?.strip_prefix(PREFIX)?.strip_suffix(".teem")?;
+        let (name, step) = name.rsplit_once("-step")?;
+        let (preset, seed) = name.rsplit_once("-seed")?;
+        let (seed, run) = match seed.split_once("-run") {
+            Some((seed, run)) => (seed, Some(RunId(u32::from_str_radix(run, 16).ok()?))),
+            None => (seed, None),
+        };
+        let age = now.duration_since(path.metadata().ok()?.modified().ok()?).unwrap_or_default();
+        let (preset, seed, step) = (preset.to_owned(), seed.to_owned(), step.parse().ok()?);
+        Some(Self { path, preset, seed, run, step, age })
+    }
+}
+
 pub struct Autosave {
     options: AutosaveOptions,
     /// The newest on disk.
     pub latest: Option<PathBuf>,
-    /// Whether this run has been saved, and so is worth saving again at the end.
-    has_saved: bool,
-    last: (Instant, u64),
+    pub run: RunId,
+    /// How far the run had got when it began or was last saved. With none, a save is owed.
+    pub saved: Option<Progress>,
+    saved_at: Instant,
 }
 
 impl Autosave {
-    pub fn new(options: AutosaveOptions, step: u64) -> Self {
-        let latest = options.folder.as_deref().and_then(|f| newest_first(f).into_iter().next());
-        Self { options, latest, has_saved: false, last: (Instant::now(), step) }
+    pub fn new(options: AutosaveOptions, start: Progress) -> Self {
+        let saves = options.folder.as_deref().map(newest_first).unwrap_or_default();
+        if !options.every.is_zero() {
+            saves.iter().skip(KEPT_AT_ANY_AGE).filter(|save| save.age > KEPT_FOR).for_each(delete);
+        }
+        let latest = saves.into_iter().next().map(|save| save.path);
+        Self { options, latest, run: RunId::fresh(), saved: Some(start), saved_at: Instant::now() }
     }
 
     /// Another run takes over.
-    pub fn restart(&mut self, step: u64) {
-        (self.has_saved, self.last) = (false, (Instant::now(), step));
+    pub fn restart(&mut self, start: Progress) {
+        (self.run, self.saved, self.saved_at) = (RunId::fresh(), Some(start), Instant::now());
     }
 
-    /// The folder to save in, if a save is due. It then counts as made.
-    pub fn due(&mut self, step: u64, is_leaving: bool) -> Option<PathBuf> {
-        let (every, (at, saved_step)) = (self.options.every, self.last);
-        let is_time = at.elapsed() >= every || (is_leaving && self.has_saved);
-        if every.is_zero() || step == saved_step || !is_time {
-            return None;
-        }
-        (self.has_saved, self.last) = (true, (Instant::now(), step));
-        self.options.folder.clone()
+    /// Whether the interval has passed, and the run has changed in it.
+    pub fn is_due(&self, progress: Progress) -> bool {
+        self.saved_at.elapsed() >= self.options.every && self.is_behind(progress)
     }
 
-    /// Moves an autosave that was refused to where rotation never deletes it.
+    /// Whether autosaves are on, and the run has changed since its last.
+    pub fn is_behind(&self, progress: Progress) -> bool {
+        let is_on = self.options.folder.is_some() && !self.options.every.is_zero();
+        is_on && self.saved != Some(progress)
+    }
+
+    /// The folder to save in, unless there is nothing new to save. The save then counts as made.
+    pub fn claim(&mut self, progress: Progress) -> Option<PathBuf> {
+        let folder = self.options.folder.clone().filter(|_| self.is_behind(progress))?;
+        (self.saved, self.saved_at) = (Some(progress), Instant::now());
+        Some(folder)
+    }
+
+    /// The last save of each run on disk, newest first.
+    pub fn saved_runs(&self) -> Vec<SavedRun> {
+        let mut saves = self.options.folder.as_deref().map(newest_first).unwrap_or_default();
+        let mut seen = std::collections::HashSet::new();
+        saves.retain(|save| save.run.is_none_or(|run| seen.insert(run.0)));
+        saves
+    }
+
+    /// Moves an autosave that was refused to where nothing deletes it.
     pub fn set_aside(&mut self, path: &Path) -> Result<PathBuf> {
         let kept = path.with_file_name("kept");
         std::fs::create_dir_all(&kept).map_err(Error::file(&kept))?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let kept = super::documents::unused_name(&kept, &stem, "teem");
         std::fs::rename(path, &kept).map_err(Error::file(path))?;
-        self.latest = path.parent().and_then(|folder| newest_first(folder).into_iter().next());
+        self.latest = self.saved_runs().into_iter().next().map(|save| save.path);
         Ok(kept)
     }
 }
 
-fn name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+fn newest_first(folder: &Path) -> Vec<SavedRun> {
+    let (entries, now) = (std::fs::read_dir(folder).into_iter().flatten(), SystemTime::now());
+    let mut saves: Vec<_> = entries.flatten().filter_map(|e| SavedRun::of(e.path(), now)).collect();
+    saves.sort_by_key(|save| (save.age, std::cmp::Reverse(save.step)));
+    saves
 }
 
-fn newest_first(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let dated = entries.filter_map(|e| Some((e.metadata().ok()?.modified().ok()?, e.path())));
-    let is_autosave = |path: &Path| name(path).starts_with(PREFIX) && name(path).ends_with(".teem");
-    let mut saves: Vec<_> = dated.filter(|(_, path)| is_autosave(path)).collect();
-    saves.sort();
-    saves.into_iter().rev().map(|(_, path)| path).collect()
+fn delete(save: &SavedRun) {
+    // Another window may have been first.
+    std::fs::remove_file(&save.path).ok();
 }
 
-/// Writes an autosave, and only then deletes the oldest.
-pub fn write(folder: &Path, snapshot: &Snapshot) -> Result<PathBuf> {
+/// Writes an autosave, and only then deletes the run's oldest.
+pub fn write(folder: &Path, run: RunId, snapshot: &Snapshot) -> Result<PathBuf> {
     std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
-    let (preset, seed) = (snapshot.scenario.preset.replace('/', "-"), snapshot.scenario.seed);
-    let run = format!("{PREFIX}{preset}-seed{}-step", seed.unwrap_or(0));
-    let path = folder.join(format!("{run}{:012}.teem", snapshot.step));
+    let Snapshot { scenario, step, .. } = snapshot;
+    let (preset, seed) = (scenario.preset.replace('/', "-"), scenario.seed.unwrap_or(0));
+    let name = format!("{PREFIX}{preset}-seed{seed}-run{:08x}-step{step:012}.teem", run.0);
+    let path = folder.join(name);
     snapshot.save(&path)?;
 
-    let others = newest_first(folder).into_iter().filter(|other| *other != path);
-    let (own, foreign): (Vec<_>, Vec<_>) = others.partition(|other| name(other).starts_with(&run));
-    let surplus = own.iter().skip(KEPT_PER_RUN - 1);
-    for old in surplus.chain(foreign.iter().skip(KEPT_IN_ALL - KEPT_PER_RUN)) {
-        // Another window may have been first.
-        std::fs::remove_file(old).ok();
-    }
+    let saves = newest_first(folder);
+    let older = saves.iter().filter(|save| save.run == Some(run) && save.path != path);
+    older.skip(KEPT_PER_RUN - 1).for_each(delete);
     Ok(path)
 }

@@ -11,12 +11,17 @@ use crate::simulation::Census;
 pub const CENSUS_EVERY: u64 = 30;
 const MOST_SAMPLES: usize = 512;
 
+#[derive(Clone)]
 pub struct History {
     /// The whole run. When it is full, every second sample goes.
     pub whole: Vec<Census>,
     /// The last samples, none left out.
     pub recent: Vec<Census>,
     pub latest: Census,
+    /// For each species that has died out, the step of the first census without it.
+    pub extinct_at: Vec<Option<u64>>,
+    /// The species that have died out since this was last emptied.
+    pub newly_extinct: Vec<usize>,
     /// The least steps between two samples of the whole run.
     spacing: u64,
 }
@@ -24,7 +29,14 @@ pub struct History {
 impl History {
     pub fn new(first: Census) -> Self {
         let samples = vec![first.clone()];
-        Self { whole: samples.clone(), recent: samples, latest: first, spacing: 1 }
+        Self {
+            whole: samples.clone(),
+            recent: samples,
+            extinct_at: vec![None; first.species.len()],
+            newly_extinct: Vec::new(),
+            latest: first,
+            spacing: 1,
+        }
     }
 
     pub fn record(&mut self, census: Census) {
@@ -40,6 +52,14 @@ impl History {
         }
         if self.whole.last().is_some_and(|last| census.step >= last.step + self.spacing) {
             self.whole.push(census.clone());
+        }
+        for (index, (before, now)) in self.latest.species.iter().zip(&census.species).enumerate() {
+            if now.population > 0 {
+                self.extinct_at[index] = None;
+            } else if before.population > 0 {
+                self.extinct_at[index] = Some(census.step);
+                self.newly_extinct.push(index);
+            }
         }
         self.latest = census;
     }

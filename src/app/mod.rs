@@ -6,6 +6,7 @@
 mod actions;
 mod autosave;
 mod documents;
+mod earlier;
 mod frames;
 mod history;
 mod jobs;
@@ -16,14 +17,18 @@ mod playback;
 mod pointer;
 mod probe;
 mod recorder;
+mod restarts;
+mod saving;
 mod screen;
 mod session;
 mod shell;
+mod sizing;
 mod sound;
 #[cfg(test)]
 mod tests;
 mod viewer;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -48,7 +53,8 @@ pub struct Settings {
     /// The scenario file, if the source is one.
     pub watched: Option<Watched>,
     pub gpu: GpuOptions,
-    pub size: UVec2,
+    /// In pixels. With none, the monitor decides.
+    pub size: Option<UVec2>,
     pub fullscreen: bool,
     pub vsync: bool,
     /// Quit after this many frames.
@@ -58,7 +64,7 @@ pub struct Settings {
     pub autosave: AutosaveOptions,
     /// Tells the terminal something.
     pub note: fn(&str),
-    /// Whether Ctrl-C has been pressed.
+    /// Whether teem has been asked to end, by Ctrl-C or a signal.
     pub interrupted: fn() -> bool,
 }
 
@@ -84,20 +90,22 @@ impl App {
         event_loop.exit();
     }
 
-    /// Opens the GPU anew after it failed, so that the user can go on from an autosave.
+    /// Opens the GPU anew after a failure, so that the user can go on from an earlier run.
     fn recover(&mut self, event_loop: &ActiveEventLoop, error: Error) {
-        let last_fault = self.last_fault.replace(Instant::now());
-        let is_repeated = last_fault.is_some_and(|at| at.elapsed() < LEAST_TIME_BETWEEN_FAULTS);
-        if !matches!(error, Error::Gpu(_)) || is_repeated || self.settings.frames.is_some() {
+        // A run that fails to start says nothing against the GPU, however often that happens.
+        let can_go_on = self.viewer.as_ref().is_some_and(Viewer::has_fallback) || {
+            let last_fault = self.last_fault.replace(Instant::now());
+            let is_repeated = last_fault.is_some_and(|at| at.elapsed() < LEAST_TIME_BETWEEN_FAULTS);
+            matches!(error, Error::Gpu(_)) && !is_repeated && self.settings.frames.is_none()
+        };
+        let Some(viewer) = self.viewer.take_if(|_| can_go_on) else {
             return self.fail(event_loop, error);
-        }
+        };
         (self.settings.note)(&format!("error: {error}"));
-        if let Some(Err(lost)) = self.viewer.take().map(Viewer::abandon) {
-            (self.settings.note)(&format!("error: {lost}"));
-        }
+        let (window, handover) = viewer.abandon(self.settings.note);
         // What they hold so far is kept.
         (self.settings.timings, self.settings.trace) = (None, None);
-        match Viewer::open(event_loop, &self.settings, Some(&error)) {
+        match Viewer::open(window, &self.settings, Some((handover, &error))) {
             Ok(viewer) => self.viewer = Some(viewer),
             Err(_) => self.fail(event_loop, error),
         }
@@ -105,7 +113,11 @@ impl App {
 
     fn drive(&mut self, event_loop: &ActiveEventLoop, act: impl FnOnce(&mut Viewer) -> Result<()>) {
         let Some(viewer) = self.viewer.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        match act(viewer) {
+        // winit panics when its window is destroyed under it. The run must still be saved.
+        let Ok(outcome) = catch_unwind(AssertUnwindSafe(|| act(viewer))) else {
+            return self.fail(event_loop, Error::failed("the window failed"));
+        };
+        match outcome {
             Ok(()) if viewer.is_done(self.settings.frames) || (self.settings.interrupted)() => {
                 event_loop.exit();
             }
@@ -118,7 +130,9 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.viewer.is_none() {
-            match Viewer::open(event_loop, &self.settings, None) {
+            let title = viewer::title(self.settings.source.scenario().preset);
+            let window = screen::open_window(event_loop, &self.settings, &title);
+            match window.and_then(|window| Viewer::open(window, &self.settings, None)) {
                 Ok(viewer) => self.viewer = Some(viewer),
                 Err(error) => self.fail(event_loop, error),
             }
@@ -138,7 +152,7 @@ impl ApplicationHandler for App {
         match self.viewer.take() {
             Some(viewer) if self.outcome.is_ok() => self.outcome = viewer.close(),
             // The first error is the one to report.
-            Some(viewer) => drop(viewer.abandon()),
+            Some(viewer) => drop(viewer.abandon(self.settings.note)),
             None => {}
         }
     }

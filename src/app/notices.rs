@@ -40,8 +40,8 @@ impl Notices {
         }
     }
 
-    /// Drops the errors that are about `subject`, once it has been put right.
+    /// Drops the notices that begin with `subject`, once they no longer hold.
     pub fn withdraw(&mut self, subject: &str) {
-        self.0.retain(|notice| notice.expires.is_some() || !notice.text.starts_with(subject));
+        self.0.retain(|notice| !notice.text.starts_with(subject));
     }
 }

@@ -15,6 +15,8 @@ pub struct Recorder {
     pub wants_screenshot: bool,
     /// Whether this frame's picture differs from the last.
     pub has_new_picture: bool,
+    /// A video begins with the picture as it is, even in a paused world.
+    wants_first_frame: bool,
     /// The video keeps the size that the picture had at its start.
     video: Option<(Readback, SyncSender<Image>)>,
     format: wgpu::TextureFormat,
@@ -22,7 +24,13 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(format: wgpu::TextureFormat) -> Self {
-        Self { wants_screenshot: false, has_new_picture: false, video: None, format }
+        Self {
+            wants_screenshot: false,
+            has_new_picture: false,
+            wants_first_frame: false,
+            video: None,
+            format,
+        }
     }
 
     pub fn is_recording(&self) -> bool {
@@ -52,6 +60,7 @@ impl Shell {
             )
         });
         self.recorder.video = Some((readback, frames));
+        self.recorder.wants_first_frame = true;
         Ok(())
     }
 
@@ -63,15 +72,17 @@ impl Shell {
     /// Reads back the picture of the frame that was just submitted, if it is wanted.
     pub fn capture(&mut self) -> Result<()> {
         if std::mem::take(&mut self.recorder.wants_screenshot) {
-            let (image, path) =
-                (self.readback()?.take(&self.session.renderer)?, self.new_file("png"));
+            let image = self.readback()?.take(&self.session.renderer)?;
+            let step = self.session.drawn_step().unwrap_or(self.session.step);
+            let path = self.new_file_at(step, "png");
             self.jobs.start(move || {
                 let written = image.save_png(&path);
                 Outcome::Report(written.map(|()| format!("Saved {}", path.display())))
             });
         }
         if let Some((readback, frames)) = &self.recorder.video
-            && self.recorder.has_new_picture
+            && (std::mem::take(&mut self.recorder.wants_first_frame)
+                || self.recorder.has_new_picture)
             && frames.send(readback.take(&self.session.renderer)?).is_err()
         {
             self.stop_video();

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use winit::dpi::PhysicalSize;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Fullscreen, Window};
 
-use super::Settings;
+use super::{Settings, sizing};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::Passes;
@@ -107,15 +106,30 @@ fn xcb_surface(instance: &wgpu::Instance, window: &Window) -> Option<wgpu::Surfa
     }
 }
 
+pub fn open_window(
+    event_loop: &ActiveEventLoop,
+    settings: &Settings,
+    title: &str,
+) -> Result<Arc<Window>> {
+    // Wayland names no primary monitor.
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let (size, least) = sizing::opening_sizes(settings.size, monitor);
+    let attributes = Window::default_attributes()
+        .with_title(title)
+        .with_inner_size(size)
+        .with_min_inner_size(least)
+        .with_theme(Some(winit::window::Theme::Dark))
+        .with_fullscreen(settings.fullscreen.then_some(Fullscreen::Borderless(None)));
+    // Without a name, GNOME calls the application "Unknown".
+    #[cfg(target_os = "linux")]
+    let attributes =
+        winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "teem", "teem");
+    let window = event_loop.create_window(attributes);
+    window.map(Arc::new).map_err(|error| Error::gpu(format!("cannot open a window: {error}")))
+}
+
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, settings: &Settings, title: &str) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title(title)
-            .with_inner_size(PhysicalSize::new(settings.size.x, settings.size.y))
-            .with_fullscreen(settings.fullscreen.then_some(Fullscreen::Borderless(None)));
-        let window = event_loop.create_window(attributes);
-        let window =
-            Arc::new(window.map_err(|error| Error::gpu(format!("cannot open a window: {error}")))?);
+    pub fn open(window: Arc<Window>, settings: &Settings) -> Result<Self> {
         let instance = settings.gpu.instance()?;
         let surface = create_surface(&instance, &window)?;
         let gpu = Gpu::open(&settings.gpu, &instance, Some(&surface))?;

@@ -18,6 +18,13 @@ use crate::worlds::Interaction;
 /// How quickly the camera closes on the agent that it follows, per second.
 const FOLLOW_RATE: f32 = 7.0;
 
+/// How far a run has got. Tools and parameters change it without a step, so they count too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    step: u64,
+    edits: u64,
+}
+
 pub struct Session {
     pub simulation: Simulation,
     pub renderer: Renderer,
@@ -34,6 +41,8 @@ pub struct Session {
     /// The last step that has come back, and the population after it.
     pub step: u64,
     pub population: u32,
+    first_step: u64,
+    edits: u64,
     /// The tool last used, compiled.
     tool: Option<(usize, Vec<Dispatch>)>,
     /// What the renderer holds a picture of.
@@ -53,6 +62,8 @@ impl Session {
             playback: Playback::new(census.step),
             step: census.step,
             population: census.population,
+            first_step: census.step,
+            edits: 0,
             history: History::new(census),
             probe: Probe::new(&simulation)?,
             occupancy: None,
@@ -71,6 +82,20 @@ impl Session {
         self.probe.selection = old.selection;
         (self.occupancy, self.tool, self.drawn) = (None, None, None);
         Ok(())
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { step: self.step, edits: self.edits }
+    }
+
+    /// The step that the picture shows, once there is one.
+    pub fn drawn_step(&self) -> Option<u64> {
+        self.drawn.as_ref().map(|(step, ..)| *step)
+    }
+
+    /// Whether the run has both changed and been drawn, and so is known to work.
+    pub fn has_got_going(&self) -> bool {
+        self.drawn.is_some() && (self.step > self.first_step || self.edits > 0)
     }
 
     pub fn agents(&self) -> &Population {
@@ -128,6 +153,7 @@ impl Session {
     /// Gives an idle world the live parameters of `scenario`.
     pub fn apply(&mut self, scenario: Scenario) -> Result<()> {
         self.simulation.apply(scenario)?;
+        self.edits += 1;
         self.bind()
     }
 
@@ -146,6 +172,7 @@ impl Session {
         self.probe.forget_kills(&mut encoder)?;
         memory.gpu().queue.submit([encoder.finish()]);
         self.drawn = None;
+        self.edits += 1;
         Ok(())
     }
 

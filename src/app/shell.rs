@@ -6,42 +6,52 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
-use super::autosave::{self, Autosave, AutosaveOptions};
+use super::autosave::{Autosave, AutosaveOptions, RunId};
 use super::documents::Watched;
+use super::earlier::{EarlierRun, EarlierRuns};
 use super::frames::{FrameLog, Meter};
 use super::jobs::{Jobs, Outcome};
 use super::lab::Lab;
 use super::notices::Notices;
-use super::panels::Panels;
+use super::panels::{Panels, time_at, title};
 use super::playback::Pace;
 use super::pointer::Hand;
 use super::probe::Question;
 use super::recorder::Recorder;
+use super::saving::PendingSnapshot;
 use super::session::Session;
 use super::sound::Speaker;
 use crate::engine::tool::Brush;
 use crate::error::{Error, Result};
-use crate::gpu::{Footprint, Gpu};
-use crate::render::{Colouring, Look, Passes};
+use crate::gpu::Gpu;
+use crate::render::{Look, Passes};
 use crate::scenario::Scenario;
-use crate::simulation::{Source, ceiling};
+use crate::simulation::Source;
 use crate::units::grouped;
+
+const ALL_DEAD: &str = "Every creature has died";
 
 /// What can be done only between two steps. No step begins while one waits.
 pub enum Order {
     /// Replaces the run, unless the new one is refused.
     Start(Box<Source>),
+    /// The same, from a preset, which leaves the open file behind.
+    Preset(Box<Scenario>),
     /// The same, from a file, which may be an autosave.
     Open(PathBuf, Box<Source>, bool),
     /// Takes an edited file, whose name comes first.
     Reload(String, Box<Scenario>),
+    /// Returns to this earlier run, or to the next in line.
+    GoBack(Option<RunId>),
     /// Gives the running world the draft's live parameters.
     Apply,
     Touch(usize, Brush),
     /// Starts the lab's protocol.
     Experiment,
-    Save(PathBuf),
-    Autosave(PathBuf),
+    /// Reads the world back, for a `Save` that may follow.
+    Snapshot(PendingSnapshot),
+    Save(PathBuf, PendingSnapshot),
+    Autosave,
 }
 
 pub struct Shell {
@@ -57,6 +67,9 @@ pub struct Shell {
     pub notices: Notices,
     pub watched: Option<Watched>,
     pub autosave: Autosave,
+    pub earlier: EarlierRuns,
+    /// The run before this one, until this one is known to work.
+    pub fallback: Option<EarlierRun>,
     pub jobs: Jobs,
     pub frames: FrameLog,
     pub recorder: Recorder,
@@ -67,7 +80,7 @@ pub struct Shell {
     pub picture: (UVec2, UVec2),
     pub wants_to_quit: bool,
     pub toggles_fullscreen: bool,
-    format: wgpu::TextureFormat,
+    pub format: wgpu::TextureFormat,
     orders: VecDeque<Order>,
 }
 
@@ -89,7 +102,9 @@ impl Shell {
             lab: Lab::default(),
             notices: Notices::default(),
             watched: None,
-            autosave: Autosave::new(autosave, session.step),
+            autosave: Autosave::new(autosave, session.progress()),
+            earlier: EarlierRuns::default(),
+            fallback: None,
             jobs: Jobs::default(),
             frames: FrameLog::new(gpu.adapter()),
             recorder: Recorder::new(format),
@@ -107,7 +122,9 @@ impl Shell {
     /// Queues an order. Of a held slider or tool, only the newest waits.
     pub fn order(&mut self, order: Order) {
         let is_replaced = |last: &mut Order| match (last, &order) {
-            (Order::Apply, Order::Apply) | (Order::Start(_), Order::Start(_)) => true,
+            (Order::Apply, Order::Apply)
+            | (Order::Autosave, Order::Autosave)
+            | (Order::Start(_), Order::Start(_)) => true,
             (Order::Touch(_, old), Order::Touch(_, new)) => !old.begins && !new.begins,
             _ => false,
         };
@@ -134,6 +151,7 @@ impl Shell {
     /// Takes in what is done, and starts what is due. Returns whether there is news to show.
     pub fn advance(&mut self) -> Result<bool> {
         let mut has_news = self.session.poll(&mut self.frames)? | self.follow_edits();
+        self.fallback.take_if(|_| self.session.has_got_going());
         if let Err(error) = self.frames.poll(false) {
             self.excuse(error)?;
         }
@@ -147,9 +165,9 @@ impl Shell {
 
         // With one still being written, another snapshot would only fill the memory.
         if self.jobs.count() <= usize::from(self.recorder.is_recording())
-            && let Some(folder) = self.autosave.due(self.session.step, false)
+            && self.autosave.is_due(self.session.progress())
         {
-            self.order(Order::Autosave(folder));
+            self.order(Order::Autosave);
         }
         if self.session.simulation.runner.is_idle() {
             while let Some(order) = self.orders.pop_front() {
@@ -161,8 +179,26 @@ impl Shell {
                 has_news = true;
             }
         }
+        self.announce_extinctions();
         self.session.submit(self.pace, !self.orders.is_empty())?;
         Ok(has_news)
+    }
+
+    fn announce_extinctions(&mut self) {
+        let history = &mut self.session.history;
+        if history.latest.population > 0 {
+            self.notices.withdraw(ALL_DEAD);
+        }
+        for index in history.newly_extinct.drain(..) {
+            let time = time_at(history.extinct_at[index].unwrap_or(history.latest.step));
+            if history.latest.population == 0 {
+                self.notices.withdraw(ALL_DEAD);
+                self.notices.error(format!("{ALL_DEAD}, at {time}. R restarts the world."));
+            } else {
+                let name = title(&history.latest.species[index].name);
+                self.notices.news(format!("{name} died out at {time}"));
+            }
+        }
     }
 
     /// Shows an error that the run can go on after, and passes on the failure of the GPU.
@@ -179,7 +215,10 @@ impl Shell {
             Outcome::Opened(path, Err(error), true) => self.refuse_autosave(&path, &error),
             Outcome::Opened(_, Err(error), false) => self.notices.error(error),
             Outcome::Autosaved(Ok(path)) => self.autosave.latest = Some(path),
-            Outcome::Autosaved(Err(error)) => self.notices.error(format!("No autosave: {error}")),
+            Outcome::Autosaved(Err(error)) => {
+                self.autosave.saved = None;
+                self.notices.error(format!("No autosave: {error}"));
+            }
         }
     }
 
@@ -196,6 +235,11 @@ impl Shell {
                 self.draft.scale = self.session.simulation.scenario.scale;
                 started?;
             }
+            Order::Preset(scenario) => {
+                self.start(&Source::Fresh(*scenario))?;
+                self.watched = None;
+            }
+            Order::GoBack(run) => self.go_back(run)?,
             Order::Open(path, source, is_autosave) => match self.start(&source) {
                 Err(error) if is_autosave => self.refuse_autosave(&path, &error),
                 Err(error) => return Err(error.at(path.display())),
@@ -219,57 +263,10 @@ impl Shell {
                     self.session.recount()?;
                 }
             }
-            Order::Save(path) => {
-                let snapshot = self.session.simulation.snapshot()?;
-                let news = format!("Saved {}", path.display());
-                self.jobs.start(move || Outcome::Report(snapshot.save(path).map(|()| news)));
-            }
-            Order::Autosave(folder) => {
-                let snapshot = self.session.simulation.snapshot()?;
-                self.jobs.start(move || Outcome::Autosaved(autosave::write(&folder, &snapshot)));
-            }
+            Order::Snapshot(pending) => drop(pending.set(self.session.simulation.snapshot()?)),
+            Order::Save(path, snapshot) => self.write_snapshot(path, snapshot),
+            Order::Autosave => self.autosave_now()?,
         }
-        Ok(())
-    }
-
-    fn start(&mut self, source: &Source) -> Result<()> {
-        let (_, buffers) = ceiling::fitting_blueprint(&self.gpu, source.scenario())?;
-        if let Some(folder) = self.autosave.due(self.session.step, true) {
-            self.carry_out(Order::Autosave(folder))?;
-        }
-        let old = &self.session.simulation;
-        let (world, framing) = (old.scenario.world(), old.blueprint.view.framing);
-        let camera = self.session.camera;
-        // The old run stays until the new one stands, unless the GPU has no room for both.
-        if Footprint::of(&buffers).total + old.memory.bytes() > self.gpu.room.total {
-            let mut least = Scenario::preset(crate::worlds::SMALLEST)?;
-            least.set("population", 1)?;
-            self.session = Session::new(Source::Fresh(least).start(&self.gpu)?, self.format)?;
-        }
-        self.session = Session::new(source.start(&self.gpu)?, self.format)?;
-
-        let new = &self.session.simulation;
-        if new.blueprint.view.framing == framing {
-            (self.session.camera, self.session.is_unframed) = (camera, false);
-        }
-        if new.scenario.world() != world {
-            (self.look.colouring, self.hand.tool) = (Colouring::default(), None);
-        }
-        self.look.colouring.family = None;
-        self.draft = new.scenario.clone();
-        self.autosave.restart(self.session.step);
-        self.panels.forget_run();
-        Ok(())
-    }
-
-    fn reload(&mut self, mut scenario: Scenario) -> Result<()> {
-        let running = &self.session.simulation.scenario;
-        scenario.seed = scenario.seed.or(running.seed);
-        if scenario.seed != running.seed || running.check_live_change(&scenario).is_err() {
-            return self.start(&Source::Fresh(scenario));
-        }
-        self.session.apply(scenario.clone())?;
-        self.draft = scenario;
         Ok(())
     }
 
@@ -312,30 +309,23 @@ impl Shell {
         self.capture().or_else(|error| self.excuse(error))
     }
 
-    pub fn offer_recovery(&mut self, fault: &Error) {
-        self.pace.paused = true;
-        self.panels.fault = Some(fault.to_string());
-    }
-
+    /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
     pub fn finish_files(&mut self) -> Result<()> {
+        let mut outcomes = vec![self.gpu.check().and_then(|()| self.session.recount())];
+        self.orders.retain(|order| matches!(order, Order::Snapshot(_) | Order::Save(..)));
+        self.orders.push_back(Order::Autosave);
+        while let Some(order) = self.orders.pop_front() {
+            outcomes.push(self.carry_out(order));
+        }
         self.stop_video();
-        [self.frames.finish(), self.jobs.finish()].into_iter().collect()
+        outcomes.push(self.frames.poll(true));
+        // A file's error comes first, as that of the GPU is known by other ways.
+        [self.frames.finish(), self.jobs.finish()].into_iter().chain(outcomes).collect()
     }
 
     /// Finishes the steps and the files in hand, and returns the summary.
     pub fn close(&mut self) -> Result<String> {
-        let summary = self.settle();
-        self.finish_files().and(summary)
-    }
-
-    fn settle(&mut self) -> Result<String> {
-        self.frames.poll(true)?;
-        self.session.recount()?;
-        self.orders.retain(|order| matches!(order, Order::Save(_) | Order::Autosave(_)));
-        self.orders.extend(self.autosave.due(self.session.step, true).map(Order::Autosave));
-        while let Some(order) = self.orders.pop_front() {
-            self.carry_out(order)?;
-        }
+        self.finish_files()?;
         let Session { simulation, step, population, .. } = &mut self.session;
         let run = [
             ("scenario", format!("{}, seed {}", simulation.scenario.preset, simulation.seed())),

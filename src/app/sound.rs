@@ -85,6 +85,10 @@ fn output(mixer: impl FnOnce(u32) -> Mixer) -> Result<Box<dyn std::any::Any>, St
         device.build_output_stream(config, fill, |error| log::warn!("sound: {error}"), None)
     }
 
+    // ALSA would print its own account of a missing device. From now on that goes to a buffer.
+    #[cfg(target_os = "linux")]
+    drop(alsa::Output::local_error_handler());
+
     let unusable = |error| format!("there is no usable audio device ({error})");
     let device = cpal::default_host().default_output_device().ok_or("there is no audio device")?;
     let config = device.default_output_config().map_err(unusable)?;

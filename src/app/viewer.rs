@@ -1,14 +1,15 @@
 //! The native window's frame loop: input, steps, the interface, the world, and when to sleep.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
-use winit::window::{Fullscreen, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
-use super::Settings;
+use super::restarts::Handover;
 use super::screen::Screen;
 use super::shell::Shell;
+use super::{Settings, sizing};
 use crate::error::{Error, Result};
 use crate::render::Passes;
 
@@ -16,7 +17,7 @@ use crate::render::Passes;
 const BUSY_INTERVAL: Duration = Duration::from_millis(2);
 /// How often a world runs on while its window gets no frames.
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(40);
-/// How often a paused window looks at its file, its jobs and Ctrl-C. That draws nothing.
+/// How often a paused window looks at its file, its jobs and signals. That draws nothing.
 const IDLE_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Viewer {
@@ -27,43 +28,57 @@ pub struct Viewer {
     shell: Shell,
     input: egui_winit::State,
     title: String,
+    /// The zoom that the window's size last called for. The user may have chosen another since.
+    fitting_zoom: f32,
     screen: Screen,
 }
 
 impl Viewer {
-    /// After a `fault`, it opens paused and offers the last autosave.
+    /// After a failure it opens paused, with what the last viewer handed over.
     pub fn open(
-        event_loop: &ActiveEventLoop,
+        window: Arc<Window>,
         settings: &Settings,
-        fault: Option<&Error>,
+        failure: Option<(Handover, &Error)>,
     ) -> Result<Self> {
-        let title = title(settings.source.scenario().preset);
-        let screen = Screen::open(event_loop, settings, &title)?;
+        let screen = Screen::open(window, settings)?;
         (settings.note)(&format!("adapter: {}", screen.gpu.adapter()));
         let autosave = settings.autosave.clone();
-        let mut shell = Shell::new(&screen.gpu, screen.format(), &settings.source, autosave)?;
+        let fallback = failure.as_ref().and_then(|(handover, _)| handover.source());
+        let source = fallback.as_ref().unwrap_or(&settings.source);
+        let mut shell = Shell::new(&screen.gpu, screen.format(), source, autosave)?;
         (settings.note)(&format!("seed: {}", shell.session.simulation.seed()));
         shell.watched = settings.watched.clone();
+        let points = screen.window.inner_size().to_logical::<f64>(screen.window.scale_factor());
+        shell.panels.tab.take_if(|_| points.width < sizing::SIDE_PANEL_FROM_POINTS);
         let stages = shell.session.simulation.stage_names();
         settings.timings.iter().try_for_each(|path| shell.frames.start_timings(path, &stages))?;
         settings.trace.iter().try_for_each(|path| shell.frames.start_trace(path))?;
-        if let Some(fault) = fault {
-            shell.offer_recovery(fault);
+        if let Some((handover, fault)) = failure {
+            shell.take_over(handover, fault);
         }
 
         let (context, root) = (egui::Context::default(), egui::ViewportId::ROOT);
         super::panels::style::install(&context);
         let scale = Some(screen.window.scale_factor() as f32);
         let longest = Some(screen.gpu.device.limits().max_texture_dimension_2d as usize);
-        let input = egui_winit::State::new(context, root, &screen.window, scale, None, longest);
+        let mut input = egui_winit::State::new(context, root, &screen.window, scale, None, longest);
+        input.egui_input_mut().focused = screen.window.has_focus();
         screen.window.request_redraw();
-        Ok(Self { wake_at: Instant::now(), repaint_at: None, shell, input, title, screen })
+        Ok(Self {
+            wake_at: Instant::now(),
+            repaint_at: None,
+            shell,
+            input,
+            title: String::new(),
+            fitting_zoom: 1.0,
+            screen,
+        })
     }
 
     pub fn handle(&mut self, window: WindowId, event: &WindowEvent) -> Result<()> {
         match event {
             _ if window != self.screen.window.id() => {}
-            WindowEvent::CloseRequested => self.shell.wants_to_quit = true,
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.shell.wants_to_quit = true,
             WindowEvent::RedrawRequested => return self.frame(),
             event => {
                 if self.input.on_window_event(&self.screen.window, event).repaint {
@@ -116,6 +131,11 @@ impl Viewer {
         let mut waited = acquiring.elapsed();
 
         let (context, window) = (self.input.egui_ctx().clone(), self.screen.window.clone());
+        let pixels = glam::uvec2(frame.texture.width(), frame.texture.height());
+        let zoom = sizing::interface_zoom(pixels, window.scale_factor() as f32);
+        if std::mem::replace(&mut self.fitting_zoom, zoom) != zoom {
+            context.set_zoom_factor(zoom);
+        }
         let input = self.input.take_egui_input(&window);
         let mut output = context.run_ui(input, |ui| self.shell.interface(ui));
         self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
@@ -161,12 +181,21 @@ impl Viewer {
         self.shell.close()
     }
 
-    /// Finishes those files that need nothing more from the GPU.
-    pub fn abandon(mut self) -> Result<()> {
-        self.shell.finish_files()
+    /// Whether the run is a new one that is not yet known to work.
+    pub fn has_fallback(&self) -> bool {
+        self.shell.fallback.is_some()
+    }
+
+    /// After a failure, saves what still can be saved. Returns what the next viewer needs.
+    pub fn abandon(mut self, note: fn(&str)) -> (Arc<Window>, Handover) {
+        // The GPU's own failure is reported by the caller.
+        if let Err(error @ (Error::File { .. } | Error::Failed(_))) = self.shell.finish_files() {
+            note(&format!("error: {error}"));
+        }
+        (self.screen.window.clone(), self.shell.hand_over())
     }
 }
 
-fn title(preset: &str) -> String {
+pub fn title(preset: &str) -> String {
     format!("teem: {preset}")
 }

@@ -19,9 +19,9 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
-    /// The window's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
-    size: UVec2,
+    /// The window's size in pixels [default: 1280x720 at the monitor's scale, or what fits]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
     /// Fill the screen
     #[arg(long)]
     fullscreen: bool,

@@ -11,6 +11,16 @@ const WORLD: &str = "primordial --seed 3 --population 200";
 /// A process that ends with the test.
 struct Running(Child);
 
+impl Running {
+    /// Waits for it to succeed, and returns what it printed.
+    fn summary(&mut self) -> String {
+        let mut summary = String::new();
+        self.0.stdout.take().unwrap().read_to_string(&mut summary).unwrap();
+        assert!(self.0.wait().unwrap().success());
+        summary
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         self.0.kill().ok();
@@ -25,8 +35,12 @@ struct Display {
 
 impl Display {
     fn start() -> Self {
+        Self::of_size("800x600")
+    }
+
+    fn of_size(size: &str) -> Self {
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset".split(' '));
+        server.args(format!("-displayfd 1 -screen 0 {size}x24 -nolisten tcp -noreset").split(' '));
         let server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let (mut server, mut number) = (Running(server.expect("Xvfb")), String::new());
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
@@ -38,6 +52,14 @@ impl Display {
         command.env("DISPLAY", &self.name).env("WINIT_X11_SCALE_FACTOR", "1");
         command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
+    }
+
+    /// Starts `play`, and returns it with its window, which has the keyboard.
+    fn open(&self, play: &mut Command) -> (Running, String) {
+        let play = Running(play.stdout(Stdio::piped()).spawn().unwrap());
+        let window = self.xdotool("search --sync --onlyvisible --name ^teem").trim().to_owned();
+        self.xdotool(&format!("windowfocus --sync {window}"));
+        (play, window)
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -69,10 +91,7 @@ fn screenshot(display: &Display, folder: &Folder) {
 #[test]
 fn clicks_and_keys_drive_the_window_to_the_state_of_a_run() {
     let (display, folder) = (Display::start(), Folder::new());
-    let play = display.play(&folder, "--size 640x400").stdout(Stdio::piped()).spawn();
-    let mut play = Running(play.unwrap());
-    let window = display.xdotool("search --sync --onlyvisible --name ^teem");
-    display.xdotool(&format!("windowfocus --sync {}", window.trim()));
+    let (mut play, window) = display.open(&mut display.play(&folder, "--size 640x400"));
     screenshot(&display, &folder);
 
     // The buttons Pause, Restart and Step.
@@ -82,17 +101,15 @@ fn clicks_and_keys_drive_the_window_to_the_state_of_a_run() {
             screenshot(&display, &folder);
         }
     }
-    for input in ["key period", "mousemove 150 200 click 4 click 1 key t", "key h", "key F1"] {
+    for input in ["key period", "mousemove 150 280 click 4 click 1 key t", "key h", "key F1"] {
         display.xdotool(input);
         screenshot(&display, &folder);
     }
-    display.xdotool(&format!("windowsize --sync {} 301 203", window.trim()));
+    display.xdotool(&format!("windowsize --sync {window} 301 203"));
     screenshot(&display, &folder);
     display.xdotool("key ctrl+q");
 
-    let mut summary = String::new();
-    play.0.stdout.take().unwrap().read_to_string(&mut summary).unwrap();
-    assert!(play.0.wait().unwrap().success());
+    let summary = play.summary();
     assert_eq!(row(&summary, "step"), "3");
     let run = folder.json(&format!("run {WORLD} --steps 3"));
     assert_eq!(row(&summary, "state hash"), run["state_hash"]);
@@ -111,4 +128,64 @@ fn frames_are_timed_and_summed_up() {
     let trace: Value = serde_json::from_str(&folder.read("t.json")).unwrap();
     let events = trace["traceEvents"].as_array().unwrap();
     assert_eq!(events.iter().filter(|event| event["name"] == "frame").count(), 8);
+}
+
+#[test]
+fn a_signal_keeps_the_run_and_finishes_the_files() {
+    for (signal, is_hidden) in [("TERM", false), ("HUP", true)] {
+        let (display, folder) = (Display::start(), Folder::new());
+        let arguments = "--size 320x200 --timings t.csv --trace t.json";
+        let (mut play, window) = display.open(&mut display.play(&folder, arguments));
+        screenshot(&display, &folder);
+        display.xdotool("key v key period");
+        screenshot(&display, &folder);
+        screenshot(&display, &folder);
+        display.xdotool(&if is_hidden {
+            format!("windowunmap --sync {window}")
+        } else {
+            "key space".to_owned()
+        });
+        stdout(Command::new("sh").args(["-c", &format!("kill -{signal} {}", play.0.id())]));
+        let summary = play.summary();
+
+        let files = |name| std::fs::read_dir(folder.path(name)).unwrap().map(|e| e.unwrap().path());
+        let save = files("saves").next().unwrap();
+        let run = folder.json(&format!("run {} --steps 0", save.display()));
+        assert_eq!(row(&summary, "state hash"), run["state_hash"]);
+        assert_eq!(folder.column("t.csv", "frame").len().to_string(), row(&summary, "frames "));
+        serde_json::from_str::<Value>(&folder.read("t.json")).unwrap();
+        let video = files("").find(|path| path.extension().is_some_and(|end| end == "mp4"));
+        stdout(Command::new("ffmpeg").arg("-i").arg(video.unwrap()).args(["-f", "null", "-"]));
+    }
+}
+
+#[test]
+fn the_default_size_is_in_points_and_fits_the_monitor_and_the_flag_is_in_pixels() {
+    for (monitor, scale, flag, size) in [
+        ("2880x1800", "2", "", "2560x1440"),
+        ("1920x1080", "2", "", "1804x928"),
+        ("1920x1080", "2", "--size 640x400", "640x400"),
+    ] {
+        let (display, folder) = (Display::of_size(monitor), Folder::new());
+        let mut play = display.play(&folder, flag);
+        let (_play, window) = display.open(play.env("WINIT_X11_SCALE_FACTOR", scale));
+        let geometry = display.xdotool(&format!("getwindowgeometry {window}"));
+        assert!(geometry.contains(&format!("Geometry: {size}\n")), "{monitor}: {geometry}");
+    }
+}
+
+#[test]
+fn a_missing_audio_device_prints_nothing() {
+    let (display, folder) = (Display::start(), Folder::new());
+    folder.write("alsa.conf", "");
+    let mut play = display.play(&folder, "--size 320x200");
+    play.env("ALSA_CONFIG_PATH", folder.path("alsa.conf"));
+    let (mut play, _) =
+        display.open(play.stderr(std::fs::File::create(folder.path("err")).unwrap()));
+    screenshot(&display, &folder);
+    display.xdotool("key m");
+    screenshot(&display, &folder);
+    display.xdotool("key ctrl+q");
+    play.summary();
+    assert!(!folder.read("err").contains("ALSA"), "{}", folder.read("err"));
 }

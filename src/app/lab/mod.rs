@@ -1,5 +1,6 @@
 //! The lab in the window: a protocol to edit, its run on the live world, and the assistant.
 
+mod examples;
 mod panel;
 mod talk;
 #[cfg(test)]
@@ -25,8 +26,11 @@ const START_FILE: &str = "start.teem";
 pub struct Lab {
     /// The protocol, as the user edits it.
     text: String,
-    /// What the panel last put there unasked.
+    /// The example that was chosen, and its text as it was last fitted to the world.
+    example: Option<&'static str>,
     suggested: String,
+    /// What the text would change, with the text and the values that this was worked out for.
+    preview: (String, Vec<serde_json::Value>, Vec<String>),
     /// Why it could not be run.
     problem: Option<String>,
     trial: Option<Trial>,
@@ -54,7 +58,11 @@ impl Shell {
                 return Ok(());
             }
         };
-        let trial = Trial::new(&mut self.session.simulation, protocol)?;
+        let trial = Trial::new(
+            &mut self.session.simulation,
+            protocol,
+            examples::changes(&control, &treatment),
+        )?;
         self.session.apply(treatment.clone())?;
         // The sliders show the treatment, and keep whatever waits there for a restart.
         let values = self.draft.values.iter_mut().zip(control.values.iter().zip(treatment.values));

@@ -2,25 +2,17 @@
 
 use egui::{Button, RichText, TextEdit, Ui};
 
+use super::examples::{changes, examples};
 use super::talk::Call;
 use super::trial::Trial;
 use crate::app::panels::style;
 use crate::app::shell::{Order, Shell};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::lab::experiment::{Effect, Outcome};
-use crate::lab::{Figures, short};
+use crate::lab::{Figures, Protocol, short};
 
 /// How often the panel looks at work on other threads.
 const REFRESH_SECONDS: f32 = 0.25;
-
-const BLANK: &str = "\
-hypothesis = \"What do you expect?\"
-duration_seconds = 10
-replicates = 4
-metrics = [\"population\"]
-
-[changes]
-";
 
 fn problem(ui: &mut Ui, text: impl Into<String>) {
     ui.colored_label(ui.visuals().error_fg_color, text.into());
@@ -36,13 +28,13 @@ impl Shell {
     fn editor(&mut self, ui: &mut Ui) {
         let Self { lab, session, .. } = self;
         let scenario = &session.simulation.scenario;
-        let examples = scenario.world.protocols.iter();
-        let examples: Vec<_> =
-            examples.map(|(name, text)| (*name, without_comments(text))).collect();
+        let examples = examples(scenario);
         // Text that nobody has touched follows the world.
-        let first = examples.first().map_or(BLANK, |(_, text)| text);
-        if lab.text == lab.suggested && lab.text != first {
-            (lab.text, lab.suggested) = (first.to_owned(), first.to_owned());
+        let followed = examples.iter().find(|(name, _)| Some(*name) == lab.example);
+        if let Some((_, text)) = followed.or(examples.first())
+            && lab.text == lab.suggested
+        {
+            (lab.text, lab.suggested) = (text.clone(), text.clone());
         }
 
         style::heading(ui, "Protocol");
@@ -50,6 +42,15 @@ impl Shell {
         if ui.add(editor.lock_focus(false)).accessible_name("Protocol text").changed() {
             lab.problem = None;
         }
+        if lab.preview.0 != lab.text || lab.preview.1 != scenario.values {
+            let treatment = Protocol::from_toml(&lab.text).and_then(|p| p.treatment(scenario));
+            let lines = match treatment.map(|treatment| changes(scenario, &treatment)) {
+                Ok(lines) if lines.is_empty() => vec!["It changes nothing.".to_owned()],
+                lines => lines.unwrap_or_default(),
+            };
+            lab.preview = (lab.text.clone(), scenario.values.clone(), lines);
+        }
+        lab.preview.2.iter().for_each(|line| drop(ui.colored_label(style::ACCENT, line)));
         lab.problem.iter().for_each(|text| problem(ui, text));
         let is_free = lab.trial.as_ref().is_none_or(|trial| trial.result.is_some());
         let mut runs = false;
@@ -57,9 +58,10 @@ impl Shell {
             let run = ui.add_enabled(is_free, Button::new("Run").selected(true));
             runs = run.on_hover_text("On the live world, from now, with no warm-up").clicked();
             ui.menu_button("Examples", |ui| {
-                for (name, text) in examples.iter().chain(&[("blank", BLANK)]) {
-                    if ui.button(*name).clicked() {
-                        (lab.text, lab.problem) = ((*text).to_owned(), None);
+                for (name, text) in examples {
+                    if ui.button(name).clicked() {
+                        (lab.text, lab.suggested) = (text.clone(), text);
+                        (lab.example, lab.problem) = (Some(name), None);
                     }
                 }
             });
@@ -98,6 +100,7 @@ impl Shell {
             ui.weak(format!("Designed by the language model {model}"));
         }
         ui.label(&trial.protocol.hypothesis);
+        trial.changes.iter().for_each(|line| drop(ui.colored_label(style::ACCENT, line)));
         let mut is_dismissed = false;
         if trial.is_live() {
             let left = trial.end_step().saturating_sub(self.session.step) as f64;
@@ -214,11 +217,6 @@ impl Shell {
             self.lab.talk.design(subject);
         }
     }
-}
-
-/// An example, from its first key on.
-fn without_comments(text: &str) -> &str {
-    text.find("hypothesis").map_or(text, |start| &text[start..])
 }
 
 fn before_and_after(ui: &mut Ui, trial: &Trial) {

@@ -91,6 +91,19 @@ fn a_bad_protocol_changes_nothing_and_a_restart_ends_a_countdown() {
     wait_for(&mut tab, |shell| shell.lab.trial.is_none());
 }
 
+#[test]
+fn an_example_keeps_its_meaning_in_a_changed_world_and_shows_both_values() {
+    let mut tab = open("primordial");
+    tab.state_mut().draft.set("food.spawn_rate", 400).unwrap();
+    tab.state_mut().order(Order::Apply);
+    wait_for(&mut tab, |shell| !shell.is_busy());
+    assert!(tab.state().lab.text.contains("half as many"));
+    tab.get_by_label("food.spawn_rate: from 400 to 200");
+    tab.state_mut().lab.text = PROTOCOL.into();
+    tab.run_steps(2);
+    tab.get_by_label("food.spawn_rate: from 400 to 0");
+}
+
 #[cfg(feature = "assistant")]
 #[test]
 fn a_design_waits_for_the_user_and_its_results_go_back_to_the_model() {

@@ -14,6 +14,8 @@ use crate::simulation::{Simulation, Snapshot};
 
 pub struct Trial {
     pub protocol: Protocol,
+    /// Each changed parameter, with its old and new value.
+    pub changes: Vec<String>,
     pub start: Arc<Snapshot>,
     pub before: Figures,
     /// The live world at the end.
@@ -24,10 +26,15 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(simulation: &mut Simulation, protocol: Protocol) -> Result<Self> {
+    pub fn new(
+        simulation: &mut Simulation,
+        protocol: Protocol,
+        changes: Vec<String>,
+    ) -> Result<Self> {
         Ok(Self {
             // The live world has had its warm-up.
             protocol: Protocol { warmup_seconds: 0.0, ..protocol },
+            changes,
             start: Arc::new(simulation.snapshot()?),
             before: Figures::of(&simulation.census()?),
             after: None,

@@ -2,31 +2,21 @@
 
 use egui::{Align, Button, Layout, RichText};
 
-use super::{TABS, style};
+use super::{TABS, style, time_at};
 use crate::app::actions::Action;
 use crate::app::playback::SPEEDS;
 use crate::app::shell::{Order, Shell};
-use crate::engine::clock::STEPS_PER_SECOND;
 use crate::scenario::Scenario;
-use crate::simulation::Source;
 use crate::units::grouped;
 
 fn speed_name(speed: f64) -> String {
     if speed.is_finite() { format!("{speed}×") } else { "Max".to_owned() }
 }
 
-/// Simulated time, as on a stopwatch.
-pub fn stopwatch(seconds: f64) -> String {
-    match seconds.round() as u64 {
-        seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
-    }
-}
-
 impl Shell {
     pub(super) fn bar(&mut self, ui: &mut egui::Ui) {
         // In a narrow window the tabs and the counts take a second row.
-        let is_wide = ui.available_width() > 1000.0;
+        let is_wide = ui.available_width() > 1150.0;
         ui.horizontal_wrapped(|ui| {
             self.preset_picker(ui);
             self.transport(ui);
@@ -42,7 +32,8 @@ impl Shell {
     fn preset_picker(&mut self, ui: &mut egui::Ui) {
         let running = self.session.simulation.scenario.preset;
         let picker = egui::ComboBox::from_id_salt("preset").selected_text(running);
-        let picker = picker.width(170.0).height(640.0).show_ui(ui, |ui| {
+        let height = ui.ctx().content_rect().height() - 60.0;
+        let picker = picker.width(170.0).height(height).show_ui(ui, |ui| {
             for name in Scenario::preset_names() {
                 let text = match name.split_once('/') {
                     Some((_, variant)) => RichText::new(format!("    {variant}")),
@@ -52,8 +43,7 @@ impl Shell {
                     ui.label(Scenario::preset(name).map(|s| s.description).unwrap_or_default());
                 });
                 if let Some(Ok(scenario)) = entry.clicked().then(|| Scenario::preset(name)) {
-                    self.watched = None;
-                    self.order(Order::Start(Box::new(Source::Fresh(scenario))));
+                    self.order(Order::Preset(Box::new(scenario)));
                 }
             }
         });
@@ -106,7 +96,7 @@ impl Shell {
                 let minutes = (share * 24.0 * 60.0) as u32;
                 format!("day {number}, {:02}:{:02}", minutes / 60, minutes % 60)
             }
-            None => stopwatch(session.step as f64 / STEPS_PER_SECOND),
+            None => time_at(session.step),
         };
         ui.label(time).on_hover_text(format!("Simulated time, at step {}", grouped(session.step)));
         if let generation @ 1.. = session.history.latest.generation {

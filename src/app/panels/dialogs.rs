@@ -6,7 +6,7 @@ use egui::{Context, Id, Modal, Ui};
 
 use super::style;
 use crate::app::actions::{SHORTCUTS, key_name};
-use crate::app::documents::Purpose;
+use crate::app::saving::Purpose;
 use crate::app::shell::Shell;
 
 const GESTURES: [(&str, &str); 8] = [
@@ -45,7 +45,7 @@ impl Shell {
         modal("fault").show(context, |ui| {
             ui.set_width(400.0);
             style::heading(ui, "The GPU failed, and the run with it");
-            ui.label(fault);
+            egui::ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.label(fault));
             if self.autosave.latest.is_none() {
                 ui.label("There is no autosave yet.");
             }
@@ -57,7 +57,16 @@ impl Shell {
     }
 
     fn help(&self, ui: &mut Ui) {
-        ui.set_width(660.0);
+        let room = ui.ctx().content_rect().size() - egui::vec2(50.0, 90.0);
+        ui.set_width(room.x.clamp(100.0, 680.0));
+        let scroll = egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y);
+        scroll.show(ui, |ui| self.help_text(ui));
+        if ui.button("Close").clicked() {
+            ui.close();
+        }
+    }
+
+    fn help_text(&self, ui: &mut Ui) {
         ui.label(self.session.interaction().guide);
         ui.separator();
         let gestures = GESTURES.map(|(gesture, meaning)| (gesture.to_owned(), meaning));
@@ -68,9 +77,6 @@ impl Shell {
             table(first, "left", left);
             table(second, "right", right);
         });
-        if ui.button("Close").clicked() {
-            ui.close();
-        }
     }
 
     fn path_dialog(&mut self, context: &Context) {
@@ -119,7 +125,10 @@ impl Shell {
         if request.chooser.is_pending() {
             context.request_repaint_after_secs(0.2);
         }
-        self.panels.request.take_if(|_| chosen.is_some() || dialog.should_close());
-        chosen.into_iter().for_each(|path| self.use_path(purpose, path));
+        match chosen {
+            Some(path) => self.use_path(path),
+            None if dialog.should_close() => self.panels.request = None,
+            None => {}
+        }
     }
 }

@@ -3,8 +3,8 @@
 use egui::{Color32, Ui};
 use egui_plot::{Bar, BarChart, Line};
 
-use super::{bar, style, title, words};
-use crate::app::documents::Purpose;
+use super::{stopwatch, style, time_at, title, words};
+use crate::app::saving::Purpose;
 use crate::app::shell::Shell;
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::render::SPECIES_COLOURS;
@@ -20,6 +20,8 @@ pub struct Choices {
 
 struct Series {
     name: String,
+    /// Its state now, which only the key shows.
+    now: Option<String>,
     colour: Color32,
     points: Vec<[f64; 2]>,
 }
@@ -51,15 +53,19 @@ fn lines(ui: &mut Ui, heading: &str, height: f32, from_zero: bool, series: Vec<S
         return;
     }
     style::heading(ui, heading);
-    style::key(ui, series.iter().map(|series| (series.colour, series.name.clone())));
+    let entry = |series: &Series| match &series.now {
+        Some(now) => (series.colour, format!("{}: {now}", series.name)),
+        None => (series.colour, series.name.clone()),
+    };
+    style::key(ui, series.iter().map(entry));
     let time = |mark: egui_plot::GridMark, _: &_| match mark.value {
-        seconds if seconds >= 0.0 && seconds.fract() == 0.0 => bar::stopwatch(seconds),
+        seconds if seconds >= 0.0 && seconds.fract() == 0.0 => stopwatch(seconds),
         _ => String::new(),
     };
     // A single sample has no span of time to scale the axis by.
     let start =
         series.iter().find_map(|series| series.points.first()).map_or(0.0, |point| point[0]);
-    let plot = style::plot(heading, height).x_grid_spacer(time_marks);
+    let plot = style::plot(heading, height).x_grid_spacer(time_marks).label_formatter(tooltip);
     let plot = plot.include_x(start).include_x(start + 1.0);
     let plot = plot.custom_x_axes(vec![
         egui_plot::AxisHints::new_x().formatter(time).label_spacing(30.0..=40.0),
@@ -69,10 +75,22 @@ fn lines(ui: &mut Ui, heading: &str, height: f32, from_zero: bool, series: Vec<S
     let [low, high] = if from_zero { [0.0, 1.0] } else { [first - 0.05, first + 0.05] };
     let plot = plot.include_y(low).include_y(high);
     plot.show(ui, |plot| {
-        for Series { name, colour, points } in series {
+        for Series { name, colour, points, .. } in series {
             plot.line(Line::new(name, points).color(colour).width(1.5));
         }
     });
+}
+
+fn tooltip(hover: &egui_plot::HoverPosition<'_>) -> Option<String> {
+    let egui_plot::HoverPosition::NearDataPoint { plot_name, position, .. } = hover else {
+        return None;
+    };
+    let value = if position.y >= 100.0 {
+        grouped(position.y.round() as u64)
+    } else {
+        style::short(position.y)
+    };
+    Some(format!("{plot_name}: {value} at {}", stopwatch(position.x)))
 }
 
 /// At most five round times.
@@ -99,7 +117,11 @@ impl Shell {
         let now = &history.latest;
 
         let species = now.species.iter().enumerate().map(|(index, species)| Series {
-            name: format!("{}: {}", title(&species.name), grouped(species.population)),
+            name: title(&species.name),
+            now: Some(match history.extinct_at[index] {
+                Some(step) => format!("died out at {}", time_at(step)),
+                None => grouped(species.population),
+            }),
             colour: style::colour(self.session.species_colour(index)),
             points: levels(samples, |census| Some(census.species[index].population.into())),
         });
@@ -110,8 +132,12 @@ impl Shell {
         let deaths = deaths
             .map(|(i, (cause, _))| (i + 1, (words(cause), rates(samples, |c| c.deaths[i].1))));
         let turnover = [(0, births)].into_iter().filter(|_| !now.deaths.is_empty()).chain(deaths);
-        let series =
-            |(index, (name, points))| Series { name, colour: series_colour(index), points };
+        let series = |(index, (name, points))| Series {
+            name,
+            now: None,
+            colour: series_colour(index),
+            points,
+        };
         lines(ui, "Births and deaths per second", 76.0, true, turnover.map(series).collect());
 
         let genes = now.species.iter().take(1).flat_map(|species| &species.genes);
@@ -125,13 +151,14 @@ impl Shell {
         };
         let resources: Vec<_> = ((0..now.resources.len()).filter(changes))
             .map(|index| Series {
-                name: format!("{}: {}", now.resources[index].0, grouped(now.resources[index].1)),
+                name: words(now.resources[index].0),
+                now: Some(grouped(now.resources[index].1)),
                 colour: series_colour(index + 5),
                 points: levels(samples, |census| Some(census.resources[index].1.into())),
             })
             .collect();
         self.histogram(ui);
-        lines(ui, "Resources", 70.0, true, resources);
+        lines(ui, "Resources", 76.0, true, resources);
     }
 
     fn histogram(&mut self, ui: &mut Ui) {
@@ -156,7 +183,11 @@ impl Shell {
             };
             let bars = counts.iter().enumerate().map(bar).collect();
             let below: Vec<_> = charts.iter().collect();
-            charts.push(BarChart::new(title(&species.name), bars).stack_on(&below));
+            let name = title(&species.name);
+            let chart = BarChart::new(&name, bars).stack_on(&below);
+            let tooltip =
+                move |bar: &Bar, _: &BarChart| format!("{name}: {}", grouped(bar.value as u64));
+            charts.push(chart.element_formatter(Box::new(tooltip)));
         }
         let plot = style::plot("histogram", 76.0).include_x(0.0).include_x(1.0);
         let plot = plot.x_axis_formatter(|mark, _| style::short(mark.value));

@@ -12,7 +12,12 @@ use crate::engine::ScalarKind;
 const CARD_POINTS: f32 = 196.0;
 
 impl Shell {
-    pub(super) fn inspector(&mut self, context: &egui::Context, scene: egui::Rect) {
+    /// Returns what the selected creature's card covers.
+    pub(super) fn inspector(
+        &mut self,
+        context: &egui::Context,
+        room: egui::Rect,
+    ) -> Option<egui::Rect> {
         let probe = &self.session.probe;
         let selected = probe.selection.as_ref();
         let hovered = probe.pointed_at.as_ref().filter(|_| self.hand.pointer.is_some());
@@ -20,7 +25,7 @@ impl Shell {
             |c: &&Creature| c.bits(self.session.agents(), "id") != selected.map(|s| s.id);
         if let Some((creature, at)) = hovered.filter(is_other).zip(context.pointer_hover_pos()) {
             let area = egui::Area::new(egui::Id::unique("hovered")).order(egui::Order::Tooltip);
-            let (pivot, gap) = if at.x > scene.center().x {
+            let (pivot, gap) = if at.x > room.center().x {
                 (Align2::RIGHT_TOP, -22.0)
             } else {
                 (Align2::LEFT_TOP, 22.0)
@@ -33,13 +38,13 @@ impl Shell {
                 })
             });
         }
-        let Some(selection) = selected else { return };
+        let selection = selected?;
         let creature = selection.creature.clone();
         let death = selection.is_dead.then(|| match selection.cause_of_death {
             Some(cause) => format!("Died: {}", words(cause)),
             None => "Died".to_owned(),
         });
-        style::card(context, "selected", scene, Align2::RIGHT_TOP, |ui| {
+        style::card(context, "selected", (room, Align2::RIGHT_TOP), CARD_POINTS, |ui| {
             self.describe(ui, &creature, "selected fields");
             if let Some(death) = &death {
                 ui.label(RichText::new(death).size(14.0).color(ui.visuals().warn_fg_color));
@@ -55,7 +60,7 @@ impl Shell {
                     self.session.probe.selection = None;
                 }
             });
-        });
+        })
     }
 
     fn describe(&self, ui: &mut Ui, creature: &Creature, name: &str) {

@@ -5,6 +5,7 @@
 
 mod bar;
 mod dialogs;
+mod earlier;
 mod graphs;
 mod inspector;
 mod look;
@@ -14,9 +15,11 @@ mod performance;
 pub mod style;
 mod world;
 
-use super::documents::PathRequest;
+use super::saving::PathRequest;
 use super::shell::Shell;
+use crate::engine::clock::STEPS_PER_SECOND;
 use crate::engine::{Scalar, ScalarKind};
+use crate::simulation::Snapshot;
 
 const SIDE_POINTS: f32 = 340.0;
 
@@ -93,13 +96,29 @@ fn words(name: &str) -> String {
 }
 
 /// The same, to start a line with. A species may have only a number.
-fn title(name: &str) -> String {
+pub fn title(name: &str) -> String {
     let words = words(name);
     match words.chars().next() {
         Some('0'..='9') => format!("Species {words}"),
         Some(first) => first.to_uppercase().chain(words.chars().skip(1)).collect(),
         None => words,
     }
+}
+
+/// Simulated time, as on a stopwatch.
+fn stopwatch(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+    }
+}
+
+pub fn time_at(step: u64) -> String {
+    stopwatch(step as f64 / STEPS_PER_SECOND)
+}
+
+pub fn run_name(Snapshot { scenario, step, .. }: &Snapshot) -> String {
+    format!("{}, seed {}, at {}", scenario.preset, scenario.seed.unwrap_or(0), time_at(*step))
 }
 
 impl Shell {
@@ -123,11 +142,7 @@ impl Shell {
         }
         let scene = self.scene(ui);
         self.fit_colour_range(context);
-        if !self.panels.are_hidden {
-            self.inspector(context, scene);
-            self.overlays(context, scene);
-        }
-        self.show_notices(context, scene);
+        self.cards(context, scene);
         self.dialogs(context);
     }
 

@@ -5,7 +5,8 @@ use std::time::Instant;
 use egui::{Align2, Rect, RichText, Ui};
 
 use super::look::field_name;
-use super::{style, title};
+use super::style::{self, CARD_GAP};
+use super::title;
 use crate::app::shell::Shell;
 use crate::engine::ScalarKind;
 use crate::engine::tool::Gesture;
@@ -19,27 +20,49 @@ const THINGS_TO_TRY: [&str; 4] = [
 ];
 
 impl Shell {
-    pub(super) fn overlays(&mut self, context: &egui::Context, scene: Rect) {
+    /// Each card takes its place out of the room that is left, so none covers another.
+    pub(super) fn cards(&mut self, context: &egui::Context, scene: Rect) {
+        let mut room = scene.shrink(CARD_GAP);
+        if self.panels.are_hidden {
+            self.notices_card(context, room);
+            return;
+        }
+        if !self.session.interaction().tools.is_empty() {
+            let place = (room, Align2::LEFT_BOTTOM);
+            let tools = style::card(context, "tools", place, 600.0, |ui| self.tools(ui));
+            room.max.y = tools.map_or(room.max.y, |card| card.top() - CARD_GAP);
+        }
+        if let Some(card) = self.inspector(context, room) {
+            room.max.x = card.left() - CARD_GAP;
+        }
         let colouring = self.look.colouring;
         if colouring.field.is_some() || colouring.family.is_some() {
             self.panels.shows_welcome = false;
-            style::card(context, "legend", scene, Align2::LEFT_TOP, |ui| self.legend(ui));
+            let place = (room, Align2::LEFT_TOP);
+            let legend = style::card(context, "legend", place, 600.0, |ui| self.legend(ui));
+            room.min.y = legend.map_or(room.min.y, |card| card.bottom() + CARD_GAP);
+        }
+        if let Some(card) = self.notices_card(context, room) {
+            room.max.y = card.top() - CARD_GAP;
         }
         if self.panels.shows_welcome {
-            style::card(context, "welcome", scene, Align2::LEFT_TOP, |ui| self.welcome(ui));
-        }
-        if !self.session.interaction().tools.is_empty() {
-            style::card(context, "tools", scene, Align2::LEFT_BOTTOM, |ui| self.tools(ui));
+            // In a small picture the tips would hide the world that they are about.
+            let has_tips = scene.width() > 700.0 && scene.height() > 480.0;
+            let place = (room, Align2::LEFT_TOP);
+            style::card(context, "welcome", place, 290.0, |ui| self.welcome(ui, has_tips));
         }
     }
 
-    fn welcome(&mut self, ui: &mut Ui) {
-        ui.set_width(290.0);
+    fn welcome(&mut self, ui: &mut Ui, has_tips: bool) {
         let world = title(self.session.simulation.scenario.world());
         ui.label(RichText::new(world).size(18.0).color(style::ACCENT));
         ui.label(self.session.interaction().guide);
-        ui.separator();
-        THINGS_TO_TRY.into_iter().for_each(|tip| drop(ui.label(RichText::new(tip).size(12.0))));
+        if has_tips {
+            ui.separator();
+            for tip in THINGS_TO_TRY {
+                ui.label(RichText::new(tip).size(12.0));
+            }
+        }
         ui.horizontal_wrapped(|ui| {
             self.panels.shows_welcome = !(ui.button("Got it").clicked() | self.resume_button(ui));
         });
@@ -51,7 +74,7 @@ impl Shell {
         if let Some(tool) = hand.tool.and_then(|index| interaction.tools.get(index)) {
             ui.weak(tool.hint);
             if tool.gesture != Gesture::Drag {
-                ui.horizontal(|ui| {
+                ui.horizontal_wrapped(|ui| {
                     ui.label("Brush");
                     ui.add(
                         egui::Slider::new(&mut hand.brush_points, 5.0..=250.0).show_value(false),
@@ -65,7 +88,7 @@ impl Shell {
                 });
             }
         }
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let names = interaction.tools.iter().map(|tool| tool.name);
             for (number, name) in ["Inspect"].into_iter().chain(names).enumerate() {
                 let button = ui.selectable_value(&mut hand.tool, number.checked_sub(1), name);
@@ -78,7 +101,7 @@ impl Shell {
         let colouring = &mut self.look.colouring;
         let field = colouring.field.and_then(|name| self.session.agents().scalar(name));
         if let Some((_, scalar)) = field {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 ui.strong(field_name(scalar.name));
                 match &scalar.kind {
                     ScalarKind::Id => drop(ui.label("a colour for each founder's descendants")),
@@ -95,26 +118,23 @@ impl Shell {
             });
         }
         if let Some(founder) = colouring.family {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 ui.label(format!("The family of #{founder}"));
                 colouring.family.take_if(|_| ui.small_button("Show all").clicked());
             });
         }
     }
 
-    pub(super) fn show_notices(&mut self, context: &egui::Context, scene: Rect) {
+    fn notices_card(&mut self, context: &egui::Context, room: Rect) -> Option<Rect> {
         let (notices, now) = (&mut self.notices.0, Instant::now());
         notices.retain(|notice| notice.expires.is_none_or(|at| at > now));
         if notices.is_empty() {
-            return;
+            return None;
         }
         if let Some(at) = notices.iter().filter_map(|notice| notice.expires).min() {
             context.request_repaint_after(at - now);
         }
-        // Above the tools.
-        let room = scene.with_max_y(scene.max.y - 46.0);
-        style::card(context, "notices", room, Align2::RIGHT_BOTTOM, |ui| {
-            ui.set_width(340.0_f32.min(scene.width()));
+        style::card(context, "notices", (room, Align2::RIGHT_BOTTOM), 340.0, |ui| {
             notices.retain(|notice| {
                 if notice.expires.is_some() {
                     ui.label(&notice.text);
@@ -123,6 +143,6 @@ impl Shell {
                 ui.colored_label(ui.visuals().warn_fg_color, &notice.text);
                 !ui.small_button("Dismiss").clicked()
             });
-        });
+        })
     }
 }

@@ -9,7 +9,12 @@ pub const TEXT: Color32 = Color32::from_rgb(205, 213, 226);
 const PANEL: Color32 = Color32::from_rgb(15, 19, 29);
 const WELL: Color32 = Color32::from_rgb(8, 11, 18);
 const EDGE: Color32 = Color32::from_rgb(38, 46, 64);
-const CARD_MARGIN: f32 = 12.0;
+/// Between two cards, and between a card and the picture's edge.
+pub const CARD_GAP: f32 = 10.0;
+/// egui_plot asks for marks in units of this many points.
+const GRID_POINTS: f32 = 4.0;
+/// egui_plot drops all of an axis's labels when they are closer than their height.
+const LABEL_GAP_POINTS: f64 = 14.0;
 
 pub fn install(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
@@ -47,17 +52,34 @@ pub fn card_frame() -> Frame {
     frame.corner_radius(8).inner_margin(Margin::symmetric(11, 8))
 }
 
-/// A card that floats at an edge or a corner of `scene`.
+/// A card in a corner of `room`, which it never leaves: it is at most `width` wide inside, and
+/// scrolls when it is too tall. Returns what it covers, unless there is no room for it.
 pub fn card(
     context: &egui::Context,
     name: &str,
-    scene: Rect,
-    place: Align2,
+    (room, corner): (Rect, Align2),
+    width: f32,
     contents: impl FnOnce(&mut Ui),
-) {
-    let at = place.pos_in_rect(&scene.shrink(CARD_MARGIN));
-    let area = egui::Area::new(egui::Id::unique(name)).pivot(place).fixed_pos(at).constrain(false);
-    area.show(context, |ui| card_frame().show(ui, contents));
+) -> Option<Rect> {
+    let inside = room.size() - card_frame().total_margin().sum();
+    if inside.x < 80.0 || inside.y < 20.0 {
+        return None;
+    }
+    let area = egui::Area::new(egui::Id::unique(name)).constrain(false);
+    let shown = area.pivot(corner).fixed_pos(corner.pos_in_rect(&room)).show(context, |ui| {
+        card_frame().show(ui, |ui| {
+            ui.set_max_size(egui::vec2(width.min(inside.x), inside.y));
+            // A solid bar would add to the width.
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
+            egui::ScrollArea::vertical().min_scrolled_height(0.0).show(ui, contents);
+        })
+    });
+    // An area is placed by its size in the last frame, and a paused window would leave it there.
+    let place = corner.align_size_within_rect(shown.response.rect.size(), room);
+    if place.min.distance(shown.response.rect.min) > 2.0 {
+        context.request_repaint();
+    }
+    Some(place)
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {
@@ -135,10 +157,15 @@ pub fn marks((from, to): (f64, f64), step_size: f64) -> Vec<egui_plot::GridMark>
     values.filter(|value| *value <= to).map(mark).collect()
 }
 
+/// At most five round marks, with room for their labels.
 fn round_marks(input: egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
-    let least = (input.bounds.1 - input.bounds.0) / 5.0;
+    let per_point = input.base_step_size / f64::from(GRID_POINTS);
+    let span = input.bounds.1 - input.bounds.0;
+    let least = (span / 5.0).max(LABEL_GAP_POINTS * per_point);
     let unit = 10f64.powf(least.log10().floor());
-    let step = [1.0, 2.0, 5.0].into_iter().find(|step| step * unit >= least).unwrap_or(10.0);
+    // Fours are for where fives could leave a single mark.
+    let steps = [1.0, 2.0, if 10.0 * unit > span { 4.0 } else { 5.0 }, 5.0];
+    let step = steps.into_iter().find(|step| step * unit >= least).unwrap_or(10.0);
     marks(input.bounds, step * unit)
 }
 
@@ -147,12 +174,13 @@ pub fn plot<'a>(name: &str, height: f32) -> egui_plot::Plot<'a> {
     let plot = egui_plot::Plot::new(name).height(height).allow_zoom(false).allow_scroll(false);
     (plot.allow_drag(false).allow_boxed_zoom(false).allow_axis_zoom_drag(false))
         .grid_color(EDGE)
-        .grid_spacing(4.0..=40.0)
+        .grid_spacing(GRID_POINTS..=40.0)
         .x_grid_spacer(round_marks)
         .y_grid_spacer(round_marks)
         .custom_y_axes(vec![
             (egui_plot::AxisHints::new_y().formatter(|mark, _| short(mark.value)))
                 .label_spacing(8.0..=10.0)
+                .tick_label_font(egui::FontId::proportional(11.0))
                 .min_thickness(34.0),
         ])
         .label_formatter(|hover| match hover {

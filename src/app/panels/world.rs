@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::style;
 use crate::app::actions::Action;
-use crate::app::documents::Purpose;
+use crate::app::saving::Purpose;
 use crate::app::shell::Shell;
 use crate::error::Result;
 use crate::gpu::Footprint;
@@ -54,23 +54,15 @@ impl Shell {
             }
             self.on_click(ui.button("Save snapshot"), Action::Save);
         });
-        self.resume_button(ui);
+        ui.horizontal_wrapped(|ui| {
+            self.earlier_runs_menu(ui);
+            self.resume_button(ui);
+        });
         if let Some(watched) = &self.watched {
             ui.weak(format!("{} reloads when it is edited.", watched.path.display()));
         }
         style::heading(ui, "Parameters");
         self.parameters(ui);
-    }
-
-    /// Returns whether it was clicked. There is none without an autosave.
-    pub(super) fn resume_button(&mut self, ui: &mut Ui) -> bool {
-        let Some(path) = self.autosave.latest.clone() else { return false };
-        let button = ui.button("Go on from the last autosave");
-        let is_clicked = button.on_hover_text(path.display().to_string()).clicked();
-        if is_clicked {
-            self.open(path, true);
-        }
-        is_clicked
     }
 
     fn seed(&mut self, ui: &mut Ui) {

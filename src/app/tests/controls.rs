@@ -8,7 +8,7 @@ use crate::app::history::{CENSUS_EVERY, History};
 use crate::app::panels::Tab;
 use crate::app::playback::SPEEDS;
 use crate::app::shell::Order;
-use crate::scenario::Scenario;
+use crate::scenario::{Kind, Parameter, Scenario};
 use crate::worlds::WORLDS;
 
 fn set_slider(window: &mut Window, label: &str, value: f64) {
@@ -80,13 +80,43 @@ fn every_parameter_has_a_control() {
         // Every doc line ends in a full stop, and a search opens the groups.
         window.shell().panels.filter = ".".into();
         window.harness.run_steps(4);
-        for parameter in &window.shell().draft.declaration.clone().parameters {
-            assert!(
-                window.shows(&parameter.group_and_name().1.replace('_', " ")),
-                "{}",
-                parameter.key
-            );
+        let control = |parameter: &Parameter| {
+            let name = parameter.group_and_name().1.replace('_', " ");
+            let role = match parameter.kind {
+                Kind::Float { .. } | Kind::Integer { .. } => Role::Slider,
+                Kind::Switch => Role::CheckBox,
+                Kind::Choice(_) => Role::ComboBox,
+            };
+            (role, parameter.unit.as_ref().map_or(name.clone(), |unit| format!("{name} ({unit})")))
+        };
+        let wanted: Vec<_> =
+            window.shell().draft.declaration.parameters.iter().map(control).collect();
+        assert!(!wanted.is_empty());
+        // Groups may share a name, so the controls are counted.
+        for entry @ (role, label) in &wanted {
+            let found = window.harness.query_all_by_role_and_label(*role, label).count();
+            let declared = wanted.iter().filter(|other| *other == entry).count();
+            assert_eq!(found, declared, "{label} in {}", world.name);
         }
+    }
+}
+
+#[test]
+fn a_text_field_keeps_its_letters_but_not_the_commands() {
+    let mut window = Window::new("circles", "width=2");
+    window.click("Step");
+    window.click("World");
+    window.harness.get_all_by_role(Role::TextInput).last().unwrap().focus();
+    window.settle();
+    window.press(Key::R);
+    assert_eq!(window.shell().session.step, 1);
+    for opens_dialog in [false, true] {
+        if opens_dialog {
+            window.command(Key::S);
+        }
+        assert_eq!(window.shell().panels.is_asking(), opens_dialog);
+        window.command(Key::Q);
+        assert!(std::mem::take(&mut window.shell().wants_to_quit));
     }
 }
 

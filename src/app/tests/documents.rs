@@ -1,11 +1,10 @@
-//! Scenario files, snapshots, autosaves and exports.
+//! Scenario files, snapshots and exports.
 
-use egui::{Key, Modifiers};
+use egui::Key;
 
 use super::*;
-use crate::app::autosave::{self, Autosave};
-use crate::app::documents::Purpose;
-use crate::{GpuOptions, Snapshot};
+use crate::Snapshot;
+use crate::app::saving::Purpose;
 
 fn answer(window: &mut Window, name: &str, button: &str) {
     window.shell().panels.request.as_mut().unwrap().text = String::new();
@@ -15,20 +14,12 @@ fn answer(window: &mut Window, name: &str, button: &str) {
     window.click(button);
 }
 
-fn files_in(folder: PathBuf) -> Vec<String> {
-    let name = |entry: std::fs::DirEntry| entry.file_name().into_string().unwrap();
-    let mut names: Vec<_> = std::fs::read_dir(folder).unwrap().flatten().map(name).collect();
-    names.sort();
-    names
-}
-
 #[test]
 fn a_snapshot_is_saved_and_opened_again() {
     let mut window = Window::new("primordial", STILL);
     window.click("Step");
     let hash = window.simulation().state_hash().unwrap();
-    window.harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
-    window.settle();
+    window.command(Key::S);
     answer(&mut window, "mine.teem", "Save");
     window.press(Key::N);
     assert_ne!(window.simulation().state_hash().unwrap(), hash);
@@ -63,56 +54,58 @@ fn an_edited_file_reloads_and_a_broken_one_keeps_the_run() {
 }
 
 #[test]
-fn autosaves_rotate_and_spare_other_runs() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut other = testing::start("circles", "width=2 seed=7");
-    autosave::write(folder.path(), &other.snapshot().unwrap()).unwrap();
-    let mut simulation = testing::start("circles", "width=2");
-    for _ in 0..5 {
-        simulation.step(1).unwrap();
-        autosave::write(folder.path(), &simulation.snapshot().unwrap()).unwrap();
+fn a_save_holds_the_moment_at_which_it_was_asked_for() {
+    let mut window = Window::new("primordial", STILL);
+    let mut save_later = |purpose| {
+        window.shell().pace.paused = false;
+        window.until(|window| window.shell().session.step > 0);
+        window.shell().ask_for_path(purpose);
+        let path = PathBuf::from(&window.shell().panels.request.as_ref().unwrap().text);
+        let later = window.simulation().runner.begun() + 40;
+        window.until(|window| window.shell().session.step > later);
+        window.shell().pace.paused = true;
+        window.shell().use_path(path.clone());
+        window.settle();
+        let stem = path.file_stem().unwrap().to_str().unwrap();
+        (stem.rsplit('-').next().unwrap().parse::<u64>().unwrap(), path.clone())
+    };
+    let (named, path) = save_later(Purpose::SaveSnapshot);
+    assert_eq!(Snapshot::load(path).unwrap().step, named);
+    let (named, path) = save_later(Purpose::ExportGraphs);
+    let table = std::fs::read_to_string(path).unwrap();
+    assert!(table.lines().last().unwrap().starts_with(&format!("{named},")), "{table}");
+}
+
+#[test]
+fn no_save_destroys_a_file_of_another_kind() {
+    let mut window = Window::new("circles", "width=2");
+    let text = "preset = 'circles'\nwidth = 2";
+    for name in ["open", "other.toml", "run.teem"] {
+        std::fs::write(window.path(name), text).unwrap();
     }
-    let name = |(seed, step)| format!("autosave-circles-seed{seed}-step{step:012}.teem");
-    assert_eq!(files_in(folder.path().to_owned()), [(1, 3), (1, 4), (1, 5), (7, 0)].map(name));
+    std::fs::hard_link(window.path("open"), window.path("link.csv")).unwrap();
+    let open = window.path("open");
+    window.shell().watch(&open);
+    for (purpose, name, why) in [
+        (Purpose::SaveSnapshot, "open", "is the open scenario file"),
+        (Purpose::ExportGraphs, "link.csv", "is the open scenario file"),
+        (Purpose::SaveSnapshot, "other.toml", "is a scenario file"),
+        (Purpose::ExportGraphs, "run.teem", "is a snapshot"),
+        (Purpose::SaveScenario, "run.teem", "is a name for a snapshot"),
+    ] {
+        window.shell().ask_for_path(purpose);
+        answer(&mut window, name, "Replace");
+        assert!(window.shows(why) && window.shell().panels.is_asking(), "{purpose:?} to {name}");
+        assert_eq!(std::fs::read_to_string(window.path(name)).unwrap(), text);
+    }
 }
 
 #[test]
-fn after_the_gpu_is_lost_the_last_autosave_is_offered() {
-    let source = Source::Fresh(testing::scenario("circles", "width=3"));
-    let doomed = Gpu::new(&GpuOptions::default()).unwrap();
-    let mut window = Window::open(&doomed, &source, tempfile::tempdir().unwrap(), 0.5);
-    let options =
-        AutosaveOptions { folder: Some(window.path("saves")), every: Duration::from_nanos(1) };
-    window.shell().autosave = Autosave::new(options, 0);
-    window.click("Step");
-    window.until(|window| window.shell().autosave.latest.is_some());
-    let hash = window.simulation().state_hash().unwrap();
-
-    doomed.device.destroy();
-    window.shell().pace.paused = false;
-    let fault = std::iter::repeat_with(|| window.shell().advance()).find_map(Result::err).unwrap();
-    let mut window = Window::open(testing::gpu(), &source, window.folder, 0.5);
-    window.shell().offer_recovery(&fault);
-    window.settle();
-    window.harness.get_by_label("Go on from the last autosave").click_accesskit();
-    window.harness.step();
-    window.shell().pace.paused = true;
-    window.settle();
-    assert_eq!((window.shell().session.step, window.simulation().state_hash().unwrap()), (1, hash));
-}
-
-#[test]
-fn an_autosave_that_does_not_fit_is_refused_and_kept() {
-    let folder = tempfile::tempdir().unwrap();
-    let large = testing::start("circles", "population=50k").snapshot().unwrap();
-    autosave::write(&folder.path().join("saves"), &large).unwrap();
-    let mut small = testing::gpu().clone();
-    small.room.total = 1 << 20;
-    let source = Source::Fresh(testing::scenario("circles", "width=3"));
-    let mut window = Window::open(&small, &source, folder, 0.5);
-    window.click("World");
-    window.click("Go on from the last autosave");
-    assert!(window.shows("does not fit") && window.shows("27 alive"));
-    let kept = window.path("saves/kept");
-    Snapshot::load(kept.join(&files_in(kept.clone())[0])).unwrap();
+fn a_video_of_a_paused_world_has_its_picture() {
+    let mut window = Window::new("circles", "width=2");
+    window.harness.key_press(Key::V);
+    window.frame();
+    window.shell().close().unwrap();
+    let video = std::fs::metadata(window.path("teem-circles-0.mp4")).unwrap();
+    assert!(video.len() > 1000, "{} bytes hold no frame", video.len());
 }

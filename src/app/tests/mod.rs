@@ -3,6 +3,8 @@
 mod controls;
 mod documents;
 mod hands;
+mod layout;
+mod runs;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -102,6 +104,12 @@ impl Window {
         self.settle();
     }
 
+    /// Presses a key with Ctrl, or Cmd.
+    fn command(&mut self, key: egui::Key) {
+        self.harness.key_press_modifiers(egui::Modifiers::COMMAND, key);
+        self.settle();
+    }
+
     #[track_caller]
     fn click(&mut self, label: &str) {
         self.harness.get_by_label(label).click_accesskit();
@@ -130,6 +138,13 @@ impl Window {
         self.harness.drop_at(points[points.len() - 1]);
         self.settle();
     }
+}
+
+fn files_in(folder: PathBuf) -> Vec<String> {
+    let name = |entry: std::fs::DirEntry| entry.file_name().into_string().unwrap();
+    let mut names: Vec<_> = std::fs::read_dir(folder).unwrap().flatten().map(name).collect();
+    names.sort();
+    names
 }
 
 fn target(gpu: &Gpu, size: UVec2) -> wgpu::Texture {

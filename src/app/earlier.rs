@@ -1,0 +1,51 @@
+//! The runs that this window has replaced, held in memory so that they can be got back.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::autosave::RunId;
+use super::documents::Watched;
+use super::history::History;
+use crate::render::Camera;
+use crate::simulation::Snapshot;
+
+const MAX_RUNS: usize = 10;
+/// The run that was left last is held whatever its size.
+const MAX_BYTES: u64 = 1 << 30;
+
+#[derive(Clone)]
+pub struct EarlierRun {
+    pub id: RunId,
+    pub snapshot: Arc<Snapshot>,
+    pub history: History,
+    pub camera: Camera,
+    pub watched: Option<Watched>,
+    /// What it took on the GPU, which is more than its snapshot does.
+    pub bytes: u64,
+}
+
+/// In the order in which going back meets them.
+#[derive(Default)]
+pub struct EarlierRuns(pub VecDeque<EarlierRun>);
+
+impl EarlierRuns {
+    /// Makes `run` the next to go back to.
+    pub fn push(&mut self, run: EarlierRun) {
+        self.0.push_front(run);
+        // The shortest goes first, so that a burst of restarts cannot push out a long run.
+        while (self.0.len() > MAX_RUNS
+            || self.0.iter().map(|run| run.bytes).sum::<u64>() > MAX_BYTES)
+            && let Some(shortest) = (1..self.0.len()).min_by_key(|i| self.0[*i].snapshot.step)
+        {
+            self.0.remove(shortest);
+        }
+    }
+
+    pub fn find(&self, id: RunId) -> Option<&EarlierRun> {
+        self.0.iter().find(|run| run.id == id)
+    }
+
+    pub fn remove(&mut self, id: RunId) {
+        self.0.retain(|run| run.id != id);
+    }
+}
