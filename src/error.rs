@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 const OUT_OF_MEMORY: &str = "the GPU ran out of memory";
+/// The share of its letters that a name must have in common with another, to be taken for a slip.
+const NEAR: f64 = 0.6;
 
 /// Why teem could not do what was asked.
 #[derive(Debug, thiserror::Error)]
@@ -67,7 +69,7 @@ impl Error {
         }
     }
 
-    /// Rejects a name, and offers the nearest valid one.
+    /// Rejects a name, and offers the nearest valid one, or all if none is near.
     pub(crate) fn unknown<'a>(
         kind: &str,
         name: &str,
@@ -80,8 +82,13 @@ impl Error {
             let compare = |text| strsim::normalized_damerau_levenshtein(&typed, text);
             compare(candidate).max(0.99 * compare(tail))
         };
-        Self::Input(match valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(nearest) => format!("unknown {kind} '{name}'; did you mean '{nearest}'?"),
+        let valid: Vec<_> = valid.into_iter().collect();
+        let nearest = valid.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        Self::Input(match nearest {
+            Some(nearest) if likeness(nearest) >= NEAR => {
+                format!("unknown {kind} '{name}'; did you mean '{nearest}'?")
+            }
+            Some(_) => format!("unknown {kind} '{name}'; the choices are {}", valid.join(", ")),
             None => format!("unknown {kind} '{name}'"),
         })
     }

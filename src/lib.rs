@@ -26,6 +26,7 @@
 mod error;
 
 mod job;
+mod typos;
 mod units;
 
 mod files;

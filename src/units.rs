@@ -1,6 +1,7 @@
 //! Counts and sizes as people type and read them.
 
 use crate::error::{Error, Result};
+use crate::typos;
 
 /// Reads `1000000`, `1_000_000`, `1e6`, `250k` or `1M`.
 pub fn parse_count(text: &str) -> Result<u64> {
@@ -17,9 +18,12 @@ pub fn parse_count(text: &str) -> Result<u64> {
     // The suffix is parsed as an exponent because 1.1 * 1000.0 is not a whole number.
     match format!("{number}{exponent}").parse::<f64>() {
         Ok(count) if (0.0..9e15).contains(&count) && count.fract() == 0.0 => Ok(count as u64),
-        _ => Err(Error::input(format!(
-            "'{text}' is not a count; write a whole number such as 2500, 1_000_000, 1e6, 250k or 1M"
-        ))),
+        _ => {
+            let cause = typos::cause(text).filter(|_| !text.is_ascii());
+            let advice = "write a whole number such as 2500, 1_000_000, 1e6, 250k or 1M";
+            let advice = cause.as_deref().unwrap_or(advice);
+            Err(Error::input(format!("'{text}' is not a count; {advice}")))
+        }
     }
 }
 

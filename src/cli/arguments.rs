@@ -7,6 +7,7 @@ use glam::UVec2;
 
 use super::output;
 use crate::error::{Error, Result};
+use crate::files::Claims;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::render::Image;
 use crate::simulation::Source;
@@ -58,7 +59,8 @@ pub struct ScenarioArguments {
     /// A preset (see `teem presets`), a .toml file or a .teem snapshot
     #[arg(default_value = crate::worlds::WORLDS[0].name)]
     pub scenario: PathBuf,
-    /// Scale the world to this many agents at constant density: 2500, 250k, 1M, 1e6
+    /// This many agents: 2500, 250k, 1M, 1e6. The world grows at constant density; below its base
+    /// population it does not shrink but keeps its size, except in circles
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     population: Option<u64>,
     /// The seed; without it, one is drawn and printed
@@ -69,7 +71,21 @@ pub struct ScenarioArguments {
     settings: Vec<String>,
 }
 
+/// The role of a SCENARIO that is a snapshot, which `--save` may replace.
+pub const SNAPSHOT: &str = "the input snapshot";
+
 impl ScenarioArguments {
+    /// The start of a command's claims, in which the file that `source` came from is an input.
+    pub fn claims(&self, source: &Source, prints_json: bool) -> Claims {
+        let mut claims = Claims::new(prints_json);
+        match source {
+            Source::Saved(_) => claims.input(SNAPSHOT, &self.scenario),
+            Source::Fresh(_) if Source::is_preset(&self.scenario) => {}
+            Source::Fresh(_) => claims.input("the input scenario", &self.scenario),
+        }
+        claims
+    }
+
     pub fn load(&self) -> Result<Source> {
         let mut source = Source::open(&self.scenario)?;
         for setting in &self.settings {

@@ -10,7 +10,6 @@ use super::arguments::{
 };
 use super::output;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::measure::bench::{self, Baseline, Method, Results, Target};
 use crate::simulation::Source;
 use crate::units::{grouped, parse_count};
@@ -47,7 +46,7 @@ pub struct Arguments {
     /// First find the fastest launch settings for this adapter, and remember them
     #[arg(long)]
     tune: bool,
-    /// Write a page with plots
+    /// Write a page with plots; - is stdout
     #[arg(long, value_name = "F.html")]
     report: Option<PathBuf>,
     /// Compare with the output of an earlier --json
@@ -68,14 +67,15 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         ));
     }
     let baseline = arguments.baseline.as_deref().map(Baseline::load).transpose()?;
-    files::check_outputs(arguments.report.as_deref())?;
+    let mut claims = arguments.scenario.claims(&source, arguments.json);
+    arguments.baseline.iter().for_each(|path| claims.input("the input of --baseline", path));
+    arguments.report.iter().try_for_each(|path| claims.output(path))?;
     let mut gpu = gpu_arguments.open()?;
     if source.scenario().seed.is_none() {
         let seed = crate::engine::random::fresh_seed();
         output::note(format_args!("seed: {seed}"));
         source.set("seed", seed)?;
     }
-    output::catch_interrupts();
 
     let bar = output::progress_bar(arguments.warmup.saturating_add(arguments.steps));
     let progress = |population, steps| {
@@ -127,16 +127,18 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
 
     let mut results = Results::new(&gpu, source.scenario(), method, rows);
     (results.target, results.tuning_trials) = (target, trials);
+    output::warn(&results.warnings);
     if let Some(baseline) = baseline {
         let doubts;
         (results.baseline, doubts) = baseline.compare(&results);
-        doubts.iter().for_each(|doubt| output::note(format_args!("warning: {doubt}")));
+        output::warn(doubts);
     }
-    if arguments.json {
-        output::print_results(json!(results))?
+    // The file comes first, as the terminal may be gone.
+    let saved = arguments.report.iter().try_for_each(|path| results.page().save(path));
+    let printed = if arguments.json {
+        output::print_results(json!(results))
     } else {
-        output::print(results.text())?
-    }
-    arguments.report.iter().try_for_each(|path| results.page().save(path))?;
-    timed.and(results.verdict())
+        output::print_summary(&claims, results.text())
+    };
+    saved.and(printed).and(timed).and(results.verdict())
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::arguments::GpuArguments;
 use super::{output, stress};
 use crate::error::Result;
-use crate::files;
+use crate::files::{self, Claims};
 use crate::gpu::Gpu;
 use crate::measure::bench::{Method, Results};
 use crate::measure::doctor::{self, Diagnosis};
@@ -45,6 +45,9 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         .iter()
         .chain(&arguments.full)
         .try_for_each(|folder| files::make_folder(folder))?;
+    let mut claims = Claims::default();
+    arguments.dump_shaders.iter().try_for_each(|folder| claims.work_in(folder, "shaders"))?;
+    arguments.full.iter().try_for_each(|folder| claims.work_in(folder, "doctor"))?;
     let gpu = gpu_arguments.open()?;
     // Before the checks, since a driver that crashes on a shader is when they are wanted most.
     if let Some(folder) = &arguments.dump_shaders {
@@ -53,17 +56,18 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     }
     let bar = output::progress_bar(0).with_style(indicatif::ProgressStyle::default_spinner());
     let diagnosis = Diagnosis::take(&gpu_arguments.options(), &gpu, |check| {
-        bar.set_message(format!("checking {check}"))
+        bar.set_message(format!("checking {check}"));
+        output::flow()
     })?;
     bar.finish_and_clear();
-    if arguments.json {
-        output::print_results(json!(diagnosis))?
+    // The terminal may be gone, which must not cost the files.
+    let printed = if arguments.json {
+        output::print_results(json!(diagnosis))
     } else {
-        output::print(diagnosis.text())?
-    }
+        output::print(diagnosis.text())
+    };
 
     if let Some(folder) = &arguments.full {
-        output::catch_interrupts();
         files::write_whole(&folder.join("doctor.txt"), |out| {
             writeln!(out, "{}", diagnosis.text())
         })?;
@@ -74,7 +78,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         output::note(format_args!("the {results} are in {}", folder.display()));
         stressed?;
     }
-    diagnosis.verdict()
+    printed.and(diagnosis.verdict())
 }
 
 fn save_json(folder: &Path, name: &str, results: Value) -> Result<()> {
@@ -85,6 +89,9 @@ fn save_json(folder: &Path, name: &str, results: Value) -> Result<()> {
 fn stress_both_ways(gpu: &Gpu, folder: &Path) -> Result<()> {
     let population = if gpu.adapter().is_software() { 20_000 } else { 1_000_000 };
     let stress_in = |dimensions| {
+        if output::interrupted() {
+            return Ok(());
+        }
         let results = stress::run_cases(
             gpu,
             &Distribution::ALL.map(|d| Case::new(d, population, dimensions)),
@@ -99,7 +106,7 @@ fn stress_both_ways(gpu: &Gpu, folder: &Path) -> Result<()> {
 fn bench_every_world(gpu: &Gpu, folder: &Path) -> Result<()> {
     let steps = if gpu.adapter().is_software() { 20 } else { 200 };
     let bar = output::progress_bar(steps);
-    for world in WORLDS {
+    for world in WORLDS.iter().take_while(|_| !output::interrupted()) {
         let mut source = Source::open(Path::new(world.name))?;
         source.set("seed", 1)?;
         let progress = |population, steps| {

@@ -9,16 +9,17 @@ use serde_json::{Value, json};
 use super::arguments::{GpuArguments, ScenarioArguments, parse_interval};
 use super::output;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Claims};
 use crate::job::Job;
 use crate::lab::assistant::{Assistant, Message, Settings, Subject};
 use crate::lab::experiment::{self, Effect, FILES, Outcome, PROTOCOL_FILE, REPORT};
-use crate::lab::{self, Figures, Protocol};
+use crate::lab::{Figures, Protocol};
 use crate::measure::text_table;
 use crate::simulation::{Simulation, Source};
 
 /// Where a model's design waits, apart from the protocol that the folder's results came from.
 const DESIGN_FILE: &str = "design.toml";
+const PROTOCOL: &str = "the input of --protocol";
 const EXAMPLES: &str = "\
 Examples:
   teem experiment primordial --protocol primordial-half-food --out half-food
@@ -95,22 +96,20 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         return Err(Error::input("--ask needs a question"));
     }
     let Some(out) = &arguments.out else { return answer(arguments, &source, question, gpu) };
-    let prepare = || {
-        lab::prepare_folder(out, &[&FILES[..], &[PROTOCOL_FILE, DESIGN_FILE]].concat())?;
-        start(&source, gpu)
-    };
 
     if let Some(path) = &arguments.protocol {
         let assistant = arguments.analyse.then(|| arguments.model.assistant()).transpose()?;
         let (protocol, text) = Protocol::open(path)?;
         protocol.treatment(source.scenario()).map_err(|error| error.at(path.display()))?;
-        let (simulation, subject) = prepare()?;
+        let _claims = claim_files(arguments, &source, out)?;
+        let (simulation, subject) = start(&source, gpu)?;
         protocol.check_metrics(&subject.census).map_err(|error| error.at(path.display()))?;
         return conclude(arguments, out, conduct(simulation, &protocol)?, &text, assistant);
     }
 
     let assistant = arguments.model.assistant()?;
-    let (simulation, subject) = prepare()?;
+    let _claims = claim_files(arguments, &source, out)?;
+    let (simulation, subject) = start(&source, gpu)?;
     output::note(format_args!("asking {assistant}"));
     let protocol = wait_for(assistant.design(subject, Vec::new(), question))?;
     output::note(format_args!("\nThe model's protocol:\n\n{}", protocol.to_toml()));
@@ -132,6 +131,15 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     } else {
         output::print(path.display())
     }
+}
+
+fn claim_files(arguments: &Arguments, source: &Source, out: &Path) -> Result<Claims> {
+    files::make_folder(out)?;
+    let mut claims = arguments.scenario.claims(source, arguments.json);
+    arguments.protocol.iter().for_each(|path| claims.input(PROTOCOL, path));
+    let design = arguments.ask.is_some().then_some(DESIGN_FILE);
+    FILES.into_iter().chain(design).try_for_each(|name| claims.output(&out.join(name)))?;
+    claims.update(&out.join(PROTOCOL_FILE), PROTOCOL).map(|()| claims)
 }
 
 fn save_text(path: &Path, text: &str) -> Result<()> {
@@ -182,12 +190,13 @@ fn confirm(protocol: &Protocol) -> bool {
     }
     let steps = crate::units::grouped(protocol.warmup_steps() + protocol.paired_steps());
     output::note(format_args!("Run its {steps} steps? [y/N]"));
-    let line = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    // On a thread, so that Ctrl-C is a no.
+    let read = Job::start(|_| Ok(std::io::stdin().lines().next().and_then(Result::ok)));
+    let line = wait_for(read).ok().flatten().unwrap_or_default();
     ["y", "yes"].contains(&line.trim().to_lowercase().as_str())
 }
 
 fn conduct(mut simulation: Simulation, protocol: &Protocol) -> Result<Outcome> {
-    output::catch_interrupts();
     let bar = output::progress_bar(protocol.warmup_steps() + protocol.paired_steps());
     simulation.advance(protocol.warmup_steps(), None, |report| {
         Ok(output::advance(&bar, report.steps.len() as u64))
@@ -205,9 +214,13 @@ fn conclude(
     protocol_text: &str,
     assistant: Option<Assistant>,
 ) -> Result<()> {
-    outcome.cautions().iter().for_each(|caution| output::note(format_args!("warning: {caution}")));
+    output::warn(outcome.cautions());
+    // A protocol that was read from its place in the folder stays as its author saved it.
+    let copy = out.join(PROTOCOL_FILE);
+    let is_there = arguments.protocol.iter().any(|path| files::is_same_file(path, &copy));
+    let copied = if is_there { Ok(()) } else { save_text(&copy, protocol_text) };
     // The results are on the disk before the model can fail, and are printed whatever fails.
-    let mut finished = save_text(&out.join(PROTOCOL_FILE), protocol_text).and(outcome.save(out));
+    let mut finished = copied.and(outcome.save(out));
     if let Some(assistant) = assistant.filter(|_| finished.is_ok() && !output::interrupted()) {
         output::note(format_args!("asking {assistant} for an analysis"));
         finished = wait_for(assistant.analyse(&outcome)).and_then(|analysis| {

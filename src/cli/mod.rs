@@ -5,6 +5,8 @@ mod bench;
 mod completions;
 mod doctor;
 mod experiment;
+mod interrupts;
+mod logs;
 mod output;
 mod play;
 mod presets;
@@ -92,7 +94,12 @@ fn quiet_mesa() {
 }
 
 fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
-    match command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"]))) {
+    let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"])));
+    // Those that only print have nothing to finish.
+    if !matches!(command, Command::Presets(_) | Command::Show(_) | Command::Completions(_)) {
+        output::catch_interrupts();
+    }
+    match command {
         Command::Play(arguments) => play::execute(&arguments, &gpu),
         Command::Run(arguments) => run::execute(&arguments, &gpu),
         Command::Bench(arguments) => bench::execute(&arguments, &gpu),

@@ -1,24 +1,29 @@
-//! The terminal: results on stdout, everything else on stderr, and Ctrl-C.
+//! The terminal: results on stdout, and everything else on stderr.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
+pub use super::interrupts::{catch_interrupts, interrupted};
 use crate::error::{Error, Result};
+use crate::files::{Claims, Stdout};
 
-/// Prints a result. A reader that has gone, such as `head`, is no error.
+/// Prints a result.
 pub fn print(text: impl Display) -> Result<()> {
-    match writeln!(std::io::stdout().lock(), "{text}") {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::file(Path::new("stdout"))(cause))
-        }
-        _ => Ok(()),
+    writeln!(Stdout, "{text}").map_err(Error::file(Path::new("stdout")))
+}
+
+/// Prints a result for people, which gives way to stderr when a file goes to stdout.
+pub fn print_summary(claims: &Claims, text: impl Display) -> Result<()> {
+    if !claims.takes_stdout() {
+        return print(text);
     }
+    note(text);
+    Ok(())
 }
 
 pub fn print_json(value: &Value) -> Result<()> {
@@ -45,6 +50,10 @@ pub fn note(text: impl Display) {
     writeln!(std::io::stderr().lock(), "{text}").ok();
 }
 
+pub fn warn(warnings: impl IntoIterator<Item: Display>) {
+    warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
 /// A bar on stderr, which is hidden unless that is a terminal.
 pub fn progress_bar(length: u64) -> ProgressBar {
     let style =
@@ -62,23 +71,4 @@ pub fn advance(bar: &ProgressBar, steps: u64) -> ControlFlow<()> {
 /// Asks the work to stop after Ctrl-C.
 pub fn flow() -> ControlFlow<()> {
     if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// From now on the first Ctrl-C only sets [`interrupted`], and the second ends the process.
-pub fn catch_interrupts() {
-    let handler = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-        note("\ninterrupted: finishing the work in hand; a second Ctrl-C ends teem at once");
-    };
-    if let Err(error) = ctrlc::set_handler(handler) {
-        note(format_args!("warning: Ctrl-C will end teem at once: {error}"));
-    }
-}
-
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
 }

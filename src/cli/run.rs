@@ -1,27 +1,30 @@
 //! `teem run`
 
-use std::fs::File;
+use std::io::IsTerminal;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use glam::UVec2;
 
 use super::arguments::{
-    GpuArguments, ScenarioArguments, parse_interval, parse_positive, parse_size,
+    GpuArguments, SNAPSHOT, ScenarioArguments, parse_interval, parse_positive, parse_size,
 };
+use super::logs::{LogPaths, Logs, Origin};
 use super::output;
 use super::summary::Summary;
 use super::video::{Filming, VideoArguments};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::measure::{CensusCsv, StepTimes, TimingsCsv, Trace};
-use crate::simulation::{Census, Simulation, Source, StepTiming};
+use crate::files::{Claims, Stdout};
+use crate::simulation::{Simulation, Snapshot, Source};
 use crate::units::{grouped, parse_count};
 
+const START_FILE: &str = "the input of --start";
 const EXAMPLES: &str = "\
 Examples:
   teem run primordial --steps 3600 --stats census.csv --save world.teem
   teem run world.teem --steps 600 --set food.spawn_rate=1000 --json
+  teem run circles --steps 100 --agents - | head
   teem run island --steps 300 --video island.mp4 --size 1280x720
   teem run primordial --population 1M --steps 10 --screenshot world.png --close-up 2000";
 
@@ -33,7 +36,7 @@ pub struct Arguments {
     /// Steps to take, at 60 to a simulated second
     #[arg(long, value_name = "N", default_value = "600", value_parser = parse_count, allow_negative_numbers = true)]
     steps: u64,
-    /// Write the census over time
+    /// Write the census over time; from a snapshot, continue it. Any output may be - for stdout
     #[arg(long, value_name = "F.csv")]
     stats: Option<PathBuf>,
     /// Steps between the rows of --stats
@@ -75,29 +78,27 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let source = arguments.scenario.load()?;
-    let outputs = [
-        &arguments.stats,
-        &arguments.agents,
-        &arguments.screenshot,
-        &arguments.save,
-        &arguments.timings,
-        &arguments.trace,
-    ];
-    let outputs = outputs.into_iter().flatten().chain(arguments.video.file());
-    files::check_outputs(outputs.map(PathBuf::as_path))?;
-    arguments.video.check()?;
-    let mut simulation = start(arguments, source, gpu)?;
-    output::catch_interrupts();
+    let claims = claim_files(arguments, &source)?;
+    let origin = match &source {
+        Source::Fresh(_) => Origin::Fresh,
+        Source::Saved(snapshot) => Origin::Snapshot(snapshot.census_row.clone()),
+    };
+    let (mut simulation, warnings) = start(arguments, source, gpu)?;
+    output::warn(&warnings);
 
-    let mut logs = Logs::create(arguments, &simulation)?;
-    logs.census(&simulation.census()?)?;
     let mut filming = arguments.video.start(&simulation, arguments.size, arguments.close_up)?;
-    let stepped = take_steps(arguments, &mut simulation, &mut logs, &mut filming);
+    let paths = LogPaths {
+        stats: arguments.stats.as_deref(),
+        timings: arguments.timings.as_deref(),
+        trace: arguments.trace.as_deref(),
+    };
+    let mut logs = Logs::open(&paths, arguments.every, &origin, &mut simulation)?;
+    let stepped = take_steps(arguments, &claims, &mut simulation, &mut logs, &mut filming);
 
     // Whatever failed must not cost the other files, nor the summary.
     let written = [
         stepped,
-        save(arguments, &mut simulation),
+        save(arguments, &mut simulation, &mut logs),
         simulation.census().and_then(|census| logs.census(&census)),
         logs.finish(),
         filming.finish(),
@@ -105,20 +106,51 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         arguments.screenshot.iter().try_for_each(|path| {
             simulation.render_close_up(arguments.size, arguments.close_up)?.save_png(path)
         }),
-        summarise(arguments, &mut simulation, &logs),
+        Summary::new(&mut simulation, &logs.times, logs.wall_ms).and_then(|summary| {
+            output::warn(summary.cautions());
+            if arguments.json {
+                output::print_results(summary.json(warnings))
+            } else {
+                output::print_summary(&claims, summary.text())
+            }
+        }),
     ];
     written.into_iter().collect()
 }
 
+fn claim_files(arguments: &Arguments, source: &Source) -> Result<Claims> {
+    let Arguments { stats, agents, start, save, screenshot, timings, trace, .. } = arguments;
+    let is_dash = |path: &Option<PathBuf>| path.as_ref().is_some_and(|path| path == "-");
+    if is_dash(save) && arguments.checkpoint_every.is_some() {
+        return Err(Error::input("stdout holds one snapshot, so --checkpoint-every needs a file"));
+    }
+    let is_binary = [save, screenshot, &arguments.video.video].into_iter().any(is_dash);
+    if is_binary && std::io::stdout().is_terminal() {
+        return Err(Error::input(
+            "- is stdout, and this output is not text; redirect it or name a file",
+        ));
+    }
+    let mut claims = arguments.scenario.claims(source, arguments.json);
+    start.iter().for_each(|path| claims.input(START_FILE, path));
+    save.iter().try_for_each(|path| claims.update(path, SNAPSHOT))?;
+    agents.iter().try_for_each(|path| claims.update(path, START_FILE))?;
+    let others = [stats, screenshot, timings, trace];
+    others.into_iter().flatten().try_for_each(|path| claims.output(path))?;
+    arguments.video.claim(&mut claims).map(|()| claims)
+}
+
 fn take_steps(
     arguments: &Arguments,
+    claims: &Claims,
     simulation: &mut Simulation,
     logs: &mut Logs,
     filming: &mut Filming,
 ) -> Result<()> {
     let bar = output::progress_bar(arguments.steps);
     let census_every = arguments.stats.is_some().then_some(arguments.every);
-    while logs.steps() < arguments.steps && !output::interrupted() {
+    // With its only reader gone, as after `| head`, the run has nobody to work for.
+    let must_stop = || output::interrupted() || (Stdout::is_closed() && claims.takes_only_stdout());
+    while logs.steps() < arguments.steps && !must_stop() {
         let to_checkpoint = arguments.checkpoint_every.map(|n| n - simulation.runner.begun() % n);
         let steps = (arguments.steps - logs.steps()).min(to_checkpoint.unwrap_or(u64::MAX));
         let steps = steps.min(filming.steps_to_frame(logs.steps()));
@@ -128,14 +160,13 @@ fn take_steps(
             report.census.iter().try_for_each(|census| logs.census(census))?;
             bar.set_position(logs.steps());
             bar.set_message(format!("{} alive", grouped(report.tally.population())));
-            Ok(output::flow())
+            Ok(if must_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
         logs.wall_ms += started.elapsed().as_secs_f64() * 1e3;
         advanced?;
         filming.shoot(logs.steps());
-        if to_checkpoint == Some(steps) && logs.steps() < arguments.steps && !output::interrupted()
-        {
-            save(arguments, simulation)?;
+        if to_checkpoint == Some(steps) && logs.steps() < arguments.steps && !must_stop() {
+            save(arguments, simulation, logs)?;
         }
     }
     bar.finish_and_clear();
@@ -145,89 +176,30 @@ fn take_steps(
     Ok(())
 }
 
-fn summarise(arguments: &Arguments, simulation: &mut Simulation, logs: &Logs) -> Result<()> {
-    let summary = Summary::new(simulation, &logs.times, logs.wall_ms)?;
-    summary.warnings().into_iter().for_each(output::note);
-    if arguments.json {
-        output::print_results(summary.json())
-    } else {
-        output::print(summary.text())
-    }
-}
-
-fn start(arguments: &Arguments, source: Source, gpu: &GpuArguments) -> Result<Simulation> {
-    let simulation = match (&source, &arguments.start) {
-        (_, None) => source.start(&gpu.open()?)?,
+/// Also returns the warnings of the start file and of the world.
+fn start(
+    arguments: &Arguments,
+    source: Source,
+    gpu: &GpuArguments,
+) -> Result<(Simulation, Vec<String>)> {
+    let (simulation, mut warnings) = match (&source, &arguments.start) {
+        (_, None) => (source.start(&gpu.open()?)?, Vec::new()),
         (Source::Saved(_), Some(_)) => {
             return Err(Error::input("a snapshot holds its own agents, so it takes no --start"));
         }
         (Source::Fresh(scenario), Some(csv)) => {
-            let (simulation, ignored) = Simulation::with_founders(&gpu.open()?, scenario, csv)?;
-            for heading in ignored {
-                output::note(format_args!(
-                    "warning: this world has no field {heading:?}, so that column is ignored"
-                ));
-            }
-            simulation
+            Simulation::with_founders(&gpu.open()?, scenario, csv)?
         }
     };
     if source.scenario().seed.is_none() {
         output::note(format_args!("seed: {}", simulation.seed()));
     }
-    Ok(simulation)
+    warnings.extend(simulation.scenario.warnings());
+    Ok((simulation, warnings))
 }
 
-fn save(arguments: &Arguments, simulation: &mut Simulation) -> Result<()> {
-    arguments.save.iter().try_for_each(|path| simulation.snapshot()?.save(path))
-}
-
-/// The files and the figures that grow as the run goes on.
-struct Logs {
-    times: StepTimes,
-    wall_ms: f64,
-    stats: Option<(PathBuf, CensusCsv<File>)>,
-    timings: Option<TimingsCsv>,
-    trace: Option<Trace>,
-    stage_names: Vec<&'static str>,
-}
-
-impl Logs {
-    fn create(arguments: &Arguments, simulation: &Simulation) -> Result<Self> {
-        let stage_names = simulation.stage_names();
-        let stats = |path: &PathBuf| {
-            Ok((path.clone(), CensusCsv::new(File::create(path).map_err(Error::file(path))?)))
-        };
-        let timings = |path: &PathBuf| TimingsCsv::create(path, &["step", "step_ms"], &stage_names);
-        let trace = |path: &PathBuf| Trace::create(path, simulation.memory.gpu().adapter());
-        Ok(Self {
-            times: StepTimes::new(stage_names.clone()),
-            wall_ms: 0.0,
-            stats: arguments.stats.as_ref().map(stats).transpose()?,
-            timings: arguments.timings.as_ref().map(timings).transpose()?,
-            trace: arguments.trace.as_ref().map(trace).transpose()?,
-            stage_names,
-        })
-    }
-
-    fn steps(&self) -> u64 {
-        self.times.steps()
-    }
-
-    fn census(&mut self, census: &Census) -> Result<()> {
-        self.stats
-            .iter_mut()
-            .try_for_each(|(path, csv)| csv.write(census).map_err(Error::file(path)))
-    }
-
-    fn step(&mut self, timing: &StepTiming) -> Result<()> {
-        self.times.record(timing);
-        let (leading, stages) = ([timing.step as f64, timing.ms], timing.stages.as_deref());
-        self.timings.iter_mut().try_for_each(|csv| csv.write(&leading, stages))?;
-        self.trace.iter_mut().try_for_each(|trace| trace.step(timing, &self.stage_names))
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        let timings = self.timings.take().map_or(Ok(()), TimingsCsv::finish);
-        self.trace.take().map_or(Ok(()), Trace::finish).and(timings)
-    }
+fn save(arguments: &Arguments, simulation: &mut Simulation, logs: &mut Logs) -> Result<()> {
+    let Some(path) = &arguments.save else { return Ok(()) };
+    let flushed = logs.flush();
+    Snapshot { census_row: logs.last_row(), ..simulation.snapshot()? }.save(path).and(flushed)
 }

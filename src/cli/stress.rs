@@ -7,7 +7,7 @@ use serde_json::json;
 use super::arguments::{GpuArguments, parse_positive};
 use super::output;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::Claims;
 use crate::gpu::Gpu;
 use crate::measure::stress::{Case, Distribution, Results};
 use crate::measure::text_table;
@@ -43,7 +43,7 @@ pub struct Arguments {
     /// The seed of the positions
     #[arg(long, value_name = "S", default_value_t = USUAL.seed, value_parser = parse_count)]
     seed: u64,
-    /// Write a page with plots
+    /// Write a page with plots; - is stdout
     #[arg(long, value_name = "F.html")]
     report: Option<PathBuf>,
     /// Print the results as one JSON document
@@ -57,7 +57,8 @@ fn parse_budget(text: &str) -> Result<u32> {
 }
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
-    files::check_outputs(arguments.report.as_deref())?;
+    let mut claims = Claims::new(arguments.json);
+    arguments.report.iter().try_for_each(|path| claims.output(path))?;
     let &Arguments { population, dimensions, radius, density, neighbour_budget, seed, .. } =
         arguments;
     let distributions = if arguments.distribution.is_empty() {
@@ -75,15 +76,15 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         seed,
     };
     let gpu = gpu.open()?;
-    output::catch_interrupts();
     let results = run_cases(&gpu, &distributions.iter().map(case).collect::<Vec<_>>())?;
-    if arguments.json {
-        output::print_results(json!(results))?
+    // The file comes first, as the terminal may be gone.
+    let saved = arguments.report.iter().try_for_each(|path| results.page().save(path));
+    let printed = if arguments.json {
+        output::print_results(json!(results))
     } else {
-        output::print(text_table(&results.table()))?
-    }
-    arguments.report.iter().try_for_each(|path| results.page().save(path))?;
-    results.verdict()
+        output::print_summary(&claims, text_table(&results.table()))
+    };
+    saved.and(printed).and(results.verdict())
 }
 
 /// Runs the cases under a progress bar, until Ctrl-C.

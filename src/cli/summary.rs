@@ -6,7 +6,7 @@ use crate::engine::census::Species;
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::Result;
 use crate::gpu::Adapter;
-use crate::measure::{Percentiles, StepTimes};
+use crate::measure::{Percentiles, StepTimes, cautions};
 use crate::scenario::Scenario;
 use crate::simulation::{Census, Simulation};
 use crate::units::{byte_size, grouped};
@@ -46,23 +46,14 @@ impl Summary {
         })
     }
 
-    pub fn warnings(&self) -> Vec<String> {
-        let Census { refused_births, sampled_agents, .. } = self.census;
-        let refused = format!(
-            "warning: {} births were refused, because the world was at its capacity",
-            grouped(refused_births)
-        );
-        let sampled = format!(
-            "warning: {} times an agent had more candidate neighbours than neighbours.budget, and \
-             took an evenly spread sample of them. Its forces were then an estimate; the run still \
-             replays exactly.",
-            grouped(sampled_agents)
-        );
-        let warnings = [(refused_births, refused), (sampled_agents, sampled)];
-        warnings.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect()
+    pub fn cautions(&self) -> impl Iterator<Item = String> {
+        let refused = cautions::refused_births(self.census.refused_births);
+        refused.into_iter().chain(cautions::sampled_agents(self.census.sampled_agents))
     }
 
-    pub fn json(&self) -> Value {
+    /// With the `warnings` from before the run.
+    pub fn json(&self, mut warnings: Vec<String>) -> Value {
+        warnings.extend(self.cautions());
         let census = &self.census;
         let species = |species: &Species| {
             let genes = object(species.genes.iter().map(|gene| (gene.name, gene.mean)));
@@ -87,6 +78,7 @@ impl Summary {
             "timing_source": self.timing_source,
             "gpu_bytes": self.gpu_bytes,
             "readback_bytes": self.readback_bytes,
+            "warnings": warnings,
         })
     }
 

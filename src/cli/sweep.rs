@@ -45,18 +45,21 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let source = scenario.load()?;
     let has_seed = source.scenario().seed.is_some();
     let (world, preset) = (source.scenario().world(), source.scenario().preset);
-    let sweep = Sweep::open(source, vary, *seeds, *steps, out)?;
+    let claims = scenario.claims(&source, *json);
+    let sweep = Sweep::open(source, vary, *seeds, *steps, *shard, out, claims)?;
+    output::warn(&sweep.warnings);
     if !has_seed {
         output::note(format_args!("seed: {}", sweep.seed_of(0)));
     }
-    let pending = sweep.pending(*shard);
+    let pending = sweep.pending();
     output::note(format_args!("{} of {} runs to do", pending.len(), sweep.runs()));
     let failures = perform(&sweep, &pending, *steps, gpu);
     if output::interrupted() {
         output::note("the same command goes on from here");
     }
 
-    let Tally { finished, failed } = sweep.merge()?;
+    let Tally { finished, failed, cautions } = sweep.merge()?;
+    output::warn(&cautions);
     let (runs, table, report) = (sweep.runs(), out.join(TABLE), out.join(REPORT));
     let failures = failures?;
     if *json {
@@ -67,6 +70,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
             "runs": runs,
             "finished": finished,
             "failed": failed,
+            "warnings": ([&sweep.warnings[..], &cautions].concat()),
             "table": table.to_string_lossy(),
             "report": report.to_string_lossy(),
         }))?;
@@ -89,7 +93,6 @@ fn perform(sweep: &Sweep, runs: &[usize], steps: u64, arguments: &GpuArguments) 
         return Ok(0);
     }
     let mut gpu = arguments.open()?;
-    output::catch_interrupts();
     let bar = output::progress_bar(steps.saturating_mul(runs.len() as u64));
     let mut failures = 0;
     for (done, &run) in runs.iter().enumerate().take_while(|_| !output::interrupted()) {

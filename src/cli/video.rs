@@ -6,6 +6,7 @@ use glam::UVec2;
 
 use super::arguments::parse_interval;
 use crate::error::Result;
+use crate::files::Claims;
 use crate::render::{Camera, Capture, Video};
 use crate::simulation::Simulation;
 
@@ -13,20 +14,17 @@ use crate::simulation::Simulation;
 pub struct VideoArguments {
     /// Write a video through ffmpeg, at 60 frames a second; a folder gets PNG frames
     #[arg(long, value_name = "F.mp4|DIR")]
-    video: Option<PathBuf>,
+    pub video: Option<PathBuf>,
     /// Steps between the frames of --video
     #[arg(long, value_name = "N", default_value = "1", requires = "video", value_parser = parse_interval)]
     video_every: u64,
 }
 
 impl VideoArguments {
-    /// The file, unless the frames go into a folder.
-    pub fn file(&self) -> Option<&PathBuf> {
-        self.video.as_ref().filter(|path| !Video::is_folder(path))
-    }
-
-    pub fn check(&self) -> Result<()> {
-        self.video.iter().try_for_each(|path| Video::check(path))
+    pub fn claim(&self, claims: &mut Claims) -> Result<()> {
+        let Some(path) = &self.video else { return Ok(()) };
+        Video::check(path)?;
+        if Video::is_folder(path) { claims.folder(path) } else { claims.output(path) }
     }
 
     pub fn start(
@@ -66,14 +64,22 @@ impl Filming {
 
     /// Adds a frame of the idle world, if one is due after `taken` steps.
     pub fn shoot(&mut self, taken: u64) {
-        if let (Some((capture, video)), Ok(())) = (&mut self.reel, &self.written)
-            && taken.is_multiple_of(self.every)
-        {
+        if taken.is_multiple_of(self.every) {
+            self.add_frame();
+        }
+    }
+
+    fn add_frame(&mut self) {
+        if let (Some((capture, video)), Ok(())) = (&mut self.reel, &self.written) {
             self.written = capture.take(&self.camera).and_then(|image| video.write(&image));
         }
     }
 
-    pub fn finish(self) -> Result<()> {
+    /// A run too short for any frame gets one of its last state.
+    pub fn finish(mut self) -> Result<()> {
+        if self.reel.as_ref().is_some_and(|(_, video)| video.is_empty()) {
+            self.add_frame();
+        }
         self.reel.map_or(Ok(()), |(_, video)| video.finish()).and(self.written)
     }
 }

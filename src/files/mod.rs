@@ -1,9 +1,18 @@
 //! The user's files, whatever they hold.
 
+mod claims;
+mod lock;
+mod log;
+mod paths;
 mod reading;
+mod stdout;
 mod writing;
 
+pub use claims::{Claims, check_outputs};
+pub use log::Log;
+pub use paths::{destination, is_same_file, is_stdout};
 #[cfg(test)]
 pub use reading::decode;
 pub use reading::read_text;
-pub use writing::{check_outputs, make_folder, partial_file, write_whole};
+pub use stdout::Stdout;
+pub use writing::{make_folder, partial_file, write_whole};

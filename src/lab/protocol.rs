@@ -8,7 +8,7 @@ use super::{Figures, printable};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::{Error, Result};
 use crate::files::read_text;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, syntax_error};
 use crate::worlds::WORLDS;
 
 const MOST_FILE_BYTES: u64 = 1_000_000;
@@ -54,6 +54,7 @@ impl Protocol {
     }
 
     pub fn from_toml(text: &str) -> Result<Self> {
+        toml::de::DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
         let mut protocol: Self = toml::from_str(text)
             .map_err(|error| Error::input(printable(error.to_string().trim_end())))?;
         protocol.hypothesis = printable(protocol.hypothesis.trim());

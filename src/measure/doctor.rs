@@ -1,5 +1,6 @@
 //! What a stranger's GPU is, and whether teem is right on it.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Instant;
 
@@ -51,11 +52,19 @@ struct Check {
 }
 
 impl Diagnosis {
-    /// Runs every check, even after one fails, and tells `progress` the name of each.
-    pub fn take(options: &GpuOptions, gpu: &Gpu, progress: impl Fn(&str)) -> Result<Self> {
-        let mut checks = Vec::new();
+    /// Runs every check, even after one fails, and tells `progress` the name of each. After a
+    /// `Break` the rest are left out.
+    pub fn take(
+        options: &GpuOptions,
+        gpu: &Gpu,
+        progress: impl Fn(&str) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let (mut checks, mut is_complete) = (Vec::new(), true);
         let mut check = |name: &str, wrong_answers: &dyn Fn() -> Result<u64>| {
-            progress(name);
+            is_complete &= progress(name).is_continue();
+            if !is_complete {
+                return;
+            }
             let started = Instant::now();
             let failure = match wrong_answers() {
                 Ok(0) => None,
@@ -112,13 +121,17 @@ impl Diagnosis {
             },
             tuning: gpu.tuning(),
             worlds,
-            passed: checks.iter().all(|check| check.passed),
+            passed: is_complete && checks.iter().all(|check| check.passed),
             checks,
         })
     }
 
+    fn has_failures(&self) -> bool {
+        self.checks.iter().any(|check| !check.passed)
+    }
+
     pub fn verdict(&self) -> Result<()> {
-        if self.passed {
+        if !self.has_failures() {
             return Ok(());
         }
         Err(Error::gpu(format!(
@@ -153,9 +166,12 @@ impl Diagnosis {
                 failure.as_ref().map_or("ok".to_owned(), |failure| format!("FAILED: {failure}"));
             lines.push(format!("  {name:<22}{seconds:>5.1} s  {outcome}"));
         }
-        lines.push(
-            if self.passed { "\nEvery check passed." } else { "\nSome checks FAILED." }.to_owned(),
-        );
+        let conclusion = match (self.passed, self.has_failures()) {
+            (true, _) => "Every check passed.",
+            (_, true) => "Some checks FAILED.",
+            _ => "Interrupted: not every check ran.",
+        };
+        lines.push(format!("\n{conclusion}"));
         lines.join("\n")
     }
 }

@@ -48,6 +48,10 @@ impl Page {
         self.push(&element("p", text))
     }
 
+    pub fn warnings(&mut self, warnings: &[String]) -> &mut Self {
+        warnings.iter().fold(self, |page, warning| page.paragraph(&format!("Warning: {warning}")))
+    }
+
     /// Someone else's words.
     pub fn quote(&mut self, text: &str) -> &mut Self {
         self.push(&element("blockquote", text))

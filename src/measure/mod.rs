@@ -2,10 +2,12 @@
 
 mod bare;
 pub mod bench;
+pub mod cautions;
 pub mod census_csv;
 pub mod chart;
 pub mod doctor;
 pub mod html;
+mod resume;
 mod self_check;
 mod step_times;
 pub mod stress;
@@ -13,6 +15,7 @@ mod timings_csv;
 mod trace;
 
 pub use census_csv::CensusCsv;
+pub use resume::Verdict;
 pub use step_times::{Percentiles, StepTimes};
 pub use timings_csv::TimingsCsv;
 pub use trace::Trace;

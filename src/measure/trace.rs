@@ -1,42 +1,81 @@
 //! Timings as a trace for Perfetto or `chrome://tracing`, written as they come.
 
-use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::resume::Verdict;
 use crate::error::{Error, Result};
+use crate::files::Log;
 use crate::gpu::Adapter;
 use crate::simulation::StepTiming;
 
+/// The first line. Each event then has a line, and all but the first start with their comma, so
+/// that a file which is cut after any line can be continued.
+const OPENING: &str = r#"{"displayTimeUnit":"ms","traceEvents":["#;
+const STEPS_TRACK: &str = "steps";
+
 pub struct Trace {
-    path: PathBuf,
-    out: BufWriter<File>,
+    out: BufWriter<Log>,
     tracks: Vec<&'static str>,
     /// The GPU's clock at the trace's zero.
     gpu_origin_ms: Option<f64>,
     last_step_end_ms: f64,
 }
 
+fn event_in(line: &str) -> Option<Value> {
+    serde_json::from_str(line.strip_prefix(',')?).ok()
+}
+
 impl Trace {
     pub fn create(path: &Path, adapter: &Adapter) -> Result<Self> {
-        let mut out = BufWriter::new(File::create(path).map_err(Error::file(path))?);
+        Self::new(Log::create(path)?, adapter)
+    }
+
+    /// Starts a trace in an empty file.
+    pub fn new(log: Log, adapter: &Adapter) -> Result<Self> {
+        let out = BufWriter::new(log);
+        let mut trace =
+            Self { out, tracks: Vec::new(), gpu_origin_ms: None, last_step_end_ms: 0.0 };
         let name = format!("teem on {adapter}");
         let process = json!({ "ph": "M", "name": "process_name", "pid": 1, "tid": 0, "args": { "name": name } });
-        write!(out, "{{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{process}")
-            .map_err(Error::file(path))?;
-        Ok(Self {
-            path: path.to_owned(),
-            out,
-            tracks: Vec::new(),
-            gpu_origin_ms: None,
-            last_step_end_ms: 0.0,
-        })
+        trace.line(format_args!("{OPENING}\n{process}")).map(|()| trace)
+    }
+
+    /// Goes on with a file that ends after a step.
+    pub fn append(log: Log) -> Result<Self> {
+        let last = log.lines()?.last().and_then(|(line, _)| event_in(&line)).unwrap_or_default();
+        let end_us: f64 = ["ts", "dur"].iter().filter_map(|key| last[key].as_f64()).sum();
+        let (out, tracks) = (BufWriter::new(log), vec![STEPS_TRACK]);
+        Ok(Self { out, tracks, gpu_origin_ms: None, last_step_end_ms: end_us / 1e3 })
+    }
+
+    /// Whether a trace of steps leads up to `step`.
+    pub fn judge(log: &Log, step: u64) -> Result<Verdict> {
+        let other_kind = Verdict::Foreign("it is not a trace that this teem's `run` wrote");
+        let mut lines = log.lines()?;
+        let is_trace = lines.next().is_some_and(|(first, _)| first == OPENING)
+            && lines.next().is_some_and(|(process, _)| process.ends_with('}'));
+        let mut events = lines.map_while(|(line, end)| Some((event_in(&line)?, end))).peekable();
+        if !is_trace || events.next().is_some_and(|(track, _)| track["args"]["name"] != STEPS_TRACK)
+        {
+            return Ok(other_kind);
+        }
+        let steps = std::iter::from_fn(|| {
+            let (event, end) = events.next()?;
+            let stages = std::iter::from_fn(|| events.next_if(|(next, _)| next["name"] != "step"));
+            Some((event["args"]["step"].as_u64()?, stages.last().map_or(end, |(_, end)| end)))
+        });
+        Ok(Verdict::of_steps(steps, step))
+    }
+
+    fn line(&mut self, text: std::fmt::Arguments<'_>) -> Result<()> {
+        writeln!(self.out, "{text}").map_err(Error::file(self.out.get_ref().path()))
     }
 
     fn event(&mut self, event: &Value) -> Result<()> {
-        write!(self.out, ",\n{event}").map_err(Error::file(&self.path))
+        self.line(format_args!(",{event}"))
     }
 
     /// Adds a slice to a track. Slices of one track nest or follow each other.
@@ -70,20 +109,25 @@ impl Trace {
         self.last_step_end_ms = start + timing.ms;
         let source = super::timing_source(timing.stages.is_some());
         self.span(
-            "steps",
+            STEPS_TRACK,
             "step",
             start,
             timing.ms,
             json!({ "step": timing.step, "timing_source": source }),
         )?;
         for (name, ms) in stage_names.iter().zip(timing.stages.iter().flatten()) {
-            self.span("steps", name, start, *ms, json!({}))?;
+            self.span(STEPS_TRACK, name, start, *ms, json!({}))?;
             start += ms;
         }
         Ok(())
     }
 
+    pub fn flush(&mut self) -> Result<()> {
+        self.out.flush().map_err(Error::file(self.out.get_ref().path()))
+    }
+
     pub fn finish(mut self) -> Result<()> {
-        writeln!(self.out, "\n]}}").and_then(|()| self.out.flush()).map_err(Error::file(&self.path))
+        self.line(format_args!("]}}"))?;
+        self.flush()
     }
 }

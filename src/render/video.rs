@@ -11,6 +11,15 @@ use crate::error::{Error, Result};
 use crate::files;
 
 const FRAMES_PER_SECOND: &str = "60";
+/// Players want even sides.
+const PAD: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2";
+/// Older versions of ffmpeg take the tags from the flags, and newer ones from the filter.
+const BT709_FILTERS: &str = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+    setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+const BT709_FLAGS: &str =
+    "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709";
+/// Formats in which ffmpeg writes no colour tags, and which players therefore take for BT.601.
+const UNTAGGED: &[&str] = &["asf", "avi", "flv", "gif", "mpeg", "mpg", "ogv", "webp", "wmv", "y4m"];
 
 pub struct Video {
     path: PathBuf,
@@ -21,8 +30,8 @@ pub struct Video {
 
 struct Encoder {
     ffmpeg: Child,
-    /// Takes the path's place once it is complete.
-    partial: tempfile::TempPath,
+    /// Takes the path's place once it is complete. Stdout has none.
+    partial: Option<tempfile::TempPath>,
     messages: std::fs::File,
 }
 
@@ -30,9 +39,18 @@ fn frame_path(folder: &Path, frame: u64) -> PathBuf {
     folder.join(format!("frame-{frame:06}.png"))
 }
 
+fn holds_frames(folder: &Path) -> bool {
+    let is_frame = |name: &str| {
+        let number = name.strip_prefix("frame-").and_then(|rest| rest.strip_suffix(".png"));
+        number.is_some_and(|number| number.len() >= 6 && matches!(number.parse::<u64>(), Ok(1..)))
+    };
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| is_frame(&entry.file_name().to_string_lossy()))
+}
+
 impl Video {
     pub fn is_folder(path: &Path) -> bool {
-        path.is_dir() || path.extension().is_none()
+        !files::is_stdout(path) && (path.is_dir() || path.extension().is_none())
     }
 
     pub fn check_encoder() -> Result<()> {
@@ -50,7 +68,7 @@ impl Video {
             });
         }
         let first = frame_path(path, 1);
-        if first.exists() {
+        if holds_frames(path) {
             return Err(Error::input(format!(
                 "{} already holds frames; empty it, or name another folder",
                 path.display()
@@ -70,6 +88,10 @@ impl Video {
         Ok(Self { path: path.to_owned(), frames: 0, encoder: encoder.map_err(Error::file(path))? })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.frames == 0
+    }
+
     pub fn write(&mut self, image: &Image) -> Result<()> {
         self.frames += 1;
         match self.encoder.as_mut().and_then(|encoder| encoder.ffmpeg.stdin.as_mut()) {
@@ -80,49 +102,84 @@ impl Video {
 
     /// After a failed write, this has ffmpeg's own account of it.
     pub fn finish(self) -> Result<()> {
-        self.encoder.map_or(Ok(()), |e| e.finish(&self.path)).map_err(Error::file(&self.path))
+        let finish = |encoder: Encoder| encoder.finish(&self.path, self.frames);
+        self.encoder.map_or(Ok(()), finish).map_err(Error::file(&self.path))
     }
 }
 
 impl Encoder {
     fn start(path: &Path, size: UVec2) -> std::io::Result<Self> {
-        let suffix = format!(".{}", path.extension().unwrap_or_default().to_string_lossy());
-        // Its path is absolute, so it cannot be taken for an option or a protocol.
-        let partial = files::partial_file(path, &suffix)?.into_temp_path();
+        let format = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let partial = || files::partial_file(&files::destination(path), &format!(".{format}"));
+        let partial = (!files::is_stdout(path)).then(partial).transpose()?;
+        let partial = partial.map(tempfile::NamedTempFile::into_temp_path);
         let messages = tempfile::tempfile()?;
         let mut command = Command::new("ffmpeg");
         command
             .args(["-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba"])
             .args(["-video_size", &format!("{}x{}", size.x, size.y)])
             .args(["-framerate", FRAMES_PER_SECOND, "-i", "-"])
-            // Players want even sides and this pixel format.
-            .args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-crf", "18"])
-            .arg(&partial)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(messages.try_clone()?);
+            .args(["-pix_fmt", "yuv420p", "-crf", "18"]);
+        if UNTAGGED.contains(&format.as_str()) {
+            command.args(["-vf", PAD]);
+        } else {
+            command.args(["-vf", &format!("{PAD},{BT709_FILTERS}")]).args(BT709_FLAGS.split(' '));
+        }
+        match &partial {
+            // Its path is absolute, so it cannot be taken for an option or a protocol.
+            Some(partial) => command.arg(partial).stdout(Stdio::null()),
+            // In fragments, as a pipe cannot be rewound to write the index.
+            None => command.args(["-f", "mp4", "-movflags", "frag_keyframe+empty_moov", "pipe:1"]),
+        };
+        command.stdin(Stdio::piped()).stderr(messages.try_clone()?);
         // Ctrl-C must reach only teem, which then ends the video in good order.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
         {
-            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-            std::os::windows::process::CommandExt::creation_flags(
-                &mut command,
-                CREATE_NEW_PROCESS_GROUP,
-            );
+            // A console of its own, so that it also outlasts the closing of teem's.
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         }
         Ok(Self { ffmpeg: command.spawn()?, partial, messages })
     }
 
-    fn finish(mut self, path: &Path) -> std::io::Result<()> {
-        if self.ffmpeg.wait()?.success() {
-            return self.partial.persist(path).map_err(|failure| failure.error);
+    fn finish(mut self, path: &Path, frames: u64) -> std::io::Result<()> {
+        let status = self.ffmpeg.wait()?;
+        if frames == 0 {
+            return Err(std::io::Error::other("there was no frame to write"));
+        }
+        if status.success() {
+            let persist = |partial: tempfile::TempPath| partial.persist(files::destination(path));
+            return self.partial.map_or(Ok(()), persist).map_err(|failure| failure.error);
         }
         let mut said = Vec::new();
         self.messages.rewind()?;
         self.messages.take(2000).read_to_end(&mut said)?;
         let said = String::from_utf8_lossy(&said);
         Err(std::io::Error::other(format!("ffmpeg failed: {}", said.trim())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_colour_plays_as_it_was_drawn() {
+        let (folder, green) = (tempfile::tempdir().unwrap(), [40, 220, 60, 255]);
+        for name in ["tagged.mp4", "untagged.avi"] {
+            let path = folder.path().join(name);
+            let mut video = Video::create(&path, UVec2::splat(32)).unwrap();
+            video.write(&Image { width: 32, height: 32, rgba: green.repeat(32 * 32) }).unwrap();
+            video.finish().unwrap();
+            let mut player = Command::new("ffmpeg");
+            player.arg("-i").arg(&path).args(["-f", "rawvideo", "-pix_fmt", "rgba", "-"]);
+            let played = &player.output().unwrap().stdout[..4];
+            assert!(
+                played.iter().zip(green).all(|(a, b)| a.abs_diff(b) <= 4),
+                "{name}: {played:?}"
+            );
+        }
     }
 }

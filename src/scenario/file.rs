@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result};
+use crate::typos;
 
 pub struct Entry {
     pub key: String,
@@ -41,17 +42,13 @@ fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
-fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
+/// For any TOML file.
+pub fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
     let number = line_at(text, error.span().map_or(0, |span| span.start));
-    let line: String =
-        text.lines().nth(number - 1).unwrap_or_default().trim().chars().take(100).collect();
-    let has_decimal_comma =
-        line.as_bytes().windows(3).any(|w| matches!(w, [b'0'..=b'9', b',', b'0'..=b'9']));
-    let cause = if has_decimal_comma {
-        "write a decimal point, and no thousands separator"
-    } else {
-        error.message()
-    };
+    let line = text.lines().nth(number - 1).unwrap_or_default();
+    let cause = typos::cause(line.split('#').next().unwrap_or_default());
+    let cause = cause.as_deref().unwrap_or(error.message());
+    let line: String = line.trim().chars().take(100).collect();
     Error::input(format!("line {number}: cannot read {line:?}: {cause}"))
 }
 

@@ -9,6 +9,7 @@ mod tests;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use file::syntax_error;
 pub(crate) use parameter::{Declaration, Kind, Parameter};
 use serde_json::Value;
 
@@ -150,6 +151,21 @@ impl Scenario {
 
     pub(crate) fn blueprint_at(&self, scale: Scale) -> Result<Blueprint> {
         (self.world.blueprint)(self.nested_values(), scale)
+    }
+
+    /// What the world has to say about these settings. One that cannot run has its error instead.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let is_changed = |key| {
+            let (Ok(index), Ok(preset)) =
+                (self.declaration.index_of(key), Self::preset(self.preset))
+            else {
+                return false;
+            };
+            self.values[index] != preset.values[index]
+        };
+        let warnings = self.blueprint().map_or(Vec::new(), |blueprint| blueprint.warnings);
+        let applying = warnings.into_iter().filter(|w| w.if_changed.is_none_or(is_changed));
+        applying.map(|warning| warning.text).collect()
     }
 
     pub(crate) fn with_population(&self, population: u64) -> Self {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::typos;
 use crate::units::parse_count;
 use crate::worlds::World;
 
@@ -69,9 +70,66 @@ impl Declaration {
     }
 
     pub fn index_of(&self, key: &str) -> Result<usize> {
+        let found = self.parameters.iter().position(|parameter| parameter.key == key);
+        found.ok_or_else(|| self.why_unknown(key))
+    }
+
+    fn why_unknown(&self, key: &str) -> Error {
+        let (table, name) = key.rsplit_once('.').unwrap_or(("", key));
+        let tables = self.groups.iter().map(|(table, _)| table.as_str());
         let keys = self.parameters.iter().map(|parameter| parameter.key.as_str());
-        let found = keys.clone().position(|known| known == key);
-        found.ok_or_else(|| Error::unknown("key", key, keys.chain(["seed", "population"])))
+        let keys = keys.chain(["seed", "population"]);
+        let keys_in = |table: &str| -> Vec<_> {
+            keys.clone().filter(|key| key.rsplit_once('.').unwrap_or_default().0 == table).collect()
+        };
+        let namesakes: Vec<_> =
+            keys.clone().filter(|key| key.rsplit('.').next() == Some(name)).collect();
+        let is_table = |name: &str| tables.clone().any(|table| table == name);
+
+        if is_table(key) {
+            let keys = keys_in(key).join(", ");
+            return Error::input(format!(
+                "{key} is a table and takes no value; its keys are {keys}"
+            ));
+        }
+        if !table.is_empty() && !is_table(table) {
+            // A slip in the table's name alone has one answer, the whole key.
+            let is_slip = |meant: &&&str| strsim::damerau_levenshtein(meant, key) <= 2;
+            return match namesakes.iter().find(is_slip) {
+                Some(meant) => {
+                    Error::input(format!("unknown table '{table}'; did you mean '{meant}'?"))
+                }
+                None => Error::unknown("table", table, tables),
+            };
+        }
+        if namesakes.contains(&name) || (name == "description" && !table.is_empty()) {
+            return Error::input(format!(
+                "unknown key '{key}'; '{name}' is in no table, so in a file it comes before the first"
+            ));
+        }
+        match (&namesakes[..], table) {
+            ([], "") => Error::unknown("key", key, keys.clone()),
+            ([], _) => {
+                let names = keys_in(table);
+                let nearest =
+                    names.iter().min_by_key(|known| strsim::damerau_levenshtein(known, key));
+                match nearest
+                    .filter(|known| 2 * strsim::damerau_levenshtein(known, key) <= name.len())
+                {
+                    Some(meant) => {
+                        Error::input(format!("unknown key '{key}'; did you mean '{meant}'?"))
+                    }
+                    None => Error::input(format!(
+                        "unknown key '{key}'; [{table}] has {}",
+                        names.join(", ")
+                    )),
+                }
+            }
+            _ => Error::input(format!(
+                "unknown key '{key}'; did you mean '{}'?",
+                namesakes.join("' or '")
+            )),
+        }
     }
 }
 
@@ -113,11 +171,15 @@ impl Parameter {
             }
         };
         value.ok_or_else(|| {
-            Error::input(format!(
-                "{} = {text} is not valid; it must be {noun}{}",
-                self.key,
-                self.range()
-            ))
+            let unquoted = text.trim_matches(['"', '\'']);
+            let cause = if unquoted != text && self.parse(unquoted).is_ok() {
+                Some(format!("the quotes make it text, so write {unquoted} without them"))
+            } else {
+                typos::cause(text)
+            };
+            let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
+            let (key, range) = (&self.key, self.range());
+            Error::input(format!("{key} = {text} is not valid{cause}; it must be {noun}{range}"))
         })
     }
 }

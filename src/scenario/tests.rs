@@ -1,4 +1,5 @@
 use super::{Kind, Scenario};
+use crate::testing::scenario;
 
 fn error(toml: &str) -> String {
     Scenario::from_toml(toml).unwrap_err().to_string()
@@ -38,7 +39,7 @@ fn what_show_prints_is_the_same_scenario_and_is_not_scaled_twice() {
 #[test]
 fn errors_name_the_line_the_key_the_value_and_the_range() {
     let with = |line: &str| error(&format!("preset = 'primordial'\n\n{line}"));
-    for value in ["2", "-0.1", "nan", "inf", "\"0.5\"", "true", "[0.5]"] {
+    for value in ["2", "-0.1", "nan", "inf", "\"high\"", "true", "[0.5]"] {
         let expected = format!(
             "line 3: mutation.rate = {value} is not valid; it must be a number from 0 to 1"
         );
@@ -59,6 +60,54 @@ fn errors_name_the_line_the_key_the_value_and_the_range() {
 }
 
 #[test]
+fn errors_name_the_cause_and_suggest_nothing_unrelated() {
+    for (lines, cause) in [
+        ("mutation.rate = \"0.35\"", "the quotes make it text, so write 0.35 without them"),
+        ("predation.food_chain = 'true'", "so write true without them"),
+        ("mutation.rate = \u{2212}0.35", "U+2212, a typographic minus sign"),
+        ("description = \u{201c}mine\u{201d}", "U+201C, a curly quote"),
+        ("[weather]\nrate = 1", "unknown table 'weather'; the choices are world, founders"),
+        ("[mutaton]\nrate = 1", "unknown table 'mutaton'; did you mean 'mutation.rate'?"),
+        ("[mutation]\nseed = 1", "'seed' is in no table"),
+        ("[mutation]\ncolour = 1", "[mutation] has mutation.rate, "),
+        ("[world]\nspawn_rate = 1", "did you mean 'food.spawn_rate'?"),
+        ("mutation = 0.3", "mutation is a table"),
+    ] {
+        let error = error(&format!("preset = 'primordial'\n{lines}"));
+        assert!(error.contains(cause), "{error}");
+    }
+    let mut scenario = Scenario::preset("primordial").unwrap();
+    for key in ["mutation.rate", "seed"] {
+        assert!(scenario.set(key, "\u{2212}1").unwrap_err().to_string().contains("U+2212"));
+    }
+}
+
+#[test]
+fn a_world_warns_of_what_it_does_not_take_as_asked() {
+    for preset in Scenario::preset_names() {
+        for settings in ["", "population=200", "population=10M"] {
+            assert_eq!(scenario(preset, settings).warnings(), [""; 0], "{preset} {settings}");
+        }
+    }
+    for (preset, settings, warning) in [
+        ("circles", "population=200 width=5", "width has no effect, because population"),
+        ("craigles", "population=200 world.founders=5", "world.founders has no effect"),
+        ("craigles", "population=200 world.cap=500", "world.cap has no effect"),
+        ("primordial", "population=200 founders.count=500", "founders.count has no effect"),
+        ("primordial", "world.capacity=1000", "grew from 1,000 (world.capacity) to 2,500"),
+        ("primordial", "world.width=1e5 population=1M", "2,000,000 wide, past the limit"),
+    ] {
+        let warnings = scenario(preset, settings).warnings();
+        assert!(matches!(&warnings[..], [only] if only.contains(warning)), "{warnings:?}");
+    }
+    for world in ["primordial", "craigles", "island"] {
+        let mut scenario = scenario(world, "");
+        scenario.scale.start_rows = Some(5000);
+        assert!(scenario.warnings()[0].contains("to 5,000 to hold the founders"), "{world}");
+    }
+}
+
+#[test]
 fn files_as_editors_save_them_give_the_same_scenario() {
     let clean =
         "preset = \"primordial\"\nseed = 4\n[mutation]\nrate = 1.0\n[founders]\nspecies = 3\n";
@@ -72,7 +121,6 @@ fn files_as_editors_save_them_give_the_same_scenario() {
         clean.replace('\n', "\r").into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(clean, u16::to_le_bytes),
         [b"# caf\xe9\n", clean.as_bytes()].concat(),
         clean.replace(" = ", "\t=\t").replace("1.0", "1").replace('3', "3.0").into_bytes(),
         clean.to_uppercase().into_bytes(),
@@ -80,10 +128,12 @@ fn files_as_editors_save_them_give_the_same_scenario() {
     let expected = Scenario::from_toml(clean).unwrap().to_toml();
     for bytes in variants {
         assert_eq!(
-            Scenario::from_toml(&crate::files::decode(bytes).unwrap()).unwrap().to_toml(),
+            Scenario::from_toml(&crate::files::decode(&bytes).unwrap()).unwrap().to_toml(),
             expected
         );
     }
+    let unmarked = crate::files::decode(&utf16(clean, u16::to_le_bytes)).unwrap_err();
+    assert!(unmarked.to_string().contains("UTF-16 with no byte order mark"));
     assert!(error(&clean.replace("1.0", "0,5")).contains("decimal point"));
     assert!(
         error(&format!("{clean}SPECIES = 4")).contains("line 7: founders.species is set twice")

@@ -17,19 +17,13 @@ pub fn fitting_blueprint(gpu: &Gpu, scenario: &Scenario) -> Result<(Blueprint, V
     if needed.fits(room) {
         return Ok((blueprint, buffers));
     }
-    let limit = if needed.largest > room.largest {
-        format!("the adapter binds at most {} in one buffer", byte_size(room.largest))
-    } else {
-        format!(
-            "it needs {} more GPU memory than the budget of {} (--gpu-memory sets it)",
-            byte_size(needed.total - room.total),
-            byte_size(room.total)
-        )
-    };
+    let largest = largest_population(scenario, room)?;
+    let first_over = scenario.with_population(largest.map_or(0, |largest| largest + 1));
+    let limit = binding_limit(needed, Footprint::of(&first_over.blueprint()?.buffers()?), room);
     let asked = scenario.scale.start_rows.map(u64::from).or(scenario.scale.population);
     let subject =
         asked.map_or("this world".to_owned(), |n| format!("a population of {}", grouped(n)));
-    let advice = match largest_population(scenario, room)? {
+    let advice = match largest {
         Some(largest) => format!("The largest population that fits is {largest}"),
         None => "Not even the base world fits".to_owned(),
     };
@@ -37,6 +31,19 @@ pub fn fitting_blueprint(gpu: &Gpu, scenario: &Scenario) -> Result<(Blueprint, V
         "{subject} does not fit on {}: {limit}. {advice}.",
         gpu.adapter().name
     )))
+}
+
+/// Why `needed` does not fit. It may pass both limits, and the one that binds is then the one that
+/// stops `first_over`, the smallest population that is too large.
+pub fn binding_limit(needed: Footprint, first_over: Footprint, room: Footprint) -> String {
+    if needed.largest > room.largest && needed.total.min(first_over.total) <= room.total {
+        return format!("the adapter binds at most {} in one buffer", byte_size(room.largest));
+    }
+    format!(
+        "it needs {} more GPU memory than the budget of {} (--gpu-memory sets it)",
+        byte_size(needed.total.saturating_sub(room.total)),
+        byte_size(room.total)
+    )
 }
 
 /// The largest `population` at which the scenario fits in `room`, if any does.

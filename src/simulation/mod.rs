@@ -26,7 +26,7 @@ pub(crate) use source::Source;
 use start::Start;
 
 use crate::engine::clock::{self, Clock};
-use crate::engine::{Population, Roster, random, state_hash};
+use crate::engine::{Population, random, state_hash};
 use crate::error::{Error, Result};
 use crate::files::read_text;
 use crate::gpu::{Gpu, Memory};
@@ -56,32 +56,25 @@ impl Simulation {
     }
 
     /// As [`Self::new`], with founders from a CSV file such as [`Agents::save_csv`] writes.
-    /// Only the position is required. Also returns the headings that name no field of this world.
+    /// Only the position is required. Also returns the warnings about the file.
     pub(crate) fn with_founders(
         gpu: &Gpu,
         scenario: &Scenario,
         csv: impl AsRef<Path>,
     ) -> Result<(Self, Vec<String>)> {
         let (csv, blueprint) = (csv.as_ref(), scenario.blueprint()?);
-        let start = read_text(csv, start::MOST_BYTES)
-            .and_then(|text| Start::parse(&text, blueprint.agents()));
+        let start =
+            read_text(csv, start::MOST_BYTES).and_then(|text| Start::parse(&text, &blueprint));
         let start = start.map_err(|error| error.at(csv.display()))?;
         let mut scenario = scenario.clone();
         scenario.scale.start_rows = Some(start.rows);
-        Ok((Self::found(gpu, scenario, Some(&start))?, start.ignored))
+        Ok((Self::found(gpu, scenario, Some(&start))?, start.warnings))
     }
 
     fn found(gpu: &Gpu, scenario: Scenario, start: Option<&Start>) -> Result<Self> {
         let simulation = Self::founded_at(gpu, scenario, 0)?;
         if let Some(start) = start {
-            let (agents, memory) = (simulation.blueprint.agents(), &simulation.memory);
-            let mut columns = agents.read_columns(memory)?;
-            start.overwrite(agents, &mut columns);
-            agents.write_columns(memory, &columns)?;
-            agents.write_roster(
-                memory,
-                Roster { next_id: start.next_id(agents), ..agents.founding_roster() },
-            )?;
+            start.apply(&simulation.blueprint, &simulation.memory)?;
         }
         simulation.memory.flush().map(|()| simulation)
     }
@@ -128,7 +121,12 @@ impl Simulation {
             })
         };
         let populations = self.blueprint.populations.iter().map(save).collect::<Result<_>>()?;
-        Ok(Snapshot { scenario: self.scenario.clone(), step: self.runner.begun(), populations })
+        Ok(Snapshot {
+            scenario: self.scenario.clone(),
+            step: self.runner.begun(),
+            populations,
+            census_row: None,
+        })
     }
 
     /// Changes a parameter from the next step on, as [`Scenario::set`] does. One that needs a

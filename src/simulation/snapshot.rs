@@ -28,6 +28,8 @@ pub struct Snapshot {
     pub(crate) step: u64,
     /// In the blueprint's order.
     pub(crate) populations: Vec<SavedPopulation>,
+    /// The last row that the run's census table had, by which a resumed run knows that table.
+    pub(crate) census_row: Option<String>,
 }
 
 #[derive(Clone)]

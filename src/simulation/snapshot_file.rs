@@ -29,6 +29,8 @@ struct Header {
     start_rows: Option<u32>,
     step: u64,
     populations: Vec<PopulationHeader>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census_row: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +104,7 @@ pub fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) ->
         start_rows: snapshot.scenario.scale.start_rows,
         step: snapshot.step,
         populations: populations().enumerate().map(describe).collect(),
+        census_row: snapshot.census_row.clone(),
     })?;
 
     out.write_all(MAGIC)?;
@@ -197,7 +200,8 @@ pub(super) fn read_body(body: &mut impl Read) -> Result<Snapshot> {
     }
     let saved = header.populations.iter().enumerate();
     let populations = saved.map(|(index, saved)| read_population(body, saved, &blueprint, index));
-    Ok(Snapshot { populations: populations.collect::<Result<_>>()?, scenario, step: header.step })
+    let populations = populations.collect::<Result<_>>()?;
+    Ok(Snapshot { populations, scenario, step: header.step, census_row: header.census_row })
 }
 
 fn read_population(

@@ -17,15 +17,19 @@ pub enum Source {
 impl Source {
     /// A preset's name, a `.teem` file or a scenario file.
     pub fn open(name: &Path) -> Result<Self> {
-        let text = name.to_string_lossy();
-        let is_preset = Scenario::preset_names().any(|preset| preset == text);
-        if is_preset || (name.extension().is_none() && !name.exists()) {
-            Scenario::preset(&text).map(Self::Fresh)
+        if Self::is_preset(name) {
+            Scenario::preset(&name.to_string_lossy()).map(Self::Fresh)
         } else if snapshot_file::is_meant(name) {
             Snapshot::load(name).map(Self::Saved)
         } else {
             Scenario::from_file(name).map(Self::Fresh)
         }
+    }
+
+    /// Whether `name` is taken for a preset and not for a file.
+    pub fn is_preset(name: &Path) -> bool {
+        Scenario::preset_names().any(|preset| name.as_os_str() == preset)
+            || (name.extension().is_none() && !name.exists())
     }
 
     pub fn scenario(&self) -> &Scenario {

@@ -1,6 +1,6 @@
 //! Everything that a world asks of the GPU, as plain data.
 
-use super::Interaction;
+use super::{Interaction, Warning};
 use crate::engine::census::Survey;
 use crate::engine::{Population, clock, neighbours, state_hash};
 use crate::error::Result;
@@ -15,10 +15,13 @@ pub struct Blueprint {
     pub causes: &'static [&'static str],
     /// Runs once, at step 0, when each roster holds its founders as newcomers.
     pub founding: Vec<Kernel>,
+    /// Where a start file may leave out `y`: sets it, for each live agent, from `x` and `z`.
+    pub grounding: Option<Kernel>,
     /// One step.
     pub stages: Vec<Stage>,
     pub view: View,
     pub interaction: Interaction,
+    pub warnings: Vec<Warning>,
 }
 
 /// A named and timed part of a step.
@@ -49,7 +52,8 @@ impl Blueprint {
             [Survey(self.agents()).kernels(), state_hash::kernels(&self.populations)].concat();
         let asked_for = self.interaction.kernels();
         let probes: Vec<_> = probes.into_iter().chain(asked_for).collect();
-        let kernels = self.founding.iter().chain(self.step_kernels()).chain(&probes);
+        let founding = self.founding.iter().chain(&self.grounding);
+        let kernels = founding.chain(self.step_kernels()).chain(&probes);
         let kernels = kernels.flat_map(Kernel::variants);
         let compute: Result<Vec<_>> = kernels.map(|kernel| kernel.shader(launch)).collect();
         let markers = [self.interaction.markers().shader(launch)?];

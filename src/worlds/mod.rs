@@ -13,6 +13,7 @@ pub mod probe;
 mod scale;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 pub use blueprint::{Blueprint, Stage};
 pub use interaction::Interaction;
@@ -21,6 +22,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use warnings::Warning;
 
 use crate::error::{Error, Result};
 

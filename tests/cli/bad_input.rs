@@ -40,7 +40,12 @@ fn a_population_that_cannot_fit_is_refused_with_the_largest_that_does() {
         "run circles --population 1M --gpu-memory 10MB",
         &["--gpu-memory", "largest population"],
     );
-    folder.refuses("stress --population 1e12", &["largest population that fits is"]);
+    folder.refuses("run circles --population 1e9 --gpu-memory 64MB", &["the budget of 64.00 MB"]);
+    folder.refuses("run circles --population 1e9 --gpu-memory 900GB", &["in one buffer"]);
+    folder.refuses(
+        "stress --population 1e12 --gpu-memory 64MB",
+        &["the budget of 64.00 MB", "largest population that fits is"],
+    );
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod bad_input;
 mod faults;
 mod instruments;
 mod lab;
+mod outputs;
+mod resume;
 mod run;
 mod video;
 #[cfg(all(target_os = "linux", feature = "window"))]

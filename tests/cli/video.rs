@@ -4,17 +4,31 @@ use super::*;
 
 const RUN: &str = "run circles --set width=4 --seed 1 --steps 6 --size 65x47";
 
+/// What ffprobe says of these entries of a video's stream.
+pub fn probe(video: &Path, entries: &str) -> String {
+    let mut probe = Command::new("ffprobe");
+    probe.args("-v error -count_frames -of csv=p=0 -show_entries".split(' '));
+    stdout(probe.arg(format!("stream={entries}")).arg(video)).trim().to_owned()
+}
+
+#[test]
+fn a_run_too_short_for_a_frame_gets_one_and_it_is_tagged() {
+    let folder = Folder::new();
+    folder.output(&format!("{RUN} --video short.mp4 --video-every 10"));
+    let piped = folder.command(&format!("{RUN} --video - --video-every 10")).output().unwrap();
+    folder.write("piped.mp4", piped.stdout);
+    for name in ["short.mp4", "piped.mp4"] {
+        let entries = "color_range,color_space,color_transfer,color_primaries,nb_read_frames";
+        assert_eq!(probe(&folder.path(name), entries), "tv,bt709,bt709,bt709,1");
+    }
+}
+
 #[test]
 fn ffmpeg_gets_a_frame_per_step_and_the_run_is_the_same() {
     let folder = Folder::new();
     let filmed = folder.json(&format!("{RUN} --video=-out.mp4"));
     assert_eq!(filmed["state_hash"], folder.json(RUN)["state_hash"]);
-    let mut probe = Command::new("ffprobe");
-    probe.args(
-        "-v error -count_frames -of csv -show_entries stream=width,height,nb_read_frames"
-            .split(' '),
-    );
-    assert_eq!(stdout(probe.arg(folder.path("-out.mp4"))).trim(), "stream,66,48,6");
+    assert_eq!(probe(&folder.path("-out.mp4"), "width,height,nb_read_frames"), "66,48,6");
 
     folder.write("old.xyz", "kept");
     fails(&mut folder.command(&format!("{RUN} --video old.xyz")), 1, &["ffmpeg failed"]);

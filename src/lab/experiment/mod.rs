@@ -44,6 +44,8 @@ pub struct Outcome {
     treatment: Scenario,
     pub start: Figures,
     pairs: Vec<Pair>,
+    /// What the world says about the scenario.
+    warnings: Vec<String>,
 }
 
 /// Runs each pair from `state`, in which the warm-up is over. If `watch` stops that, the outcome
@@ -61,6 +63,7 @@ pub fn run(gpu: &Gpu, state: &Snapshot, protocol: &Protocol, watch: Watch<'_>) -
         treatment: protocol.treatment(&state.scenario)?,
         start,
         pairs: Vec::new(),
+        warnings: state.scenario.warnings(),
     };
     for replicate in 0..protocol.replicates {
         // The first pair keeps the world's own seed: its control is what would have happened.
@@ -118,7 +121,7 @@ impl Outcome {
     /// What a reader must know to judge the effects.
     pub fn cautions(&self) -> Vec<String> {
         let (done, planned) = (self.pairs.len(), self.protocol.replicates as usize);
-        let mut cautions = Vec::new();
+        let mut cautions = self.warnings.clone();
         if done < planned {
             cautions.push(format!("Only {done} of {planned} replicates ran."));
         }

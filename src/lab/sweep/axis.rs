@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::scenario::Kind;
 use crate::simulation::Source;
+use crate::typos;
 use crate::units::parse_count;
 
 const MOST_VALUES: u64 = 10_000;
@@ -63,7 +64,8 @@ fn expand(item: &str, is_whole: bool) -> Result<Vec<String>> {
     let number = |text: &str| {
         let plain = text.trim().replace('_', "").parse().ok().filter(|n: &f64| n.is_finite());
         let number = plain.or_else(|| Some(parse_count(text).ok()? as f64));
-        number.ok_or_else(|| Error::input(format!("'{text}' is not a number")))
+        let cause = typos::cause(text).map_or(String::new(), |cause| format!(": {cause}"));
+        number.ok_or_else(|| Error::input(format!("'{text}' is not a number{cause}")))
     };
     let (low, high, count) = (number(low)?, number(high)?, parse_count(count)?);
     if !(2..=MOST_VALUES).contains(&count) {

@@ -4,6 +4,7 @@ mod axis;
 mod report;
 mod store;
 mod table;
+mod warnings;
 
 use std::path::Path;
 use std::str::FromStr;
@@ -15,6 +16,7 @@ pub use store::{REPORT, TABLE};
 use super::Watch;
 use super::figures::record;
 use crate::error::{Error, Result};
+use crate::files::Claims;
 use crate::gpu::Gpu;
 use crate::simulation::Source;
 use crate::units::grouped;
@@ -47,23 +49,30 @@ pub struct Sweep {
     axes: Vec<Varied>,
     seeds: usize,
     steps: u64,
+    shard: Shard,
     store: Store,
+    /// What the world says about the settings.
+    pub warnings: Vec<String>,
 }
 
 /// What the folder holds.
 pub struct Tally {
     pub finished: usize,
     pub failed: usize,
+    /// The limits that the runs met.
+    pub cautions: Vec<String>,
 }
 
 impl Sweep {
-    /// Checks every value, then opens the folder.
+    /// Checks every value, then opens the folder, adding its files to `claims`.
     pub fn open(
         source: Source,
         vary: &[String],
         seeds: u64,
         steps: u64,
+        shard: Option<Shard>,
         folder: &Path,
+        claims: Claims,
     ) -> Result<Self> {
         let mut axes: Vec<Varied> = Vec::new();
         for text in vary {
@@ -78,8 +87,12 @@ impl Sweep {
             let (runs, most) = (grouped(runs), grouped(MOST_RUNS));
             return Err(Error::input(format!("that is {runs} runs; a sweep has at most {most}")));
         }
-        let store = Store::open(folder, &source, steps)?;
-        Ok(Self { source, axes, seeds: seeds as usize, steps, store })
+        let shard = shard.unwrap_or(Shard { number: 1, count: 1 });
+        let share = format!("shard-{}-of-{}", shard.number, shard.count);
+        let store = Store::open(folder, &source, steps, &share, claims)?;
+        let seeds = seeds as usize;
+        let sweep = Self { source, axes, seeds, steps, shard, store, warnings: Vec::new() };
+        Ok(Self { warnings: warnings::of_settings(&sweep), ..sweep })
     }
 
     pub fn runs(&self) -> usize {
@@ -109,9 +122,9 @@ impl Sweep {
         settings.join(" ")
     }
 
-    /// The runs of `shard`, or of all, that have not been done or that failed.
-    pub fn pending(&self, shard: Option<Shard>) -> Vec<usize> {
-        let Shard { number, count } = shard.unwrap_or(Shard { number: 1, count: 1 });
+    /// The runs of this shard that have not been done or that failed.
+    pub fn pending(&self) -> Vec<usize> {
+        let Shard { number, count } = self.shard;
         let is_done = |run: usize| {
             let record = self.store.read(&self.describe(run));
             matches!(record, Some(Record { ending: Ending::Ok { .. }, .. }))
@@ -155,11 +168,12 @@ impl Sweep {
         let records: Vec<_> = (0..self.runs()).filter_map(read).collect();
         let is_ok = |(_, record): &&(usize, Record)| matches!(record.ending, Ending::Ok { .. });
         let finished = records.iter().filter(is_ok).count();
+        let cautions = warnings::of_runs(self, &records);
         let written = [
             super::write_csv(&self.store.folder.join(TABLE), table::rows(self, &records)),
-            report::page(self, &records).save(&self.store.folder.join(REPORT)),
+            report::page(self, &records, &cautions).save(&self.store.folder.join(REPORT)),
         ];
         written.into_iter().collect::<Result<()>>()?;
-        Ok(Tally { finished, failed: records.len() - finished })
+        Ok(Tally { finished, failed: records.len() - finished, cautions })
     }
 }

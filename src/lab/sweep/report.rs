@@ -22,7 +22,7 @@ struct Finished<'a> {
     population: &'a [(u64, f64)],
 }
 
-pub fn page(sweep: &Sweep, records: &[(usize, Record)]) -> Page {
+pub fn page(sweep: &Sweep, records: &[(usize, Record)], cautions: &[String]) -> Page {
     let (mut finished, mut failures) = (Vec::new(), vec![texts(["run", "settings", "error"])]);
     for &(run, ref record) in records {
         match &record.ending {
@@ -46,6 +46,7 @@ pub fn page(sweep: &Sweep, records: &[(usize, Record)]) -> Page {
         sweep.seeds,
         sweep.seed_of(0)
     ));
+    page.warnings(&sweep.warnings).warnings(cautions);
     if failures.len() > 1 {
         limited_table(page.heading("Failed runs"), &failures);
     }

@@ -1,6 +1,6 @@
 //! A sweep's folder, which many processes may share.
 //!
-//! Nothing is locked and nothing is appended to, as neither is safe on a network file system. Each
+//! No result depends on a lock or on appending, as neither is safe on a network file system. Each
 //! run is one file, named after all that decides its result and renamed into place when complete.
 
 use std::io::{ErrorKind, Write};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::random::threefry;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Claims};
 use crate::lab::{Figures, prepare_folder};
 use crate::scenario::Scenario;
 use crate::simulation::Source;
@@ -49,6 +49,7 @@ pub enum Ending {
 pub struct Store {
     pub folder: PathBuf,
     manifest: Manifest,
+    _claims: Claims,
 }
 
 fn hash(from: u64, bytes: &[u8]) -> u64 {
@@ -71,9 +72,18 @@ fn start_hash(source: &Source) -> String {
 }
 
 impl Store {
-    /// Starts a sweep in `folder`, or joins the one that is there.
-    pub fn open(folder: &Path, source: &Source, steps: u64) -> Result<Self> {
-        prepare_folder(folder, &[TABLE, REPORT])?;
+    /// Starts a sweep in `folder`, or joins the one that is there. Only one process at a time may
+    /// do a `share` of it.
+    pub fn open(
+        folder: &Path,
+        source: &Source,
+        steps: u64,
+        share: &str,
+        mut claims: Claims,
+    ) -> Result<Self> {
+        files::make_folder(folder)?;
+        claims.work_in(folder, share)?;
+        [TABLE, REPORT].iter().try_for_each(|name| claims.shared_output(&folder.join(name)))?;
         prepare_folder(&folder.join(RUNS), &["run.json"])?;
         let given_seed = source.scenario().seed;
         let wanted = Manifest {
@@ -97,7 +107,7 @@ impl Store {
         } else if given_seed.is_some_and(|seed| seed != found.seed) {
             format!("with --seed {}", found.seed)
         } else {
-            return Ok(Self { folder: folder.to_owned(), manifest: found });
+            return Ok(Self { folder: folder.to_owned(), manifest: found, _claims: claims });
         };
         Err(Error::input(format!(
             "{} holds a sweep {difference}; repeat its command, or choose another --out",

@@ -45,6 +45,9 @@ pub struct Row {
     pub error: Option<String>,
     #[serde(flatten)]
     pub figures: Option<Figures>,
+    /// What the world says about this population.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -60,6 +63,7 @@ pub struct Figures {
     pub agent_steps_per_second: f64,
     pub candidates_per_agent: f64,
     pub sampled_agents: u64,
+    pub refused_births: u64,
     pub dispatches_per_step: usize,
     pub gpu_bytes: u64,
     pub state_hash: String,
@@ -111,11 +115,15 @@ impl Method<'_> {
                 population,
                 error: None,
                 figures: Some(self.time(simulation, population)?),
+                warnings: scenario.warnings(),
             }),
             // The device survives a refusal or a failed allocation, so the other rows can still run.
-            Err(error) if matches!(error, Error::Input(_)) || error.is_out_of_memory() => {
-                Ok(Row { population, error: Some(error.to_string()), figures: None })
-            }
+            Err(error) if matches!(error, Error::Input(_)) || error.is_out_of_memory() => Ok(Row {
+                population,
+                error: Some(error.to_string()),
+                figures: None,
+                warnings: Vec::new(),
+            }),
             Err(error) => Err(error),
         }
     }
@@ -181,6 +189,7 @@ impl Method<'_> {
             candidates_per_agent: (after.candidates - before.candidates) as f64
                 / agent_steps.max(1.0),
             sampled_agents: after.sampled_agents - before.sampled_agents,
+            refused_births: after.refused_births - before.refused_births,
             dispatches_per_step: simulation.blueprint.step_kernels().count(),
             gpu_bytes: simulation.memory.bytes(),
             state_hash: simulation.state_hash_text()?,

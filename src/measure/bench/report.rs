@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu, Tuning};
 use crate::measure::chart::{Axis, Chart, Series};
 use crate::measure::html::Page;
-use crate::measure::{Percentiles, text_table};
+use crate::measure::{Percentiles, cautions, text_table};
 use crate::scenario::Scenario;
 use crate::units::{byte_size, grouped};
 use crate::worlds::Published;
@@ -26,6 +26,7 @@ pub struct Results {
     pub adapter: Adapter,
     tuning: Tuning,
     results: Vec<Row>,
+    pub warnings: Vec<String>,
     #[serde(skip)]
     published: Vec<&'static Published>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +65,22 @@ fn spread(Percentiles { mean, p50, p95, p99, max }: Percentiles) -> impl Iterato
     [mean, p50, p95, p99, max].into_iter().map(ms)
 }
 
+/// The world's warnings, each once, and the cautions of each row.
+fn warnings(rows: &[Row]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for warning in rows.iter().flat_map(|row| &row.warnings) {
+        if !warnings.contains(warning) {
+            warnings.push(warning.clone());
+        }
+    }
+    for (row, figures) in rows.iter().filter_map(|row| Some((row, row.figures.as_ref()?))) {
+        let refused = cautions::refused_births(figures.refused_births);
+        let met = refused.into_iter().chain(cautions::sampled_agents(figures.sampled_agents));
+        warnings.extend(met.map(|text| format!("with {} agents, {text}", grouped(row.population))));
+    }
+    warnings
+}
+
 impl Results {
     pub fn new(gpu: &Gpu, scenario: &Scenario, method: Method<'_>, results: Vec<Row>) -> Self {
         let is_standard = scenario
@@ -87,6 +104,7 @@ impl Results {
             adapter: gpu.adapter().clone(),
             tuning: gpu.tuning(),
             published: published.collect(),
+            warnings: warnings(&results),
             results,
             target: None,
             baseline: Vec::new(),
@@ -268,7 +286,7 @@ impl Results {
         });
 
         let mut page = Page::new(&format!("teem bench {}", self.preset));
-        page.paragraph(&self.notes().join("\n"));
+        page.paragraph(&self.notes().join("\n")).warnings(&self.warnings);
         for (title, rows) in self.tables() {
             page.heading(&title).table(&rows);
         }

@@ -98,15 +98,17 @@ impl Rig {
     }
 
     pub fn new(gpu: &Gpu, case: Case, position: impl Fn(&Grid, u32) -> Vec3) -> Result<Self> {
-        let fits = |population| {
-            Ok(Footprint::of(&Plan::new(&Case { population, ..case }).buffers()?).fits(gpu.room))
+        let footprint = |population| -> Result<_> {
+            Ok(Footprint::of(&Plan::new(&Case { population, ..case }).buffers()?))
         };
-        if !fits(case.population)? {
+        let needed = footprint(case.population)?;
+        if !needed.fits(gpu.room) {
+            let largest = ceiling::largest_that(|n| Ok(footprint(n)?.fits(gpu.room)))?.unwrap_or(0);
             return Err(Error::input(format!(
-                "{} points do not fit on {}. The largest population that fits is {}.",
+                "{} points do not fit on {}: {}. The largest population that fits is {largest}.",
                 grouped(case.population),
                 gpu.adapter().name,
-                ceiling::largest_that(fits)?.unwrap_or(0)
+                ceiling::binding_limit(needed, footprint(largest + 1)?, gpu.room)
             )));
         }
         let plan = Plan::new(&case);

@@ -81,7 +81,7 @@ fn the_csv_reader_survives_mutation() {
     };
     fuzz("csv", first_rows, |world, bytes| {
         let (_, blueprint) = blueprints.iter().find(|(name, _)| *name == world).unwrap();
-        decode(bytes).and_then(|text| Start::parse(&text, blueprint.agents())).is_ok()
+        decode(&bytes).and_then(|text| Start::parse(&text, blueprint)).is_ok()
     });
 }
 

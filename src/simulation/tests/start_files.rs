@@ -1,10 +1,10 @@
 use super::{SMALL, world_names};
 use crate::error::Result;
 use crate::simulation::start::Start;
-use crate::testing::{scenario, start, start_from};
+use crate::testing::{assert_close, scenario, start, start_from};
 
 fn parse(world: &str, csv: &str) -> Result<Start> {
-    Start::parse(csv, scenario(world, "").blueprint().unwrap().agents())
+    Start::parse(csv, &scenario(world, "").blueprint().unwrap())
 }
 
 #[test]
@@ -42,6 +42,14 @@ fn files_as_spreadsheets_save_them_give_the_same_founders() {
         "\"x\",\"y\",\"species\"\n\"1\",1.5,2,1\n\"2\",30,4.25,0\n",
         " X , Y , Species \n 1.5 , 2.0 , 1.0 \n3e1, 4.25, 0\n",
         "My founders, with x\n\nx,y,species\n\n1.5,2,1\n,,\n30,4.25,0\n\n\n",
+        "# x,y,species\n1.5,2,1\n# the second\n30,4.25,0\n#1,2,3\n",
+        "# Made with x and y\n# x y species\n1.5e+00 2.0e+00 1.0e+00\n 30\t4.25   0\n",
+        "# x,y,species\n1.5 2 1\n30 4.25 0\n",
+        "# x y species\n1.5,2,1\n30,4.25,0\n",
+        "#,x,y,species\n#1,1.5,2,1\n#2,30,4.25,0\n",
+        "//X Y Species\n1,5 2 1\n30 4,25 0\n",
+        "\"x\" \"y\" \"species\"\n\"1\" 1.5 2 1\n\"2\" 30 4.25 0\n",
+        "x\ty\tspecies\n1,500\t2,000\t1\n30,000\t4,25\t0",
         "sep=;\nx;y;species;\n1.5;2;1;\n30;4.25;0;\n",
     ] {
         assert_eq!(
@@ -50,7 +58,60 @@ fn files_as_spreadsheets_save_them_give_the_same_founders() {
             "{variant}"
         );
     }
-    assert_eq!(parse("primordial", "x,y,enrgy\n1,2,3").unwrap().ignored, ["enrgy"]);
+}
+
+#[test]
+fn what_is_left_out_or_assumed_is_said() {
+    for (csv, warning) in [
+        ("x,y,enrgy\n1,2,3", "no field \"enrgy\""),
+        ("1 2", "read as x, y"),
+        ("id,x,y\n,m,m\n1,10,20", "line 2 of the start file looks like units"),
+        ("x,y,energy\n1,2,NA", "energy is missing in 1 of"),
+        ("x;y\n1,300;2", "x = '1,300' is read as a decimal"),
+        ("x\ty\n950,125\t2", "x = '950,125' is read as a decimal"),
+    ] {
+        let Start { rows, warnings, .. } = parse("primordial", csv).unwrap();
+        assert!(matches!(&warnings[..], [only] if only.contains(warning)), "{warnings:?}");
+        assert_eq!(rows, 1, "{csv}");
+    }
+    assert!(parse("primordial", "x,y\n#1,2").unwrap().warnings[0].contains("no rows"));
+}
+
+#[test]
+fn bare_points_are_positions() {
+    for text in
+        ["1.5 2.25 \u{2212}3\n4 5 6", "# a cloud\n1.5, 2.25, -3\n4, 5, 6", "1,5;2,25;-3\n4;5;6"]
+    {
+        let mut world = start_from("circles", "", text);
+        let found = ["x", "y", "z"].map(|axis| world.field(axis));
+        assert_eq!(found, [[1.5, 4.0], [2.25, 5.0], [-3.0, 6.0]], "{text}");
+    }
+}
+
+#[test]
+fn a_missing_cell_gets_what_a_founder_has() {
+    let founders = start_from("primordial", "", "x,y\n10,20\n30,40").field("energy");
+    let csv = "# species,x,y,energy,id,founder\n2,10,20,NA,,\n2,30,40,12,7,3";
+    let mut world = start_from("primordial", "", csv);
+    assert_eq!(world.field("energy"), [founders[0], 12.0]);
+    let found = ["species", "id", "founder"].map(|name| world.field(name));
+    assert_eq!(found, [[2.0, 2.0], [8.0, 7.0], [8.0, 3.0]]);
+}
+
+#[test]
+fn an_animal_without_a_height_stands_on_the_ground() {
+    let mut founded = start("island", "");
+    let [x, y, z] = ["x", "y", "z"].map(|axis| founded.field(axis));
+    let rows =
+        |row: &dyn Fn(usize) -> String| (0..20).rev().map(row).collect::<Vec<_>>().join("\n");
+    let ground: Vec<_> = y[..20].iter().rev().map(|y| *y as f32).collect();
+    let heights = |csv: String| -> Vec<_> {
+        start_from("island", "", &csv).field("y").iter().map(|y| *y as f32).collect()
+    };
+    let found = heights(format!("x,z\n{}", rows(&|i| format!("{},{}", x[i], z[i]))));
+    assert_close(&found, &ground, 1e-4);
+    let found = heights(format!("x,y,z\n0,29,0\n{}", rows(&|i| format!("{},,{}", x[i], z[i]))));
+    assert_close(&found, &[&[29.0], &ground[..]].concat(), 1e-4);
 }
 
 #[test]
@@ -65,7 +126,21 @@ fn a_bad_row_is_an_error_that_names_its_line() {
         ("circles", "x,y,z\n1,NaN,3", "line 2: y = 'NaN'"),
         ("circles", "x,y,z\n1,,3", "line 2: y = ''"),
         ("circles", "title\nx,y\n1,2", "line 2: the column z is missing"),
-        ("circles", "1,2,3\n4,5,6", "line 1: found no header"),
+        ("circles", "0,1,2,3\n1,4,5,6", "line 1: found no header"),
+        (
+            "circles",
+            "who,xcor,ycor\n0,10,20",
+            "line 1: found no header that names a position. The file has: who, xcor, ycor. This \
+             world needs x, y, z, and also takes neighbours, id.",
+        ),
+        ("primordial", "# x,z\n1,2", "line 1: the column y is missing. The file has: x, z."),
+        ("primordial", "x,y\n1,2\n#N/A,3", "line 3: x = '#N/A'"),
+        ("primordial", "x,y\n1,2\nm,m", "line 3: x = 'm'"),
+        ("primordial", "x\ty\n1,300\t200.5\n950.5\t1,100", "line 2: x = '1,300' is ambiguous"),
+        ("primordial", "x\ty\n1,300\t200", "line 2: x = '1,300' is ambiguous"),
+        ("primordial", "x;y\n200,5;1.300", "line 2: y = '1.300' is ambiguous"),
+        ("primordial", "id;x;y\n1,000;0.5;2", "line 2: id = '1,000' is ambiguous"),
+        ("primordial", "x;y\n1 300;2", "line 2: x = '1 300' has a thousands separator"),
         ("circles", "", "line 1: found no header"),
         ("circles", "x,y,z\n1,2,3\n1,2", "line 3: the row has 2 cells and the header has 3"),
         ("circles", "x,y,z\n1,2,3,4\n2,2,3,4", "line 2: the row has 4 cells and the header has 3"),

@@ -9,7 +9,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Blueprint, Published, Rules, Scale, Stage};
+use super::{Blueprint, Published, Rules, Scale, Stage, Warning};
 use crate::engine::neighbours::Search;
 use crate::engine::{Column, Grid, Population, Space, clock};
 use crate::error::Result;
@@ -78,6 +78,12 @@ impl Rules for Parameters {
             view: view::view(&scope, &grid),
             interaction: view::interaction(&scope, &grid),
             populations: vec![agents],
+            grounding: None,
+            warnings: Vec::from_iter(Warning::overridden(
+                "width",
+                scale,
+                scale.population.is_some(),
+            )),
         })
     }
 }

@@ -10,7 +10,7 @@ use parameters::FASTEST_EMITTER;
 pub use parameters::Parameters;
 use serde_json::json;
 
-use super::{Blueprint, Rules, Scale, Stage, require_order};
+use super::{Blueprint, Rules, Scale, Stage, Warning, require_order};
 use crate::engine::{Arrivals, Column, Grid, Population, Space, Turnover};
 use crate::error::Result;
 use crate::gpu::Buffer;
@@ -68,7 +68,16 @@ impl Rules for Parameters {
             .kernel("worlds/craigles/cull", craigles.each_live());
         let offspring = scope.kernel("worlds/craigles/offspring", craigles.each_live());
 
+        let is_below_base = scale.population_or(world.cap) < world.cap;
+        let warnings = [
+            Warning::overridden("world.founders", scale, scale != Scale::default()),
+            Warning::overridden("world.cap", scale, is_below_base),
+            Warning::outgrown("world.cap", scale.population_or(world.cap), founders),
+            Warning::too_wide(size.x, 1 << 20),
+        ];
         Ok(Blueprint {
+            grounding: None,
+            warnings: warnings.into_iter().flatten().collect(),
             causes: CAUSES,
             founding: vec![scope.kernel("worlds/craigles/scatter", craigles.each_live())],
             stages: vec![

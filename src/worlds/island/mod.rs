@@ -11,7 +11,7 @@ use glam::Vec3;
 use layout::{CARRION_UNIT, CAUSES, Layout, MOST_PACE, PLOT, SPECIES, STATES, SWEEP_STEPS};
 pub use parameters::Parameters;
 
-use super::{Blueprint, Rules, Scale, Stage};
+use super::{Blueprint, Rules, Scale, Stage, Warning};
 use crate::engine::{Grid, Turnover};
 use crate::error::Result;
 use crate::gpu::{Buffer, Extent};
@@ -92,7 +92,13 @@ impl Rules for Parameters {
             scope.kernel("worlds/island/found_lineages", animals.each_live()),
             scope.kernel("worlds/island/found_animals", animals.each_live()),
         ];
+        let warnings = [
+            Warning::outgrown("world.cap", scale.population_or(self.world.cap), animals.founders),
+            Warning::too_wide(space.size.max_element(), 1 << 16),
+        ];
         Ok(Blueprint {
+            grounding: Some(scope.kernel("worlds/island/ground_founders", animals.each_live())),
+            warnings: warnings.into_iter().flatten().collect(),
             view: view::view(&layout, &scope, self.terrain.peak),
             interaction: view::interaction(&layout, &scope, &grid, &turnover),
             populations: vec![layout.animals, layout.plots],

@@ -14,7 +14,7 @@ use layout::{CAUSES, Layout, MIN_GENE};
 pub use parameters::Parameters;
 use serde_json::json;
 
-use super::{Blueprint, Rules, Scale, Stage};
+use super::{Blueprint, Rules, Scale, Stage, Warning};
 use crate::engine::{Arrivals, Grid, Turnover};
 use crate::error::Result;
 use crate::gpu::Buffer;
@@ -114,8 +114,18 @@ impl Rules for Parameters {
 
         let tools = tools::all(&scope, &turnover, &eaten_food, &oases);
         let interaction = view::interaction(self, &scope, &organism_grid, turnover.marks, tools);
+        let base = self.founders.count;
+        let is_unused = scale.population.map_or(scale.start_rows.is_some(), |n| n < base.into());
+        let capacity = scale.grow(self.world.capacity, base);
+        let warnings = [
+            Warning::overridden("founders.count", scale, is_unused),
+            Warning::outgrown("world.capacity", capacity, organisms.founders),
+            Warning::too_wide(space.size.max_element(), 1 << 20),
+        ];
         let layout = Layout { space, organisms, food, oases };
         Ok(Blueprint {
+            grounding: None,
+            warnings: warnings.into_iter().flatten().collect(),
             view: view::view(&layout, &scope, bursts),
             interaction,
             populations: vec![layout.organisms, layout.food, layout.oases],

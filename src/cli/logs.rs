@@ -1,0 +1,134 @@
+//! The files and the figures that grow as `teem run` goes on.
+
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::files::Log;
+use crate::measure::{CensusCsv, StepTimes, TimingsCsv, Trace, Verdict, census_csv};
+use crate::simulation::{Census, Simulation, StepTiming};
+
+const TIMINGS_COLUMNS: &[&str] = &["step", "step_ms"];
+
+pub struct LogPaths<'a> {
+    pub stats: Option<&'a Path>,
+    pub timings: Option<&'a Path>,
+    pub trace: Option<&'a Path>,
+}
+
+/// Where the run begins.
+pub enum Origin {
+    Fresh,
+    /// With the row that the snapshot remembers.
+    Snapshot(Option<String>),
+}
+
+pub struct Logs {
+    pub times: StepTimes,
+    pub wall_ms: f64,
+    stats: Option<(PathBuf, CensusCsv<Log>)>,
+    timings: Option<TimingsCsv>,
+    trace: Option<Trace>,
+    stage_names: Vec<&'static str>,
+}
+
+impl Logs {
+    /// A fresh run starts its files anew, and one from a snapshot continues them.
+    pub fn open(
+        paths: &LogPaths<'_>,
+        every: u64,
+        origin: &Origin,
+        simulation: &mut Simulation,
+    ) -> Result<Self> {
+        // All are opened before any is cut, since opening may be refused.
+        let open = |path: Option<&Path>| path.map(Log::open).transpose();
+        let (stats, timings, trace) =
+            (open(paths.stats)?, open(paths.timings)?, open(paths.trace)?);
+        let (census, stage_names) = (simulation.census()?, simulation.stage_names());
+        let mut is_foreign = false;
+        let mut cut = |log: &mut Log, judge: &dyn Fn(&Log, Option<&str>) -> Result<Verdict>| {
+            let verdict = match origin {
+                Origin::Snapshot(row) if !log.is_empty() => match judge(log, row.as_deref())? {
+                    // Times cannot show whose they are, so they go the way of the census.
+                    Verdict::Continues(1..) if is_foreign => {
+                        Verdict::Foreign("the table beside it is another run's")
+                    }
+                    verdict => verdict,
+                },
+                _ => Verdict::Continues(0),
+            };
+            is_foreign |= verdict == census_csv::OTHER_RUN;
+            output::warn(verdict.apply(log)?);
+            if verdict.keeps_any() {
+                let name = log.path().display();
+                output::note(format_args!("continuing {name} from step {}", census.step));
+            }
+            Ok::<_, Error>(verdict.keeps_any())
+        };
+
+        let mut logs = Self {
+            times: StepTimes::new(stage_names.clone()),
+            wall_ms: 0.0,
+            stats: None,
+            timings: None,
+            trace: None,
+            stage_names,
+        };
+        if let Some(mut log) = stats {
+            let has_rows = cut(&mut log, &|log, row| census_csv::judge(log, &census, every, row))?;
+            let path = log.path().to_owned();
+            let csv = if has_rows { CensusCsv::append(log)? } else { CensusCsv::new(log) };
+            logs.stats = Some((path, csv));
+            if !has_rows || census.step.is_multiple_of(every) {
+                logs.census(&census)?;
+            }
+        }
+        if let Some(mut log) = timings {
+            let (columns, stages) = (TIMINGS_COLUMNS, &logs.stage_names);
+            let has_rows =
+                cut(&mut log, &|log, _| TimingsCsv::judge(log, columns, stages, census.step))?;
+            logs.timings = Some(TimingsCsv::append(log, has_rows, columns, stages)?);
+        }
+        if let Some(mut log) = trace {
+            logs.trace = Some(if cut(&mut log, &|log, _| Trace::judge(log, census.step))? {
+                Trace::append(log)?
+            } else {
+                Trace::new(log, simulation.memory.gpu().adapter())?
+            });
+        }
+        Ok(logs)
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.times.steps()
+    }
+
+    pub fn census(&mut self, census: &Census) -> Result<()> {
+        self.stats
+            .iter_mut()
+            .try_for_each(|(path, csv)| csv.write(census).map_err(Error::file(path)))
+    }
+
+    pub fn step(&mut self, timing: &StepTiming) -> Result<()> {
+        self.times.record(timing);
+        let (leading, stages) = ([timing.step as f64, timing.ms], timing.stages.as_deref());
+        self.timings.iter_mut().try_for_each(|csv| csv.write(&leading, stages))?;
+        self.trace.iter_mut().try_for_each(|trace| trace.step(timing, &self.stage_names))
+    }
+
+    /// The last row of `--stats`, for a snapshot to remember.
+    pub fn last_row(&self) -> Option<String> {
+        self.stats.as_ref()?.1.last_row().map(str::to_owned)
+    }
+
+    /// Before a checkpoint, so that the files reach as far as it does.
+    pub fn flush(&mut self) -> Result<()> {
+        let timings = self.timings.iter_mut().try_for_each(TimingsCsv::flush);
+        self.trace.iter_mut().try_for_each(Trace::flush).and(timings)
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        let timings = self.timings.take().map_or(Ok(()), TimingsCsv::finish);
+        self.trace.take().map_or(Ok(()), Trace::finish).and(timings)
+    }
+}

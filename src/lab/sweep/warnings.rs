@@ -1,0 +1,52 @@
+//! What a reader must know to judge a sweep.
+
+use super::Sweep;
+use super::store::{Ending, Record};
+use crate::measure::cautions;
+use crate::simulation::Source;
+
+/// Each look builds a blueprint, so a larger grid is sampled evenly.
+const MAX_SETTINGS: usize = 2000;
+/// A warning that quotes a varied value differs from one setting to the next.
+const MAX_WARNINGS: usize = 20;
+
+/// What the world says about the settings, each thing once.
+pub fn of_settings(sweep: &Sweep) -> Vec<String> {
+    let settings = sweep.runs() / sweep.seeds;
+    let sampled = (0..settings).step_by(settings.div_ceil(MAX_SETTINGS)).chain([settings - 1]);
+    let scenarios = sampled.filter_map(|setting| {
+        let mut scenario = sweep.source.scenario().clone();
+        let mut values = sweep.settings(setting * sweep.seeds);
+        values.all(|(key, value)| scenario.set(key, value).is_ok()).then_some(scenario)
+    });
+    let mut warnings = Vec::new();
+    for warning in scenarios.flat_map(|scenario| scenario.warnings()) {
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+    if warnings.len() > MAX_WARNINGS {
+        let more = warnings.drain(MAX_WARNINGS..).count();
+        warnings.push(format!("other settings give {more} more warnings"));
+    }
+    warnings
+}
+
+/// The cautions of `teem run`, for the worst of the runs.
+pub fn of_runs(sweep: &Sweep, records: &[(usize, Record)]) -> Vec<String> {
+    let before = match &sweep.source {
+        Source::Fresh(_) => Default::default(),
+        Source::Saved(snapshot) => snapshot.populations[0].ledger,
+    };
+    let caution = |counter: &str, before: u64, words: fn(u64) -> Option<String>| {
+        let added = records.iter().filter_map(|(_, record)| match &record.ending {
+            Ending::Ok { census, .. } => (census.get(counter)? as u64).checked_sub(before),
+            Ending::Failed { .. } => None,
+        });
+        let (runs, most) = (added.clone().filter(|added| *added > 0).count(), added.max()?);
+        Some(format!("in {runs} of {} runs, up to {}", records.len(), words(most)?))
+    };
+    let refused = caution("refused_births", before.refused_births, cautions::refused_births);
+    let sampled = caution("sampled_agents", before.sampled_agents, cautions::sampled_agents);
+    refused.into_iter().chain(sampled).collect()
+}

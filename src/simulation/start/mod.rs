@@ -1,0 +1,207 @@
+//! Founders from a table, in the format that `--agents` writes or as other programs save it.
+
+mod number;
+mod table;
+
+use csv::StringRecord;
+use number::Marks;
+use table::Table;
+
+use crate::engine::{Population, Roster, Scalar, ScalarKind};
+use crate::error::{Error, Result};
+use crate::gpu::Memory;
+use crate::units::grouped;
+use crate::worlds::Blueprint;
+
+pub const MOST_BYTES: u64 = 4_000_000_000;
+const MOST_ROWS: u32 = 1 << 27;
+/// Stands for a cell with no value. No field allows it.
+const ABSENT: u64 = u64::MAX - 1;
+
+/// The fields that a file gives. The world's founding kernel supplies the rest.
+#[derive(Debug, PartialEq)]
+pub struct Start {
+    pub rows: u32,
+    /// What was left out or assumed.
+    pub warnings: Vec<String>,
+    /// A value per row, as [`Scalar::get`] returns it.
+    fields: Vec<(&'static str, Vec<u64>)>,
+}
+
+/// A column of the file that names a field.
+struct Field<'a> {
+    cell: usize,
+    scalar: &'a Scalar,
+    is_required: bool,
+    values: Vec<u64>,
+}
+
+fn axes(agents: &Population) -> Vec<&'static str> {
+    ["x", "y", "z"].into_iter().filter(|axis| agents.scalar(axis).is_some()).collect()
+}
+
+/// Also returns the warnings about the header.
+fn fields_of<'a>(
+    table: &Table<'_>,
+    agents: &'a Population,
+    required: &[&str],
+) -> Result<(Vec<Field<'a>>, Vec<String>)> {
+    let (mut fields, mut warnings) = (Vec::<Field<'_>>::new(), Vec::new());
+    if table.header_line == 0 {
+        let names = table.headings.join(", ");
+        warnings.push(format!("the start file has no header, so its columns are read as {names}"));
+    }
+    for (cell, heading) in table.headings.iter().enumerate() {
+        match agents.scalar(&heading.to_lowercase()) {
+            Some((_, scalar)) if fields.iter().any(|seen| seen.scalar.name == scalar.name) => {
+                let (line, name) = (table.header_line, scalar.name);
+                return Err(Error::input(format!(
+                    "line {line}: there are two columns named {name}"
+                )));
+            }
+            Some((_, scalar)) => {
+                let is_required = required.contains(&scalar.name);
+                fields.push(Field { cell, scalar, is_required, values: Vec::new() });
+            }
+            None if heading.is_empty() || heading.starts_with("Unnamed: ") => {}
+            None => warnings
+                .push(format!("this world has no field {heading:?}, so that column is ignored")),
+        }
+    }
+    Ok((fields, warnings))
+}
+
+/// Whether each axis has a word such as `m` or `[px]` in place of a number.
+fn holds_units(row: &StringRecord, fields: &[Field<'_>]) -> bool {
+    let is_word = |cell: &str| {
+        !number::is_missing(cell) && !number::is_number(cell) && !cell.contains(char::is_numeric)
+    };
+    fields.iter().filter(|f| f.is_required).all(|field| row.get(field.cell).is_some_and(is_word))
+}
+
+impl Start {
+    pub fn parse(text: &str, blueprint: &Blueprint) -> Result<Self> {
+        let agents = blueprint.agents();
+        let mut required = axes(agents);
+        required.retain(|axis| *axis != "y" || blueprint.grounding.is_none());
+        let table = Table::find(text, agents, &required)?;
+        let (mut fields, mut warnings) = fields_of(&table, agents, &required)?;
+        let (mut lines, mut marks, width) = (Vec::new(), Marks::default(), table.headings.len());
+        // A column that is not read may hold anything, such as the colour #ff0000.
+        let reads_first_cell = fields.iter().any(|field| field.cell == 0);
+        let mut may_hold_units = true;
+        for (line, row) in table.rows() {
+            let blame = |why: String| Error::input(format!("line {line}: {why}"));
+            let has_position =
+                || fields.iter().filter(|f| f.is_required).all(|f| number::is_number(&row[f.cell]));
+            if table::is_comment(&row)
+                && (reads_first_cell || row.len() != width || !has_position())
+            {
+                continue;
+            }
+            if std::mem::take(&mut may_hold_units) && holds_units(&row, &fields) {
+                warnings.push(format!(
+                    "line {line} of the start file looks like units, and is skipped; no unit is converted"
+                ));
+                continue;
+            }
+            if row.len() != width {
+                let other = if table.header_line == 0 { "first" } else { "header" };
+                let cells = row.len();
+                return Err(blame(format!(
+                    "the row has {cells} cells and the {other} has {width}"
+                )));
+            }
+            if lines.len() == MOST_ROWS as usize {
+                return Err(blame(format!("a file holds at most {} rows", grouped(MOST_ROWS))));
+            }
+            for Field { cell, scalar, is_required, values } in &mut fields {
+                let cell = &row[*cell];
+                values.push(match number::value(scalar, cell) {
+                    Ok(bits) => bits,
+                    Err(_) if !*is_required && number::is_missing(cell) => ABSENT,
+                    Err(why) => return Err(blame(format!("{} = '{cell}' {why}", scalar.name))),
+                });
+                marks.see(line, scalar, cell);
+            }
+            lines.push(line);
+        }
+        if lines.is_empty() {
+            warnings.push("the start file has no rows, so there are no founders".to_owned());
+        }
+        warnings.extend(marks.check(table.delimiter)?.map(|doubt| format!("start file, {doubt}")));
+        for Field { scalar, values, .. } in fields.iter().filter(|f| f.values.contains(&ABSENT)) {
+            let absent = values.iter().filter(|value| **value == ABSENT).count() as u64;
+            warnings.push(format!(
+                "{} is missing in {} of the start file's rows, and is there what a new founder has",
+                scalar.name,
+                grouped(absent)
+            ));
+        }
+        let fields = fields.into_iter().map(|field| (field.scalar.name, field.values)).collect();
+        let mut start = Self { rows: lines.len() as u32, warnings, fields };
+        start.fill_ids(agents);
+        start.check_ids(&lines).map(|()| start)
+    }
+
+    fn field(&self, name: &str) -> Option<&[u64]> {
+        self.fields.iter().find(|(field, _)| *field == name).map(|(_, values)| &values[..])
+    }
+
+    /// Gives each row that lacks an id among rows that have one an id that is free.
+    fn fill_ids(&mut self, agents: &Population) {
+        let free = self.next_id(agents)..;
+        let ids = self.fields.iter_mut().filter(|(name, _)| *name == "id").flat_map(|(_, ids)| ids);
+        ids.filter(|id| **id == ABSENT).zip(free).for_each(|(id, free)| *id = free);
+    }
+
+    fn check_ids(&self, lines: &[u64]) -> Result<()> {
+        let mut ids: Vec<_> = self.field("id").unwrap_or_default().iter().zip(lines).collect();
+        ids.sort_unstable();
+        match ids.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some([(id, first), (_, again)]) => {
+                Err(Error::input(format!("line {again}: id {id} is also on line {first}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The first id that no founder has, nor any ancestor that the file names.
+    fn next_id(&self, agents: &Population) -> u64 {
+        let is_id =
+            |name| matches!(agents.scalar(name), Some((_, Scalar { kind: ScalarKind::Id, .. })));
+        let ids = self.fields.iter().filter(|(name, _)| is_id(name)).flat_map(|(_, values)| values);
+        ids.filter(|id| **id != ABSENT)
+            .map(|id| id.wrapping_add(1))
+            .fold(self.rows.into(), u64::max)
+    }
+
+    /// Writes the file's fields over the founders that the world has made.
+    pub fn apply(&self, blueprint: &Blueprint, memory: &Memory) -> Result<()> {
+        let agents = blueprint.agents();
+        self.overwrite(agents, memory)?;
+        let lacks_heights = self.field("y").is_none_or(|heights| heights.contains(&ABSENT));
+        if let Some(grounding) = blueprint.grounding.as_ref().filter(|_| lacks_heights) {
+            memory.run([grounding])?;
+            // The heights that the file does give.
+            self.overwrite(agents, memory)?;
+        }
+        let roster = Roster { next_id: self.next_id(agents), ..agents.founding_roster() };
+        agents.write_roster(memory, roster)
+    }
+
+    fn overwrite(&self, agents: &Population, memory: &Memory) -> Result<()> {
+        let mut columns = agents.read_columns(memory)?;
+        for (column, scalar) in agents.scalars() {
+            // Unless the file says otherwise, a founder is its own.
+            let own = self.field("id").filter(|_| scalar.name == "founder");
+            for values in own.into_iter().chain(self.field(scalar.name)) {
+                let stride = agents.columns[column].stride as usize;
+                let cells = columns[column].chunks_exact_mut(stride).zip(values);
+                let given = cells.filter(|(_, value)| **value != ABSENT);
+                given.for_each(|(element, value)| scalar.put(element, *value));
+            }
+        }
+        agents.write_columns(memory, &columns)
+    }
+}

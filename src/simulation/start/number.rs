@@ -1,0 +1,112 @@
+//! The cells of a start file, as numbers.
+
+use std::borrow::Cow;
+
+use crate::engine::{Scalar, ScalarKind};
+use crate::error::{Error, Result};
+
+/// How R, pandas, NumPy, databases and spreadsheets write a value that is not there.
+const MISSING: [&str; 8] = ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "None"];
+const ADVICE: &str = "write a decimal point, and no thousands separator";
+
+pub fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// With a decimal point and an ASCII minus.
+fn plain(cell: &str) -> Cow<'_, str> {
+    if cell.contains([',', '\u{2212}']) {
+        cell.replace(',', ".").replace('\u{2212}', "-").into()
+    } else {
+        cell.into()
+    }
+}
+
+pub fn is_number(cell: &str) -> bool {
+    !cell.ends_with(',') && plain(cell).parse::<f64>().is_ok()
+}
+
+/// The bits of one cell, or what is wrong with it.
+pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
+    let number = plain(cell);
+    let is_gap = |c: char| c.is_whitespace() || "'\u{2019}".contains(c);
+    let is_separator = |c: char| c == '.' || is_gap(c);
+    if number.chars().all(|c| c == '-' || c.is_ascii_digit() || is_separator(c))
+        && (number.contains(is_gap) || number.matches('.').count() > 1)
+    {
+        return Err("has a thousands separator; write the number without it".to_owned());
+    }
+    // Past 2^53 a float is no longer exact.
+    let whole = || {
+        let float = || number.parse::<f64>().ok().filter(|n| n.fract() == 0.0 && n.abs() < 9e15);
+        number.parse::<i64>().ok().or_else(|| Some(float()? as i64))
+    };
+    let bits = match &scalar.kind {
+        ScalarKind::Float(_) => number.parse::<f32>().ok().map(|n| n.to_bits().into()),
+        ScalarKind::Count | ScalarKind::Id => whole().map(|n| n as u64),
+        ScalarKind::Label(names) => {
+            let named = names.iter().position(|name| name.eq_ignore_ascii_case(cell));
+            named.map(|index| index as u64).or_else(|| Some(whole()? as u64))
+        }
+    };
+    bits.filter(|bits| scalar.allows(*bits)).ok_or_else(|| format!("is not {}", scalar.range()))
+}
+
+/// What a file's cells show of one mark.
+#[derive(Default)]
+struct Use {
+    /// The first cell in which it can only be a decimal mark.
+    decimal: Option<String>,
+    /// The first, such as `1,300`, in which it may separate thousands.
+    doubtful: Option<String>,
+    /// Whether some such cell would then be out of its range.
+    cannot_group: bool,
+}
+
+/// Both a comma and a point are read as a decimal mark. This finds the files where that is a guess.
+#[derive(Default)]
+pub struct Marks {
+    comma: Use,
+    point: Use,
+}
+
+impl Marks {
+    pub fn see(&mut self, line: u64, scalar: &Scalar, cell: &str) {
+        let Some((whole, fraction)) = cell.split_once([',', '.']) else { return };
+        let seen = if cell.contains(',') { &mut self.comma } else { &mut self.point };
+        let digits = whole.trim_start_matches(['-', '+', '\u{2212}']);
+        let may_group = (1..=3).contains(&digits.len())
+            && !digits.starts_with('0')
+            && fraction.len() == 3
+            && fraction.bytes().all(|byte| byte.is_ascii_digit());
+        if may_group && !seen.cannot_group {
+            seen.cannot_group = value(scalar, &format!("{whole}{fraction}")).is_err();
+        }
+        let first = if may_group { &mut seen.doubtful } else { &mut seen.decimal };
+        first.get_or_insert_with(|| format!("line {line}: {} = '{cell}'", scalar.name));
+    }
+
+    /// Fails if a cell could as well be either number, and returns a warning if one is likelier.
+    pub fn check(&self, delimiter: u8) -> Result<Option<String>> {
+        let Self { comma, point } = self;
+        for (mark, other) in [(comma, point), (point, comma)] {
+            let rival = other.decimal.as_ref().or(other.doubtful.as_ref());
+            if let (Some(cell), Some(rival)) = (&mark.doubtful, rival) {
+                return Err(Error::input(format!(
+                    "{cell} is ambiguous, as a file has one decimal mark, and this one also has \
+                     {rival}; {ADVICE}"
+                )));
+            }
+        }
+        let only_doubtful = |mark: &Use| mark.doubtful.clone().filter(|_| mark.decimal.is_none());
+        let guess = |cell| format!("{cell} is read as a decimal, and not as thousands");
+        // Semicolons between cells are the custom where the comma is the decimal mark.
+        match (only_doubtful(comma), delimiter) {
+            (Some(cell), b';') => Ok(Some(guess(cell))),
+            (Some(cell), _) if comma.cannot_group && delimiter != b',' => Ok(Some(guess(cell))),
+            (Some(cell), _) => Err(Error::input(format!("{cell} is ambiguous; {ADVICE}"))),
+            (None, b';') => Ok(only_doubtful(point).filter(|_| !point.cannot_group).map(guess)),
+            (None, _) => Ok(None),
+        }
+    }
+}

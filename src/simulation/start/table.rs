@@ -1,0 +1,179 @@
+//! Finds the table in a start file: its header, its delimiter and its rows.
+
+use std::cmp::Reverse;
+
+use csv::StringRecord;
+
+use super::number::is_number;
+use crate::engine::Population;
+use crate::error::{Error, Result};
+
+/// The header must come within this many rows, after any title.
+const HEADER_SEARCH: usize = 50;
+/// Stands for any run of white space.
+const SPACES: u8 = b' ';
+const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', SPACES];
+/// As NumPy, MATLAB and CloudCompare write them.
+const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
+
+/// A row that is not blank, and its line number.
+pub type Row = (u64, StringRecord);
+
+pub struct Table<'a> {
+    text: &'a str,
+    pub delimiter: u8,
+    /// Rows come after this line. It is 0 for a file of bare positions.
+    pub header_line: u64,
+    /// One for each cell of a row.
+    pub headings: Vec<String>,
+}
+
+fn records(text: &str, delimiter: u8) -> Box<dyn Iterator<Item = Row> + '_> {
+    if delimiter == SPACES {
+        let cells = |line: &str| line.split_whitespace().map(|c| c.trim_matches('"')).collect();
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        return Box::new(lines.map(move |(number, line)| (number, cells(line))));
+    }
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    // Nothing can fail in flexible rows of valid UTF-8 that are already in memory.
+    let rows = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+    Box::new(rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).map(move |row| {
+        // A row's position is where the one before it ended, so it is short by any blank lines.
+        let (line, byte) = row.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
+        (line + text.as_bytes().iter().skip(byte).take_while(|&&b| b == b'\n').count() as u64, row)
+    }))
+}
+
+/// A spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are cells and not comments.
+pub fn is_comment(row: &StringRecord) -> bool {
+    let first = row.get(0).unwrap_or_default();
+    let is_error = first == "#N/A"
+        || (first.ends_with(['!', '?']) && !first.contains(|c: char| c == ' ' || c.is_lowercase()));
+    COMMENT_MARKS.iter().any(|mark| first.starts_with(mark)) && !is_error
+}
+
+/// A header's cells, without the mark that makes it a comment to other programs.
+fn headings(row: &StringRecord) -> Vec<String> {
+    let mut cells: Vec<_> = row.iter().map(str::to_owned).collect();
+    if let Some(first) = cells.first_mut().filter(|_| is_comment(row)) {
+        *first = first.trim_start_matches(['#', '%', '/']).trim().trim_matches('"').to_owned();
+    }
+    cells
+}
+
+fn first_row(text: &str, delimiter: u8, after: u64) -> Option<Row> {
+    records(text, delimiter).find(|(line, row)| *line > after && !is_comment(row))
+}
+
+/// At most a screenful, and with no control characters.
+fn listed(cells: &[String]) -> String {
+    let named = cells.iter().filter(|cell| !cell.is_empty()).map(String::as_str);
+    let list = named.collect::<Vec<_>>().join(", ");
+    list.chars().filter(|c| !c.is_control()).take(400).collect()
+}
+
+impl<'a> Table<'a> {
+    /// Fails unless the table has each of the `required` axes.
+    pub fn find(text: &'a str, agents: &Population, required: &[&str]) -> Result<Self> {
+        let header = Self::with_header(text, agents, required);
+        let missing = |table: &Self| required.iter().find(|axis| !table.has(axis));
+        let bare = Self::bare(text, agents, required);
+        let (line, found, problem) = match (header, bare) {
+            (Some(table), _) if missing(&table).is_none() => return Ok(table),
+            (None, Some(bare)) => return Ok(bare),
+            // A comment that only mentions a field.
+            (Some(table), Some(bare)) if table.headings.len() != bare.headings.len() => {
+                return Ok(bare);
+            }
+            (Some(table), _) => {
+                let axis = missing(&table).unwrap_or(&"");
+                (table.header_line, table.headings, format!("the column {axis} is missing"))
+            }
+            (None, None) => {
+                let rows =
+                    DELIMITERS[..4].iter().flat_map(|&d| records(text, d).take(HEADER_SEARCH));
+                let widest = rows.min_by_key(|(line, row)| (Reverse(row.len()), *line));
+                let (line, row) = widest.unwrap_or((1, StringRecord::new()));
+                (line, headings(&row), "found no header that names a position".to_owned())
+            }
+        };
+        let others = agents.scalars().map(|(_, s)| s.name).filter(|name| !required.contains(name));
+        Err(Error::input(format!(
+            "line {line}: {problem}. The file has: {}. This world needs {}, and also takes {}.",
+            if found.is_empty() { "nothing".to_owned() } else { listed(&found) },
+            required.join(", "),
+            others.collect::<Vec<_>>().join(", ")
+        )))
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.headings.iter().any(|heading| heading.eq_ignore_ascii_case(name))
+    }
+
+    /// The first row that names most fields. Any sentence splits at spaces, so those come last.
+    fn with_header(text: &'a str, agents: &Population, required: &[&str]) -> Option<Self> {
+        let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
+            let table = move |(header_line, row): Row| Self {
+                text,
+                delimiter,
+                header_line,
+                headings: headings(&row),
+            };
+            records(text, delimiter).take(HEADER_SEARCH).map(table)
+        });
+        let known = |table: &Self| agents.scalars().filter(|(_, s)| table.has(s.name)).count();
+        let best = candidates.filter(|table| known(table) > 0).min_by_key(|table| {
+            let lacks_axes = !required.iter().all(|axis| table.has(axis));
+            let is_spaced = table.delimiter == SPACES;
+            let words = if is_spaced { table.headings.len() - known(table) } else { 0 };
+            (lacks_axes, is_spaced, Reverse(known(table)), words, table.header_line)
+        });
+        best.map(Self::fitted)
+    }
+
+    /// Matches the header to the first row.
+    fn fitted(mut self) -> Self {
+        let (text, line) = (self.text, self.header_line);
+        let width = |delimiter| first_row(text, delimiter, line).map(|(_, row)| row.len());
+        // A comment mark that stands alone heads no column, unless the rows have one for it.
+        let has_lone_mark = self.headings.first().is_some_and(String::is_empty)
+            && records(text, self.delimiter)
+                .find(|(at, _)| *at == line)
+                .is_some_and(|(_, row)| is_comment(&row));
+        let named = self.headings.len() - usize::from(has_lone_mark);
+        // NumPy writes the header as it is given, whatever the delimiter.
+        if width(self.delimiter).is_some_and(|cells| cells != self.headings.len() && cells < named)
+        {
+            let fitting = DELIMITERS.into_iter().find(|&other| width(other) == Some(named));
+            self.delimiter = fitting.unwrap_or(self.delimiter);
+        }
+        let cells = width(self.delimiter).unwrap_or(self.headings.len());
+        if has_lone_mark && cells == named {
+            self.headings.remove(0);
+        }
+        // R writes a quoted row name before each row, and gives that column no heading.
+        let first = text.lines().skip(line as usize).find(|line| !line.trim().is_empty());
+        if cells == self.headings.len() + 1 && first.is_some_and(|line| line.starts_with('"')) {
+            self.headings.insert(0, String::new());
+        }
+        self
+    }
+
+    /// A file with no header, whose rows hold a position and nothing else.
+    fn bare(text: &'a str, agents: &Population, required: &[&str]) -> Option<Self> {
+        let axes = super::axes(agents);
+        // Commas come last, as they may be decimal marks.
+        [b';', b'\t', b'|', SPACES, b','].into_iter().find_map(|delimiter| {
+            let (_, row) = first_row(text, delimiter, 0)?;
+            let names = [&axes[..], required].into_iter().find(|names| names.len() == row.len())?;
+            let headings = names.iter().map(|&name| name.to_owned()).collect();
+            row.iter().all(is_number).then_some(Self { text, delimiter, header_line: 0, headings })
+        })
+    }
+
+    /// Every row after the header, comments included.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        records(self.text, self.delimiter).skip_while(|(line, _)| *line <= self.header_line)
+    }
+}

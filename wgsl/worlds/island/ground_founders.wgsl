@@ -1,0 +1,11 @@
+// Stands each founder from a file on the ground.
+
+#import engine/each_live
+#import worlds/island/surface
+
+var<storage, read_write> bodies: array<Body>;
+
+fn update(agent: u32) {
+    let place = bodies[agent].position.xz;
+    bodies[agent].position = standing_at(island_at(place), place);
+}
