@@ -58,12 +58,13 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
 
     let (source, scenario) = (arguments.scenario.load()?, arguments.scenario.clone());
     let outputs = [&arguments.timings, &arguments.trace];
-    crate::files::check_outputs(outputs.into_iter().flatten().map(PathBuf::as_path))?;
+    let mut claims = scenario.claims(&source, false);
+    outputs.into_iter().flatten().try_for_each(|path| claims.output(path))?;
+    output::warn(source.scenario().warnings());
     let path = &arguments.scenario.scenario;
     let is_editable = matches!(source, crate::simulation::Source::Fresh(_)) && path.is_file();
     let usual_folder = || Some(dirs::data_local_dir()?.join("teem").join("autosave"));
-    output::catch_interrupts();
-    output::print(app::play(Settings {
+    let summary = app::play(Settings {
         source,
         watched: is_editable.then(|| Watched::new(path, move || scenario.load())),
         gpu: gpu.options(),
@@ -79,5 +80,6 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         },
         note: |text| output::note(text),
         interrupted: output::interrupted,
-    })?)
+    })?;
+    output::print_summary(&claims, summary)
 }

@@ -37,6 +37,8 @@ fn no_output_overwrites_an_input_by_any_name() {
     ] {
         folder.refuses(arguments, &["would overwrite the input"]);
     }
+    #[cfg(feature = "window")]
+    folder.refuses("play m.toml --trace m.toml", &["would overwrite the input"]);
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink("w.teem", folder.path("soft")).unwrap();
