@@ -95,12 +95,13 @@ impl Declaration {
         if !table.is_empty() && !is_table(table) {
             // A slip in the table's name alone has one answer, the whole key.
             let is_slip = |meant: &&&str| strsim::damerau_levenshtein(meant, key) <= 2;
-            return match namesakes.iter().find(is_slip) {
+            let cause = match namesakes.iter().find(is_slip) {
                 Some(meant) => {
                     Error::input(format!("unknown table '{table}'; did you mean '{meant}'?"))
                 }
                 None => Error::unknown("table", table, tables),
             };
+            return cause.at(format_args!("unknown key '{key}'"));
         }
         if namesakes.contains(&name) || (name == "description" && !table.is_empty()) {
             return Error::input(format!(
