@@ -146,11 +146,16 @@ impl FrameLog {
         if self.in_flight.len() >= FRAMES_IN_FLIGHT {
             self.take_oldest()?;
         }
-        self.idle.pop().map(Ok).unwrap_or_else(|| {
+        let meter = |timer| {
             let bytes = u64::from(Passes::MOST) * PassTimer::BYTES_PER_PASS;
-            let timer = PassTimer::new(memory.gpu(), Passes::MOST)?;
             Ok(Meter { timer, staging: Staging::new(memory, bytes)? })
-        })
+        };
+        if self.idle.is_empty() {
+            let timers =
+                PassTimer::for_submits(memory.gpu(), FRAMES_IN_FLIGHT as u32, Passes::MOST)?;
+            self.idle = timers.into_iter().map(Some).map(meter).collect::<Result<_>>()?;
+        }
+        self.idle.pop().map_or_else(|| meter(None), Ok)
     }
 
     pub fn record_frame(
@@ -196,7 +201,7 @@ impl FrameLog {
     fn take_oldest(&mut self) -> Result<()> {
         let Some((mut meter, mut frame)) = self.in_flight.pop_front() else { return Ok(()) };
         let spans = match &meter.timer {
-            Some(timer) => meter.staging.take(|bytes| timer.spans(bytes))?,
+            Some(timer) => timer.take_spans(&mut meter.staging)?,
             None => Vec::new(),
         };
         self.idle.push(meter);

@@ -157,7 +157,7 @@ impl Scalar {
             ScalarKind::Float(range) => range.contains(&f32::from_bits(bits as u32)),
             ScalarKind::Count => bits <= u32::MAX.into(),
             ScalarKind::Label(names) => bits < names.len() as u64,
-            ScalarKind::Id => bits < 1 << 62 || (bits == u64::MAX && self.name != "id"),
+            ScalarKind::Id => bits < 1 << 63 || (bits == u64::MAX && self.name != "id"),
         }
     }
 
@@ -171,7 +171,7 @@ impl Scalar {
             }
             ScalarKind::Count => format!("a whole number from 0 to {}", u32::MAX),
             ScalarKind::Label(names) => format!("one of {}", names.join(", ")),
-            ScalarKind::Id => "an id, a whole number from 0 to 2^62".to_owned(),
+            ScalarKind::Id => "an id, a whole number from 0 to 2^63 - 1".to_owned(),
         }
     }
 }

@@ -53,8 +53,9 @@ impl Population {
         format!("{} {part}", self.name)
     }
 
+    /// A binding holds at least one element, even in an empty world.
     fn bytes(&self, words_per_agent: u32) -> u64 {
-        u64::from(self.capacity) * u64::from(words_per_agent) * 4
+        u64::from(self.capacity.max(1)) * u64::from(words_per_agent) * 4
     }
 
     /// Working space of so many words per agent, which does not outlast a step.

@@ -27,7 +27,7 @@ pub struct GpuOptions {
     pub(crate) steps_per_submit: Option<u32>,
     /// Where the two above are looked up when they are not given.
     pub(crate) tuning_file: Option<std::path::PathBuf>,
-    /// Dirties scratch buffers and keeps a canary past the end of every buffer.
+    /// Dirties scratch buffers and workgroup memory, and keeps a canary past every buffer's end.
     pub(crate) guarded: bool,
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::{Adapter, Footprint, GpuOptions, Launch, Tuning, heap};
+use super::{Adapter, Footprint, GpuOptions, Launch, QuerySets, Tuning, heap};
 use crate::error::{Error, Result};
 
 /// An open GPU. Clones share the device and its compiled shaders.
@@ -19,6 +19,7 @@ pub struct Gpu {
     pub(crate) room: Footprint,
     /// How long a wait may take.
     pub(crate) patience: Duration,
+    pub(crate) query_sets: QuerySets,
     pub(crate) native: wgpu::Adapter,
     pub(crate) compute_pipelines: Arc<Cache<wgpu::ComputePipeline>>,
     pub(crate) render_pipelines: Arc<Cache<wgpu::RenderPipeline>>,
@@ -88,6 +89,7 @@ impl Gpu {
             guarded: options.guarded,
             room,
             patience: Duration::from_secs(if adapter.is_software() { 600 } else { 30 }),
+            query_sets: QuerySets::of(native.get_info().backend),
             native,
             compute_pipelines: Arc::default(),
             render_pipelines: Arc::default(),

@@ -45,15 +45,18 @@ impl Bound {
         shader: &Shader,
     ) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
         let label = Some(shader.path);
-        let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
+        let dirtied = gpu.guarded.then(|| super::dirt::with_dirty_workgroup(&shader.source));
+        let source = dirtied.flatten().unwrap_or_else(|| shader.source.clone());
+        let source = wgpu::ShaderSource::Wgsl(source.into());
         let descriptor = wgpu::ShaderModuleDescriptor { label, source };
         let checks = if gpu.guarded {
             wgpu::ShaderRuntimeChecks::checked()
         } else {
             wgpu::ShaderRuntimeChecks::unchecked()
         };
-        // SAFETY: the shaders are our own. Every loop has a bound and every computed index a guard,
-        // which the tests verify with the checks on and a canary past each buffer.
+        // SAFETY: the shaders are our own. Every loop has a bound, and every index is either guarded
+        // or follows from the engine's own counts, which the tests verify with the checks on and a
+        // canary past each buffer.
         let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
@@ -90,7 +93,12 @@ impl Dispatch {
                     layout: Some(&layout),
                     module: &module,
                     entry_point: Some("main"),
-                    compilation_options: Default::default(),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        // FXC takes a minute over the code that would do it, and some drivers
+                        // leave out its barrier. Each kernel clears what it needs.
+                        zero_initialize_workgroup_memory: false,
+                        ..Default::default()
+                    },
                     cache: None,
                 })
             })

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
@@ -185,6 +186,7 @@ pub struct Staging {
     buffer: wgpu::Buffer,
     filled: u64,
     submitted: Option<wgpu::SubmissionIndex>,
+    submitted_at: Instant,
     mapped: Arc<OnceLock<bool>>,
     read_back: Arc<AtomicU64>,
 }
@@ -204,6 +206,7 @@ impl Staging {
             buffer,
             filled: 0,
             submitted: None,
+            submitted_at: Instant::now(),
             mapped: Arc::default(),
             read_back: memory.read_back.clone(),
         })
@@ -223,12 +226,18 @@ impl Staging {
 
     /// Submits `encoder`, into which at least one copy has been recorded.
     pub fn submit(&mut self, encoder: wgpu::CommandEncoder) {
+        self.submitted_at = Instant::now();
         self.submitted = Some(self.gpu.queue.submit([encoder.finish()]));
         self.mapped = Arc::default();
         let mapped = self.mapped.clone();
         self.buffer.map_async(wgpu::MapMode::Read, ..self.filled, move |result| {
             mapped.get_or_init(|| result.is_ok());
         });
+    }
+
+    /// The wall-clock time since the last submit.
+    pub fn age_ms(&self) -> f64 {
+        self.submitted_at.elapsed().as_secs_f64() * 1e3
     }
 
     /// Whether [`Self::take`] would return at once.

@@ -6,6 +6,7 @@
 mod adapter;
 mod buffer;
 mod device;
+mod dirt;
 mod dispatch;
 mod heap;
 mod kernel;
@@ -22,5 +23,5 @@ pub use dispatch::{Bound, Dispatch};
 pub use kernel::{Extent, Kernel, Launch, Scope};
 pub use memory::{Memory, Staging};
 pub use shader::Shader;
-pub use timer::PassTimer;
+pub use timer::{PassTimer, QuerySets};
 pub use tuning::Tuning;

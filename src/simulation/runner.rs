@@ -108,10 +108,11 @@ impl Runner {
         let bytes = tally_bytes as u64
             + survey.output().bytes
             + u64::from(passes) * PassTimer::BYTES_PER_PASS;
+        let mut timers = PassTimer::for_submits(gpu, SUBMITS_IN_FLIGHT as u32, passes)?;
         let flight = |_| {
             Ok(Flight {
                 staging: Staging::new(memory, bytes)?,
-                timer: PassTimer::new(memory.gpu(), passes)?,
+                timer: timers.pop(),
                 passes: Vec::new(),
                 has_census: false,
                 step,
@@ -299,7 +300,8 @@ impl Runner {
         let survey_bytes =
             if flight.has_census { Survey(&self.populations[0]).output().bytes } else { 0 };
         let (survey, timestamps) = rest.split_at(survey_bytes as usize);
-        let spans = flight.timer.as_ref().map_or(Vec::new(), |timer| timer.spans(timestamps));
+        let age_ms = flight.staging.age_ms();
+        let spans = flight.timer.as_ref().map_or(Vec::new(), |t| t.spans(timestamps, age_ms));
         let pass_ms = |pass: usize| spans.get(pass).copied().flatten().map(|span| span.ms);
 
         let mut steps = Vec::new();

@@ -1,8 +1,8 @@
 //! What holds for every world's shaders and layout, with no GPU.
 
 use naga::back::{hlsl, msl, spv};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{AddressSpace, Module, TypeInner};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{AddressSpace, Expression, Module, TypeInner};
 
 use crate::engine::clock::Clock;
 use crate::engine::{Roster, ScalarKind};
@@ -26,6 +26,36 @@ fn layout(module: &Module, name: &str) -> (Vec<(String, u32)>, u32) {
     (members.iter().map(|member| (member.name.clone().unwrap(), member.offset)).collect(), *span)
 }
 
+/// Whether it holds `vector[index] = ...` with an index known only at run time, which FXC rejects.
+fn assigns_to_a_computed_component(module: &Module, info: &ModuleInfo) -> bool {
+    let called = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+    let entries = module.entry_points.iter().enumerate();
+    let entries = entries.map(|(index, entry)| (&entry.function, info.get_entry_point(index)));
+    called.chain(entries).any(|(function, info)| {
+        function.expressions.iter().any(|(access, expression)| {
+            let Expression::Access { base, .. } = expression else { return false };
+            let pointee = info[*base].ty.inner_with(&module.types).pointer_base_type();
+            let is_vector = pointee.is_some_and(|pointee| {
+                matches!(pointee.inner_with(&module.types), TypeInner::Vector { .. })
+            });
+            let loads = Expression::Load { pointer: access };
+            is_vector && function.expressions.iter().all(|(_, other)| *other != loads)
+        })
+    })
+}
+
+#[test]
+fn an_assignment_to_a_computed_component_is_found() {
+    let found = |statement: &str| {
+        let source = format!("fn f(i: u32) {{ var v = vec3f(); {statement} }}");
+        let module = naga::front::wgsl::parse_str(&source).unwrap();
+        let info =
+            Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
+        assigns_to_a_computed_component(&module, &info.unwrap())
+    };
+    assert_eq!(["v[i] = 1.0;", "v[1] = v[i];"].map(found), [true, false]);
+}
+
 #[test]
 fn every_shader_validates_and_translates_within_webgpu_limits() {
     for shader in every_shader() {
@@ -38,6 +68,8 @@ fn every_shader_validates_and_translates_within_webgpu_limits() {
         let storage =
             globals.filter(|(_, global)| matches!(global.space, AddressSpace::Storage { .. }));
         assert!(storage.count() <= 8, "{} binds over 8 storage buffers", shader.path);
+
+        assert!(!assigns_to_a_computed_component(&module, &info), "{}", shader.path);
 
         spv::write_vec(&module, &info, &spv::Options::default(), None).unwrap();
         let metal = msl::Options { lang_version: (2, 1), ..Default::default() };

@@ -20,6 +20,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if first >= roster.live {
         return;
     }
+    for (var word = lane; word < survey.species * SPECIES_WORDS; word += TILE_THREADS) {
+        atomicStore(&tally[word], 0u);
+    }
+    if lane == 0u {
+        atomicStore(&generation, 0u);
+    }
+    workgroupBarrier();
     for (var agent = first + lane; agent < min(first + TILE_ITEMS, roster.live); agent += TILE_THREADS) {
         let species = min(species_words[agent * survey.species_stride + survey.species_word], survey.species - 1u);
         let row = species * SPECIES_WORDS;

@@ -26,6 +26,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if first >= roster.live {
         return;
     }
+    if lane == 0u {
+        atomicStore(&group_candidates, 0u);
+        atomicStore(&group_sampled, 0u);
+    }
+    workgroupBarrier();
     if first + lane < roster.live {
         sense(first + lane);
         atomicAdd(&group_candidates, candidates_seen);

@@ -15,6 +15,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if tile * TILE_ITEMS >= span.length {
         return;
     }
+    if lane == 0u {
+        atomicStore(&tile_sum, 0u);
+        atomicStore(&tile_largest, 0u);
+    }
+    workgroupBarrier();
     var sum = vec4u();
     var largest = vec4u();
     for (var i = 0u; i < THREAD_ITEMS / 4u; i++) {

@@ -18,6 +18,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if tile * TILE_ITEMS >= span.length {
         return;
     }
+    if lane == 0u {
+        atomicStore(&sum_before, 0u);
+        atomicStore(&largest_so_far, 0u);
+    }
+    workgroupBarrier();
     var before = 0u;
     var largest = vec4u();
     // At most 256 rounds, for the longest span of 2^28 counts.

@@ -15,6 +15,10 @@ var<workgroup> tile_hash: array<atomic<u32>, 2>;
 @compute @workgroup_size(TILE_THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let first = group_index(group) * TILE_ITEMS;
+    if lane < 2u {
+        atomicStore(&tile_hash[lane], 0u);
+    }
+    workgroupBarrier();
     var sum = vec2u();
     if first + lane == 0u {
         sum = threefry(threefry(clock.step, roster.next_id), vec2u(roster.live + column.salt, roster.owed));

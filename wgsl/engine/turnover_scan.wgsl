@@ -27,6 +27,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if tile * TILE_ITEMS >= roster.live {
         return;
     }
+    if lane < 8u {
+        atomicStore(&deaths[lane], 0u);
+    }
+    workgroupBarrier();
     let first = tile * TILE_ITEMS + lane * THREAD_ITEMS;
     let end = min(first + THREAD_ITEMS, roster.live);
     var own = 0u;

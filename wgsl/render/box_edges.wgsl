@@ -20,11 +20,10 @@ fn in_front(end: vec4f, other: vec4f) -> vec4f {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Edge {
     let axis = index / 24u;
-    var low = vec3f();
-    low[(axis + 1u) % 3u] = f32((index / 6u) & 1u);
-    low[(axis + 2u) % 3u] = f32((index / 12u) & 1u);
-    var high = low;
-    high[axis] = 1.0;
+    // 0 along the edge, then 1 and 2 across it.
+    let turn = (vec3u(3u, 4u, 5u) - axis) % 3u;
+    let low = vec3f((vec3u(2u * (index / 6u % 4u)) >> turn) & vec3u(1u));
+    let high = select(low, vec3f(1.0), turn == vec3u());
     let ends = array(clip_from_world(grid.origin + low * grid.size), clip_from_world(grid.origin + high * grid.size));
     if max(ends[0].w, ends[1].w) < 0.02 {
         return Edge(OFF_SCREEN, vec2f(1.0), vec3f());

@@ -17,6 +17,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if tile > last {
         return;
     }
+    if lane == 0u {
+        atomicStore(&earlier, 0u);
+    }
+    workgroupBarrier();
     // At most 256 rounds, for 2^28 items.
     var share = 0u;
     for (var other = lane; other < tile; other += TILE_THREADS) {

@@ -26,10 +26,22 @@ fn add_to_pixel(corner: vec2f, seen: Dot, screen: vec4f, sharpness: f32) {
     let word = 2u * (u32(corner.y) * u32(camera.viewport.x) + u32(corner.x));
     if SOLID {
         atomicMax(&splats[word], solid_splat(seen.colour.rgb * opacity, screen.w));
-    } else if atomicLoad(&splats[word + 1u]) < SPLAT_FULL {
-        let added = soft_splat(seen.colour.rgb, opacity);
-        atomicAdd(&splats[word], added.x);
-        atomicAdd(&splats[word + 1u], added.y);
+    } else {
+        add_unless_full(word, soft_splat(seen.colour.rgb, opacity));
+    }
+}
+
+// The test and the addition are one exchange, or a crowd could pass the test together and overflow
+// the sums. A round fails when another dot has deepened the pixel, so few are left before it is full.
+fn add_unless_full(word: u32, added: vec2u) {
+    var held = select(SPLAT_FULL, atomicLoad(&splats[word + 1u]), added.y > 0xffffu);
+    while held < SPLAT_FULL {
+        let exchange = atomicCompareExchangeWeak(&splats[word + 1u], held, held + added.y);
+        if exchange.exchanged {
+            atomicAdd(&splats[word], added.x);
+            return;
+        }
+        held = exchange.old_value;
     }
 }
 

@@ -8,7 +8,7 @@ const SPLAT_FULL = (24u * 512u) << 16u;
 
 fn soft_splat(colour: vec3f, opacity: f32) -> vec2u {
     // Close to -log(1 - opacity).
-    let depth = opacity / (1.0 - 0.66 * opacity);
+    let depth = opacity / (1.0 - 0.66 * min(opacity, 1.0));
     let sums = vec4u(vec4f(min(colour, vec3f(1.5)), 1.0) * depth * SPLAT_UNIT + 0.5);
     return sums.xz | (sums.yw << vec2u(16u));
 }

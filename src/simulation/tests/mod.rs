@@ -9,7 +9,8 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use super::{Census, Simulation, ceiling};
-use crate::gpu::{Footprint, Gpu, GpuOptions, Tuning};
+use crate::engine::ScalarKind;
+use crate::gpu::{Footprint, Gpu, GpuOptions, QuerySets, Tuning};
 use crate::testing::{gpu, scenario, start};
 use crate::worlds::WORLDS;
 
@@ -211,6 +212,10 @@ fn the_unchecked_shaders_that_users_run_agree_with_the_checked_ones() {
     let unchecked = Gpu::new(&GpuOptions::default()).unwrap();
     for world in world_names() {
         let mut checked = start(world, "population=3000");
+        let names = checked.blueprint.agents().scalars().map(|(_, scalar)| scalar);
+        let names = names.filter(|scalar| !matches!(scalar.kind, ScalarKind::Float(_)));
+        let integers: Vec<_> = names.map(|scalar| scalar.name).collect();
+        assert!(integers.len() > 1, "{world}");
         checked.step(30).unwrap();
         let copy = Simulation::restore(&unchecked, &checked.snapshot().unwrap()).unwrap();
         let [expected, found] = [checked, copy].map(|mut simulation| {
@@ -219,8 +224,43 @@ fn the_unchecked_shaders_that_users_run_agree_with_the_checked_ones() {
             let agents = simulation.agents().unwrap();
             let books: Vec<_> =
                 saved.iter().map(|saved| (saved.roster.live, saved.ledger)).collect();
-            (books, ["id", "neighbours", "kills", "state"].map(|name| agents.field(name)))
+            (books, integers.iter().map(|name| agents.field(name).unwrap()).collect::<Vec<_>>())
         });
         assert!(found == expected, "{world}");
     }
+}
+
+/// A guarded buffer is longer by its canary, which hides one that is too short to bind.
+#[test]
+fn an_empty_world_runs_on_the_device_that_users_get() {
+    let plain = Gpu::new(&GpuOptions::default()).unwrap();
+    for world in world_names() {
+        let mut simulation = Simulation::new(&plain, &scenario(world, "population=0")).unwrap();
+        simulation.step(2).unwrap();
+        simulation.render(16, 16).unwrap();
+        for tool in &simulation.blueprint.interaction.tools {
+            simulation.memory.run(&tool.kernels).unwrap();
+        }
+        assert_books_balance(0, &simulation.census().unwrap());
+        assert_eq!(simulation.snapshot().unwrap().step, 2);
+    }
+}
+
+#[test]
+fn a_simulation_takes_one_query_set_and_goes_by_the_wall_clock_when_none_is_left() {
+    let mut stingy = gpu().clone();
+    stingy.query_sets = QuerySets::new(2);
+    let start = || {
+        let mut simulation = Simulation::new(&stingy, &scenario("circles", SMALL)).unwrap();
+        let mut timings = Vec::new();
+        let stepped = simulation.advance(1, None, |report| {
+            timings.extend(report.steps);
+            Ok(ControlFlow::Continue(()))
+        });
+        assert!(stepped.is_ok() && timings[0].ms > 0.0);
+        (timings[0].stages.is_some(), simulation)
+    };
+    let all = [(); 3].map(|()| start());
+    assert_eq!(all.map(|(has_timestamps, _)| has_timestamps), [true, true, false]);
+    assert!(start().0);
 }

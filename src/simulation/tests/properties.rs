@@ -2,10 +2,11 @@
 
 use super::{assert_books_balance, censuses, world_names};
 use crate::engine::clock::Clock;
+use crate::engine::{Scalar, ScalarKind};
 use crate::gpu::Footprint;
 use crate::scenario::{Kind, Scenario};
 use crate::simulation::Simulation;
-use crate::testing::{Random, gpu, scenario};
+use crate::testing::{Random, gpu, scenario, start_from};
 
 /// Any value in range, and often one of its ends.
 fn any_value(kind: &Kind, random: &mut Random) -> String {
@@ -65,25 +66,64 @@ fn any_parameters_run_with_balanced_books_and_every_value_in_range() {
 
 #[test]
 fn a_live_parameter_never_changes_the_columns() {
-    let shape = |scenario: &Scenario| {
-        let populations = scenario.blueprint().ok()?.populations;
-        Some(format!(
+    let shape = |scenario: &Scenario| -> crate::Result<String> {
+        let populations = scenario.blueprint()?.populations;
+        Ok(format!(
             "{:?}",
             populations.iter().map(|p| (p.capacity, &p.columns)).collect::<Vec<_>>()
         ))
     };
     let random = &mut Random::new(Clock::at(1, 0), 0, 0);
     for base in world_names().map(|world| scenario(world, "")) {
-        for (parameter, _) in base.settings().filter(|(parameter, _)| !parameter.restart) {
-            for _ in 0..3 {
-                let mut changed = base.clone();
-                changed.set(&parameter.key, any_value(&parameter.kind, random)).unwrap();
-                assert!(
-                    shape(&changed).is_none_or(|changed| Some(changed) == shape(&base)),
-                    "{}",
-                    parameter.key
-                );
+        for (parameter, old) in base.settings().filter(|(parameter, _)| !parameter.restart) {
+            // A value may contradict another parameter, but some value must be compared.
+            let shapes = (0..100).filter_map(|_| {
+                let (mut changed, new) = (base.clone(), any_value(&parameter.kind, random));
+                changed.set(&parameter.key, &new).unwrap();
+                shape(&changed).ok().filter(|_| parameter.parse(&new).unwrap() != *old)
+            });
+            let shapes: Vec<_> = shapes.take(3).collect();
+            assert!(shapes == vec![shape(&base).unwrap(); 3], "{}", parameter.key);
+        }
+    }
+}
+
+#[test]
+fn founders_at_the_ends_of_every_range_leave_files_that_open() {
+    for world in world_names() {
+        let blueprint = scenario(world, "").blueprint().unwrap();
+        let scalars: Vec<_> = blueprint.agents().scalars().map(|(_, scalar)| scalar).collect();
+        let random = &mut Random::new(Clock::at(1, 0), 0, 0);
+        let mut cell = |row: u64, scalar: &Scalar| {
+            let end = random.bits() % 3;
+            match &scalar.kind {
+                ScalarKind::Float(range) => {
+                    let middle = range.start().midpoint(range.end().min(100.0));
+                    [*range.start(), middle, *range.end()][end as usize].to_string()
+                }
+                ScalarKind::Count => [0, 1, u32::MAX][end as usize].to_string(),
+                ScalarKind::Label(names) => names[row as usize % names.len()].clone(),
+                ScalarKind::Id => ((1 << [62, 63][row as usize % 2]) - 1 - row / 2u64).to_string(),
             }
+        };
+        let header: Vec<_> = scalars.iter().map(|scalar| scalar.name).collect();
+        let mut csv = header.join(",") + "\n";
+        for row in 0..300 {
+            let cells: Vec<_> = scalars.iter().map(|scalar| cell(row, scalar)).collect();
+            csv += &(cells.join(",") + "\n");
+        }
+        let settings = if world == "primordial" { "food.energy=100" } else { "" };
+        let mut simulation = start_from(world, settings, &csv);
+        for _ in 0..3 {
+            simulation.step(3).unwrap();
+            let saved = super::snapshots::bytes_of(&simulation.snapshot().unwrap());
+            crate::simulation::snapshot_file::read(&saved[..]).unwrap();
+            let mut written = Vec::new();
+            simulation.agents().unwrap().write_csv(&mut written).unwrap();
+            let census = simulation.census().unwrap();
+            assert!(census.births > 0 || ["circles", "island"].contains(&world), "{world}");
+            simulation = start_from(world, settings, std::str::from_utf8(&written).unwrap());
+            assert_eq!(simulation.census().unwrap().population, census.population);
         }
     }
 }

@@ -39,7 +39,8 @@ impl Layout {
                         .float("size", 0.0..=1000.0)
                         .label("species", 0..founders.species),
                     (Column::new("motions", "Motion").velocity(2, 1e6))
-                        .float("energy", 0.0..=1e9)
+                        // So high that no meal changes a float there.
+                        .float("energy", 0.0..=1e12)
                         .float("age", 0.0..=1e6),
                     Column::genes("genomes", "Genes", genes, MIN_GENE..=1.0),
                     Column::new("identities", "Identity").id("id").id("parent"),

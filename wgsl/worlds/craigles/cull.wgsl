@@ -37,6 +37,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if roster.survivors + roster.conceived <= scaled.cap {
         return;
     }
+    if lane == 0u {
+        atomicStore(&culled_newborn, 0u);
+    }
+    workgroupBarrier();
     let agent = item_index(group, lane);
     if agent < roster.live {
         cull(agent);

@@ -79,6 +79,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if island >= world.islands {
         return;
     }
+    for (var bin = lane; bin < BINS; bin += THREADS) {
+        atomicStore(&histogram[bin], 0u);
+    }
+    if lane == 0u {
+        atomicStore(&highest, 0u);
+    }
+    workgroupBarrier();
     var state = clock.seed.x ^ mix_bits(clock.seed.y + mix_bits(island));
     let height_seed = mulberry32(&state);
     let moisture_seed = mulberry32(&state);
