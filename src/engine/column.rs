@@ -3,6 +3,9 @@
 
 use std::ops::RangeInclusive;
 
+/// Ids are below this, so that files can write them as signed numbers.
+pub const ID_LIMIT: u64 = 1 << 63;
+
 /// One array of agent data. An element is one, two or four words, so that it moves in one load.
 #[derive(Clone, Debug)]
 pub struct Column {
@@ -157,7 +160,7 @@ impl Scalar {
             ScalarKind::Float(range) => range.contains(&f32::from_bits(bits as u32)),
             ScalarKind::Count => bits <= u32::MAX.into(),
             ScalarKind::Label(names) => bits < names.len() as u64,
-            ScalarKind::Id => bits < 1 << 63 || (bits == u64::MAX && self.name != "id"),
+            ScalarKind::Id => bits < ID_LIMIT || (bits == u64::MAX && self.name != "id"),
         }
     }
 

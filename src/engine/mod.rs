@@ -16,7 +16,7 @@ pub mod state_hash;
 pub mod tool;
 mod turnover;
 
-pub use column::{Column, Scalar, ScalarKind};
+pub use column::{Column, ID_LIMIT, Scalar, ScalarKind};
 pub use grid::{Grid, Space};
 pub use population::{Ledger, Population, Roster};
 pub use turnover::{Arrivals, Turnover, cause_number};

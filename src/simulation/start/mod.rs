@@ -7,7 +7,7 @@ use csv::StringRecord;
 use number::Marks;
 use table::Table;
 
-use crate::engine::{Population, Roster, Scalar, ScalarKind};
+use crate::engine::{ID_LIMIT, Population, Roster, Scalar, ScalarKind};
 use crate::error::{Error, Result};
 use crate::gpu::Memory;
 use crate::units::grouped;
@@ -166,14 +166,20 @@ impl Start {
         }
     }
 
-    /// The first id that no founder has, nor any ancestor that the file names.
+    /// The id after all that the file names, of founders and ancestors. Where that would leave too
+    /// few for the children, it is the start of the longest run of unused ones.
     fn next_id(&self, agents: &Population) -> u64 {
         let is_id =
             |name| matches!(agents.scalar(name), Some((_, Scalar { kind: ScalarKind::Id, .. })));
         let ids = self.fields.iter().filter(|(name, _)| is_id(name)).flat_map(|(_, values)| values);
-        ids.filter(|id| **id != ABSENT)
-            .map(|id| id.wrapping_add(1))
-            .fold(self.rows.into(), u64::max)
+        let mut ids: Vec<u64> = ids.copied().filter(|id| *id < ID_LIMIT).collect();
+        ids.extend(u64::from(self.rows).checked_sub(1));
+        let after_all = ids.iter().max().map_or(0, |last| last + 1);
+        if after_all < ID_LIMIT / 4 * 3 {
+            return after_all;
+        }
+        ids.sort_unstable();
+        ids.windows(2).max_by_key(|pair| pair[1] - pair[0]).map_or(0, |pair| pair[0] + 1)
     }
 
     /// Writes the file's fields over the founders that the world has made.

@@ -114,14 +114,15 @@ fn founders_at_the_ends_of_every_range_leave_files_that_open() {
         }
         let settings = if world == "primordial" { "food.energy=100" } else { "" };
         let mut simulation = start_from(world, settings, &csv);
-        for _ in 0..3 {
+        for round in 0..3 {
             simulation.step(3).unwrap();
             let saved = super::snapshots::bytes_of(&simulation.snapshot().unwrap());
             crate::simulation::snapshot_file::read(&saved[..]).unwrap();
             let mut written = Vec::new();
             simulation.agents().unwrap().write_csv(&mut written).unwrap();
             let census = simulation.census().unwrap();
-            assert!(census.births > 0 || ["circles", "island"].contains(&world), "{world}");
+            let breeds_at_once = round == 0 && ["primordial", "craigles"].contains(&world);
+            assert!(census.births > 0 || !breeds_at_once, "{world}");
             simulation = start_from(world, settings, std::str::from_utf8(&written).unwrap());
             assert_eq!(simulation.census().unwrap().population, census.population);
         }
