@@ -7,10 +7,10 @@ use bytemuck::Pod;
 use glam::Vec2;
 use serde::de::DeserializeOwned;
 
-use crate::engine::Roster;
-use crate::engine::clock::{self, Clock};
+use crate::engine::clock::{CLOCK, Clock};
 pub use crate::engine::random::{Random, claim_key};
-use crate::gpu::{Buffer, Gpu, GpuOptions};
+use crate::engine::{Counts, Population};
+use crate::gpu::{Gpu, GpuOptions, Shader};
 use crate::scenario::Scenario;
 use crate::simulation::Simulation;
 
@@ -20,7 +20,7 @@ pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 pub fn gpu() -> &'static Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| {
         let mut gpu = Gpu::new(&GpuOptions { guarded: true, ..GpuOptions::default() }).unwrap();
-        gpu.launch.fold_width = 7;
+        gpu.config.fold_width = 7;
         gpu
     });
     &GPU
@@ -50,22 +50,57 @@ pub fn start_from(preset: &str, settings: &str, csv: &str) -> Simulation {
 /// Ways into a simulation for tests of single stages. After `run_stage`, it cannot `step` again.
 impl Simulation {
     pub(crate) fn run_stage(&self, name: &str) {
-        let stage = self.blueprint.stages.iter().find(|stage| stage.name == name).unwrap();
-        self.memory.run(&stage.kernels).unwrap();
+        self.run_part_of_stage(name, 0);
+    }
+
+    pub(crate) fn run_part_of_stage(&self, name: &str, part: usize) {
+        let mut parts = self.blueprint.stages.iter().filter(|stage| stage.name == name);
+        self.memory.run(&parts.nth(part).unwrap().kernels).unwrap();
         self.memory.check_canaries().unwrap();
     }
 
-    /// The start of the buffer with this label, such as `organisms sorted bodies`.
-    pub(crate) fn buffer<T: Pod>(&self, label: &str, count: usize) -> Vec<T> {
-        self.memory.read(&Buffer::scratch(label, 0), count).unwrap()
+    /// The start of the buffer that the shader at `path` knows as `name`. Of several such shaders,
+    /// `nth` picks one.
+    pub(crate) fn nth_buffer<T: Pod>(
+        &self,
+        path: &str,
+        nth: usize,
+        name: &str,
+        count: usize,
+    ) -> Vec<T> {
+        let program =
+            self.blueprint.programs().into_iter().filter(|p| p.path == path).nth(nth).unwrap();
+        let shader = Shader::assemble(&program, self.memory.gpu().config).unwrap();
+        let (_, buffer) =
+            shader.bindings.iter().find(|(variable, _)| *variable.name == *name).unwrap();
+        let mut items = vec![T::zeroed(); count];
+        self.memory
+            .read_into(self.memory.get(buffer).unwrap(), 0, bytemuck::cast_slice_mut(&mut items))
+            .unwrap();
+        items
     }
 
-    pub(crate) fn roster(&self, population: &str) -> Roster {
-        self.buffer(&format!("{population} roster"), 1)[0]
+    pub(crate) fn buffer<T: Pod>(&self, path: &str, name: &str, count: usize) -> Vec<T> {
+        self.nth_buffer(path, 0, name, count)
+    }
+
+    pub(crate) fn population(&self, name: &str) -> &Population {
+        self.blueprint.populations.iter().find(|population| population.name == name).unwrap()
+    }
+
+    /// The elements of one column, slot by slot.
+    pub(crate) fn column<T: Pod>(&self, population: &str, column: usize) -> Vec<T> {
+        bytemuck::pod_collect_to_vec(
+            &self.population(population).read_columns(&self.memory).unwrap()[column],
+        )
+    }
+
+    pub(crate) fn counts(&self, population: &str) -> Counts {
+        self.memory.read_one(&self.population(population).counts).unwrap()
     }
 
     pub(crate) fn clock(&self) -> Clock {
-        self.memory.read_one(&clock::buffer()).unwrap()
+        self.memory.read_one(&CLOCK).unwrap()
     }
 
     pub(crate) fn parameters<P: DeserializeOwned>(&self) -> P {
@@ -75,6 +110,19 @@ impl Simulation {
     pub(crate) fn field(&mut self, name: &str) -> Vec<f64> {
         self.agents().unwrap().field(name).unwrap()
     }
+}
+
+/// What compaction makes of slots that may be holes, and of the children who need one: they fill
+/// the holes and then the end, and the last agents fill the holes that are left.
+pub fn compacted<T>(mut slots: Vec<Option<T>>, children: Vec<T>) -> Vec<T> {
+    let mut children = children.into_iter();
+    slots.iter_mut().filter(|slot| slot.is_none()).for_each(|hole| *hole = children.next());
+    let mut last = slots.split_off(slots.iter().flatten().count()).into_iter().flatten();
+    slots
+        .into_iter()
+        .map(|slot| slot.or_else(|| last.next_back()).unwrap())
+        .chain(children)
+        .collect()
 }
 
 /// Asserts that floats agree within `tolerance`, which is relative above 1.

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::gpu::{Adapter, Gpu, Memory, PassTimer, Staging};
 use crate::measure::{TimingsCsv, Trace};
 use crate::render::Passes;
-use crate::simulation::Report;
+use crate::simulation::{Detail, Report, StepParts};
 use crate::units::grouped;
 
 const FRAMES_IN_FLIGHT: usize = 4;
@@ -34,6 +34,11 @@ pub struct Frame {
     population: u32,
     /// GPU time by stage, summed over the steps.
     pub stages: Vec<(&'static str, f64)>,
+    /// The same by kernel, and the steps that those two sums are of.
+    pub kernels: Vec<f64>,
+    pub timed_steps: u32,
+    /// The passes of the picture.
+    pub passes: Vec<(&'static str, f64)>,
     lacks_timestamps: bool,
     /// Whether the world ran all through its interval.
     pub is_running: bool,
@@ -56,13 +61,20 @@ impl Frame {
 pub struct Meter {
     pub timer: Option<PassTimer>,
     staging: Staging,
+    names: Vec<&'static str>,
 }
 
 impl Meter {
-    pub fn submit(&mut self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder, passes: u32) {
+    pub fn submit(
+        &mut self,
+        gpu: &Gpu,
+        mut encoder: wgpu::CommandEncoder,
+        names: Vec<&'static str>,
+    ) {
+        self.names = names;
         match &self.timer {
             Some(timer) => {
-                timer.resolve(&mut encoder, passes, &mut self.staging);
+                timer.resolve(&mut encoder, self.names.len() as u32, &mut self.staging);
                 self.staging.submit(encoder);
             }
             None => drop(gpu.queue.submit([encoder.finish()])),
@@ -129,13 +141,22 @@ impl FrameLog {
         Ok(())
     }
 
-    pub fn record_steps(&mut self, report: &Report, names: &[&'static str]) -> Result<()> {
+    /// How finely the steps must be timed, for the files and for the panel if that `is_shown`.
+    pub fn detail(&self, is_shown: bool) -> Detail {
+        Detail::needed_for(is_shown || self.trace.is_some(), self.timings.is_some())
+    }
+
+    pub fn record_steps(&mut self, report: &Report, parts: &StepParts) -> Result<()> {
         for step in &report.steps {
             self.next.steps += 1;
             self.next.lacks_timestamps |= step.stages.is_none();
-            let stages = names.iter().zip(step.stages.iter().flatten());
+            let stages = parts.stages.iter().zip(step.stages.iter().flatten());
             stages.for_each(|(name, ms)| self.next.add(name, *ms));
-            self.trace.iter_mut().try_for_each(|trace| trace.step(step, names))?;
+            self.next.timed_steps += u32::from(step.stages.is_some());
+            self.next.kernels.resize(parts.kernels.len(), 0.0);
+            let kernels = self.next.kernels.iter_mut().zip(step.kernels.iter().flatten());
+            kernels.for_each(|(sum, ms)| *sum += ms);
+            self.trace.iter_mut().try_for_each(|trace| trace.step(step, parts))?;
         }
         report.census_ms.into_iter().for_each(|ms| self.next.add("census", ms));
         Ok(())
@@ -147,12 +168,12 @@ impl FrameLog {
             self.take_oldest()?;
         }
         let meter = |timer| {
-            let bytes = u64::from(Passes::MOST) * PassTimer::BYTES_PER_PASS;
-            Ok(Meter { timer, staging: Staging::new(memory, bytes)? })
+            let bytes = u64::from(Passes::MAX) * PassTimer::BYTES_PER_PASS;
+            Ok(Meter { timer, staging: Staging::new(memory, bytes)?, names: Vec::new() })
         };
         if self.idle.is_empty() {
             let timers =
-                PassTimer::for_submits(memory.gpu(), FRAMES_IN_FLIGHT as u32, Passes::MOST)?;
+                PassTimer::for_submits(memory.gpu(), FRAMES_IN_FLIGHT as u32, Passes::MAX)?;
             self.idle = timers.into_iter().map(Some).map(meter).collect::<Result<_>>()?;
         }
         self.idle.pop().map_or_else(|| meter(None), Ok)
@@ -204,6 +225,8 @@ impl FrameLog {
             Some(timer) => timer.take_spans(&mut meter.staging)?,
             None => Vec::new(),
         };
+        let passes = meter.names.iter().zip(spans.iter().flatten());
+        frame.passes = passes.map(|(name, span)| (*name, span.ms)).collect();
         self.idle.push(meter);
         let times: Option<Vec<f64>> = spans.iter().map(|span| Some(span.as_ref()?.ms)).collect();
         match times.as_deref().and_then(<[f64]>::split_last) {

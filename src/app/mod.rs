@@ -15,6 +15,7 @@ mod notices;
 mod panels;
 mod playback;
 mod pointer;
+mod preparation;
 mod probe;
 mod recorder;
 mod restarts;

@@ -162,10 +162,10 @@ impl Shell {
                 let at = origin.filter(|_| last.is_none()).unwrap_or(at);
                 let pixels = self.hand.brush_points * ui.ctx().pixels_per_point();
                 let brush = Brush {
-                    position: camera.place_under(pixel(at), viewport).to_array(),
+                    position: camera.place_under(pixel(at), viewport),
                     radius: pixels * camera.pixel_size(viewport),
                     species: self.hand.species,
-                    begins: last.is_none(),
+                    begins: last.is_none().into(),
                     serial: self.hand.touches,
                 };
                 (self.hand.touched_at, self.hand.touches) =

@@ -9,14 +9,14 @@ use crate::gpu::{Buffer, Dispatch, Memory, Staging};
 use crate::render::Colouring;
 use crate::simulation::Simulation;
 use crate::worlds::Interaction;
-use crate::worlds::probe::{Deaths, MOST_KILLS, Query, Sighting};
+use crate::worlds::probe::{DEATHS, Deaths, MAP, MAX_KILLS, Query, SEARCH, SIGHTINGS, Sighting};
 
 /// An agent as it was a frame or two ago.
 #[derive(Clone, Debug)]
 pub struct Creature {
     pub sighting: Sighting,
     /// Its element of each column.
-    pub elements: Vec<[u32; 4]>,
+    pub elements: Vec<Vec<u32>>,
 }
 
 impl Creature {
@@ -72,15 +72,14 @@ pub struct Probe {
 }
 
 fn sources(interaction: &Interaction) -> Vec<Buffer> {
-    let deaths = interaction.marks.is_some().then(Interaction::deaths);
-    let found = [Interaction::search(), Interaction::sightings(), interaction.fields()];
-    found.into_iter().chain(deaths).collect()
+    let deaths = interaction.compaction.as_ref().map(|_| &**DEATHS);
+    [&**SEARCH, &SIGHTINGS, &interaction.fields()].into_iter().chain(deaths).cloned().collect()
 }
 
 impl Probe {
     pub fn new(simulation: &Simulation) -> Result<Self> {
         let interaction = &simulation.blueprint.interaction;
-        let bytes = sources(interaction).iter().map(|source| source.bytes).sum();
+        let bytes = sources(interaction).iter().map(|source| source.bytes()).sum();
         Ok(Self {
             pointed_at: None,
             selection: None,
@@ -97,6 +96,12 @@ impl Probe {
             pick: None,
             staging: Staging::new(&simulation.memory, bytes)?,
         })
+    }
+
+    /// Goes on with new handles on the same buffers.
+    pub fn adopt(&mut self, simulation: &Simulation) {
+        (self.interaction, self.memory) =
+            (simulation.blueprint.interaction.clone(), simulation.memory.clone());
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -145,8 +150,8 @@ impl Probe {
 
         let (pointer, slack) = question.pointer.unwrap_or((Vec2::ZERO, -1.0));
         let id = selected.unwrap_or(u64::MAX);
-        let selected = [id as u32, (id >> 32) as u32];
-        self.memory.update(&Query { pointer: pointer.to_array(), selected, slack }.uniform())?;
+        let selected = UVec2::new(id as u32, (id >> 32) as u32);
+        self.memory.update(&Query { pointer, selected, slack }.uniform())?;
         let mut encoder = self.memory.gpu().encoder();
         if searches {
             let field = question.colour_field;
@@ -158,8 +163,8 @@ impl Probe {
                     Dispatch::all(&self.memory, &kernels)?
                 }
             };
-            encoder.clear_buffer(self.memory.get(&Interaction::search())?, 0, Some(16));
-            Dispatch::record_all(&pick, &mut encoder);
+            self.memory.clear(&mut encoder, &SEARCH)?;
+            Dispatch::record_all("pick", &pick, &[], &mut encoder);
             self.pick = Some((field, pick));
         }
         if self.in_flight.is_some() {
@@ -168,7 +173,7 @@ impl Probe {
             return Ok(());
         }
         for source in sources(&self.interaction) {
-            self.staging.copy(&mut encoder, self.memory.get(&source)?, 0, source.bytes);
+            self.staging.copy(&mut encoder, self.memory.get(&source)?, 0, source.bytes());
         }
         self.forget_kills(&mut encoder)?;
         self.staging.submit(encoder);
@@ -186,9 +191,9 @@ impl Probe {
     }
 
     pub fn forget_kills(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        if self.interaction.marks.is_some() {
+        if self.interaction.compaction.is_some() {
             let offset = std::mem::offset_of!(Deaths, kills) as u64;
-            encoder.clear_buffer(self.memory.get(&Interaction::deaths())?, offset, Some(4));
+            encoder.clear_buffer(self.memory.get(&DEATHS)?, offset, Some(4));
         }
         Ok(())
     }
@@ -203,12 +208,19 @@ impl Probe {
         let bytes = self.staging.take(<[u8]>::to_vec)?;
         let (search, rest) = bytes.split_at(16);
         let (sightings, rest) = rest.split_at(2 * size_of::<Sighting>());
-        let (fields, deaths) = rest.split_at(self.interaction.fields().bytes as usize);
+        let (fields, deaths) = rest.split_at(self.interaction.fields().bytes() as usize);
 
         let sightings: [Sighting; 2] = pod_read_unaligned(sightings);
         let [pointed_at, selected] = [0, 1].map(|which| {
-            let element = |pair: &[u8]| pod_read_unaligned::<[[u32; 4]; 2]>(pair)[which];
-            let (sighting, elements) = (sightings[which], fields.chunks(32).map(element).collect());
+            let mut words = fields
+                .chunks(4)
+                .map(pod_read_unaligned)
+                .skip(which * self.interaction.agent_words() as usize);
+            let columns = self.interaction.agents().columns.iter();
+            let elements = columns
+                .map(|column| words.by_ref().take(column.words as usize).collect())
+                .collect();
+            let sighting = sightings[which];
             (sighting.is_found == 1).then_some(Creature { sighting, elements })
         });
         let deaths = deaths.get(..size_of::<Deaths>()).map(pod_read_unaligned::<Deaths>);
@@ -220,7 +232,7 @@ impl Probe {
             selection.cause_of_death = cause.and_then(|c| self.causes.get(c as usize).copied());
         }
         if let Some((deaths, (_, largest))) = deaths.zip(self.interaction.kills) {
-            let radii = &deaths.radii[..MOST_KILLS.min(deaths.kills as usize)];
+            let radii = &deaths.radii[..MAX_KILLS.min(deaths.kills as usize)];
             self.kills = radii.iter().map(|radius| radius / largest).collect();
         }
         let [_, _, least, most]: [u32; 4] = pod_read_unaligned(search);
@@ -247,7 +259,6 @@ pub struct Occupancy {
     pub extent: Vec2,
     pub counts: Vec<u32>,
     kernel: Dispatch,
-    map: Buffer,
     staging: Staging,
     /// The step that was last asked about, and whether the answer is still to come.
     asked: Option<(u64, bool)>,
@@ -260,8 +271,7 @@ impl Occupancy {
             extent: interaction.map_extent(),
             counts: Vec::new(),
             kernel: Dispatch::new(memory, &interaction.occupancy())?,
-            staging: Staging::new(memory, interaction.map().bytes)?,
-            map: interaction.map(),
+            staging: Staging::new(memory, MAP.bytes())?,
             asked: None,
         })
     }
@@ -274,10 +284,10 @@ impl Occupancy {
         if self.asked.is_some_and(|(last, is_waiting)| is_waiting || last == step) {
             return Ok(());
         }
-        let (map, bytes) = (memory.get(&self.map)?, 4 * u64::from(self.size.element_product()));
+        let (map, bytes) = (memory.get(&MAP)?, 4 * u64::from(self.size.element_product()));
         let mut encoder = memory.gpu().encoder();
         encoder.clear_buffer(map, 0, Some(bytes));
-        Dispatch::record_all(std::slice::from_ref(&self.kernel), &mut encoder);
+        Dispatch::record_all("occupancy", std::slice::from_ref(&self.kernel), &[], &mut encoder);
         self.staging.copy(&mut encoder, map, 0, bytes);
         self.staging.submit(encoder);
         self.asked = Some((step, true));

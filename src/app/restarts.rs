@@ -86,7 +86,7 @@ impl Shell {
         scenario: &Scenario,
         found: impl FnOnce(&Gpu) -> Result<Simulation>,
     ) -> Result<()> {
-        let (_, buffers) = ceiling::fitting_blueprint(&self.gpu, scenario)?;
+        let buffers = ceiling::fitting_buffers(&self.gpu, scenario, &scenario.blueprint()?)?;
         let old = EarlierRun {
             id: self.autosave.run,
             snapshot: Arc::new(self.session.simulation.snapshot()?),

@@ -220,7 +220,7 @@ impl Screen {
         };
         // Only paint callbacks return command buffers, and there are none.
         self.painter.update_buffers(device, queue, &mut passes.encoder, &meshes, &screen);
-        let pass = passes.render(&target.create_view(&Default::default()), None, None);
+        let pass = passes.render("interface", &target.create_view(&Default::default()), None, None);
         self.painter.render(&mut pass.forget_lifetime(), &meshes, &screen);
     }
 

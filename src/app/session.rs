@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::gpu::Dispatch;
 use crate::render::{Camera, Look, Passes, Renderer};
 use crate::scenario::Scenario;
-use crate::simulation::Simulation;
+use crate::simulation::{Rebinding, Simulation};
 use crate::worlds::Interaction;
 
 /// How quickly the camera closes on the agent that it follows, per second.
@@ -127,9 +127,9 @@ impl Session {
     pub fn poll(&mut self, frames: &mut FrameLog) -> Result<bool> {
         let before = self.step;
         while let Some(report) = self.simulation.runner.poll()? {
-            frames.record_steps(&report, &self.simulation.stage_names())?;
+            frames.record_steps(&report, &self.simulation.runner.program.parts)?;
             if !report.steps.is_empty() {
-                (self.step, self.population) = (report.tally.step, report.tally.population());
+                (self.step, self.population) = (report.counts.step, report.counts.population());
             }
             report.census.into_iter().for_each(|census| self.history.record(census));
         }
@@ -152,9 +152,15 @@ impl Session {
 
     /// Gives an idle world the live parameters of `scenario`.
     pub fn apply(&mut self, scenario: Scenario) -> Result<()> {
-        self.simulation.apply(scenario)?;
+        let rebinding = self.simulation.apply(scenario)?;
         self.edits += 1;
-        self.bind()
+        if rebinding == Rebinding::Needed {
+            return self.bind();
+        }
+        self.probe.adopt(&self.simulation);
+        // The first two are sized by the grid's cells.
+        (self.occupancy, self.tool, self.drawn) = (None, None, None);
+        Ok(())
     }
 
     /// Touches an idle world with one of its tools.
@@ -166,9 +172,11 @@ impl Session {
         }
         memory.update(&brush.uniform())?;
         let mut encoder = memory.gpu().encoder();
-        self.tool.iter().for_each(|(_, tool)| Dispatch::record_all(tool, &mut encoder));
-        // The selected agent may have been erased. The other marks are those of the last step.
-        Dispatch::record_all(&self.simulation.runner.watchers, &mut encoder);
+        // The selected agent may be erased.
+        let watchers = &self.simulation.runner.watchers;
+        self.tool
+            .iter()
+            .for_each(|(_, tool)| Dispatch::record_all("tool", tool, watchers, &mut encoder));
         self.probe.forget_kills(&mut encoder)?;
         memory.gpu().queue.submit([encoder.finish()]);
         self.drawn = None;

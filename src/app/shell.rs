@@ -16,6 +16,7 @@ use super::notices::Notices;
 use super::panels::{Panels, time_at, title};
 use super::playback::Pace;
 use super::pointer::Hand;
+use super::preparation::Preparation;
 use super::probe::Question;
 use super::recorder::Recorder;
 use super::saving::PendingSnapshot;
@@ -82,6 +83,7 @@ pub struct Shell {
     pub toggles_fullscreen: bool,
     pub format: wgpu::TextureFormat,
     orders: VecDeque<Order>,
+    preparation: Preparation,
 }
 
 impl Shell {
@@ -115,6 +117,7 @@ impl Shell {
             toggles_fullscreen: false,
             format,
             orders: VecDeque::new(),
+            preparation: Preparation::after(source.scenario()),
             session,
         })
     }
@@ -125,7 +128,7 @@ impl Shell {
             (Order::Apply, Order::Apply)
             | (Order::Autosave, Order::Autosave)
             | (Order::Start(_), Order::Start(_)) => true,
-            (Order::Touch(_, old), Order::Touch(_, new)) => !old.begins && !new.begins,
+            (Order::Touch(_, old), Order::Touch(_, new)) => old.begins + new.begins == 0,
             _ => false,
         };
         self.orders.pop_back_if(is_replaced);
@@ -170,7 +173,7 @@ impl Shell {
             self.order(Order::Autosave);
         }
         if self.session.simulation.runner.is_idle() {
-            while let Some(order) = self.orders.pop_front() {
+            while let Some(order) = self.next_order() {
                 self.carry_out(order).or_else(|error| self.excuse(error))?;
                 has_news = true;
             }
@@ -180,8 +183,21 @@ impl Shell {
             }
         }
         self.announce_extinctions();
+        self.session.simulation.runner.detail = self.frames.detail(self.panels.shows_performance());
         self.session.submit(self.pace, !self.orders.is_empty())?;
         Ok(has_news)
+    }
+
+    /// The next order, unless it starts a world whose shaders are still being compiled.
+    fn next_order(&mut self) -> Option<Order> {
+        self.orders.pop_front_if(|order| {
+            let scenario = match order {
+                Order::Start(source) | Order::Open(_, source, _) => source.scenario(),
+                Order::Preset(scenario) | Order::Reload(_, scenario) => scenario,
+                _ => return true,
+            };
+            self.preparation.is_ready_for(&self.gpu, scenario, self.format)
+        })
     }
 
     fn announce_extinctions(&mut self) {
@@ -296,7 +312,7 @@ impl Shell {
             listens: self.speaker.is_some(),
         };
         self.recorder.has_new_picture = self.session.draw(passes, &self.look, size, question)?;
-        if self.panels.shows_occupancy() {
+        if self.panels.shows_performance() {
             self.session.map_occupancy()?;
         }
         self.session.renderer.show(passes, target, corner, size, true)

@@ -148,8 +148,7 @@ impl Viewer {
         let mut passes = Passes::new(&self.screen.gpu, meter.timer.as_ref());
         self.shell.draw(&mut passes, &frame.texture)?;
         self.screen.paint(&mut passes, &frame.texture, &context, output);
-        let (count, encoder) = (passes.count(), passes.encoder);
-        meter.submit(&self.screen.gpu, encoder, count);
+        meter.submit(&self.screen.gpu, passes.encoder, passes.names);
         let presenting = Instant::now();
         self.screen.present(frame);
         waited += presenting.elapsed();

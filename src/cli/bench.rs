@@ -10,14 +10,16 @@ use super::arguments::{
 };
 use super::output;
 use crate::error::{Error, Result};
-use crate::measure::bench::{self, Baseline, Method, Results, Target};
-use crate::simulation::Source;
+use crate::measure::bench::{self, Baseline, Method, Results, Target, Variation};
+use crate::simulation::{Detail, Source};
 use crate::units::{grouped, parse_count};
 
 const EXAMPLES: &str = "\
 Examples:
   teem bench circles --populations 10k,100k --report bench.html
   teem bench primordial --target-fps 60 --render 1920x1080
+  teem bench primordial --population 100k --kernels
+  teem bench circles --vary workgroup_size=64,128,256
   teem bench craigles --population 100k --tune";
 
 #[derive(clap::Args)]
@@ -43,6 +45,15 @@ pub struct Arguments {
     /// Search for the largest population that holds this rate
     #[arg(long, value_name = "FPS", value_parser = parse_positive)]
     target_fps: Option<f32>,
+    /// Also time each kernel, and each pass of the picture
+    #[arg(long)]
+    kernels: bool,
+    /// Compare values in interleaved turns; the key is a parameter, population, workgroup_size or steps_per_submit
+    #[arg(long, value_name = "KEY=A,B,...", conflicts_with_all = ["populations", "target_fps", "baseline"])]
+    vary: Option<Variation>,
+    /// The turns that each value of --vary takes
+    #[arg(long, value_name = "N", default_value = "6", requires = "vary", value_parser = clap::value_parser!(u16).range(2..))]
+    rounds: u16,
     /// First find the fastest launch settings for this adapter, and remember them
     #[arg(long)]
     tune: bool,
@@ -66,6 +77,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
             "a snapshot holds its own population, so it takes no --populations or --target-fps",
         ));
     }
+    arguments.vary.iter().try_for_each(|variation| variation.check(&source))?;
     let baseline = arguments.baseline.as_deref().map(Baseline::load).transpose()?;
     let mut claims = arguments.scenario.claims(&source, arguments.json);
     arguments.baseline.iter().for_each(|path| claims.input("the input of --baseline", path));
@@ -88,13 +100,19 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         steps: arguments.steps,
         render: arguments.render,
         close_up: arguments.close_up,
+        detail: Detail::needed_for(arguments.kernels, true),
         progress: &progress,
     };
     let mut trials = Vec::new();
     if arguments.tune {
         let largest = arguments.populations.iter().copied().max();
         let tuning;
-        (tuning, trials) = bench::tune(Method { render: None, ..method }, &gpu, &source, largest)?;
+        (tuning, trials) = bench::tune(
+            Method { render: None, detail: Detail::Submits, ..method },
+            &gpu,
+            &source,
+            largest,
+        )?;
         gpu = gpu.tuned(tuning);
         let file = gpu_arguments.options().tuning_file;
         let file =
@@ -109,8 +127,12 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     if populations.is_empty() && arguments.target_fps.is_none() {
         populations.push(None);
     }
-    let (mut rows, mut target) = (Vec::new(), None);
+    let (mut rows, mut target, mut variants) = (Vec::new(), None, Vec::new());
     let time_all = || {
+        if let Some(variation) = &arguments.vary {
+            (rows, variants) = variation.time(method, &gpu, &source, arguments.rounds.into())?;
+            return Ok(());
+        }
         for population in populations.into_iter().take_while(|_| !output::interrupted()) {
             rows.push(method.row(&gpu, &source, population)?);
         }
@@ -126,7 +148,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     bar.finish_and_clear();
 
     let mut results = Results::new(&gpu, source.scenario(), method, rows);
-    (results.target, results.tuning_trials) = (target, trials);
+    (results.target, results.tuning_trials, results.vary) = (target, trials, variants);
     output::warn(&results.warnings);
     if let Some(baseline) = baseline {
         let doubts;

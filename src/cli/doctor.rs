@@ -13,7 +13,7 @@ use crate::gpu::Gpu;
 use crate::measure::bench::{Method, Results};
 use crate::measure::doctor::{self, Diagnosis};
 use crate::measure::stress::{Case, Distribution};
-use crate::simulation::Source;
+use crate::simulation::{Detail, Source};
 use crate::units::grouped;
 use crate::worlds::WORLDS;
 
@@ -51,7 +51,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     let gpu = gpu_arguments.open()?;
     // Before the checks, since a driver that crashes on a shader is when they are wanted most.
     if let Some(folder) = &arguments.dump_shaders {
-        let count = doctor::dump_shaders(folder, gpu.launch)?;
+        let count = doctor::dump_shaders(folder, gpu.config)?;
         output::note(format_args!("wrote {count} shaders to {}", folder.display()));
     }
     let bar = output::progress_bar(0).with_style(indicatif::ProgressStyle::default_spinner());
@@ -114,7 +114,14 @@ fn bench_every_world(gpu: &Gpu, folder: &Path) -> Result<()> {
             bar.set_position(steps);
             output::flow()
         };
-        let method = Method { warmup: 0, steps, render: None, close_up: None, progress: &progress };
+        let method = Method {
+            warmup: 0,
+            steps,
+            render: None,
+            close_up: None,
+            detail: Detail::Stages,
+            progress: &progress,
+        };
         let (started, mut rows, mut seconds_per_agent) = (Instant::now(), Vec::new(), 0.0);
         // The first three are the sizes at which others have published times.
         for population in [10_648, 64_000, 1_000_000, 4_000_000, 16_000_000] {
@@ -123,10 +130,11 @@ fn bench_every_world(gpu: &Gpu, folder: &Path) -> Result<()> {
                 break;
             }
             let row = method.row(gpu, &source, Some(population))?;
+            // A row takes its steps three times.
             seconds_per_agent = row
                 .figures
                 .as_ref()
-                .map_or(0.0, |f| f.step_ms.mean / 1e3 * steps as f64 / population as f64);
+                .map_or(0.0, |f| 3.0 * f.step_ms.mean / 1e3 * steps as f64 / population as f64);
             rows.push(row);
         }
         let results = Results::new(gpu, source.scenario(), method, rows);

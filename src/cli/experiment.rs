@@ -241,6 +241,7 @@ fn summary_json(outcome: &Outcome, report: &Path) -> Value {
     json!({
         "world": outcome.control.world(),
         "preset": outcome.control.preset,
+        "settings": outcome.control.changes(),
         "seed": outcome.seed(),
         "adapter": outcome.adapter,
         "protocol": outcome.protocol.json(),

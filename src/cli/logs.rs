@@ -6,7 +6,7 @@ use super::output;
 use crate::error::{Error, Result};
 use crate::files::Log;
 use crate::measure::{CensusCsv, StepTimes, TimingsCsv, Trace, Verdict, census_csv};
-use crate::simulation::{Census, Simulation, StepTiming};
+use crate::simulation::{Census, Detail, Simulation, StepParts, StepTiming};
 
 const TIMINGS_COLUMNS: &[&str] = &["step", "step_ms"];
 
@@ -29,7 +29,7 @@ pub struct Logs {
     stats: Option<(PathBuf, CensusCsv<Log>)>,
     timings: Option<TimingsCsv>,
     trace: Option<Trace>,
-    stage_names: Vec<&'static str>,
+    parts: StepParts,
 }
 
 impl Logs {
@@ -44,7 +44,8 @@ impl Logs {
         let open = |path: Option<&Path>| path.map(Log::open).transpose();
         let (stats, timings, trace) =
             (open(paths.stats)?, open(paths.timings)?, open(paths.trace)?);
-        let (census, stage_names) = (simulation.census()?, simulation.stage_names());
+        let (census, parts) = (simulation.census()?, simulation.runner.program.parts.clone());
+        simulation.runner.detail = Detail::needed_for(trace.is_some(), timings.is_some());
         let mut is_foreign = false;
         let mut cut = |log: &mut Log, judge: &dyn Fn(&Log, Option<&str>) -> Result<Verdict>| {
             let verdict = match origin {
@@ -67,12 +68,12 @@ impl Logs {
         };
 
         let mut logs = Self {
-            times: StepTimes::new(stage_names.clone()),
+            times: StepTimes::new(parts.stages.clone()),
             wall_ms: 0.0,
             stats: None,
             timings: None,
             trace: None,
-            stage_names,
+            parts,
         };
         if let Some(mut log) = stats {
             let has_rows = cut(&mut log, &|log, row| census_csv::judge(log, &census, every, row))?;
@@ -84,7 +85,7 @@ impl Logs {
             }
         }
         if let Some(mut log) = timings {
-            let (columns, stages) = (TIMINGS_COLUMNS, &logs.stage_names);
+            let (columns, stages) = (TIMINGS_COLUMNS, &logs.parts.stages);
             let has_rows =
                 cut(&mut log, &|log, _| TimingsCsv::judge(log, columns, stages, census.step))?;
             logs.timings = Some(TimingsCsv::append(log, has_rows, columns, stages)?);
@@ -113,7 +114,7 @@ impl Logs {
         self.times.record(timing);
         let (leading, stages) = ([timing.step as f64, timing.ms], timing.stages.as_deref());
         self.timings.iter_mut().try_for_each(|csv| csv.write(&leading, stages))?;
-        self.trace.iter_mut().try_for_each(|trace| trace.step(timing, &self.stage_names))
+        self.trace.iter_mut().try_for_each(|trace| trace.step(timing, &self.parts))
     }
 
     /// The last row of `--stats`, for a snapshot to remember.

@@ -159,7 +159,7 @@ fn take_steps(
             report.steps.iter().try_for_each(|timing| logs.step(timing))?;
             report.census.iter().try_for_each(|census| logs.census(census))?;
             bar.set_position(logs.steps());
-            bar.set_message(format!("{} alive", grouped(report.tally.population())));
+            bar.set_message(format!("{} alive", grouped(report.counts.population())));
             Ok(if must_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
         logs.wall_ms += started.elapsed().as_secs_f64() * 1e3;

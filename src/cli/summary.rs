@@ -62,6 +62,7 @@ impl Summary {
         json!({
             "world": self.scenario.world(),
             "preset": self.scenario.preset,
+            "settings": self.scenario.changes(),
             "seed": self.seed,
             "step": census.step,
             "population": census.population,
@@ -107,12 +108,17 @@ impl Summary {
         rows.push(("GPU memory".into(), format!("{}; {} read back", memory[0], memory[1])));
         let Percentiles { mean, p50, p95, p99, max } = self.step_ms;
         if mean > 0.0 {
-            let source = self.timing_source.replace("gpu", "GPU").replace('_', " ");
+            let source = crate::measure::clock_name(self.timing_source);
             let spread = format!("p50 {p50:.3}, p95 {p95:.3}, p99 {p99:.3}, max {max:.3}");
-            rows.push(("step time".into(), format!("{mean:.3} ms ({spread}, by {source})")));
+            rows.push((
+                "step time".into(),
+                format!("{mean:.3} ms by the wall clock ({spread}, by {source})"),
+            ));
         }
         rows.extend(
-            self.stages.iter().map(|(name, ms)| (format!("  {name}"), format!("{ms:.3} ms"))),
+            self.stages
+                .iter()
+                .map(|(name, ms)| (format!("  {name}"), format!("{ms:.3} ms on the GPU"))),
         );
         let lines = rows.iter().map(|(name, text)| format!("{name:<15}{}", text.trim_end()));
         lines.collect::<Vec<_>>().join("\n")

@@ -43,6 +43,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let Arguments { scenario, vary, seeds, steps, out, shard, json } = arguments;
     let source = scenario.load()?;
+    let settings = source.scenario().changes();
     let has_seed = source.scenario().seed.is_some();
     let (world, preset) = (source.scenario().world(), source.scenario().preset);
     let claims = scenario.claims(&source, *json);
@@ -66,6 +67,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         output::print_results(json!({
             "world": world,
             "preset": preset,
+            "settings": settings,
             "seed": sweep.seed_of(0),
             "runs": runs,
             "finished": finished,

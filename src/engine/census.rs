@@ -3,10 +3,12 @@
 //! The result has a block per column of genes, and in it a row per species: the head count, then
 //! for each gene a 64-bit fixed-point sum and a histogram. The last word is the highest generation.
 
-use serde_json::json;
+use std::sync::LazyLock;
 
-use super::{Population, ScalarKind};
-use crate::gpu::{Buffer, Kernel};
+use encase::ShaderType;
+
+use super::{Field, Population, ScalarKind};
+use crate::gpu::{Array, Kernel, Uniform};
 
 pub const MAX_SPECIES: usize = 8;
 /// A gene's histogram has this many equal bins over 0 to 1.
@@ -40,10 +42,22 @@ pub struct Gene {
     pub histogram: Vec<u32>,
 }
 
-/// The census of one population.
-pub struct Survey<'a>(pub &'a Population);
+/// The uniform of `engine/census.wgsl`.
+#[derive(Debug, ShaderType)]
+struct CensusLayout {
+    species: Field,
+    generation: Field,
+    species_count: u32,
+    finds_generation: u32,
+    genes: u32,
+    first_word: u32,
+    last_word: u32,
+}
 
-impl Survey<'_> {
+/// The census of one population.
+pub struct CensusPass<'a>(pub &'a Population);
+
+impl CensusPass<'_> {
     /// A population without species is one, named after it.
     pub fn species_names(&self) -> Vec<String> {
         match self.0.scalar("species").map(|(_, scalar)| &scalar.kind) {
@@ -60,47 +74,48 @@ impl Survey<'_> {
         self.species_names().len() * SPECIES_WORDS
     }
 
+    pub fn words(&self) -> u32 {
+        (self.gene_columns().count().max(1) * self.block_words() + 1) as u32
+    }
+
     /// The result, which must be zero when the kernels start.
-    pub fn output(&self) -> Buffer {
-        let words = self.gene_columns().count().max(1) * self.block_words() + 1;
-        Buffer::zeroed("census", 4 * words as u64)
+    pub fn output(&self) -> Array<u32> {
+        static OUTPUT: LazyLock<Array<u32>> = LazyLock::new(|| Array::zeroed("census", 0));
+        OUTPUT.with_length(self.words())
     }
 
     pub fn kernels(&self) -> Vec<Kernel> {
         let agents = self.0;
-        let (index, species_word) = agents.scalar("species").map_or((0, 0), |(i, s)| (i, s.word));
-        let species_column = &agents.columns[index];
-        let generation = agents.scalar("generation").map(|(i, s)| (&agents.columns[i], s.word));
-        let (generation_column, generation_word) = generation.unwrap_or((species_column, 0));
-        let mut surveyed: Vec<_> = self.gene_columns().map(|column| (column, 4)).collect();
-        if surveyed.is_empty() {
-            surveyed.push((species_column, 0));
+        let [(species, species_words), (generation, generation_words)] =
+            ["species", "generation"].map(|name| agents.field(Some(name)));
+        let columns = (0..agents.columns.len()).filter(|index| agents.columns[*index].holds_genes);
+        let mut counted: Vec<_> = columns.map(|column| (agents.words(column), 4)).collect();
+        if counted.is_empty() {
+            counted.push((species_words, 0));
         }
-        let kernel = |(block, (column, genes)): (usize, (&super::Column, u32))| {
-            let survey = json!({
-                "species": self.species_names().len(),
-                "species_stride": species_column.stride,
-                "species_word": species_word,
-                "finds_generation": block == 0 && generation.is_some(),
-                "generation_stride": generation_column.stride,
-                "generation_word": generation_word,
-                "last_word": self.output().bytes / 4 - 1,
-                "genes": genes,
-                "first_word": block * self.block_words(),
-            });
-            (agents.books().with("census", self.output()))
-                .with("survey", Buffer::uniform(&format!("survey {block}"), "Survey", &survey))
-                .with("species_words", agents.state_buffer(species_column).declaring(""))
-                .with("generation_words", agents.state_buffer(generation_column).declaring(""))
-                .with("gene_words", agents.state_buffer(column).declaring(""))
-                .define(format!(
-                    "const MAX_SPECIES = {MAX_SPECIES}u;\nconst SPECIES_WORDS = {SPECIES_WORDS}u;\n\
-                     const GENE_WORDS = {GENE_WORDS}u;\nconst GENE_BINS = {GENE_BINS}u;\n\
-                     const GENE_UNIT = {GENE_UNIT:?};"
-                ))
+        let kernel = |(block, (gene_words, genes)): (usize, (&Array<u32>, u32))| {
+            let layout = CensusLayout {
+                species,
+                generation,
+                species_count: self.species_names().len() as u32,
+                finds_generation: (block == 0 && agents.scalar("generation").is_some()).into(),
+                genes,
+                first_word: (block * self.block_words()) as u32,
+                last_word: self.words() - 1,
+            };
+            (agents.books().with("census", &self.output()))
+                .with("survey", &Uniform::constant("census layout", &layout))
+                .with("species_words", species_words)
+                .with("generation_words", generation_words)
+                .with("gene_words", gene_words)
+                .constant("MAX_SPECIES", MAX_SPECIES as u32)
+                .constant("SPECIES_WORDS", SPECIES_WORDS as u32)
+                .constant("GENE_WORDS", GENE_WORDS as u32)
+                .constant("GENE_BINS", GENE_BINS as u32)
+                .constant("GENE_UNIT", GENE_UNIT as f32)
                 .kernel("engine/census", agents.each_tile())
         };
-        surveyed.into_iter().enumerate().map(kernel).collect()
+        counted.into_iter().enumerate().map(kernel).collect()
     }
 
     /// Reads the words of [`Self::output`].

@@ -1,10 +1,12 @@
 //! The step number and the random key that follows from it. Both live on the GPU, because many
 //! steps go into one submit.
 
+use std::sync::LazyLock;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::random::threefry;
-use crate::gpu::{Buffer, Extent, Kernel, Scope};
+use crate::gpu::{Array, Bindings, DispatchSize, Kernel};
 
 pub const STEPS_PER_SECOND: f64 = 60.0;
 
@@ -25,15 +27,13 @@ impl Clock {
     }
 }
 
-pub fn buffer() -> Buffer {
-    Buffer::zeroed("clock", size_of::<Clock>() as u64)
+pub static CLOCK: LazyLock<Array<Clock>> = LazyLock::new(|| Array::zeroed("clock", 1));
+
+pub fn bindings() -> Bindings {
+    Bindings::default().with("clock", &CLOCK)
 }
 
-pub fn scope() -> Scope {
-    Scope::default().with("clock", buffer())
-}
-
-/// Begins a step. A world with [`super::Arrivals`] has them do it, which saves a dispatch.
+/// Begins a step. A world with a [`super::Spawner`] has that do it, which saves a dispatch.
 pub fn tick() -> Kernel {
-    scope().kernel("engine/tick", Extent::Groups(1))
+    bindings().kernel("engine/tick", DispatchSize::ONE_GROUP)
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 /// Ids are below this, so that files can write them as signed numbers.
 pub const ID_LIMIT: u64 = 1 << 63;
 
-/// One array of agent data. An element is one, two or four words, so that it moves in one load.
+/// One array of agent data. An element of one, two or four words moves in one load.
 #[derive(Clone, Debug)]
 pub struct Column {
     /// The WGSL variable.
@@ -15,9 +15,22 @@ pub struct Column {
     pub element: &'static str,
     pub scalars: Vec<Scalar>,
     pub holds_genes: bool,
-    /// Words per element.
-    pub stride: u32,
-    members: String,
+    pub storage: Storage,
+    /// The words that hold its fields. Padding may follow.
+    pub words: u32,
+    alignment: u32,
+    /// Each member of the struct, with its type and, for an array, its length.
+    members: Vec<(&'static str, String, Option<u32>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// At the agent's slot, and moved by the sort. For what every step reads.
+    Moving,
+    /// As `Moving`, but a step also writes all of it anew, into a spare set of its own.
+    Rewritten,
+    /// In the pool, at the entry that the agent's handle names. It stays there for life.
+    Pooled,
 }
 
 /// One number of an agent, as files name it.
@@ -41,8 +54,29 @@ pub enum ScalarKind {
 
 impl Column {
     pub fn new(name: &'static str, element: &'static str) -> Self {
-        let (scalars, members) = Default::default();
-        Self { name, element, scalars, holds_genes: false, stride: 0, members }
+        let (scalars, members, holds_genes, words) = Default::default();
+        let (storage, alignment) = (Storage::Moving, 1);
+        Self { name, element, scalars, holds_genes, storage, words, alignment, members }
+    }
+
+    /// Who an agent is and where it comes from, which the engine writes. With no `parents` that is
+    /// only the id. A world may add fields of its own that it seldom needs.
+    pub fn identity(parents: u32) -> Self {
+        let column = Self::new("identities", "Identity").stored(Storage::Pooled).id("id");
+        match parents {
+            0 => column,
+            1 => column.id("parent").id("founder").count("generation"),
+            _ => column.id("parent").id("second_parent").id("founder").count("generation"),
+        }
+    }
+
+    pub fn stored(self, storage: Storage) -> Self {
+        Self { storage, ..self }
+    }
+
+    /// Words per element.
+    pub fn stride(&self) -> u32 {
+        self.words.next_multiple_of(self.alignment)
     }
 
     /// Four genes, which the census sums and bins.
@@ -81,42 +115,58 @@ impl Column {
         self.member(name, "u32", [(name, ScalarKind::Label(names))])
     }
 
-    pub fn id(self, name: &'static str) -> Self {
-        self.member(name, "vec2u", [(name, ScalarKind::Id)])
+    /// An array, which files know as `names`.
+    pub fn floats(mut self, name: &'static str, names: &[&'static str], limit: f32) -> Self {
+        let scalars = names.iter().map(|name| (*name, ScalarKind::Float(-limit..=limit)));
+        self = self.member(name, &format!("array<f32, {}>", names.len()), scalars);
+        self.members.last_mut().into_iter().for_each(|last| last.2 = Some(names.len() as u32));
+        self
     }
 
-    /// A word that only fills the element. Kernels leave it at zero.
-    pub fn spare(mut self) -> Self {
-        self.stride += 1;
-        self.member("spare", "u32", [])
+    fn id(self, name: &'static str) -> Self {
+        self.member(name, "vec2u", [(name, ScalarKind::Id)])
     }
 
     fn member(
         mut self,
-        name: &str,
+        name: &'static str,
         wgsl_type: &str,
         scalars: impl IntoIterator<Item = (&'static str, ScalarKind)>,
     ) -> Self {
-        self.members += &format!("    {name}: {wgsl_type},\n");
+        self.members.push((name, wgsl_type.to_owned(), None));
+        let alignment = match wgsl_type {
+            "vec3f" => 4,
+            "vec2f" | "vec2u" => 2,
+            _ => 1,
+        };
+        self.alignment = self.alignment.max(alignment);
         for (name, kind) in scalars {
-            let word = self.stride;
-            self.stride += if matches!(kind, ScalarKind::Id) { 2 } else { 1 };
+            let word = self.words;
+            self.words += if matches!(kind, ScalarKind::Id) { 2 } else { 1 };
             self.scalars.push(Scalar { name, word, kind });
         }
         self
     }
 
     pub(super) fn declaration(&self) -> String {
-        format!("struct {} {{\n{}}}\n", self.element, self.members)
+        let members = self.members.iter().map(|(name, ty, _)| format!("    {name}: {ty},\n"));
+        format!("struct {} {{\n{}}}\n", self.element, members.collect::<String>())
     }
 
-    /// The type to move an element as, whatever it holds.
-    pub(super) fn raw_type(&self) -> &'static str {
-        match self.stride {
-            1 => "u32",
-            2 => "vec2u",
-            _ => "vec4u",
+    /// WGSL that copies one element to another. An array goes item by item, or it would have to
+    /// fit in a thread's registers.
+    pub(super) fn copy(&self, from: &str, to: &str) -> String {
+        let [from, to] = [from, to].map(|index| format!("{}[{index}]", self.name));
+        if self.members.iter().all(|(.., length)| length.is_none()) {
+            return format!("    {to} = {from};\n");
         }
+        let member = |(name, _, length): &(&str, String, Option<u32>)| match length {
+            Some(length) => format!(
+                "    for (var i = 0u; i < {length}u; i++) {{ {to}.{name}[i] = {from}.{name}[i]; }}\n"
+            ),
+            None => format!("    {to}.{name} = {from}.{name};\n"),
+        };
+        self.members.iter().map(member).collect()
     }
 }
 

@@ -1,19 +1,21 @@
-//! A stable counting sort of a population into cell order.
+//! A stable counting sort of a population into cell order. It is the one move that an agent makes
+//! in a step.
 //!
 //! Counting with atomics gives each agent a rank in its cell that differs from run to run, so the
-//! agents of a cell are ranked again by their previous index. That is quadratic in the cell, which
-//! `grid_refine.wgsl` bounds. A radix sort needs no such care, but costs several passes over all
-//! agents in every step, crowded or not.
+//! agents of a cell are ranked again by their previous slot. `engine/cell_members.wgsl` bounds what
+//! that costs in a crowd. A radix sort needs no such care, but costs several passes over all agents
+//! in every step, crowded or not.
 
+use encase::ShaderType;
 use glam::{UVec3, Vec3};
-use serde_json::json;
 
+use super::population::Scratch;
 use super::scan::{self, Scan};
-use super::{Column, Population};
-use crate::gpu::{Buffer, Kernel, Scope};
+use super::{Population, Storage};
+use crate::gpu::{Array, Bindings, Kernel, MAX_STORAGE_BUFFERS, Uniform};
 
-/// Up to this capacity, ranking is cheap even with everyone in one cell.
-const NEVER_REFINED: u32 = 4096;
+/// The columns that one kernel moves. It binds each twice, and four buffers besides.
+const COLUMNS_PER_KERNEL: usize = (MAX_STORAGE_BUFFERS as usize - 4) / 2;
 
 /// The box that a grid covers. It has no depth in a 2D world.
 #[derive(Clone, Copy, Debug)]
@@ -24,140 +26,158 @@ pub struct Space {
     pub wrapped: bool,
 }
 
+#[derive(Clone, Debug, ShaderType)]
+struct GridShape {
+    origin: Vec3,
+    slack: f32,
+    size: Vec3,
+    cells: UVec3,
+    cell_size: Vec3,
+    cells_per_unit: Vec3,
+}
+
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub population: Population,
     pub space: Space,
     pub cells: UVec3,
-    claims: Option<Buffer>,
+    /// The slot at which each cell starts, and one more for the end.
+    pub starts: Array<u32>,
+    /// The number of agents in the fullest cell.
+    pub max_occupancy: Array<u32>,
+    pub(super) cell_counts: Array<u32>,
+    pub(super) keeps_counts: bool,
+    shape: Uniform<GridShape>,
+    clears_claims: bool,
 }
 
 impl Grid {
     /// Cells are stretched from `cell_size` to fit the space, and further where there would be
     /// far more cells than agents. Their size changes the cost of a search, never its answer.
     pub fn new(population: &Population, space: Space, cell_size: Vec3) -> Self {
-        let most_cells = (8.0 * f64::from(population.capacity)).clamp(262_144.0, 134_000_000.0);
-        let mut cells = (space.size / cell_size).floor().clamp(Vec3::ONE, Vec3::splat(1e6));
-        while cells.as_dvec3().element_product() > most_cells {
+        let max_cells = (8.0 * f64::from(population.capacity)).clamp(262_144.0, 134_000_000.0);
+        let Space { origin, size, .. } = space;
+        let mut cells = (size / cell_size).floor().clamp(Vec3::ONE, Vec3::splat(1e6));
+        while cells.as_dvec3().element_product() > max_cells {
             cells = (cells * 0.9).floor().max(Vec3::ONE);
         }
-        Self { population: population.clone(), space, cells: cells.as_uvec3(), claims: None }
+        let shape = GridShape {
+            origin,
+            slack: size.max_element() / 1_048_576.0,
+            size,
+            cells: cells.as_uvec3(),
+            cell_size: size / cells,
+            cells_per_unit: Vec3::select(size.cmpgt(Vec3::ZERO), cells / size, Vec3::ZERO),
+        };
+        let label = |part| format!("{} {part}", population.name);
+        let entries = (shape.cells.element_product() + 1).next_multiple_of(scan::ALIGNMENT);
+        Self {
+            population: population.clone(),
+            space,
+            cells: shape.cells,
+            starts: Array::zeroed(&label("cell starts"), entries),
+            max_occupancy: Array::zeroed(&label("max occupancy"), 1),
+            cell_counts: Array::zeroed(&label("cell counts"), entries),
+            keeps_counts: false,
+            shape: Uniform::new(&label("grid"), &shape),
+            clears_claims: false,
+        }
     }
 
-    /// Has the sort clear a word of `claims` per agent, which saves a dispatch.
-    pub fn clearing(self, claims: &Buffer) -> Self {
-        Self { claims: Some(claims.clone()), ..self }
+    /// Has the sort leave the population's `cells_or_claims` at zero, which saves a dispatch.
+    pub fn clearing_claims(self) -> Self {
+        Self { clears_claims: true, ..self }
     }
 
     pub fn cell_count(&self) -> u32 {
         self.cells.element_product()
     }
 
-    fn label(&self, part: &str) -> String {
-        format!("{} {part}", self.population.name)
-    }
-
-    /// The buckets of a refined sort follow the cells, in the same buffers.
-    fn first_bucket(&self) -> u32 {
-        (self.cell_count() + 1).next_multiple_of(scan::ALIGNMENT)
-    }
-
-    fn buckets(&self) -> u32 {
-        match self.population.capacity {
-            ..=NEVER_REFINED => 0,
-            capacity => capacity.saturating_add(1),
-        }
-    }
-
-    fn table_bytes(&self) -> u64 {
-        let entries = u64::from(self.first_bucket()) + u64::from(self.buckets());
-        4 * entries.next_multiple_of(scan::ALIGNMENT.into())
-    }
-
-    /// The sorted index at which each cell starts, and one more for the end.
-    pub fn starts(&self) -> Buffer {
-        Buffer::zeroed(&self.label("cell starts"), self.table_bytes())
-    }
-
-    /// The number of agents in the fullest cell.
-    pub fn fullest(&self) -> Buffer {
-        Buffer::zeroed(&self.label("fullest cell"), 4)
-    }
-
     /// What `common/space.wgsl` needs, and the cells' `starts`.
-    pub fn scope(&self) -> Scope {
-        let Space { origin, size, wrapped } = self.space;
-        let cells = self.cells.as_vec3();
-        let per_unit = Vec3::select(size.cmpgt(Vec3::ZERO), cells / size, Vec3::ZERO);
-        let shape = json!({
-            "origin": origin.to_array(),
-            "slack": size.max_element() / 1_048_576.0,
-            "size": size.to_array(),
-            "first_bucket": self.first_bucket(),
-            "cells": self.cells.to_array(),
-            "cell_size": (size / cells).to_array(),
-            "cells_per_unit": per_unit.to_array(),
-        });
-        Scope::default()
-            .with("grid", Buffer::uniform(&self.label("grid"), "Grid", &shape))
-            .with("starts", self.starts())
-            .with("fullest", self.fullest())
-            .define(format!("const WRAPPED = {wrapped};"))
+    pub fn bindings(&self) -> Bindings {
+        (Bindings::default().constant("WRAPPED", self.space.wrapped))
+            .with("grid", &self.shape)
+            .with("starts", &self.starts)
+            .with("max_occupancy", &self.max_occupancy)
     }
 
-    /// Sorts the state columns into the sorted columns.
+    /// Turns the cells' counts into their starts, in the spare set if they have one.
+    pub(super) fn scan(&self) -> [Kernel; 2] {
+        let scan = Scan {
+            length: self.cell_count() + 1,
+            counts: &self.cell_counts,
+            starts: &self.starts.spare(),
+            largest: &self.max_occupancy,
+            keeps_counts: self.keeps_counts,
+        };
+        scan.kernels(Bindings::about(self.population.name))
+    }
+
+    /// Sorts the current set into the spare one, and swaps the two.
     pub fn sort(&self) -> Vec<Kernel> {
         let agents = &self.population;
-        let counts = Buffer::zeroed("cell counts", self.table_bytes());
-        let scan = |span: Buffer, longest, fullest| {
-            Scan { span, longest, counts: counts.clone(), starts: self.starts(), fullest }.kernels()
-        };
-        let scope = (agents.books().and(self.scope()))
-            .with("counts", counts.clone())
-            .with("tickets", agents.shared_scratch("tickets", 2))
-            .with("members", agents.shared_scratch("members", 1));
-        let each = |scope: &Scope, path| scope.kernel(path, agents.each_live());
+        let Scratch {
+            cells_or_claims: cells,
+            ranks_or_dead: cell_ranks,
+            members_or_fates: members,
+        } = &agents.scratch;
+        let bindings = (agents.books().and(self.bindings()))
+            .with("starts", &self.starts.spare())
+            .with("cell_counts", &self.cell_counts)
+            .with("cells", cells)
+            .with("cell_ranks", cell_ranks)
+            .with("members", members);
+        let counting = bindings.clone().and(agents.positions("positions"));
+        let counting = counting.constant("IS_A_STEP", !self.keeps_counts);
+        let mut kernels = vec![counting.kernel("engine/grid_count", agents.each_live())];
+        kernels.extend(self.scan());
+        kernels.push(bindings.kernel("engine/grid_scatter", agents.each_live()));
 
-        let mut kernels = vec![each(&scope.clone().and(self.positions()), "engine/grid_count")];
-        let cells = self.cell_count() + 1;
-        kernels.extend(scan(scan::span(&self.label("cell span"), 0, cells), cells, self.fullest()));
-        if self.buckets() > 0 {
-            let span = scan::span(&self.label("bucket span"), self.first_bucket(), 0);
-            kernels.push(each(&scope.clone().with("span", span.clone()), "engine/grid_refine"));
-            kernels.extend(scan(span, self.buckets(), Buffer::scratch("fullest bucket", 4)));
+        let columns = agents.columns.iter().zip(&agents.buffers);
+        let columns = columns.filter(|(column, _)| column.storage != Storage::Pooled);
+        let mut moving: Vec<_> = columns.map(|(column, words)| (words, column.stride())).collect();
+        moving.extend(agents.handles.iter().map(|words| (words, agents.handle_stride())));
+        let bindings = bindings.with("cell_ranks", &cell_ranks.rarely_touched());
+        let parts: Vec<_> = moving.chunks(COLUMNS_PER_KERNEL).collect();
+        for (index, part) in parts.iter().enumerate() {
+            let path = if index == 0 { "engine/grid_place" } else { "engine/grid_move" };
+            let bindings =
+                bindings.clone().and(copier(part)).define(self.afterwards(parts.len() - index));
+            kernels.push(bindings.kernel(path, agents.each_live()));
         }
-        kernels.push(each(&scope, "engine/grid_scatter"));
+        let last =
+            kernels.pop().map(|last| last.then_swap(agents.sets).then_swap(agents.rewritten));
+        kernels.into_iter().chain(last).collect()
+    }
 
-        // A kernel binds at most eight buffers.
-        let (first, rest) = agents.columns.split_at(agents.columns.len().min(2));
-        let moving = |columns: &[Column]| {
-            let buffers = |c: &Column| [agents.state_buffer(c), agents.sorted_buffer(c)];
-            scope.clone().and(Population::copier(columns, buffers))
+    /// Declares `cells`, and `placed`, which leaves there what is needed after an agent has moved.
+    fn afterwards(&self, kernels_left: usize) -> String {
+        let (access, left) = match (kernels_left, self.clears_claims) {
+            (1, false) => ("read", ""),
+            (1, true) => ("read_write", "cells[agent] = 0u;"),
+            _ => ("read_write", "cells[agent] = slot;"),
         };
-        kernels.push(each(&moving(first).and(self.claim_clearer()), "engine/grid_place"));
-        kernels.extend(rest.chunks(3).map(|columns| each(&moving(columns), "engine/grid_move")));
-        kernels
+        format!(
+            "var<storage, {access}> cells: array<u32>;\nfn placed(agent: u32, slot: u32) {{ {left} }}"
+        )
     }
+}
 
-    fn positions(&self) -> Scope {
-        let column = &self.population.columns[0];
-        let position = match self.population.scalar("z") {
-            Some(_) => "agent.position",
-            None => "vec3f(agent.position, 0.0)",
+/// Defines `copy_columns(source, slot)`, from the current set to the spare one. Without the worlds'
+/// own types, one compiled kernel serves every like set of columns.
+fn copier(columns: &[(&Array<u32>, u32)]) -> Bindings {
+    let (mut bindings, mut wgsl, mut body) = (Bindings::default(), String::new(), String::new());
+    for (index, (words, stride)) in columns.iter().enumerate() {
+        let raw = match stride {
+            1 => "u32".to_owned(),
+            2 | 4 => format!("vec{stride}u"),
+            _ => format!("array<u32, {stride}>"),
         };
-        Scope::default().with("positions", self.population.state_buffer(column)).define(format!(
-            "alias Positioned = {};\nfn position_of(agent: Positioned) -> vec3f {{ return {position}; }}",
-            column.element
-        ))
+        bindings = bindings.with(&format!("from_{index}"), words);
+        bindings = bindings.with(&format!("to_{index}"), &words.spare());
+        wgsl += &format!("var<storage> from_{index}: array<{raw}>;\n");
+        wgsl += &format!("var<storage, read_write> to_{index}: array<{raw}>;\n");
+        body += &format!("    to_{index}[slot] = from_{index}[source];\n");
     }
-
-    fn claim_clearer(&self) -> Scope {
-        match &self.claims {
-            Some(claims) => Scope::default().with("claims", claims.clone()).define(
-                "var<storage, read_write> claims: array<u32>;\n\
-                 fn clear_claim(agent: u32) { claims[agent] = 0u; }",
-            ),
-            None => Scope::default().define("fn clear_claim(agent: u32) {}"),
-        }
-    }
+    bindings.define(format!("{wgsl}fn copy_columns(source: u32, slot: u32) {{\n{body}}}"))
 }

@@ -1,25 +1,34 @@
 //! What all worlds share. Each part describes its buffers and kernels; none touches a device.
 //!
-//! A population's live agents lie packed in its *state* columns. In a step the [`Grid`] sorts
-//! them into the *sorted* columns, the world's kernels work on those, and [`Turnover`] packs the
-//! survivors and their children back.
+//! A population's live agents lie packed in its columns. In a step the [`Grid`] moves them into
+//! cell order, the world's kernels work on them in place, and [`Compaction`] puts the children
+//! where the dead were.
 
 pub mod census;
 pub mod clock;
 mod column;
+mod compaction;
+mod counts;
 mod grid;
+mod identity;
+pub mod lattice;
 pub mod neighbours;
 mod population;
 pub mod random;
 pub mod scan;
+mod spawner;
 pub mod state_hash;
+mod still_grid;
 pub mod tool;
-mod turnover;
+mod transfer;
 
-pub use column::{Column, ID_LIMIT, Scalar, ScalarKind};
+pub use column::{Column, ID_LIMIT, Scalar, ScalarKind, Storage};
+pub use compaction::{Compaction, Overflow, cause_number};
+pub use counts::{Counts, Totals};
 pub use grid::{Grid, Space};
-pub use population::{Ledger, Population, Roster};
-pub use turnover::{Arrivals, Turnover, cause_number};
+pub use population::{Field, Population};
+pub use spawner::Spawner;
+pub use still_grid::StillGrid;
 
 /// Items per workgroup in scans and sums, as in `common/launch.wgsl`.
 pub const TILE_ITEMS: u32 = 4096;

@@ -1,59 +1,62 @@
 //! Kernels built on the neighbour walk in `engine/neighbours.wgsl`.
 
+use std::sync::LazyLock;
+
+use encase::ShaderType;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{Grid, Population};
-use crate::gpu::{Buffer, Extent, Kernel, Scope};
+use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, Uniform};
 
 /// The bound on the work of a neighbour search.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema, ShaderType)]
 pub struct Search {
     /// The most candidates that an agent examines in one search. Above it the agent takes an evenly spread, reweighted sample.
     #[schemars(range(min = 16, max = 16_384), extend("default" = 4096))]
     pub budget: u32,
 }
 
-impl Search {
-    /// The kernel at `path`, in which each of `seekers` looks through `grid`.
-    pub fn kernel(
-        self,
-        path: &'static str,
-        scope: &Scope,
-        seekers: &Population,
-        grid: &Grid,
-    ) -> Kernel {
-        self.batched_kernel(path, scope, seekers, grid, 1)
-    }
+/// A kernel in which each of the `seekers` looks through a `grid`.
+pub struct SearchKernel<'a> {
+    pub path: &'static str,
+    pub seekers: &'a Population,
+    pub grid: &'a Grid,
+    /// The candidates taken at a time. More than one pays where `meet` is cheap and the runs are
+    /// long, and `meet` must then heed `is_filler`.
+    pub batch: u32,
+}
 
-    /// As [`Self::kernel`], for a `meet` that heeds `is_repeat` and takes `batch` candidates at a
-    /// time. That pays where it is cheap and the runs are long.
-    pub fn batched_kernel(
-        self,
-        path: &'static str,
-        scope: &Scope,
-        seekers: &Population,
-        grid: &Grid,
-        batch: u32,
-    ) -> Kernel {
-        let scope = (scope.clone().and(seekers.sorted()).and(grid.population.sorted_columns()))
-            .and(grid.scope())
-            .with("search", Buffer::uniform("search", "Search", &self))
-            .with("slice", slice(0, 1))
-            .define(format!("const BATCH = {batch}u;"));
-        let launch = Buffer::zeroed("slice launch", 16);
-        let sizing = Scope::default().with("roster", seekers.roster()).with("slice", slice(0, 1));
-        let sizing = sizing.with("slice_launch", launch.clone());
+impl Search {
+    pub fn kernel(self, bindings: &Bindings, kernel: SearchKernel<'_>) -> Kernel {
+        let SearchKernel { path, seekers, grid, batch } = kernel;
+        let bindings = (bindings.clone().and(grid.population.column_bindings()))
+            .and(seekers.bindings())
+            .and(grid.bindings())
+            .with("search", &Uniform::new("search", &self))
+            .with("slice", &SLICE)
+            .constant("BATCH", batch);
+        let launch = Buffer::zeroed("slice launch", 1);
+        let sizing = seekers.books().with("slice", &SLICE).with("slice_launch", &launch);
         let one_slice = vec![
-            sizing.kernel("engine/slice_launch", Extent::Groups(1)),
-            scope.kernel(path, Extent::Indirect(launch, 0)),
+            sizing.kernel("engine/slice_launch", DispatchSize::ONE_GROUP),
+            bindings.kernel(path, DispatchSize::Indirect(launch, 0)),
         ];
-        Kernel { one_slice, ..scope.kernel(path, seekers.each_live()) }
+        Kernel { one_slice, ..bindings.kernel(path, seekers.each_live()) }
     }
 }
 
 /// Tells every search to run only this one of `count` parts of its agents.
-pub fn slice(index: u32, count: u32) -> Buffer {
-    Buffer::uniform("slice", "Slice", &json!({ "index": index, "count": count }))
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ShaderType)]
+pub struct Slice {
+    pub index: u32,
+    pub count: u32,
+    /// 1 to add up the candidates in the totals, which is slow.
+    pub counts_candidates: u32,
 }
+
+impl Slice {
+    pub const WHOLE: Self = Self { index: 0, count: 1, counts_candidates: 0 };
+}
+
+pub static SLICE: LazyLock<Uniform<Slice>> = LazyLock::new(|| Uniform::new("slice", &Slice::WHOLE));

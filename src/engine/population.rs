@@ -1,43 +1,15 @@
-//! A set of agents of one kind: their columns, and the counts that stay on the GPU.
+//! A set of agents of one kind, and the buffers that hold them.
+//!
+//! The live agents fill the first slots, without gaps. A sorted population has two sets of its
+//! moving columns: the sort reads one, fills the other and swaps them. Pooled columns never move.
+//! An agent finds its entry there through its handle, and the handles past the live slots, which
+//! are the same in both sets, are the free entries.
 
-use bytemuck::{Pod, Zeroable};
+use encase::ShaderType;
 
-use super::{Column, Scalar, TILE_ITEMS, clock};
+use super::{Column, Counts, Scalar, Storage, TILE_ITEMS, Totals, clock};
 use crate::error::Result;
-use crate::gpu::{Buffer, Extent, Memory, Scope};
-
-/// Who is alive, and what the last arrivals or turnover did.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[cfg_attr(test, derive(serde::Serialize))]
-#[repr(C)]
-pub struct Roster {
-    pub next_id: u64,
-    /// The id of the first newcomer.
-    pub first_new_id: u64,
-    pub live: u32,
-    /// What `live` was before.
-    pub previous: u32,
-    pub survivors: u32,
-    /// Children asked for, of which `born` had room.
-    pub conceived: u32,
-    pub born: u32,
-    /// The fraction of an arrival that is due, in units of 2^-32.
-    pub owed: u32,
-}
-
-/// Totals since step 0, in the order of `common/ledger.wgsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Ledger {
-    pub births: u64,
-    pub refused_births: u64,
-    pub sampled_agents: u64,
-    pub candidates: u64,
-    /// The population, summed over the steps.
-    pub agent_steps: u64,
-    /// By cause, in the world's order.
-    pub deaths: [u64; 7],
-}
+use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Memory, Sets};
 
 #[derive(Clone, Debug)]
 pub struct Population {
@@ -45,114 +17,115 @@ pub struct Population {
     pub founders: u32,
     pub capacity: u32,
     pub columns: Vec<Column>,
+    pub counts: Array<Counts>,
+    pub totals: Array<Totals>,
+    pub scratch: Scratch,
+    /// The words of each column.
+    pub(super) buffers: Vec<Array<u32>>,
+    pub(super) sets: Option<Sets>,
+    pub(super) rewritten: Option<Sets>,
+    pub(super) handles: Option<Array<u32>>,
+    pub(super) has_id_hashes: bool,
+    /// The dispatch arguments for the live agents, for their tiles, and for a merge.
+    launches: Array<[u32; 4]>,
+    field_order: &'static [&'static str],
+}
+
+/// A word per agent, three times over. Between steps they are free.
+#[derive(Clone, Debug)]
+pub struct Scratch {
+    /// The sort keeps each agent's cell here, and can leave it clear for a world's claims.
+    pub cells_or_claims: Buffer,
+    /// These two are free from the sort until the fates are set, also for a picture.
+    pub ranks_or_dead: Buffer,
+    pub members_or_fates: Buffer,
+}
+
+/// Where a field lies, for a kernel that serves any world. See `common/field.wgsl`.
+#[derive(Clone, Copy, Debug, Default, ShaderType)]
+pub struct Field {
+    stride: u32,
+    word: u32,
+    /// The words that follow in the column's element, this one included.
+    words: u32,
+    /// 0 unless it is pooled.
+    handle_stride: u32,
 }
 
 impl Population {
-    /// A buffer that belongs to this population.
-    fn label(&self, part: &str) -> String {
-        format!("{} {part}", self.name)
+    /// One that a grid sorts.
+    pub fn sorted(name: &'static str, founders: u32, capacity: u32, columns: Vec<Column>) -> Self {
+        Self::new(name, founders, capacity, columns, Some(Sets::new()))
     }
 
-    /// A binding holds at least one element, even in an empty world.
-    fn bytes(&self, words_per_agent: u32) -> u64 {
-        u64::from(self.capacity.max(1)) * u64::from(words_per_agent) * 4
+    pub fn unsorted(
+        name: &'static str,
+        founders: u32,
+        capacity: u32,
+        columns: Vec<Column>,
+    ) -> Self {
+        Self::new(name, founders, capacity, columns, None)
     }
 
-    /// Working space of so many words per agent, which does not outlast a step.
-    pub fn scratch(&self, name: &str, words_per_agent: u32) -> Buffer {
-        Buffer::scratch(&self.label(name), self.bytes(words_per_agent))
-    }
-
-    /// Working space that other passes reuse as soon as this one ends.
-    pub(super) fn shared_scratch(&self, name: &str, words_per_agent: u32) -> Buffer {
-        Buffer::scratch(name, self.bytes(words_per_agent))
-    }
-
-    pub fn state_buffer(&self, column: &Column) -> Buffer {
-        Buffer::scratch(&self.label(column.name), self.bytes(column.stride))
-            .declaring(&column.declaration())
-    }
-
-    pub fn sorted_buffer(&self, column: &Column) -> Buffer {
-        self.scratch(&format!("sorted {}", column.name), column.stride)
-            .declaring(&column.declaration())
-    }
-
-    pub fn roster(&self) -> Buffer {
-        Buffer::zeroed(&self.label("roster"), size_of::<Roster>() as u64)
-    }
-
-    pub fn ledger(&self) -> Buffer {
-        Buffer::zeroed(&self.label("ledger"), size_of::<Ledger>() as u64)
-    }
-
-    /// The dispatch arguments for `live`, for `previous`, and for the tiles of `live`.
-    pub fn launches(&self) -> Buffer {
-        Buffer::zeroed(&self.label("launches"), 48)
-    }
-
-    /// What outlasts a step.
-    pub fn lasting_buffers(&self) -> impl Iterator<Item = Buffer> {
-        let columns = self.columns.iter().map(|column| self.state_buffer(column));
-        columns.chain([self.roster(), self.ledger(), self.launches()])
-    }
-
-    /// `clock`, `roster`, `ledger` and `launches`.
-    pub(super) fn books(&self) -> Scope {
-        clock::scope()
-            .with("roster", self.roster())
-            .with("ledger", self.ledger())
-            .with("launches", self.launches())
-    }
-
-    /// The books, and each state column by its name.
-    pub fn state(&self) -> Scope {
-        self.books().and(self.state_columns())
-    }
-
-    /// The books, and each sorted column by its name.
-    pub fn sorted(&self) -> Scope {
-        self.books().and(self.sorted_columns())
-    }
-
-    pub fn state_columns(&self) -> Scope {
-        self.columns.iter().fold(Scope::default(), |s, c| s.with(c.name, self.state_buffer(c)))
-    }
-
-    pub fn sorted_columns(&self) -> Scope {
-        self.columns.iter().fold(Scope::default(), |s, c| s.with(c.name, self.sorted_buffer(c)))
-    }
-
-    /// A thread per live agent.
-    pub fn each_live(&self) -> Extent {
-        Extent::Indirect(self.launches(), 0)
-    }
-
-    /// After turnover, a thread per agent that took part in the step.
-    pub fn each_previous(&self) -> Extent {
-        Extent::Indirect(self.launches(), 16)
-    }
-
-    /// A workgroup per tile of live agents, and at least one.
-    pub fn each_tile(&self) -> Extent {
-        Extent::Indirect(self.launches(), 32)
-    }
-
-    /// Defines `copy_columns(source, destination)` for `columns`, in the direction of `buffers`.
-    pub(super) fn copier(columns: &[Column], buffers: impl Fn(&Column) -> [Buffer; 2]) -> Scope {
-        let (mut scope, mut bindings, mut body) = (Scope::default(), String::new(), String::new());
-        for (index, column) in columns.iter().enumerate() {
-            let ([from, to], raw) = (buffers(column), column.raw_type());
-            // Without the worlds' own types, one compiled kernel serves every like set of columns.
-            scope = scope.with(&format!("from_{index}"), from.declaring(""));
-            scope = scope.with(&format!("to_{index}"), to.declaring(""));
-            bindings += &format!("var<storage> from_{index}: array<{raw}>;\n");
-            bindings += &format!("var<storage, read_write> to_{index}: array<{raw}>;\n");
-            body += &format!("    to_{index}[destination] = from_{index}[source];\n");
+    fn new(
+        name: &'static str,
+        founders: u32,
+        capacity: u32,
+        columns: Vec<Column>,
+        sets: Option<Sets>,
+    ) -> Self {
+        let has = |storage| columns.iter().any(|column| column.storage == storage);
+        let (label, rewritten) = (|part| format!("{name} {part}"), Sets::new());
+        let buffer = |column: &Column| {
+            let words = Array::scratch(&label(column.name), capacity).in_rows_of(column.stride());
+            words.alternating(match column.storage {
+                Storage::Moving => sets,
+                Storage::Rewritten => Some(rewritten),
+                Storage::Pooled => None,
+            })
+        };
+        let handles = || Array::scratch(&label("handles"), capacity).alternating(sets);
+        Self {
+            counts: Array::zeroed(&label("counts"), 1),
+            totals: Array::zeroed(&label("totals"), 1),
+            launches: Array::zeroed(&label("launches"), 3),
+            scratch: Scratch {
+                cells_or_claims: Buffer::scratch(&label("cells or claims"), capacity),
+                ranks_or_dead: Buffer::scratch(&label("ranks or dead"), capacity),
+                members_or_fates: Buffer::scratch(&label("members or fates"), capacity),
+            },
+            buffers: columns.iter().map(buffer).collect(),
+            rewritten: has(Storage::Rewritten).then_some(rewritten),
+            handles: has(Storage::Pooled).then(handles),
+            has_id_hashes: false,
+            field_order: &[],
+            name,
+            founders,
+            capacity,
+            columns,
+            sets,
         }
-        scope.define(format!(
-            "{bindings}fn copy_columns(source: u32, destination: u32) {{\n{body}}}"
-        ))
+    }
+
+    /// Keeps 32 bits of each id's hash in the handle, for a world that would otherwise reach into
+    /// the pool for every agent in every step.
+    pub fn with_id_hashes(self) -> Self {
+        Self { handles: self.handles.map(|h| h.in_rows_of(2)), has_id_hashes: true, ..self }
+    }
+
+    /// Works in the scratch memory of `other`, whose sort and compaction never overlap its own.
+    pub fn sharing_scratch_with(self, other: &Self) -> Self {
+        let scratch = Scratch {
+            cells_or_claims: other.scratch.cells_or_claims.lent(self.capacity),
+            ranks_or_dead: other.scratch.ranks_or_dead.lent(self.capacity),
+            members_or_fates: other.scratch.members_or_fates.lent(self.capacity),
+        };
+        Self { scratch, ..self }
+    }
+
+    /// The fields that files list last, in this order.
+    pub fn listing_last(self, field_order: &'static [&'static str]) -> Self {
+        Self { field_order, ..self }
     }
 
     /// Every field, with the index of its column.
@@ -161,36 +134,128 @@ impl Population {
         columns.flat_map(|(index, column)| column.scalars.iter().map(move |scalar| (index, scalar)))
     }
 
+    /// As [`Self::scalars`] in the order of a CSV file, where `id` comes first.
+    pub fn listed_scalars(&self) -> Vec<(usize, &Scalar)> {
+        let mut scalars: Vec<_> = self.scalars().collect();
+        let rank = |name| (name != "id", self.field_order.iter().position(|last| *last == name));
+        scalars.sort_by_key(|(_, scalar)| rank(scalar.name));
+        scalars
+    }
+
     pub fn scalar(&self, name: &str) -> Option<(usize, &Scalar)> {
         self.scalars().find(|(_, scalar)| scalar.name == name)
     }
 
-    /// The roster at step 0: the founders are newcomers, with ids from 0.
-    pub fn founding_roster(&self) -> Roster {
-        Roster { live: self.founders, next_id: self.founders.into(), ..Roster::default() }
+    /// The words of a column, in the current set.
+    pub fn words(&self, column: usize) -> &Array<u32> {
+        &self.buffers[column]
     }
 
-    pub fn write_roster(&self, memory: &Memory, roster: Roster) -> Result<()> {
-        let launch = memory.gpu().launch;
-        let tiles = launch.fold(roster.live.div_ceil(TILE_ITEMS).max(1));
-        let launches = [launch.cover(roster.live), [0; 3], tiles].map(|[x, y, z]| [x, y, z, 0]);
-        memory.write(&self.launches(), &launches)?;
-        memory.write(&self.roster(), &[roster])
+    pub(super) fn handle_stride(&self) -> u32 {
+        1 + u32::from(self.has_id_hashes)
     }
 
-    /// The inverse of [`Self::read_columns`]. It leaves the roster as it is.
-    pub fn write_columns(&self, memory: &Memory, columns: &[Vec<u32>]) -> Result<()> {
-        for (column, words) in self.columns.iter().zip(columns) {
-            memory.write(&self.state_buffer(column), words)?;
-            memory.flush()?;
+    /// The field that starts at `word` of a column.
+    pub fn field_at(&self, column: usize, word: u32) -> Field {
+        let column = &self.columns[column];
+        let handle_stride = u32::from(column.storage == Storage::Pooled) * self.handle_stride();
+        Field { stride: column.stride(), word, words: column.words - word, handle_stride }
+    }
+
+    /// The field `name` with its column's words, or else the position.
+    pub fn field(&self, name: Option<&str>) -> (Field, &Array<u32>) {
+        let found = name.and_then(|name| self.scalar(name));
+        let (column, word) = found.map_or((0, 0), |(column, scalar)| (column, scalar.word));
+        (self.field_at(column, word), self.words(column))
+    }
+
+    /// The spare twin of a moving column as working space, from the sort to the end of the step.
+    pub fn spare_for_scratch(&self, column: usize) -> Buffer {
+        self.buffers[column].spare().lent(self.capacity)
+    }
+
+    /// What outlasts a step.
+    pub fn lasting_buffers(&self) -> impl Iterator<Item = Buffer> {
+        let columns = self.buffers.iter().chain(&self.handles).map(|words| &**words);
+        columns.chain([&*self.counts, &self.totals, &self.launches]).cloned()
+    }
+
+    /// `clock`, `counts`, `totals`, `launches`, and the `handle_words` of `common/field.wgsl`.
+    pub fn books(&self) -> Bindings {
+        (Bindings::about(self.name).and(clock::bindings()))
+            .with("counts", &self.counts)
+            .with("totals", &self.totals)
+            .with("launches", &self.launches)
+            .with("handle_words", self.handles.as_ref().unwrap_or(&self.buffers[0]))
+    }
+
+    /// Each column by its name, and its spare twin as `spare_` and that name.
+    pub fn column_bindings(&self) -> Bindings {
+        let mut bindings = Bindings::default();
+        for (column, words) in self.columns.iter().zip(&self.buffers) {
+            let typed = words.declaring(&column.declaration());
+            bindings = match column.storage {
+                Storage::Moving => bindings.with(column.name, &typed),
+                Storage::Pooled => bindings.with(column.name, &typed.rarely_touched()),
+                Storage::Rewritten => (bindings.with(column.name, &typed))
+                    .with(&format!("spare_{}", column.name), &typed.spare()),
+            };
         }
-        Ok(())
+        let hash = if self.has_id_hashes { ", id_hash: u32" } else { "" };
+        let handle = format!("struct Handle {{ entry: u32{hash} }}");
+        self.handles
+            .iter()
+            .fold(bindings, |b, handles| b.with("handles", &handles.declaring(&handle)))
     }
 
-    /// Waits for the GPU and reads the live part of each state column.
-    pub fn read_columns(&self, memory: &Memory) -> Result<Vec<Vec<u32>>> {
-        let live = memory.read_one::<Roster>(&self.roster())?.live.min(self.capacity) as usize;
-        let read = |c: &Column| memory.read(&self.state_buffer(c), live * c.stride as usize);
-        self.columns.iter().map(read).collect()
+    /// The books and the columns.
+    pub fn bindings(&self) -> Bindings {
+        self.books().and(self.column_bindings())
+    }
+
+    /// The first column as `name`, and `fn position_of(Positioned) -> vec3f`.
+    pub(super) fn positions(&self, name: &str) -> Bindings {
+        let column = &self.columns[0];
+        let position = match self.scalar("z") {
+            Some(_) => "agent.position",
+            None => "vec3f(agent.position, 0.0)",
+        };
+        Bindings::default().with(name, &self.buffers[0].declaring(&column.declaration())).define(format!(
+            "alias Positioned = {};\nfn position_of(agent: Positioned) -> vec3f {{ return {position}; }}",
+            column.element
+        ))
+    }
+
+    /// The sets of the rewritten columns, which the kernel that has filled them swaps.
+    pub fn rewritten_sets(&self) -> Option<Sets> {
+        self.rewritten
+    }
+
+    /// A thread per live agent.
+    pub fn each_live(&self) -> DispatchSize {
+        DispatchSize::Indirect((*self.launches).clone(), 0)
+    }
+
+    /// A workgroup per tile of live agents, and at least one.
+    pub fn each_tile(&self) -> DispatchSize {
+        DispatchSize::Indirect((*self.launches).clone(), 1)
+    }
+
+    /// After an admission, a thread for each that was there before and each that has arrived.
+    pub(super) fn each_merged(&self) -> DispatchSize {
+        DispatchSize::Indirect((*self.launches).clone(), 2)
+    }
+
+    /// The counts at step 0: the founders are newcomers, with ids from 0.
+    pub fn founding_counts(&self) -> Counts {
+        let founders = self.founders;
+        Counts { live: founders, arrived: founders, next_id: founders.into(), ..Counts::default() }
+    }
+
+    pub fn write_counts(&self, memory: &Memory, counts: Counts) -> Result<()> {
+        let (config, live) = (memory.gpu().config, counts.live);
+        let tiles = config.fold(live.div_ceil(TILE_ITEMS).max(1), live);
+        memory.write(&self.launches, &[config.cover(live), tiles, [0; 4]])?;
+        memory.write(&self.counts, &[Counts { capacity: self.capacity, ..counts }])
     }
 }

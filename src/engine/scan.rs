@@ -3,39 +3,40 @@
 //! The tiles are reduced in one dispatch and scanned in the next. A single pass with look-back
 //! would save a dispatch, but needs workgroups to run concurrently, which Metal does not promise.
 
-use serde_json::json;
+use encase::ShaderType;
 
 use super::TILE_ITEMS;
-use crate::gpu::{Buffer, Extent, Kernel, Scope};
+use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Kernel, Uniform};
 
-/// Scans `counts` into `starts`, zeroes the counts, and writes the largest to `fullest`.
-pub struct Scan {
-    /// From [`span`]. A kernel may shorten it.
-    pub span: Buffer,
-    pub longest: u32,
-    pub counts: Buffer,
-    pub starts: Buffer,
-    pub fullest: Buffer,
-}
-
-/// Threads work on this many counts, so spans start and buffers end at a multiple of it.
+/// Threads work on this many counts, so the buffers end at a multiple of it.
 pub const ALIGNMENT: u32 = 16;
 
-pub fn span(label: &str, first: u32, length: u32) -> Buffer {
-    Buffer::uniform(label, "ScanSpan", &json!({ "first": first, "length": length }))
+/// Scans `counts` into `starts`, and writes the largest count to `largest`.
+pub struct Scan<'a> {
+    pub length: u32,
+    pub counts: &'a Buffer,
+    pub starts: &'a Buffer,
+    pub largest: &'a Buffer,
+    /// Otherwise it leaves the counts at zero.
+    pub keeps_counts: bool,
 }
 
-impl Scan {
-    pub fn kernels(self) -> Vec<Kernel> {
-        let tiles = self.longest.div_ceil(TILE_ITEMS);
-        let scope = Scope::default()
-            .with("span", self.span)
-            .with("counts", self.counts)
-            .with("starts", self.starts)
-            .with("fullest", self.fullest)
-            .with("tile_sums", Buffer::scratch("tile sums", 8 * u64::from(tiles)));
-        let reduce = (tiles > 1).then(|| scope.kernel("engine/scan_reduce", Extent::Groups(tiles)));
-        let spread = scope.kernel("engine/scan_spread", Extent::Groups(tiles));
-        reduce.into_iter().chain([spread]).collect()
+#[derive(Debug, ShaderType)]
+struct ScanSpan {
+    length: u32,
+}
+
+impl Scan<'_> {
+    pub fn kernels(self, bindings: Bindings) -> [Kernel; 2] {
+        let (items, tiles) = (self.length, self.length.div_ceil(TILE_ITEMS));
+        let bindings = (bindings.constant("KEEPS_COUNTS", self.keeps_counts))
+            .with("span", &Uniform::new("scan span", &ScanSpan { length: items }))
+            .with("inputs", self.counts)
+            .with("sums", self.starts)
+            .with("largest", self.largest)
+            .with("tile_sums", &Array::<[u32; 2]>::scratch("tile sums", tiles));
+        // One tile has no others to add up.
+        [("engine/scan_reduce", if tiles > 1 { tiles } else { 0 }), ("engine/scan_spread", tiles)]
+            .map(|(path, groups)| bindings.kernel(path, DispatchSize::Groups { groups, items }))
     }
 }

@@ -1,10 +1,13 @@
 //! Changes that a user makes by hand, between two steps. They keep the books like any other:
 //! whoever is dropped in is a birth, and whoever is erased a death.
 
-use serde::Serialize;
+use std::sync::LazyLock;
 
-use super::{Column, Population, Turnover};
-use crate::gpu::{Buffer, Extent, Kernel, Scope};
+use encase::ShaderType;
+use glam::Vec2;
+
+use super::Compaction;
+use crate::gpu::{Bindings, Kernel, Uniform};
 
 #[derive(Clone, Debug)]
 pub struct Tool {
@@ -29,60 +32,36 @@ pub enum Gesture {
 }
 
 /// One touch of a tool on a flat world, or on a landscape's x and z.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, ShaderType)]
 pub struct Brush {
-    pub position: [f32; 2],
+    pub position: Vec2,
     pub radius: f32,
     pub species: u32,
-    /// Whether the button has just been pressed.
-    pub begins: bool,
+    /// 1 if the button has just been pressed.
+    pub begins: u32,
     /// Differs from touch to touch, for random numbers within one step.
     pub serial: u32,
 }
 
 impl Brush {
-    pub fn uniform(&self) -> Buffer {
-        Buffer::uniform("brush", "Brush", self)
+    pub fn uniform(&self) -> Uniform<Self> {
+        static BRUSH: LazyLock<Uniform<Brush>> =
+            LazyLock::new(|| Uniform::new("brush", &Brush::default()));
+        BRUSH.holding(self)
     }
 
-    pub fn scope() -> Scope {
-        Scope::default().with("brush", Self::default().uniform())
+    pub fn bindings() -> Bindings {
+        Bindings::default().with("brush", &Self::default().uniform()).import("engine/brush")
     }
-}
-
-/// Admits up to `count` newcomers, then has the kernel at `path` fill their slots. It runs
-/// `dropped.count` threads, however many had room.
-pub fn drop_in(
-    population: &Population,
-    count: u32,
-    path: &'static str,
-    scope: &Scope,
-) -> Vec<Kernel> {
-    let room = serde_json::json!({ "count": count, "capacity": population.capacity });
-    let room = Buffer::uniform(&format!("{} dropped", population.name), "Dropped", &room);
-    let scope = scope.clone().and(population.state()).and(Brush::scope()).with("dropped", room);
-    vec![
-        scope.kernel("engine/tool_admit", Extent::Groups(1)),
-        scope.kernel(path, Extent::Items(count)),
-    ]
 }
 
 /// Removes all who are under the brush, as deaths of `cause`.
-pub fn erase(turnover: &Turnover<'_>, cause: u32) -> Vec<Kernel> {
-    let agents = turnover.population;
-    // Turnover packs from the sorted columns, so everyone is copied there first.
-    let copy = |columns: &[Column]| {
-        let buffers = |c: &Column| [agents.state_buffer(c), agents.sorted_buffer(c)];
-        let scope = agents.books().and(Population::copier(columns, buffers));
-        scope.kernel("engine/tool_copy", agents.each_live())
-    };
-    let first = &agents.columns[0];
-    let axes = if agents.scalar("z").is_some() { "xz" } else { "xy" };
-    let mark = (agents.books().and(Brush::scope()))
-        .with("positions", agents.state_buffer(first))
-        .with("marks", turnover.marks.clone())
-        .define(format!("alias Positioned = {};\nconst ERASED = {cause}u;", first.element))
-        .define(format!("fn place_of(it: Positioned) -> vec2f {{ return it.position.{axes}; }}"))
+pub fn erase(compaction: &Compaction, cause: u32) -> Vec<Kernel> {
+    let agents = &compaction.population;
+    let mark = (agents.books().and(compaction.bindings()).and(Brush::bindings()))
+        .and(agents.positions("positions"))
+        .constant("IS_LANDSCAPE", agents.scalar("z").is_some())
+        .constant("ERASED", cause)
         .kernel("engine/tool_erase", agents.each_live());
-    agents.columns.chunks(3).map(copy).chain([mark]).chain(turnover.kernels()).collect()
+    [vec![mark], compaction.list(), vec![compaction.close()]].concat()
 }

@@ -1,68 +1,179 @@
-//! The description of a GPU buffer.
+//! Handles on GPU buffers. A handle only describes: each [`super::Memory`] allocates its own copy.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::marker::PhantomData;
+use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use serde::Serialize;
+use bytemuck::Pod;
 
-use super::uniform;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Id(u64);
 
-/// A buffer that a kernel wants. Descriptions with one label are one buffer, as large as the
-/// largest of them, which is how passes share scratch space.
-#[derive(Clone, Debug)]
-pub struct Buffer {
-    pub label: Arc<str>,
-    pub bytes: u64,
-    pub(super) contents: Contents,
-    /// WGSL that declares the buffer's type, where that is generated.
-    pub(super) declaration: Arc<str>,
+impl Id {
+    fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Contents {
+/// Two sets of buffers that take turns: one is current and the other spare, until a kernel that
+/// has filled the spare set swaps them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sets(Id);
+
+impl Sets {
+    pub fn new() -> Self {
+        Self(Id::fresh())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Start {
     Zeroed,
     /// Written before it is read, so it may start as anything.
     Scratch,
-    Given(Arc<[u8]>),
+    /// A uniform that never changes, of which each bind group makes its own copy.
+    Constant,
+}
+
+/// A buffer that a kernel wants. Only a clone of a handle, or a view made from it, is the same
+/// buffer. It is then as large as the largest of them.
+#[derive(Clone, Debug)]
+pub struct Buffer {
+    /// For debuggers and messages.
+    pub label: Arc<str>,
+    pub(super) id: Id,
+    pub(super) start: Start,
+    pub(super) sets: Option<Sets>,
+    pub(super) is_spare: bool,
+    pub(super) length: u64,
+    /// Where this is not given, it is that of the type which the shader declares.
+    pub(super) element_bytes: Option<u32>,
+    pub(super) contents: Option<Arc<[u8]>>,
+    /// WGSL that declares the buffer's type, where that is generated.
+    pub(super) declaration: Arc<str>,
+    pub(super) is_rarely_touched: bool,
+    /// The Rust value that `contents` was written from, for the test of layouts.
+    #[cfg(test)]
+    pub written_from: Option<String>,
 }
 
 impl Buffer {
-    fn new(label: &str, bytes: u64, contents: Contents) -> Self {
-        // A binding holds at least one element, and uniforms come in units of 16 bytes.
-        let bytes = bytes.max(1).next_multiple_of(16);
-        Self { label: label.into(), bytes, contents, declaration: "".into() }
-    }
-
-    /// A buffer that starts as zeros.
-    pub fn zeroed(label: &str, bytes: u64) -> Self {
-        Self::new(label, bytes, Contents::Zeroed)
-    }
-
-    /// A buffer whose first contents do not matter.
-    pub fn scratch(label: &str, bytes: u64) -> Self {
-        Self::new(label, bytes, Contents::Scratch)
-    }
-
-    /// A uniform that holds `value`, whose WGSL struct `type_name` is generated from its fields.
-    pub fn uniform(label: &str, type_name: &str, value: &impl Serialize) -> Self {
-        let (declaration, bytes) = uniform::lay_out(type_name, value);
-        Self::new(label, bytes.len() as u64, Contents::Given(bytes.into())).declaring(&declaration)
-    }
-
-    /// Adds WGSL to every shader that has this buffer in scope.
-    pub fn declaring(self, declaration: &str) -> Self {
-        Self { declaration: declaration.into(), ..self }
-    }
-
-    /// The buffers that a list of descriptions comes to.
-    pub fn merged(buffers: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        let mut by_label = BTreeMap::<Arc<str>, Self>::new();
-        for buffer in buffers {
-            let bytes = buffer.bytes;
-            let merged = by_label.entry(buffer.label.clone()).or_insert(buffer);
-            merged.bytes = merged.bytes.max(bytes);
+    pub(super) fn new(label: &str, length: u64, start: Start) -> Self {
+        Self {
+            label: label.into(),
+            id: Id::fresh(),
+            start,
+            sets: None,
+            is_spare: false,
+            length,
+            element_bytes: None,
+            contents: None,
+            declaration: "".into(),
+            is_rarely_touched: false,
+            #[cfg(test)]
+            written_from: None,
         }
-        by_label.into_values().collect()
+    }
+
+    /// So many elements of the type that the shaders declare, which start as zeros.
+    pub fn zeroed(label: &str, length: u32) -> Self {
+        Self::new(label, length.into(), Start::Zeroed)
+    }
+
+    /// As [`Self::zeroed`], where the first contents do not matter.
+    pub fn scratch(label: &str, length: u32) -> Self {
+        Self::new(label, length.into(), Start::Scratch)
+    }
+
+    /// This buffer's memory as working space for `length` elements of another type.
+    pub fn lent(&self, length: u32) -> Self {
+        Self { length: length.into(), element_bytes: None, ..self.clone() }.declaring("")
+    }
+
+    /// The twin of this buffer in the spare one of its [`Sets`].
+    pub fn spare(&self) -> Self {
+        Self { is_spare: self.sets.is_some(), ..self.clone() }
+    }
+
+    /// Adds WGSL to every shader that is offered this buffer.
+    pub fn declaring(&self, declaration: &str) -> Self {
+        Self { declaration: declaration.into(), ..self.clone() }
+    }
+
+    /// For a kernel whose threads seldom touch it, so that it does not count in the bytes moved.
+    pub fn rarely_touched(&self) -> Self {
+        Self { is_rarely_touched: true, ..self.clone() }
+    }
+
+    pub fn contents(&self) -> Option<&[u8]> {
+        self.contents.as_deref()
+    }
+
+    /// A binding holds at least one element, and uniforms come in units of 16 bytes.
+    pub fn bytes(&self) -> u64 {
+        (self.length.max(1) * u64::from(self.element_bytes.unwrap_or(1))).next_multiple_of(16)
+    }
+
+    /// Each buffer once, as its largest view.
+    pub fn merged(views: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let (mut merged, mut places) = (Vec::<Self>::new(), HashMap::new());
+        for view in views.into_iter().filter(|view| view.start != Start::Constant) {
+            let place = *places.entry(view.id).or_insert(merged.len());
+            match merged.get_mut(place) {
+                Some(known) if known.bytes() < view.bytes() => *known = view,
+                Some(_) => {}
+                None => merged.push(view),
+            }
+        }
+        merged
+    }
+}
+
+/// A buffer of `T`s, which the CPU can read and write.
+#[derive(Debug)]
+pub struct Array<T>(Buffer, PhantomData<fn() -> T>);
+
+impl<T: Pod> Array<T> {
+    pub fn zeroed(label: &str, length: u32) -> Self {
+        Self(Buffer::zeroed(label, length), PhantomData).in_rows_of(1)
+    }
+
+    pub fn scratch(label: &str, length: u32) -> Self {
+        Self(Buffer::scratch(label, length), PhantomData).in_rows_of(1)
+    }
+
+    /// With `width` items to each element.
+    pub fn in_rows_of(mut self, width: u32) -> Self {
+        self.0.element_bytes = Some(width * size_of::<T>() as u32);
+        self
+    }
+
+    /// The same buffer, with room for `length` elements.
+    pub fn with_length(&self, length: u32) -> Self {
+        Self(Buffer { length: length.into(), ..self.0.clone() }, PhantomData)
+    }
+
+    /// With a twin in the spare one of `sets`.
+    pub fn alternating(mut self, sets: Option<Sets>) -> Self {
+        self.0.sets = sets;
+        self
+    }
+}
+
+impl<T> Clone for Array<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
+
+impl<T> Deref for Array<T> {
+    type Target = Buffer;
+
+    fn deref(&self) -> &Buffer {
+        &self.0
     }
 }
 
@@ -76,8 +187,11 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn of(buffers: &[Buffer]) -> Self {
-        let sizes = buffers.iter().map(|buffer| buffer.bytes);
-        Self { total: sizes.clone().sum(), largest: sizes.max().unwrap_or(0) }
+        let with_twin = |buffer: &Buffer| buffer.bytes() << u32::from(buffer.sets.is_some());
+        Self {
+            total: buffers.iter().map(with_twin).sum(),
+            largest: buffers.iter().map(Buffer::bytes).max().unwrap_or(0),
+        }
     }
 
     pub fn fits(self, room: Self) -> bool {

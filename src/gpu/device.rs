@@ -4,15 +4,18 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::{Adapter, Footprint, GpuOptions, Launch, QuerySets, Tuning, heap};
+use super::{Adapter, Footprint, GpuOptions, KernelConfig, QuerySets, Tuning, heap};
 use crate::error::{Error, Result};
+
+/// What one shader may bind. WebGPU promises only 8, but Vulkan, Metal and DirectX 12 offer more.
+pub const MAX_STORAGE_BUFFERS: u32 = 16;
 
 /// An open GPU. Clones share the device and its compiled shaders.
 #[derive(Clone)]
 pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    pub(crate) launch: Launch,
+    pub(crate) config: KernelConfig,
     pub(crate) steps_per_submit: u32,
     pub(crate) guarded: bool,
     /// The most that one simulation may take, in all and in one buffer.
@@ -49,16 +52,15 @@ impl Gpu {
         })?;
         let offered = native.limits();
         // Everything else stays at what WebGPU guarantees, so what runs here runs anywhere.
-        let mut required_limits = wgpu::Limits {
+        let uniforms_as_storage = adapter.mishandles_uniforms();
+        let storage_buffers = if uniforms_as_storage { u32::MAX } else { MAX_STORAGE_BUFFERS };
+        let required_limits = wgpu::Limits {
             max_buffer_size: offered.max_buffer_size,
             max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+            max_storage_buffers_per_shader_stage: storage_buffers
+                .min(offered.max_storage_buffers_per_shader_stage),
             ..Default::default()
         };
-        let uniforms_as_storage = adapter.mishandles_uniforms();
-        if uniforms_as_storage {
-            required_limits.max_storage_buffers_per_shader_stage =
-                offered.max_storage_buffers_per_shader_stage;
-        }
         let (device, queue) = pollster::block_on(native.request_device(&wgpu::DeviceDescriptor {
             label: Some("teem"),
             required_features: native.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -84,7 +86,7 @@ impl Gpu {
         Ok(Self {
             device,
             queue,
-            launch: Launch { workgroup_size, uniforms_as_storage, ..Launch::default() },
+            config: KernelConfig { workgroup_size, uniforms_as_storage, ..KernelConfig::default() },
             steps_per_submit,
             guarded: options.guarded,
             room,
@@ -105,14 +107,18 @@ impl Gpu {
 
     pub(crate) fn tuning(&self) -> Tuning {
         Tuning {
-            workgroup_size: self.launch.workgroup_size,
+            workgroup_size: self.config.workgroup_size,
             steps_per_submit: self.steps_per_submit,
         }
     }
 
     /// The same device, for simulations that start from now on.
     pub(crate) fn tuned(&self, Tuning { workgroup_size, steps_per_submit }: Tuning) -> Self {
-        Self { launch: Launch { workgroup_size, ..self.launch }, steps_per_submit, ..self.clone() }
+        Self {
+            config: KernelConfig { workgroup_size, ..self.config },
+            steps_per_submit,
+            ..self.clone()
+        }
     }
 
     /// Fails once the device has reported an error or been lost.
@@ -191,12 +197,13 @@ impl<T> Default for Cache<T> {
 
 impl<T: Clone> Cache<T> {
     pub fn get_or_build(&self, key: &str, build: impl FnOnce() -> Result<T>) -> Result<T> {
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(found) = entries.get(key) {
+        let entries = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = entries().get(key) {
             return Ok(found.clone());
         }
+        // Unlocked, so that other threads compile meanwhile.
         let built = build()?;
-        entries.insert(key.to_owned(), built.clone());
+        entries().insert(key.to_owned(), built.clone());
         Ok(built)
     }
 }

@@ -34,12 +34,12 @@ fn fill(module: &Module, place: &str, ty: Handle<Type>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::gpu::{Buffer, Extent, Memory, Scope};
+    use crate::gpu::{Array, Bindings, DispatchSize, Memory};
 
     #[test]
     fn a_kernel_that_reads_workgroup_memory_first_finds_rubbish() {
-        let seen = Buffer::zeroed("seen", 8);
-        let scope = Scope::default().with("seen", seen.clone()).define(
+        let seen = Array::<u32>::zeroed("seen", 2);
+        let bindings = Bindings::default().with("seen", &seen).define(
             "var<storage, read_write> seen: vec2u;
              var<workgroup> count: atomic<u32>;
              var<workgroup> table: array<u32, 9>;
@@ -48,8 +48,8 @@ mod tests {
                  seen = vec2u(atomicLoad(&count), table[8]);
              }",
         );
-        let memory = Memory::new(crate::testing::gpu(), std::slice::from_ref(&seen)).unwrap();
-        memory.run([&scope.kernel("common/math", Extent::Groups(1))]).unwrap();
-        assert_eq!(memory.read::<u32>(&seen, 2).unwrap(), [0x00d7_d7d7; 2]);
+        let memory = Memory::new(crate::testing::gpu(), std::slice::from_ref(&*seen)).unwrap();
+        memory.run([&bindings.kernel("common/math", DispatchSize::ONE_GROUP)]).unwrap();
+        assert_eq!(memory.read(&seen, 2).unwrap(), [0x00d7_d7d7; 2]);
     }
 }

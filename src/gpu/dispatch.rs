@@ -1,140 +1,172 @@
 //! A kernel compiled for a device and bound to its buffers.
 
-use super::{Extent, Gpu, Kernel, Memory, Shader};
-use crate::error::Result;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// A shader's bind group, and the means to build a pipeline that fits it.
-pub struct Bound {
-    pub group: wgpu::BindGroup,
-    layout: wgpu::BindGroupLayout,
-}
-
-impl Bound {
-    pub fn new(memory: &Memory, shader: &Shader, stages: wgpu::ShaderStages) -> Result<Self> {
-        let (mut slots, mut entries) = (Vec::new(), Vec::new());
-        for ((buffer, ty), binding) in shader.bindings.iter().zip(0..) {
-            slots.push(wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: stages,
-                ty: wgpu::BindingType::Buffer {
-                    ty: *ty,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-                count: None,
-            });
-            let resource = memory.get(buffer)?.as_entire_binding();
-            entries.push(wgpu::BindGroupEntry { binding, resource });
-        }
-        let label = Some(shader.path);
-        memory.gpu().create(shader.path, |device| {
-            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label,
-                entries: &slots,
-            });
-            let descriptor =
-                wgpu::BindGroupDescriptor { label, layout: &layout, entries: &entries };
-            Self { group: device.create_bind_group(&descriptor), layout }
-        })
-    }
-
-    /// Compiles the shader. Call it inside [`Gpu::create`].
-    pub fn compile(
-        &self,
-        gpu: &Gpu,
-        shader: &Shader,
-    ) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
-        let label = Some(shader.path);
-        let dirtied = gpu.guarded.then(|| super::dirt::with_dirty_workgroup(&shader.source));
-        let source = dirtied.flatten().unwrap_or_else(|| shader.source.clone());
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        let descriptor = wgpu::ShaderModuleDescriptor { label, source };
-        let checks = if gpu.guarded {
-            wgpu::ShaderRuntimeChecks::checked()
-        } else {
-            wgpu::ShaderRuntimeChecks::unchecked()
-        };
-        // SAFETY: the shaders are our own. Every loop has a bound, and every index is either guarded
-        // or follows from the engine's own counts, which the tests verify with the checks on and a
-        // canary past each buffer.
-        let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &[Some(&self.layout)],
-            immediate_size: 0,
-        });
-        (module, layout)
-    }
-}
+use super::memory::Side;
+use super::{Bound, DispatchSize, Gpu, Kernel, Memory, Shader};
+use crate::error::{Error, Result};
 
 pub struct Dispatch {
     pipeline: wgpu::ComputePipeline,
-    group: wgpu::BindGroup,
+    bound: Bound,
     size: Size,
+    swaps: Vec<Side>,
     /// See [`Kernel::one_slice`].
     pub one_slice: Vec<Dispatch>,
+    lists_dead: bool,
 }
 
 enum Size {
-    Direct([u32; 3]),
+    Direct([u32; 4]),
     Indirect(wgpu::Buffer, u64),
+}
+
+impl Size {
+    fn new(memory: &Memory, size: &DispatchSize) -> Result<Self> {
+        let config = memory.gpu().config;
+        Ok(match *size {
+            DispatchSize::Items(items) => Self::Direct(config.cover(items)),
+            DispatchSize::Groups { groups, items } => Self::Direct(config.fold(groups, items)),
+            DispatchSize::Indirect(ref buffer, element) => {
+                Self::Indirect(memory.get(buffer)?.clone(), 16 * u64::from(element))
+            }
+        })
+    }
 }
 
 impl Dispatch {
     pub fn new(memory: &Memory, kernel: &Kernel) -> Result<Self> {
         let gpu = memory.gpu();
-        let shader = kernel.shader(gpu.launch)?;
+        let shader = Shader::assemble(&kernel.program, gpu.config)?;
         let bound = Bound::new(memory, &shader, wgpu::ShaderStages::COMPUTE)?;
-        let pipeline = gpu.compute_pipelines.get_or_build(&shader.source, || {
-            gpu.create(shader.path, |device| {
-                let (module, layout) = bound.compile(gpu, &shader);
-                device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label: Some(shader.path),
-                    layout: Some(&layout),
-                    module: &module,
-                    entry_point: Some("main"),
-                    compilation_options: wgpu::PipelineCompilationOptions {
-                        // FXC takes a minute over the code that would do it, and some drivers
-                        // leave out its barrier. Each kernel clears what it needs.
-                        zero_initialize_workgroup_memory: false,
-                        ..Default::default()
-                    },
-                    cache: None,
-                })
-            })
-        })?;
-        let size = match &kernel.extent {
-            Extent::Items(items) => Size::Direct(gpu.launch.cover(*items)),
-            Extent::Groups(groups) => Size::Direct(gpu.launch.fold(*groups)),
-            Extent::Indirect(buffer, offset) => {
-                Size::Indirect(memory.get(buffer)?.clone(), *offset)
-            }
-        };
-        let one_slice = Self::all(memory, &kernel.one_slice)?;
-        Ok(Self { pipeline, group: bound.group, size, one_slice })
+        let compile = || compile(gpu, &shader, &bound);
+        Ok(Self {
+            pipeline: gpu.compute_pipelines.get_or_build(&shader.source, compile)?,
+            size: Size::new(memory, &kernel.size)?,
+            swaps: kernel.swaps.iter().map(|sets| memory.side(*sets)).collect::<Result<_>>()?,
+            one_slice: kernel
+                .one_slice
+                .iter()
+                .map(|k| Self::new(memory, k))
+                .collect::<Result<_>>()?,
+            lists_dead: kernel.lists_dead,
+            bound,
+        })
     }
 
+    /// Compiles on all cores, since a driver's compiler takes most of the time to start a world.
     pub fn all<'a>(
         memory: &Memory,
         kernels: impl IntoIterator<Item = &'a Kernel>,
     ) -> Result<Vec<Self>> {
-        kernels.into_iter().map(|kernel| Self::new(memory, kernel)).collect()
+        let kernels: Vec<_> = kernels.into_iter().collect();
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let built = turns.map_while(|i| Some((i, Self::new(memory, kernels.get(i)?))));
+            built.collect::<Vec<_>>()
+        };
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let mut built = std::thread::scope(|scope| {
+            // This thread does the share of any that cannot be started.
+            let helper = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let helpers: Vec<_> = (1..cores.min(kernels.len())).filter_map(helper).collect();
+            helpers.into_iter().try_fold(work(), |mut built, helper| {
+                built.extend(helper.join().map_err(|_| Error::gpu("a shader's compiler crashed"))?);
+                Ok(built)
+            })
+        })?;
+        built.sort_by_key(|(index, _)| *index);
+        built.into_iter().map(|(_, dispatch)| dispatch).collect()
     }
 
-    /// Records `dispatches` as one untimed pass.
-    pub fn record_all(dispatches: &[Self], encoder: &mut wgpu::CommandEncoder) {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for dispatch in dispatches {
-            dispatch.record(&mut pass);
-        }
+    /// Takes the size of `kernel`, which differs from its own in nothing else.
+    pub fn resize(&mut self, memory: &Memory, kernel: &Kernel) -> Result<()> {
+        Size::new(memory, &kernel.size).map(|size| self.size = size)
     }
 
-    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.group, &[]);
+    /// Whether it is dispatched at all. A small world does without some kernels of a large one.
+    pub fn has_work(&self) -> bool {
+        !matches!(self.size, Size::Direct([0, ..]))
+    }
+
+    /// Waits for the GPU, and tells how many items the last dispatch was for.
+    pub fn items(&self, memory: &Memory) -> Result<u32> {
+        let mut arguments = [0u32; 4];
         match &self.size {
-            Size::Direct([x, y, z]) => pass.dispatch_workgroups(*x, *y, *z),
-            Size::Indirect(buffer, offset) => pass.dispatch_workgroups_indirect(buffer, *offset),
+            Size::Direct(direct) => arguments = *direct,
+            Size::Indirect(buffer, offset) => {
+                memory.read_into(buffer, *offset, bytemuck::bytes_of_mut(&mut arguments))?;
+            }
         }
+        Ok(if arguments[0] == 0 { 0 } else { arguments[3] })
+    }
+
+    /// Records `dispatches` as one untimed pass. See [`Self::record`].
+    pub fn record_all(
+        label: &str,
+        dispatches: &[Self],
+        watchers: &[Self],
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
+        dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass, watchers));
+    }
+
+    /// Whatever is recorded must be submitted, and in this order, because the sets swap now.
+    /// `watchers` run if it lists the dead.
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, watchers: &[Self]) {
+        if self.has_work() {
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, self.bound.group(), &[]);
+            match &self.size {
+                Size::Direct([x, y, z, _]) => pass.dispatch_workgroups(*x, *y, *z),
+                Size::Indirect(buffer, at) => pass.dispatch_workgroups_indirect(buffer, *at),
+            }
+        }
+        self.swap();
+        watchers.iter().filter(|_| self.lists_dead).for_each(|watcher| watcher.record(pass, &[]));
+    }
+
+    /// For one that was recorded slice by slice.
+    pub fn swap(&self) {
+        self.swaps.iter().for_each(Side::swap);
+    }
+}
+
+fn compile(gpu: &Gpu, shader: &Shader, bound: &Bound) -> Result<wgpu::ComputePipeline> {
+    gpu.create(shader.path, |device| {
+        let (module, layout) = bound.compile(gpu, shader);
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(shader.path),
+            layout: Some(&layout),
+            module: &module,
+            entry_point: Some("main"),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                // FXC takes a minute over the code that would do it, and some drivers leave out
+                // its barrier. Each kernel clears what it needs.
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        })
+    })
+}
+
+impl Memory {
+    /// Compiles and submits kernels that run once.
+    pub fn run<'a>(&self, kernels: impl IntoIterator<Item = &'a Kernel>) -> Result<()> {
+        let mut encoder = self.gpu().encoder();
+        Dispatch::record_all("set-up", &Dispatch::all(self, kernels)?, &[], &mut encoder);
+        self.gpu().queue.submit([encoder.finish()]);
+        self.gpu().check()
+    }
+
+    /// Runs `kernels` on empty buffers, then zeroes again those that start so. Some drivers compile
+    /// a shader at its first use, which would count as the first step's time.
+    pub fn warm_up<'a>(&self, kernels: impl IntoIterator<Item = &'a Kernel>) -> Result<()> {
+        self.run(kernels.into_iter().flat_map(|k| std::iter::once(k).chain(&k.one_slice)))?;
+        self.zero()
     }
 }

@@ -1,11 +1,12 @@
-//! The description of a compute dispatch: a shader file, the names it may use, and its extent.
+//! The description of a compute dispatch: a shader file, the names it may use, and its size.
 
-use super::{Buffer, Shader};
-use crate::error::Result;
+use std::sync::Arc;
+
+use super::{Buffer, Sets};
 
 /// How kernels are fitted to a device. No choice here changes a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Launch {
+pub struct KernelConfig {
     pub workgroup_size: u32,
     /// Workgroups per row. A dispatch holds at most 65,535 in one dimension, so counts fold into 2D.
     pub fold_width: u32,
@@ -13,7 +14,7 @@ pub struct Launch {
     pub uniforms_as_storage: bool,
 }
 
-impl Default for Launch {
+impl Default for KernelConfig {
     fn default() -> Self {
         Self {
             workgroup_size: super::Tuning::default().workgroup_size,
@@ -23,52 +24,90 @@ impl Default for Launch {
     }
 }
 
-impl Launch {
-    /// The twin of `fold` in `common/launch.wgsl`.
-    pub fn fold(self, groups: u32) -> [u32; 3] {
-        [groups.min(self.fold_width), groups.div_ceil(self.fold_width), 1]
+impl KernelConfig {
+    /// The workgroups for `items`, then the items. The twin of `fold` in `common/launch.wgsl`.
+    pub fn fold(self, groups: u32, items: u32) -> [u32; 4] {
+        [groups.min(self.fold_width), groups.div_ceil(self.fold_width), 1, items]
     }
 
-    /// The workgroups for a thread per item.
-    pub fn cover(self, items: u32) -> [u32; 3] {
-        self.fold(items.div_ceil(self.workgroup_size))
+    /// The same for a thread per item.
+    pub fn cover(self, items: u32) -> [u32; 4] {
+        self.fold(items.div_ceil(self.workgroup_size), items)
     }
 }
 
-/// The buffers that shaders may bind, by the name of the WGSL variable.
+/// What a shader may use: buffers by the name of the WGSL variable, and generated code.
 #[derive(Clone, Debug, Default)]
-pub struct Scope {
-    pub(super) buffers: Vec<(String, Buffer)>,
-    pub(super) snippets: Vec<String>,
+pub struct Bindings {
+    pub(super) buffers: Vec<(Arc<str>, Buffer)>,
+    /// WGSL that goes before the shader's own file.
+    pub(super) preludes: Vec<Arc<str>>,
+    subject: Option<&'static str>,
 }
 
-impl Scope {
+/// A value that WGSL can hold as a constant.
+pub trait Literal {
+    fn wgsl(&self) -> String;
+}
+
+impl Literal for u32 {
+    fn wgsl(&self) -> String {
+        format!("{self}u")
+    }
+}
+
+impl Literal for f32 {
+    fn wgsl(&self) -> String {
+        format!("{self:?}")
+    }
+}
+
+impl Literal for bool {
+    fn wgsl(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Bindings {
+    /// Names whom the engine's kernels work on, to tell their times apart.
+    pub fn about(subject: &'static str) -> Self {
+        Self { subject: Some(subject), ..Self::default() }
+    }
+
     /// Offers `buffer` as `name`, in place of any other of that name.
-    pub fn with(mut self, name: &str, buffer: Buffer) -> Self {
-        self.buffers.retain(|(other, _)| other != name);
-        self.buffers.push((name.to_owned(), buffer));
+    pub fn with(mut self, name: &str, buffer: &Buffer) -> Self {
+        self.buffers.retain(|(other, _)| **other != *name);
+        self.buffers.push((name.into(), buffer.clone()));
         self
     }
 
     /// Offers everything in `other` too.
-    pub fn and(self, other: Self) -> Self {
-        let mut scope = other.buffers.into_iter().fold(self, |s, (name, b)| s.with(&name, b));
-        scope.snippets.extend(other.snippets);
-        scope
+    pub fn and(mut self, other: Self) -> Self {
+        self.buffers.retain(|(name, _)| other.buffers.iter().all(|(theirs, _)| theirs != name));
+        self.buffers.extend(other.buffers);
+        self.preludes.extend(other.preludes);
+        Self { subject: other.subject.or(self.subject), ..self }
     }
 
     /// Adds generated WGSL.
-    pub fn define(mut self, snippet: impl Into<String>) -> Self {
-        self.snippets.push(snippet.into());
+    pub fn define(mut self, wgsl: impl Into<Arc<str>>) -> Self {
+        self.preludes.push(wgsl.into());
         self
+    }
+
+    pub fn import(self, path: &str) -> Self {
+        self.define(format!("#import {path}"))
+    }
+
+    pub fn constant(self, name: &str, value: impl Literal) -> Self {
+        self.define(format!("const {name} = {};", value.wgsl()))
     }
 
     /// Declares `PREFIX_NAME` for each name, numbered from `first`.
     pub fn constants(self, prefix: &str, names: &[&str], first: u32) -> Self {
-        let constant = |(name, value): (&&str, u32)| {
-            format!("const {prefix}_{} = {value}u;\n", name.to_uppercase())
-        };
-        self.define(names.iter().zip(first..).map(constant).collect::<String>())
+        names.iter().zip(first..).fold(self, |bindings, (name, value)| {
+            bindings.constant(&format!("{prefix}_{}", name.to_uppercase()), value)
+        })
     }
 
     /// Declares `name` as an array of colours.
@@ -77,39 +116,86 @@ impl Scope {
         self.define(format!("const {name} = array({});", rows.collect::<Vec<_>>().join(", ")))
     }
 
-    /// The kernel in `wgsl/<path>.wgsl`.
-    pub fn kernel(&self, path: &'static str, extent: Extent) -> Kernel {
-        Kernel { path, scope: self.clone(), extent, one_slice: Vec::new() }
+    /// The shader in `wgsl/<path>.wgsl`.
+    pub fn program(&self, path: &'static str) -> Program {
+        Program { path, bindings: self.clone() }
+    }
+
+    pub fn kernel(&self, path: &'static str, size: DispatchSize) -> Kernel {
+        let (one_slice, swaps) = Default::default();
+        Kernel { program: self.program(path), size, one_slice, swaps, lists_dead: false }
+    }
+}
+
+/// A shader file and what it may use, before the two are assembled into a [`super::Shader`].
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub path: &'static str,
+    pub bindings: Bindings,
+}
+
+impl Program {
+    /// Every buffer that it is offered, whether or not the shader uses it.
+    pub fn offered(&self) -> impl Iterator<Item = &Buffer> {
+        self.bindings.buffers.iter().map(|(_, buffer)| buffer)
+    }
+
+    /// Whether the two assemble to the same source, with their buffers in the same places.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.bindings.buffers, &other.bindings.buffers);
+        (self.path, &self.bindings.preludes, ours.len())
+            == (other.path, &other.bindings.preludes, theirs.len())
+            && ours
+                .iter()
+                .zip(theirs)
+                .all(|(a, b)| a.0 == b.0 && a.1.declaration == b.1.declaration)
+    }
+
+    /// As timings and debuggers show it.
+    pub fn name(&self) -> String {
+        let file = self.path.rsplit('/').next().unwrap_or(self.path);
+        match self.bindings.subject.filter(|_| !self.path.starts_with("worlds/")) {
+            Some(subject) => format!("{file} ({subject})"),
+            None => file.to_owned(),
+        }
     }
 }
 
 /// How many threads a kernel runs.
 #[derive(Clone, Debug)]
-pub enum Extent {
+pub enum DispatchSize {
     /// A thread per item.
     Items(u32),
-    /// This many workgroups, of whatever size the shader declares.
-    Groups(u32),
-    /// As the GPU wrote at this byte offset.
-    Indirect(Buffer, u64),
+    /// So many workgroups, of whatever size the shader declares, which share the items.
+    Groups { groups: u32, items: u32 },
+    /// As the GPU wrote in this element of an array of [`KernelConfig::fold`]'s results.
+    Indirect(Buffer, u32),
+}
+
+impl DispatchSize {
+    pub const ONE_GROUP: Self = Self::Groups { groups: 1, items: 1 };
 }
 
 #[derive(Clone, Debug)]
 pub struct Kernel {
-    pub path: &'static str,
-    pub scope: Scope,
-    pub extent: Extent,
+    pub program: Program,
+    pub size: DispatchSize,
     /// If its work may be spread over several submits, the kernels that do one slice in its place.
     pub one_slice: Vec<Kernel>,
+    /// The sets that change places after it.
+    pub swaps: Vec<Sets>,
+    /// Whether the agents that died are listed after it, and still lie where they died.
+    pub lists_dead: bool,
 }
 
 impl Kernel {
-    /// This kernel, and those that may run in its place.
-    pub fn variants(&self) -> impl Iterator<Item = &Self> {
-        std::iter::once(self).chain(&self.one_slice)
+    pub fn then_swap(mut self, sets: impl IntoIterator<Item = Sets>) -> Self {
+        self.swaps.extend(sets);
+        self
     }
 
-    pub fn shader(&self, launch: Launch) -> Result<Shader> {
-        Shader::assemble(self.path, &self.scope, launch)
+    /// Its program, and those that may run in its place.
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        std::iter::once(self).chain(&self.one_slice).map(|kernel| &kernel.program)
     }
 }

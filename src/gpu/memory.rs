@@ -1,75 +1,117 @@
-//! The buffers of one simulation on a device, and the only path by which bytes come back.
+//! The buffers of one simulation on a device.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
-use super::buffer::Contents;
-use super::{Buffer, Dispatch, Gpu, Kernel};
+use super::buffer::{Id, Start};
+use super::{Array, Buffer, Gpu, Sets};
 use crate::error::{Error, Result};
 
 /// Bulk transfers go in pieces of this size, which bounds their staging memory.
-const TRANSFER_BYTES: u64 = 32 << 20;
-const CANARY: [u8; 64] = [0xa5; 64];
+pub(super) const TRANSFER_BYTES: u64 = 32 << 20;
+pub(super) const CANARY: [u8; 64] = [0xa5; 64];
 
+/// Which of two [`Sets`] is current, once all that has been recorded is done.
+#[derive(Clone, Default)]
+pub(super) struct Side(Arc<AtomicUsize>);
+
+impl Side {
+    pub fn index(&self) -> usize {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub fn swap(&self) {
+        self.0.fetch_xor(1, Ordering::Relaxed);
+    }
+}
+
+#[derive(Clone)]
+struct Allocation {
+    described: Buffer,
+    /// One, or one for each of its sets.
+    copies: Vec<wgpu::Buffer>,
+}
+
+/// Clones share the buffers.
 #[derive(Clone)]
 pub struct Memory {
     gpu: Gpu,
-    buffers: HashMap<Arc<str>, (u64, wgpu::Buffer)>,
-    read_back: Arc<AtomicU64>,
+    allocations: HashMap<Id, Allocation>,
+    sides: HashMap<Sets, Side>,
+    pub(super) read_back: Arc<AtomicU64>,
 }
 
 impl Memory {
+    /// `buffers` are [merged](Buffer::merged).
     pub fn new(gpu: &Gpu, buffers: &[Buffer]) -> Result<Self> {
-        let empty = Self { gpu: gpu.clone(), buffers: HashMap::new(), read_back: Arc::default() };
-        let memory = empty.reallocated(buffers)?;
+        let (allocations, sides, read_back) = Default::default();
+        let mut memory = Self { gpu: gpu.clone(), allocations, sides, read_back };
+        memory.provide(buffers)?;
         buffers.iter().try_for_each(|buffer| memory.update(buffer)).map(|()| memory)
     }
 
-    /// Memory for `wanted`, which shares each buffer whose label and size are unchanged.
-    /// Uniforms still need an [`Self::update`].
-    pub fn reallocated(&self, wanted: &[Buffer]) -> Result<Self> {
-        let mut buffers = HashMap::new();
-        for buffer in wanted {
-            let allocated = match self.buffers.get(&buffer.label) {
-                Some((bytes, kept)) if *bytes == buffer.bytes => kept.clone(),
-                _ => self.allocate(buffer)?,
-            };
-            buffers.insert(buffer.label.clone(), (buffer.bytes, allocated));
+    /// Allocates those of `buffers` that are missing or too small, and tells whether there were
+    /// any. Uniforms still need an [`Self::update`].
+    pub fn provide(&mut self, buffers: &[Buffer]) -> Result<bool> {
+        let lacking: Vec<_> = buffers.iter().filter(|buffer| !self.has_room_for(buffer)).collect();
+        for &buffer in &lacking {
+            let count = 1 + usize::from(buffer.sets.is_some());
+            let copies = (0..count).map(|_| self.allocate(buffer)).collect::<Result<_>>()?;
+            self.allocations.insert(buffer.id, Allocation { described: buffer.clone(), copies });
+            if let Some(sets) = buffer.sets {
+                self.sides.entry(sets).or_default();
+            }
         }
-        Ok(Self { gpu: self.gpu.clone(), buffers, read_back: self.read_back.clone() })
+        Ok(!lacking.is_empty())
     }
 
-    /// These buffers and `buffer`, which replaces one of its label and another size.
-    pub fn plus(&self, buffer: &Buffer) -> Result<Self> {
-        let mut memory = self.clone();
-        memory.buffers.extend(self.reallocated(std::slice::from_ref(buffer))?.buffers);
-        memory.update(buffer).map(|()| memory)
+    pub fn holds(&self, buffer: &Buffer) -> bool {
+        self.allocations.contains_key(&buffer.id)
+    }
+
+    pub fn has_room_for(&self, buffer: &Buffer) -> bool {
+        self.allocations
+            .get(&buffer.id)
+            .is_some_and(|held| held.described.bytes() >= buffer.bytes())
+    }
+
+    /// The same memory under other handles: the second of each pair takes the place of the first.
+    pub fn handed_over<'a>(&self, pairs: impl Iterator<Item = (&'a Buffer, &'a Buffer)>) -> Self {
+        let mut memory =
+            Self { allocations: HashMap::new(), sides: HashMap::new(), ..self.clone() };
+        for (old, new) in pairs {
+            if let Some(held) = self.allocations.get(&old.id) {
+                memory.allocations.entry(new.id).or_insert_with(|| held.clone());
+            }
+            let side = old.sets.and_then(|sets| self.sides.get(&sets)).cloned();
+            memory.sides.extend(new.sets.zip(side));
+        }
+        memory
     }
 
     fn allocate(&self, buffer: &Buffer) -> Result<wgpu::Buffer> {
         let canary = if self.gpu.guarded { CANARY.len() as u64 } else { 0 };
         let mut usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
-        if buffer.bytes <= 4096 {
+        if buffer.bytes() <= 4096 {
             usage |= Usage::UNIFORM | Usage::INDIRECT;
         }
         let allocated = self.gpu.create(&buffer.label, |device| {
             device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some(&buffer.label),
-                size: buffer.bytes + canary,
+                size: buffer.bytes() + canary,
                 usage,
                 mapped_at_creation: false,
             })
         })?;
         if self.gpu.guarded {
-            if let Contents::Scratch = buffer.contents {
-                self.gpu.queue.write_buffer(&allocated, 0, &vec![0xd7; buffer.bytes as usize]);
+            if buffer.start == Start::Scratch {
+                self.gpu.queue.write_buffer(&allocated, 0, &vec![0xd7; buffer.bytes() as usize]);
             }
-            self.gpu.queue.write_buffer(&allocated, buffer.bytes, &CANARY);
+            self.gpu.queue.write_buffer(&allocated, buffer.bytes(), &CANARY);
         }
         Ok(allocated)
     }
@@ -78,13 +120,39 @@ impl Memory {
         &self.gpu
     }
 
+    /// What `buffer` names while its sets stand as at first, and while they are swapped.
+    pub(super) fn twins(&self, buffer: &Buffer) -> Result<[&wgpu::Buffer; 2]> {
+        let missing = || Error::gpu(format!("the buffer `{}` is not allocated", buffer.label));
+        let copies = &self.allocations.get(&buffer.id).ok_or_else(missing)?.copies;
+        Ok([0, 1].map(|side| &copies[(side + usize::from(buffer.is_spare)) % copies.len()]))
+    }
+
+    pub(super) fn side(&self, sets: Sets) -> Result<Side> {
+        self.sides
+            .get(&sets)
+            .cloned()
+            .ok_or_else(|| Error::gpu("a set of buffers is not allocated"))
+    }
+
+    /// What `buffer` names for work that is recorded now.
     pub fn get(&self, buffer: &Buffer) -> Result<&wgpu::Buffer> {
-        let found = self.buffers.get(&buffer.label).map(|(_, allocated)| allocated);
-        found.ok_or_else(|| Error::gpu(format!("the buffer `{}` is not allocated", buffer.label)))
+        let side = buffer.sets.and_then(|sets| self.sides.get(&sets));
+        Ok(self.twins(buffer)?[side.map_or(0, Side::index)])
+    }
+
+    fn each_copy(&self) -> impl Iterator<Item = (&Buffer, &wgpu::Buffer)> {
+        let all = self.allocations.values();
+        all.flat_map(|held| held.copies.iter().map(|copy| (&held.described, copy)))
+    }
+
+    /// On a guarded device, each buffer with its label and the place of its canary.
+    pub(super) fn guarded_ends(&self) -> impl Iterator<Item = (&str, &wgpu::Buffer, u64)> {
+        let guarded = self.each_copy().filter(|_| self.gpu.guarded);
+        guarded.map(|(described, copy)| (&*described.label, copy, described.bytes()))
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffers.values().map(|(bytes, _)| bytes).sum()
+        self.each_copy().map(|(described, _)| described.bytes()).sum()
     }
 
     /// Every byte that has come back from the GPU.
@@ -92,17 +160,18 @@ impl Memory {
         self.read_back.load(Ordering::Relaxed)
     }
 
-    /// Gives a uniform its described contents, from the next submit on.
+    /// Gives a uniform the value that its handle holds, from the next submit on.
     pub fn update(&self, buffer: &Buffer) -> Result<()> {
-        match &buffer.contents {
-            Contents::Given(bytes) => self.write(buffer, bytes),
-            Contents::Zeroed | Contents::Scratch => Ok(()),
-        }
+        buffer.contents().map_or(Ok(()), |bytes| self.write_bytes(buffer, bytes))
     }
 
     /// Overwrites the start of a buffer, before the next submit.
-    pub fn write<T: Pod>(&self, buffer: &Buffer, items: &[T]) -> Result<()> {
-        let pieces = bytemuck::cast_slice::<T, u8>(items).chunks(TRANSFER_BYTES as usize);
+    pub fn write<T: Pod>(&self, array: &Array<T>, items: &[T]) -> Result<()> {
+        self.write_bytes(array, bytemuck::cast_slice(items))
+    }
+
+    fn write_bytes(&self, buffer: &Buffer, bytes: &[u8]) -> Result<()> {
+        let pieces = bytes.chunks(TRANSFER_BYTES as usize);
         for (piece, offset) in pieces.zip((0..).step_by(TRANSFER_BYTES as usize)) {
             if offset > 0 {
                 self.flush()?;
@@ -112,152 +181,23 @@ impl Memory {
         Ok(())
     }
 
+    /// Records the zeroing of as much of a buffer as this view of it covers.
+    pub fn clear(&self, encoder: &mut wgpu::CommandEncoder, buffer: &Buffer) -> Result<()> {
+        self.get(buffer).map(|held| encoder.clear_buffer(held, 0, Some(buffer.bytes())))
+    }
+
+    /// Zeroes again the buffers that start so.
+    pub(super) fn zero(&self) -> Result<()> {
+        let mut encoder = self.gpu.encoder();
+        for (described, copy) in self.each_copy().filter(|(b, _)| b.start == Start::Zeroed) {
+            encoder.clear_buffer(copy, 0, Some(described.bytes()));
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
+    }
+
     /// Waits for all writes and submits, which frees their staging memory.
     pub fn flush(&self) -> Result<()> {
         self.gpu.wait(Some(self.gpu.queue.submit([])))
-    }
-
-    /// Waits for the GPU and reads the first `count` items of a buffer.
-    pub fn read<T: Pod>(&self, buffer: &Buffer, count: usize) -> Result<Vec<T>> {
-        let mut items = vec![T::zeroed(); count];
-        self.read_into(self.get(buffer)?, 0, bytemuck::cast_slice_mut(&mut items))?;
-        Ok(items)
-    }
-
-    /// Waits for the GPU and reads a buffer that holds one `T`.
-    pub fn read_one<T: Pod>(&self, buffer: &Buffer) -> Result<T> {
-        let mut item = T::zeroed();
-        self.read_into(self.get(buffer)?, 0, bytemuck::bytes_of_mut(&mut item))?;
-        Ok(item)
-    }
-
-    pub fn read_into(&self, source: &wgpu::Buffer, mut offset: u64, out: &mut [u8]) -> Result<()> {
-        let mut staging = Staging::new(self, (out.len() as u64).min(TRANSFER_BYTES))?;
-        for piece in out.chunks_mut(TRANSFER_BYTES as usize) {
-            let mut encoder = self.gpu.encoder();
-            staging.copy(&mut encoder, source, offset, piece.len() as u64);
-            staging.submit(encoder);
-            staging.take(|bytes| piece.copy_from_slice(bytes))?;
-            offset += piece.len() as u64;
-        }
-        Ok(())
-    }
-
-    /// Compiles and submits kernels that run once.
-    pub fn run<'a>(&self, kernels: impl IntoIterator<Item = &'a Kernel>) -> Result<()> {
-        let mut encoder = self.gpu.encoder();
-        Dispatch::record_all(&Dispatch::all(self, kernels)?, &mut encoder);
-        self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.check()
-    }
-
-    /// Runs `kernels` on empty buffers, then zeroes again those of `buffers` that start so.
-    /// Some drivers compile a shader at its first use, which would count as the first step's time.
-    pub fn rehearse<'a>(
-        &self,
-        kernels: impl IntoIterator<Item = &'a Kernel>,
-        buffers: &[Buffer],
-    ) -> Result<()> {
-        self.run(kernels.into_iter().flat_map(Kernel::variants))?;
-        let mut encoder = self.gpu.encoder();
-        for buffer in buffers.iter().filter(|buffer| matches!(buffer.contents, Contents::Zeroed)) {
-            encoder.clear_buffer(self.get(buffer)?, 0, Some(buffer.bytes));
-        }
-        self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.check()
-    }
-
-    /// On a guarded device, fails if a kernel wrote past the end of a buffer.
-    pub fn check_canaries(&self) -> Result<()> {
-        for (label, (bytes, buffer)) in self.buffers.iter().filter(|_| self.gpu.guarded) {
-            let mut found = [0; CANARY.len()];
-            self.read_into(buffer, *bytes, &mut found)?;
-            if found != CANARY {
-                return Err(Error::gpu(format!("a kernel wrote past the end of `{label}`")));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A reusable buffer that brings the results of one submit back without blocking.
-pub struct Staging {
-    gpu: Gpu,
-    buffer: wgpu::Buffer,
-    filled: u64,
-    submitted: Option<wgpu::SubmissionIndex>,
-    submitted_at: Instant,
-    mapped: Arc<OnceLock<bool>>,
-    read_back: Arc<AtomicU64>,
-}
-
-impl Staging {
-    pub fn new(memory: &Memory, bytes: u64) -> Result<Self> {
-        let buffer = memory.gpu.create("a readback buffer", |device| {
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("readback"),
-                size: bytes.max(4),
-                usage: Usage::MAP_READ | Usage::COPY_DST,
-                mapped_at_creation: false,
-            })
-        })?;
-        Ok(Self {
-            gpu: memory.gpu.clone(),
-            buffer,
-            filled: 0,
-            submitted: None,
-            submitted_at: Instant::now(),
-            mapped: Arc::default(),
-            read_back: memory.read_back.clone(),
-        })
-    }
-
-    /// Appends part of `source` to what comes back.
-    pub fn copy(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        source: &wgpu::Buffer,
-        offset: u64,
-        bytes: u64,
-    ) {
-        encoder.copy_buffer_to_buffer(source, offset, &self.buffer, self.filled, bytes);
-        self.filled += bytes;
-    }
-
-    /// Submits `encoder`, into which at least one copy has been recorded.
-    pub fn submit(&mut self, encoder: wgpu::CommandEncoder) {
-        self.submitted_at = Instant::now();
-        self.submitted = Some(self.gpu.queue.submit([encoder.finish()]));
-        self.mapped = Arc::default();
-        let mapped = self.mapped.clone();
-        self.buffer.map_async(wgpu::MapMode::Read, ..self.filled, move |result| {
-            mapped.get_or_init(|| result.is_ok());
-        });
-    }
-
-    /// The wall-clock time since the last submit.
-    pub fn age_ms(&self) -> f64 {
-        self.submitted_at.elapsed().as_secs_f64() * 1e3
-    }
-
-    /// Whether [`Self::take`] would return at once.
-    pub fn is_ready(&self) -> Result<bool> {
-        self.gpu.poll()?;
-        Ok(self.mapped.get().is_some())
-    }
-
-    /// Waits for the submit, shows its bytes to `read`, and frees the buffer for the next.
-    pub fn take<T>(&mut self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
-        self.gpu.wait(self.submitted.take())?;
-        // Another thread's poll may be the one that runs our callback, so it can come a moment later.
-        let failed = || self.gpu.give_up("the GPU's results could not be read back");
-        if !self.mapped.wait() {
-            return Err(failed());
-        }
-        let filled = std::mem::take(&mut self.filled);
-        let result = read(&self.buffer.get_mapped_range(..filled).map_err(|_| failed())?);
-        self.buffer.unmap();
-        self.read_back.fetch_add(filled, Ordering::Relaxed);
-        Ok(result)
     }
 }

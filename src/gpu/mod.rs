@@ -4,6 +4,7 @@
 //! shaders validated without a GPU. [`Memory`] and [`Dispatch`] are their counterparts on a device.
 
 mod adapter;
+mod bound;
 mod buffer;
 mod device;
 mod dirt;
@@ -11,17 +12,23 @@ mod dispatch;
 mod heap;
 mod kernel;
 mod memory;
+pub mod parameters;
 mod shader;
+mod source;
+mod staging;
 mod timer;
 mod tuning;
 mod uniform;
 
 pub use adapter::{Adapter, GpuOptions};
-pub use buffer::{Buffer, Footprint};
-pub use device::Gpu;
-pub use dispatch::{Bound, Dispatch};
-pub use kernel::{Extent, Kernel, Launch, Scope};
-pub use memory::{Memory, Staging};
+pub use bound::Bound;
+pub use buffer::{Array, Buffer, Footprint, Sets};
+pub use device::{Gpu, MAX_STORAGE_BUFFERS};
+pub use dispatch::Dispatch;
+pub use kernel::{Bindings, DispatchSize, Kernel, KernelConfig, Program};
+pub use memory::Memory;
 pub use shader::Shader;
-pub use timer::{PassTimer, QuerySets};
+pub use staging::Staging;
+pub use timer::{PassTimer, QuerySets, Span};
 pub use tuning::Tuning;
+pub use uniform::Uniform;

@@ -1,92 +1,173 @@
-//! Assembles a WGSL module from the files in `wgsl/`.
+//! A complete WGSL module, and what naga finds in it.
 //!
-//! Two things are added to plain WGSL. `#import common/random` includes a file, once. A line that
-//! starts with `var<uniform>` or `var<storage` gets its binding number here, and its buffer from
-//! the [`Scope`] by the variable's name.
+//! Shaders declare buffers without binding numbers. Each gets its number here, and its buffer from
+//! the program's bindings by the variable's name.
 
-use include_dir::{Dir, include_dir};
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use super::{Buffer, Launch, Scope};
+use naga::valid::{Capabilities, GlobalUse, ValidationFlags, Validator};
+use naga::{AddressSpace, ArraySize, ResourceBinding, StorageAccess, TypeInner};
+use wgpu::BufferBindingType;
+
+use super::source::Source;
+use super::{Buffer, KernelConfig, Program};
 use crate::error::{Error, Result};
 
-static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/wgsl");
-
-/// A complete WGSL module, and the buffers of its one bind group in order.
 #[derive(Debug)]
 pub struct Shader {
     pub path: &'static str,
-    pub source: String,
-    pub(super) bindings: Vec<(Buffer, wgpu::BufferBindingType)>,
-    uniforms_as_storage: bool,
+    pub source: Arc<str>,
+    /// The buffers that its entry points use.
+    pub bindings: Vec<(Variable, Buffer)>,
+}
+
+/// A buffer as a shader declares and uses it.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: Arc<str>,
+    pub(super) number: u32,
+    pub(super) kind: BufferBindingType,
+    /// The stride of an array without a length, or else the size of the whole.
+    element_bytes: u32,
+    usage: GlobalUse,
+}
+
+#[derive(Clone)]
+struct Reflection {
+    source: Arc<str>,
+    variables: Arc<[Variable]>,
 }
 
 impl Shader {
-    pub fn assemble(path: &'static str, scope: &Scope, launch: Launch) -> Result<Self> {
-        let Launch { workgroup_size, fold_width, uniforms_as_storage } = launch;
-        let source = format!(
-            "const WORKGROUP_SIZE = {workgroup_size}u;\nconst FOLD_WIDTH = {fold_width}u;\n"
-        );
-        let mut shader = Self { path, source, bindings: Vec::new(), uniforms_as_storage };
-        let declarations = scope.buffers.iter().map(|(_, buffer)| &*buffer.declaration);
-        let (mut seen, mut included) = (vec![""], Vec::new());
-        for text in declarations.chain(scope.snippets.iter().map(String::as_str)) {
-            if !seen.contains(&text) {
-                seen.push(text);
-                shader.append(text, scope, &mut included)?;
-            }
-        }
-        shader.include(path, scope, &mut included)?;
-        Ok(shader)
+    pub fn assemble(program: &Program, config: KernelConfig) -> Result<Self> {
+        // No parameter's value is in a source, so this stays small.
+        static KNOWN: LazyLock<Mutex<HashMap<(String, bool), Reflection>>> =
+            LazyLock::new(Mutex::default);
+        let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let source = Source::of(program, config)?;
+        let key = (source.text.clone(), config.uniforms_as_storage);
+        let found = known().get(&key).cloned();
+        let reflection = found.map_or_else(|| reflect(&source, key.1), Ok)?;
+        known().entry(key).or_insert_with(|| reflection.clone());
+
+        let bind = |variable: &Variable| {
+            let mut offered = program.bindings.buffers.iter();
+            let (_, buffer) =
+                offered.find(|(name, _)| *name == variable.name).ok_or_else(|| {
+                    let (path, name) = (program.path, &variable.name);
+                    Error::gpu(format!(
+                        "{path}.wgsl uses the buffer `{name}`, which it is not offered"
+                    ))
+                })?;
+            let element_bytes = buffer.element_bytes.or(Some(variable.element_bytes));
+            Ok((variable.clone(), Buffer { element_bytes, ..buffer.clone() }))
+        };
+        let bindings = reflection.variables.iter().map(bind).collect::<Result<_>>()?;
+        Ok(Self { path: program.path, source: reflection.source, bindings })
     }
 
+    /// Its buffers, each with its size.
     pub fn buffers(&self) -> impl Iterator<Item = Buffer> {
-        self.bindings.iter().map(|(buffer, _)| buffer.clone())
+        self.bindings.iter().map(|(_, buffer)| buffer.clone())
     }
 
-    fn include(&mut self, path: &str, scope: &Scope, included: &mut Vec<String>) -> Result<()> {
-        if included.iter().any(|known| known == path) {
-            return Ok(());
-        }
-        included.push(path.to_owned());
-        let text = FILES.get_file(format!("{path}.wgsl")).and_then(|file| file.contents_utf8());
-        let text = text.ok_or_else(|| Error::gpu(format!("there is no shader {path}.wgsl")))?;
-        self.append(text, scope, included)
-    }
-
-    fn append(&mut self, text: &str, scope: &Scope, included: &mut Vec<String>) -> Result<()> {
-        for line in text.lines() {
-            match line.strip_prefix("#import ") {
-                Some(import) => self.include(import.trim(), scope, included)?,
-                None => self.push(line, scope)?,
-            }
-        }
-        Ok(())
-    }
-
-    fn push(&mut self, line: &str, scope: &Scope) -> Result<()> {
-        if let Some(rest) = line.strip_prefix("var<uniform>").filter(|_| self.uniforms_as_storage) {
-            return self.push(&format!("var<storage>{rest}"), scope);
-        }
-        if let Some((name, kind)) = resource(line) {
-            let (_, buffer) = scope.buffers.iter().find(|(n, _)| n == name).ok_or_else(|| {
-                Error::gpu(format!("{}.wgsl binds `{name}`, which is not in scope", self.path))
-            })?;
-            self.source += &format!("@group(0) @binding({}) ", self.bindings.len());
-            self.bindings.push((buffer.clone(), kind));
-        }
-        self.source.extend([line, "\n"]);
-        Ok(())
+    /// The bytes that it moves for so many items: one element of each buffer per item, once to read
+    /// it and once to write it. Further reads, as of an agent's neighbours, come from the cache.
+    pub fn traffic(&self, items: u32) -> u64 {
+        let moved = |(variable, buffer): &(Variable, Buffer)| {
+            let passes =
+                (variable.usage & (GlobalUse::READ | GlobalUse::WRITE)).bits().count_ones();
+            let elements = buffer.length.min(items.into()) * u64::from(!buffer.is_rarely_touched);
+            elements * u64::from(passes * buffer.element_bytes.unwrap_or(0))
+        };
+        self.bindings.iter().map(moved).sum()
     }
 }
 
-/// The name and kind of the buffer that `line` declares.
-fn resource(line: &str) -> Option<(&str, wgpu::BufferBindingType)> {
-    let (space, rest) = line.strip_prefix("var<")?.split_once('>')?;
-    let kind = match space {
-        "uniform" => wgpu::BufferBindingType::Uniform,
-        "storage" => wgpu::BufferBindingType::Storage { read_only: true },
-        "storage, read_write" => wgpu::BufferBindingType::Storage { read_only: false },
-        _ => return None,
-    };
-    Some((rest.split_once(':')?.0.trim(), kind))
+fn reflect(source: &Source, uniforms_as_storage: bool) -> Result<Reflection> {
+    let text = &source.text;
+    let parsed = naga::front::wgsl::parse_str(text);
+    let mut module = parsed.map_err(|error| source.blame(error.location(text), error.message()))?;
+    let mut unnumbered = Vec::new();
+    for (handle, global) in module.global_variables.iter_mut() {
+        let kind = match global.space {
+            _ if global.binding.is_some() => continue,
+            AddressSpace::Uniform if !uniforms_as_storage => BufferBindingType::Uniform,
+            AddressSpace::Uniform => BufferBindingType::Storage { read_only: true },
+            AddressSpace::Storage { access } => {
+                BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) }
+            }
+            _ => continue,
+        };
+        global.binding = Some(ResourceBinding { group: 0, binding: unnumbered.len() as u32 });
+        unnumbered.push((handle, kind));
+    }
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
+    let info = info.map_err(|error| {
+        // The innermost cause and place say most.
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |e| e.source());
+        let place = error.spans().last().map(|(span, _)| span.location(text));
+        source.blame(place, causes.last().unwrap_or(&error))
+    })?;
+
+    let (mut variables, mut places) = (Vec::new(), Vec::new());
+    for ((handle, kind), number) in unnumbered.into_iter().zip(0..) {
+        let global = &module.global_variables[handle];
+        let entry_points = 0..module.entry_points.len();
+        let usage: GlobalUse =
+            entry_points.map(|entry| info.get_entry_point(entry)[handle]).collect();
+        let element_bytes = match &module.types[global.ty].inner {
+            TypeInner::Array { size: ArraySize::Dynamic, stride, .. } => *stride,
+            whole => whole.size(module.to_ctx()),
+        };
+        let name = global.name.as_deref().unwrap_or_default().into();
+        let variable = Variable { name, number, kind, element_bytes, usage };
+        variables.extend((!usage.is_empty()).then_some(variable));
+        places.push((module.global_variables.get_span(handle).location(text).offset, number));
+    }
+    let mut numbered = text.clone();
+    places.sort_unstable();
+    for (offset, number) in places.into_iter().rev() {
+        numbered.insert_str(offset as usize, &format!("@group(0) @binding({number}) "));
+    }
+    if uniforms_as_storage {
+        numbered = numbered.replace("var<uniform>", "var<storage>");
+    }
+    Ok(Reflection { source: numbered.into(), variables: variables.into() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::{Bindings, Footprint};
+
+    fn assemble(bindings: &Bindings, path: &'static str) -> Result<Shader> {
+        Shader::assemble(&bindings.program(path), KernelConfig::default())
+    }
+
+    #[test]
+    fn sizes_and_traffic_come_from_the_shader_and_equal_labels_stay_apart() {
+        let [from, to, idle] = [(); 3].map(|()| Buffer::scratch("same", 100));
+        let bindings = Bindings::default().with("a", &from).with("b", &to).with("c", &idle).define(
+            "var<storage> a: array<vec3f>; var < storage , read_write >
+                 b: array<vec2f>;
+             var<storage> c: array<u32>;
+             @compute @workgroup_size(1) fn main() { b[0] += a[0].xy; }",
+        );
+        let shader = assemble(&bindings, "common/math").unwrap();
+        let buffers = Buffer::merged(shader.buffers());
+        assert_eq!((buffers.len(), Footprint::of(&buffers).total), (2, 1600 + 800));
+        assert_eq!([10, 1000].map(|items| shader.traffic(items)), [320, 3200]);
+    }
+
+    #[test]
+    fn an_error_names_the_file_and_line_that_someone_wrote() {
+        let text = include_str!("../../wgsl/common/math.wgsl");
+        let line = 1 + text.lines().position(|line| line.contains("const TAU")).unwrap();
+        let clashing = Bindings::default().constant("TAU", 6.0).import("common/random");
+        let error = assemble(&clashing, "common/claims").unwrap_err().to_string();
+        assert!(error.starts_with(&format!("common/math.wgsl:{line}: redefinition")), "{error}");
+        assert!(error.contains("\nconst TAU = "), "{error}");
+    }
 }

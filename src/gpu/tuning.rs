@@ -18,7 +18,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { workgroup_size: 128, steps_per_submit: Self::MOST_STEPS_PER_SUBMIT }
+        Self { workgroup_size: 128, steps_per_submit: Self::MAX_STEPS_PER_SUBMIT }
     }
 }
 
@@ -36,7 +36,7 @@ fn remembered(file: &Path) -> BTreeMap<String, Tuning> {
 
 impl Tuning {
     pub const WORKGROUP_SIZES: [u32; 4] = [32, 64, 128, 256];
-    pub const MOST_STEPS_PER_SUBMIT: u32 = 64;
+    pub const MAX_STEPS_PER_SUBMIT: u32 = 64;
 
     pub fn check(self) -> Result<Self> {
         if !Self::WORKGROUP_SIZES.contains(&self.workgroup_size) {
@@ -45,8 +45,8 @@ impl Tuning {
                 "a workgroup size of {size} is not valid; it must be 32, 64, 128 or 256"
             )));
         }
-        if !(1..=Self::MOST_STEPS_PER_SUBMIT).contains(&self.steps_per_submit) {
-            let (steps, most) = (self.steps_per_submit, Self::MOST_STEPS_PER_SUBMIT);
+        if !(1..=Self::MAX_STEPS_PER_SUBMIT).contains(&self.steps_per_submit) {
+            let (steps, most) = (self.steps_per_submit, Self::MAX_STEPS_PER_SUBMIT);
             return Err(Error::input(format!(
                 "{steps} steps per submit is not valid; it must be 1 to {most}"
             )));

@@ -1,17 +1,32 @@
 //! Kernels that run outside any world.
 
-use crate::engine::census::Survey;
-use crate::engine::{Population, clock, neighbours};
+use encase::ShaderType;
+
+use crate::engine::Population;
+use crate::engine::census::CensusPass;
+use crate::engine::clock::{self, CLOCK};
+use crate::engine::neighbours::SLICE;
 use crate::error::Result;
-use crate::gpu::{Buffer, Kernel, Launch};
+use crate::gpu::{Bindings, Buffer, Kernel, KernelConfig, Shader, Uniform};
 
 /// What `kernels` bind, and what a runner of `population` needs besides.
 pub fn buffers(kernels: &[Kernel], population: Option<&Population>) -> Result<Vec<Buffer>> {
-    let mut buffers = vec![clock::buffer(), neighbours::slice(0, 1)];
+    let mut buffers = vec![(**CLOCK).clone(), (**SLICE).clone()];
     buffers.extend(population.into_iter().flat_map(Population::lasting_buffers));
-    let survey = population.map_or(Vec::new(), |population| Survey(population).kernels());
-    for kernel in kernels.iter().flat_map(Kernel::variants).chain(&survey) {
-        buffers.extend(kernel.shader(Launch::default())?.buffers());
+    let census = population.map_or(Vec::new(), |population| CensusPass(population).kernels());
+    for program in kernels.iter().chain(&census).flat_map(Kernel::programs) {
+        buffers.extend(Shader::assemble(program, KernelConfig::default())?.buffers());
     }
     Ok(Buffer::merged(buffers))
+}
+
+/// The uniform of `measure/trial.wgsl`.
+#[derive(Debug, ShaderType)]
+struct Trial {
+    count: u32,
+}
+
+/// The clock, and a count of items.
+pub fn trial(count: u32) -> Bindings {
+    clock::bindings().with("trial", &Uniform::constant("trial", &Trial { count }))
 }

@@ -10,7 +10,7 @@ use super::stress::{self, Case, Distribution};
 use super::{self_check, text_table};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::gpu::{Adapter, Gpu, GpuOptions, Launch, Shader, Tuning};
+use crate::gpu::{Adapter, Gpu, GpuOptions, KernelConfig, Shader, Tuning};
 use crate::scenario::Scenario;
 use crate::simulation::ceiling;
 use crate::units::{byte_size, grouped};
@@ -82,11 +82,13 @@ impl Diagnosis {
         let counts = [0, 1, 255, 4097, 1_100_001];
         check("scan", &|| counts.iter().map(|&n| self_check::scan(gpu, n)).sum());
         check("compaction", &|| {
-            counts
-                .iter()
-                .flat_map(|&n| [n, 2 * n].map(|room| self_check::compaction(gpu, n, room)))
-                .sum()
+            let rules = counts.iter().flat_map(|&n| self_check::Turnovers::all(n.min(300_001)));
+            rules.map(|turnovers| turnovers.check(gpu)).sum()
         });
+        check("still grid", &|| {
+            [0, 257, 70_001].iter().map(|&n| self_check::still_grid(gpu, n)).sum()
+        });
+        check("lattices", &|| [2, 3].iter().map(|&d| self_check::lattice(gpu, d, 20_001)).sum());
         check("random numbers", &|| self_check::random_numbers(gpu, 100_003));
         for dimensions in [2, 3] {
             let case = |distribution| Case {
@@ -177,24 +179,31 @@ impl Diagnosis {
 }
 
 /// Every distinct shader module of every preset and instrument.
-pub fn every_shader(launch: Launch) -> Result<Vec<Shader>> {
-    let mut shaders = Vec::new();
+pub fn every_shader(config: KernelConfig) -> Result<Vec<Shader>> {
+    let mut programs = Vec::new();
     for preset in Scenario::preset_names() {
-        shaders.extend(Scenario::preset(preset)?.blueprint()?.shaders(launch)?);
+        programs.extend(Scenario::preset(preset)?.blueprint()?.programs());
     }
-    let instruments =
+    let stressing =
         [2, 3].map(|d| stress::Plan::new(&Case::new(Distribution::Uniform, 1, d)).kernels());
-    for kernel in instruments.iter().flatten().chain([&self_check::random_numbers_kernel(1).0]) {
-        shaders.push(kernel.shader(launch)?);
-    }
+    programs.extend(
+        stressing
+            .concat()
+            .into_iter()
+            .chain(self_check::kernels())
+            .chain([super::bench::copy_kernel(1)])
+            .map(|k| k.program),
+    );
+    let shaders = programs.iter().map(|program| Shader::assemble(program, config));
+    let mut shaders: Vec<_> = shaders.collect::<Result<_>>()?;
     shaders.sort_by(|a, b| (a.path, &a.source).cmp(&(b.path, &b.source)));
     shaders.dedup_by(|a, b| a.source == b.source);
     Ok(shaders)
 }
 
 /// Writes each shader as a complete file. Variants of one shader are numbered.
-pub fn dump_shaders(folder: &Path, launch: Launch) -> Result<usize> {
-    let shaders = every_shader(launch)?;
+pub fn dump_shaders(folder: &Path, config: KernelConfig) -> Result<usize> {
+    let shaders = every_shader(config)?;
     for variants in shaders.chunk_by(|a, b| a.path == b.path) {
         for (shader, number) in variants.iter().zip(1..) {
             let suffix = if variants.len() > 1 { format!("-{number}") } else { String::new() };

@@ -25,6 +25,20 @@ fn timing_source(has_timestamps: bool) -> &'static str {
     if has_timestamps { "gpu_timestamps" } else { "wall_clock" }
 }
 
+/// The clock that a `timing_source` names, in a sentence.
+pub fn clock_name(timing_source: &str) -> &'static str {
+    if timing_source == self::timing_source(true) { "GPU timestamps" } else { "the wall clock" }
+}
+
+/// A sentence about a scenario's [changes](crate::Scenario::changes).
+pub fn settings_text(settings: &serde_json::Map<String, serde_json::Value>) -> String {
+    let all: Vec<_> = settings.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+    format!(
+        "Settings: {}.",
+        if all.is_empty() { "those of the preset".to_owned() } else { all.join(", ") }
+    )
+}
+
 /// Rows as aligned text. The first column is on the left and the rest on the right.
 pub fn text_table(rows: &[Vec<String>]) -> String {
     let width =

@@ -9,7 +9,7 @@ use super::resume::Verdict;
 use crate::error::{Error, Result};
 use crate::files::Log;
 use crate::gpu::Adapter;
-use crate::simulation::StepTiming;
+use crate::simulation::{StepParts, StepTiming};
 
 /// The first line. Each event then has a line, and all but the first start with their comma, so
 /// that a file which is cut after any line can be continued.
@@ -99,15 +99,16 @@ impl Trace {
         self.event(&json!({ "ph": "X", "name": name, "pid": 1, "tid": tid, "ts": ts, "dur": dur, "args": args }))
     }
 
-    /// Adds a step at the time that the GPU began it, with its stages laid end to end inside.
-    pub fn step(&mut self, timing: &StepTiming, stage_names: &[&str]) -> Result<()> {
+    /// Adds a step at the time that the GPU began it, with its stages laid end to end inside, and
+    /// their kernels inside those.
+    pub fn step(&mut self, timing: &StepTiming, parts: &StepParts) -> Result<()> {
         let earliest = self.last_step_end_ms;
         let on_gpu = timing
             .start_ms
             .map(|start| start - *self.gpu_origin_ms.get_or_insert(start - earliest));
         let mut start = on_gpu.unwrap_or(earliest).max(earliest);
         self.last_step_end_ms = start + timing.ms;
-        let source = super::timing_source(timing.stages.is_some());
+        let source = super::timing_source(timing.has_timestamps);
         self.span(
             STEPS_TRACK,
             "step",
@@ -115,8 +116,20 @@ impl Trace {
             timing.ms,
             json!({ "step": timing.step, "timing_source": source }),
         )?;
-        for (name, ms) in stage_names.iter().zip(timing.stages.iter().flatten()) {
-            self.span(STEPS_TRACK, name, start, *ms, json!({}))?;
+        let kernels = || parts.kernels.iter().zip(timing.kernels.iter().flatten());
+        for (stage, ms) in timing.stages.iter().flatten().enumerate() {
+            self.span(STEPS_TRACK, parts.stages[stage], start, *ms, json!({}))?;
+            let mut kernel_start = start;
+            for ((_, name), ms) in kernels().filter(|((own, _), ms)| *own == stage && **ms > 0.0) {
+                self.span(
+                    STEPS_TRACK,
+                    name,
+                    kernel_start,
+                    *ms,
+                    json!({ "stage": parts.stages[stage] }),
+                )?;
+                kernel_start += ms;
+            }
             start += ms;
         }
         Ok(())

@@ -1,9 +1,26 @@
 //! One camera for every world: it looks at a focus, from straight above or from an orbit.
 
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
-use serde_json::json;
+use std::sync::LazyLock;
 
-use crate::gpu::{Buffer, Scope};
+use encase::ShaderType;
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+
+use crate::gpu::{Bindings, Uniform};
+
+/// What shaders know of the camera. The twin of that in `render/camera.wgsl`.
+#[derive(Debug, Default, ShaderType)]
+pub(super) struct Projection {
+    clip_from_focus: Mat4,
+    focus: Vec3,
+    pixel_size: f32,
+    eye_from_focus: Vec3,
+    right: Vec3,
+    up: Vec3,
+    viewport: Vec2,
+}
+
+static PROJECTION: LazyLock<Uniform<Projection>> =
+    LazyLock::new(|| Uniform::new("camera", &Projection::default()));
 
 /// Half the vertical field of view of an orbit camera, as a tangent.
 const HALF_FIELD: f32 = 0.4;
@@ -167,7 +184,7 @@ impl Camera {
 
     /// The uniform that `render/camera.wgsl` reads. Positions are taken relative to the focus
     /// first, so that a close-up of a huge world keeps its precision.
-    pub(super) fn uniform(&self, viewport: Vec2) -> Buffer {
+    pub(super) fn uniform(&self, viewport: Vec2) -> Uniform<Projection> {
         let [right, up, back] = self.axes();
         let half_view = viewport * self.pixel_size(viewport) / 2.0;
         let distance = half_view.y / HALF_FIELD;
@@ -179,22 +196,21 @@ impl Camera {
         };
         let rows = [(right / half_view.x).extend(0.0), (up / half_view.y).extend(0.0), depth, w];
         let clip_from_focus = Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose();
-        let value = json!({
-            "clip_from_focus": clip_from_focus.to_cols_array(),
-            "focus": self.focus.to_array(),
-            "pixel_size": self.pixel_size(viewport),
-            "eye_from_focus": (back * distance).to_array(),
-            "right": right.to_array(),
-            "up": up.to_array(),
-            "viewport": viewport.to_array(),
-        });
-        Buffer::uniform("camera", "Camera", &value)
+        PROJECTION.holding(&Projection {
+            clip_from_focus,
+            focus: self.focus,
+            pixel_size: self.pixel_size(viewport),
+            eye_from_focus: back * distance,
+            right,
+            up,
+            viewport,
+        })
     }
 
     /// `camera`, which each frame fills.
-    pub fn scope() -> Scope {
+    pub fn bindings() -> Bindings {
         let any = Self::new(Framing::new(Vec3::ZERO, Vec3::ONE, 1.0));
-        Scope::default().with("camera", any.uniform(Vec2::ONE))
+        Bindings::default().with("camera", &any.uniform(Vec2::ONE))
     }
 }
 

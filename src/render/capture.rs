@@ -2,10 +2,10 @@
 
 use glam::UVec2;
 
-use super::film::texture;
+use super::post_process::texture;
 use super::{Camera, Image, Look, Passes, Renderer, View};
 use crate::error::Result;
-use crate::gpu::Memory;
+use crate::gpu::{Memory, PassTimer, Staging};
 
 /// A texture that a renderer's picture comes back through.
 pub struct Readback {
@@ -69,27 +69,49 @@ pub struct Capture {
 
 impl Capture {
     pub fn new(memory: &Memory, view: &View, size: UVec2) -> Result<Self> {
-        let format = wgpu::TextureFormat::Rgba8Unorm;
+        Self::in_format(memory, view, size, wgpu::TextureFormat::Rgba8Unorm)
+    }
+
+    pub fn in_format(
+        memory: &Memory,
+        view: &View,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+    ) -> Result<Self> {
         let readback = Readback::new(memory, size, format)?;
         Ok(Self { renderer: Renderer::new(memory, view, format), readback })
     }
 
-    fn scene(&mut self, camera: &Camera) -> Result<Passes<'static>> {
-        let mut passes = Passes::new(self.readback.memory.gpu(), None);
+    fn scene<'a>(&mut self, camera: &Camera, timer: Option<&'a PassTimer>) -> Result<Passes<'a>> {
+        let mut passes = Passes::new(self.readback.memory.gpu(), timer);
         self.renderer.draw(&mut passes, camera, &Look::default(), self.readback.size(), 0)?;
         Ok(passes)
     }
 
-    /// Draws a frame and waits for it, without reading it back.
-    pub fn draw(&mut self, camera: &Camera) -> Result<()> {
-        let mut passes = self.scene(camera)?;
+    /// Draws a frame and waits for it, without reading it back. With a `timer`, it returns the
+    /// milliseconds of each pass that has good timestamps.
+    pub fn draw(
+        &mut self,
+        camera: &Camera,
+        timer: Option<&PassTimer>,
+    ) -> Result<Vec<(&'static str, f64)>> {
+        let mut passes = self.scene(camera, timer)?;
         let Readback { memory, target, .. } = &self.readback;
         self.renderer.show(&mut passes, target, UVec2::ZERO, self.readback.size(), false)?;
-        memory.gpu().wait(Some(memory.gpu().queue.submit([passes.encoder.finish()])))
+        let Some(timer) = timer else {
+            memory.gpu().wait(Some(memory.gpu().queue.submit([passes.encoder.finish()])))?;
+            return Ok(Vec::new());
+        };
+        let count = passes.names.len() as u32;
+        let mut staging = Staging::new(memory, u64::from(count) * PassTimer::BYTES_PER_PASS)?;
+        timer.resolve(&mut passes.encoder, count, &mut staging);
+        staging.submit(passes.encoder);
+        let spans = passes.names.into_iter().zip(timer.take_spans(&mut staging)?);
+        Ok(spans.filter_map(|(name, span)| Some((name, span?.ms))).collect())
     }
 
     pub fn take(&mut self, camera: &Camera) -> Result<Image> {
-        let passes = self.scene(camera)?;
+        let passes = self.scene(camera, None)?;
         self.readback.memory.gpu().queue.submit([passes.encoder.finish()]);
         self.readback.take(&self.renderer)
     }

@@ -1,9 +1,12 @@
 //! What colours the agents: their world, or any one of their fields.
 
-use serde_json::json;
+use std::sync::LazyLock;
 
-use crate::engine::{Population, ScalarKind};
-use crate::gpu::{Buffer, Scope};
+use encase::ShaderType;
+use glam::{UVec2, Vec2};
+
+use crate::engine::{Field, Population, ScalarKind};
+use crate::gpu::{Bindings, Uniform};
 
 /// Eight colours that stay apart under the common kinds of colour blindness, after Okabe and Ito,
 /// brightened for a dark ground. In linear light.
@@ -38,43 +41,47 @@ pub struct Colouring {
     pub family: Option<u64>,
 }
 
+/// The twin of that in `render/colouring.wgsl`.
+#[derive(Debug, Default, ShaderType)]
+pub(super) struct ColouringRule {
+    field: Field,
+    founder: Field,
+    range: Vec2,
+    family: UVec2,
+    kind: u32,
+    has_family: u32,
+}
+
 impl Colouring {
-    pub(super) fn palette() -> Scope {
-        Scope::default().colours("SPECIES_COLOURS", &SPECIES_COLOURS).colours("RAMP", &RAMP)
+    pub(super) fn palette() -> Bindings {
+        Bindings::default().colours("SPECIES_COLOURS", &SPECIES_COLOURS).colours("RAMP", &RAMP)
     }
 
-    pub(super) fn uniform(&self, agents: &Population) -> Buffer {
-        let field = self.field.and_then(|name| agents.scalar(name));
-        let founder = agents.scalar("founder");
-        let stride = |found: Option<(usize, _)>| found.map_or(0, |(c, _)| agents.columns[c].stride);
+    pub(super) fn uniform(&self, agents: &Population) -> Uniform<ColouringRule> {
+        static RULE: LazyLock<Uniform<ColouringRule>> =
+            LazyLock::new(|| Uniform::new("colouring", &ColouringRule::default()));
+        let scalar = self.field.and_then(|name| agents.scalar(name));
         let family = self.family.unwrap_or(0);
-        let value = json!({
-            "kind": field.map_or(0, |(_, scalar)| match scalar.kind {
+        RULE.holding(&ColouringRule {
+            field: agents.field(self.field).0,
+            founder: agents.field(Some("founder")).0,
+            range: self.range.into(),
+            family: UVec2::new(family as u32, (family >> 32) as u32),
+            kind: scalar.map_or(0, |(_, scalar)| match scalar.kind {
                 ScalarKind::Float(_) => 1,
                 ScalarKind::Count => 2,
                 ScalarKind::Label(_) => 3,
                 ScalarKind::Id => 4,
             }),
-            "stride": stride(field),
-            "word": field.map_or(0, |(_, scalar)| scalar.word),
-            "range": self.range,
-            "has_family": self.family.is_some() && founder.is_some(),
-            "family": [family as u32, (family >> 32) as u32],
-            "family_stride": stride(founder),
-            "family_word": founder.map_or(0, |(_, scalar)| scalar.word),
-        });
-        Buffer::uniform(&format!("{} colouring", agents.name), "Colouring", &value)
+            has_family: (self.family.is_some() && agents.scalar("founder").is_some()).into(),
+        })
     }
 
     /// What `render/colouring.wgsl` needs. Only the bindings depend on the field, not the source.
-    pub fn scope(&self, agents: &Population) -> Scope {
-        let words = |name: Option<&str>| {
-            let column = name.and_then(|name| agents.scalar(name)).map_or(0, |(column, _)| column);
-            agents.state_buffer(&agents.columns[column]).declaring("")
-        };
+    pub fn bindings(&self, agents: &Population) -> Bindings {
         Self::palette()
-            .with("colouring", self.uniform(agents))
-            .with("colour_words", words(self.field))
-            .with("family_words", words(Some("founder")))
+            .with("colouring", &self.uniform(agents))
+            .with("colour_words", agents.field(self.field).1)
+            .with("family_words", agents.field(Some("founder")).1)
     }
 }

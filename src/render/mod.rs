@@ -6,12 +6,12 @@
 mod camera;
 mod capture;
 mod colouring;
-mod film;
+mod culling;
 mod image;
 mod passes;
 mod pipeline;
+mod post_process;
 mod renderer;
-mod sieve;
 #[cfg(test)]
 mod tests;
 mod video;

@@ -5,49 +5,52 @@ use crate::gpu::{Dispatch, Gpu, PassTimer};
 pub struct Passes<'a> {
     pub encoder: wgpu::CommandEncoder,
     timer: Option<&'a PassTimer>,
-    count: u32,
+    /// Of the passes so far.
+    pub names: Vec<&'static str>,
 }
 
 impl<'a> Passes<'a> {
     /// What a timer needs room for.
-    pub const MOST: u32 = 12;
+    pub const MAX: u32 = 12;
 
     pub fn new(gpu: &Gpu, timer: Option<&'a PassTimer>) -> Self {
-        Self { encoder: gpu.encoder(), timer, count: 0 }
+        Self { encoder: gpu.encoder(), timer, names: Vec::new() }
     }
 
-    pub fn count(&self) -> u32 {
-        self.count
-    }
-
-    fn timestamps(&mut self) -> Option<wgpu::ComputePassTimestampWrites<'a>> {
-        self.count += 1;
-        self.timer.map(|timer| timer.compute_pass(self.count - 1))
+    fn timestamps(&mut self, name: &'static str) -> Option<wgpu::ComputePassTimestampWrites<'a>> {
+        self.names.push(name);
+        self.timer.map(|timer| timer.compute_pass(self.names.len() as u32 - 1))
     }
 
     pub fn compute(&mut self, dispatches: &[Dispatch]) {
         if dispatches.is_empty() {
             return;
         }
-        let descriptor =
-            wgpu::ComputePassDescriptor { label: None, timestamp_writes: self.timestamps() };
+        let name = "render/culling";
+        let descriptor = wgpu::ComputePassDescriptor {
+            label: Some(name),
+            timestamp_writes: self.timestamps(name),
+        };
         let mut pass = self.encoder.begin_compute_pass(&descriptor);
-        dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass));
+        dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass, &[]));
     }
 
     /// Without a `background`, the pass draws over what is there.
     pub fn render(
         &mut self,
+        name: &'static str,
         colour: &wgpu::TextureView,
         depth: Option<&wgpu::TextureView>,
         background: Option<wgpu::Color>,
     ) -> wgpu::RenderPass<'_> {
-        let timestamp_writes = self.timestamps().map(|writes| wgpu::RenderPassTimestampWrites {
-            query_set: writes.query_set,
-            beginning_of_pass_write_index: writes.beginning_of_pass_write_index,
-            end_of_pass_write_index: writes.end_of_pass_write_index,
-        });
+        let timestamp_writes =
+            self.timestamps(name).map(|writes| wgpu::RenderPassTimestampWrites {
+                query_set: writes.query_set,
+                beginning_of_pass_write_index: writes.beginning_of_pass_write_index,
+                end_of_pass_write_index: writes.end_of_pass_write_index,
+            });
         self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(name),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: colour,
                 depth_slice: None,

@@ -32,7 +32,7 @@ pub fn layer(
     gpu.render_pipelines.get_or_build(&format!("{format:?}{depth:?}{}", shader.source), || {
         gpu.create(shader.path, |device| {
             let (module, layout) = bound.compile(gpu, shader);
-            triangles(device, &module, &layout, target, depth_stencil)
+            triangles(device, shader.path, &module, &layout, target, depth_stencil)
         })
     })
 }
@@ -47,7 +47,7 @@ pub fn whole_picture(
     gpu.render_pipelines.get_or_build(&format!("{format:?}{}", shader.source), || {
         gpu.create(shader.path, |device| {
             let label = Some(shader.path);
-            let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
+            let source = wgpu::ShaderSource::Wgsl((*shader.source).into());
             let module =
                 device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -55,20 +55,21 @@ pub fn whole_picture(
                 bind_group_layouts: &[Some(bindings)],
                 immediate_size: 0,
             });
-            triangles(device, &module, &layout, format.into(), None)
+            triangles(device, shader.path, &module, &layout, format.into(), None)
         })
     })
 }
 
 fn triangles(
     device: &wgpu::Device,
+    label: &str,
     module: &wgpu::ShaderModule,
     layout: &wgpu::PipelineLayout,
     target: wgpu::ColorTargetState,
     depth_stencil: Option<wgpu::DepthStencilState>,
 ) -> wgpu::RenderPipeline {
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
+        label: Some(label),
         layout: Some(layout),
         vertex: wgpu::VertexState {
             module,

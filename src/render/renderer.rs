@@ -2,11 +2,11 @@
 
 use glam::{UVec2, Vec2};
 
-use super::film::{Film, Finish};
 use super::pipeline::{self, SCENE_FORMAT};
-use super::{Camera, Colouring, Depth, Layer, Passes, View, sieve};
+use super::post_process::{Finish, PostProcess};
+use super::{Camera, Colouring, Depth, Layer, Passes, View, culling};
 use crate::error::Result;
-use crate::gpu::{Bound, Dispatch, Memory};
+use crate::gpu::{Bound, Dispatch, Memory, Shader};
 
 /// The share of a trail that is left after a step.
 const TRAIL_KEPT_PER_STEP: f32 = 0.93;
@@ -32,7 +32,7 @@ pub struct Renderer {
     format: wgpu::TextureFormat,
     program: Option<Program>,
     overlay: Option<Draw>,
-    film: Option<Film>,
+    post_process: Option<PostProcess>,
     /// What the trails were last drawn with, and at which step.
     trails: Option<(Camera, u64)>,
 }
@@ -47,7 +47,7 @@ struct Program {
 
 struct Draw {
     pipeline: wgpu::RenderPipeline,
-    group: wgpu::BindGroup,
+    bound: Bound,
     vertices: u32,
     arguments: Option<wgpu::Buffer>,
 }
@@ -55,8 +55,16 @@ struct Draw {
 impl Renderer {
     /// `format` is that of the textures that it will show on, and is not an sRGB one.
     pub fn new(memory: &Memory, view: &View, format: wgpu::TextureFormat) -> Self {
-        let (program, overlay, film, trails) = (None, None, None, None);
-        Self { memory: memory.clone(), view: view.clone(), format, program, overlay, film, trails }
+        let (program, overlay, post_process, trails) = (None, None, None, None);
+        Self {
+            memory: memory.clone(),
+            view: view.clone(),
+            format,
+            program,
+            overlay,
+            post_process,
+            trails,
+        }
     }
 
     /// Goes on with the buffers of a simulation whose parameters changed. The trails stay.
@@ -76,55 +84,60 @@ impl Renderer {
         size: UVec2,
         step: u64,
     ) -> Result<()> {
-        let splats = sieve::splats(if self.view.is_sieved() { size } else { UVec2::ONE });
+        let splats = culling::splats(if self.view.has_splats() { size } else { UVec2::ONE });
         let program = match self.program.take() {
-            Some(p) if (p.field, p.splat_bytes) == (look.colouring.field, splats.bytes) => p,
+            Some(p) if (p.field, p.splat_bytes) == (look.colouring.field, splats.bytes()) => p,
             _ => {
-                self.memory = self.memory.plus(&splats)?;
-                Program::new(&self.memory, &self.view, &look.colouring, splats.bytes)?
+                self.memory.provide(std::slice::from_ref(&splats))?;
+                Program::new(&self.memory, &self.view, &look.colouring, splats.bytes())?
             }
         };
-        let mut film = match self.film.take() {
-            Some(film) if film.size == size => film,
-            _ => Film::new(&self.memory, size, self.view.has_depth(), self.format)?,
+        let mut post_process = match self.post_process.take() {
+            Some(post_process) if post_process.size == size => post_process,
+            _ => PostProcess::new(&self.memory, size, self.view.has_depth(), self.format)?,
         };
         self.memory.update(&camera.uniform(size.as_vec2()))?;
-        for agents in self.view.layers.iter().filter_map(|layer| layer.population.as_ref()) {
-            // A population whose shaders ignore the colouring has no uniform for it.
-            let uniform = look.colouring.uniform(agents);
-            if self.memory.get(&uniform).is_ok() {
-                self.memory.update(&uniform)?;
-            }
+        if let Some(agents) = self.view.agents() {
+            self.memory.update(&look.colouring.uniform(agents))?;
         }
-        if self.view.is_sieved() {
-            let used = splats.bytes.min(8 * u64::from(size.element_product()));
-            passes.encoder.clear_buffer(self.memory.get(&splats)?, 0, Some(used));
-            passes.encoder.clear_buffer(self.memory.get(&sieve::splat_draw())?, 0, Some(16));
+        if self.view.has_splats() {
+            let pixels = size.element_product().min(splats.bytes() as u32 / 8);
+            self.memory.clear(&mut passes.encoder, &splats.with_length(pixels))?;
+            self.memory.clear(&mut passes.encoder, &culling::SPLAT_DRAW)?;
         }
         passes.compute(&program.kernels);
 
         let [r, g, b] = self.view.background;
         let background = Some(wgpu::Color { r, g, b, a: 1.0 });
-        let mut pass = passes.render(&film.scene, film.depth.as_ref(), background);
+        let mut pass = passes.render(
+            "render/scene",
+            &post_process.scene,
+            post_process.depth.as_ref(),
+            background,
+        );
         program.draws.iter().for_each(|draw| draw.record(&mut pass));
         drop(pass);
 
         let finish = self.finish(camera, look, size.as_vec2(), step);
-        film.finish(passes, finish)?;
-        (self.program, self.film) = (Some(program), Some(film));
+        post_process.finish(passes, finish)?;
+        (self.program, self.post_process) = (Some(program), Some(post_process));
         Ok(())
     }
 
     fn finish(&mut self, camera: &Camera, look: &Look, viewport: Vec2, step: u64) -> Finish {
         let is_luminous = self.view.is_luminous();
         let (has_trails, has_glow) = (look.trails && is_luminous, look.glow && is_luminous);
-        let mut finish = Finish { has_trails, has_glow, ..Finish::default() };
+        let mut finish = Finish {
+            has_trails: has_trails.into(),
+            has_glow: has_glow.into(),
+            ..Finish::default()
+        };
         let last = std::mem::replace(&mut self.trails, has_trails.then_some((*camera, step)));
         if let Some((before, then)) = last
             && let Some((scale, shift)) = camera.seen_by(&before, viewport)
         {
             finish.trail_kept = TRAIL_KEPT_PER_STEP.powf(step.saturating_sub(then) as f32);
-            (finish.trail_scale, finish.trail_shift) = (scale, shift.to_array());
+            (finish.trail_scale, finish.trail_shift) = (scale, shift);
         }
         finish
     }
@@ -140,15 +153,16 @@ impl Renderer {
     ) -> Result<()> {
         let whole = UVec2::new(target.width(), target.height());
         let view = target.create_view(&Default::default());
-        let mut pass = passes.render(&view, None, Some(wgpu::Color::BLACK));
+        let mut pass = passes.render("render/encode", &view, None, Some(wgpu::Color::BLACK));
         let room = size.min(whole.saturating_sub(corner)).as_vec2();
-        let Some(film) = self.film.as_ref().filter(|_| room.min_element() > 0.0) else {
+        let Some(post_process) = self.post_process.as_ref().filter(|_| room.min_element() > 0.0)
+        else {
             return Ok(());
         };
-        let size = film.fitted(room);
+        let size = post_process.fitted(room);
         let corner = corner.as_vec2() + (room - size) / 2.0;
         pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
-        film.encode(&mut pass)?;
+        post_process.encode(&mut pass)?;
         self.overlay.iter().filter(|_| with_overlay).for_each(|draw| draw.record(&mut pass));
         Ok(())
     }
@@ -177,11 +191,11 @@ impl Draw {
         format: wgpu::TextureFormat,
         depth: Option<Depth>,
     ) -> Result<Self> {
-        let shader = layer.shader(memory.gpu().launch)?;
+        let shader = Shader::assemble(&layer.program, memory.gpu().config)?;
         let bound = Bound::new(memory, &shader, wgpu::ShaderStages::VERTEX_FRAGMENT)?;
         Ok(Self {
             pipeline: pipeline::layer(memory.gpu(), &shader, &bound, format, depth)?,
-            group: bound.group,
+            bound,
             vertices: layer.vertices,
             arguments: layer.arguments.as_ref().map(|b| memory.get(b).cloned()).transpose()?,
         })
@@ -189,7 +203,7 @@ impl Draw {
 
     fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.group, &[]);
+        pass.set_bind_group(0, self.bound.group(), &[]);
         match &self.arguments {
             Some(arguments) => pass.draw_indirect(arguments, 0),
             None => pass.draw(0..self.vertices, 0..1),

@@ -45,11 +45,10 @@ impl Studio {
     }
 
     fn sprites(&self) -> Vec<u32> {
-        let count =
-            self.simulation.buffer::<u32>("worlds/primordial/draw_organisms draw", 1)[0] / 6;
-        self.simulation.buffer("worlds/primordial/draw_organisms visible", count.max(1) as usize)
-            [..count as usize]
-            .to_vec()
+        // Food and bursts are culled before the organisms.
+        let read =
+            |name, count| self.simulation.nth_buffer::<u32>("render/cull_list", 2, name, count);
+        read("visible", read("draw", 1)[0] as usize / 6)
     }
 }
 
@@ -109,11 +108,8 @@ fn a_trail_stays_where_its_agent_was_and_fades() {
     let mut studio = Studio::new("x,y,size,species\n2000,2000,8,0\n");
     let look = Look { trails: true, ..CLEAR };
     studio.shoot(2.0, look, 0);
-    studio
-        .simulation
-        .memory
-        .write(&studio.simulation.blueprint.agents().roster(), &[0u32; 10])
-        .unwrap();
+    let Simulation { blueprint, memory, .. } = &studio.simulation;
+    blueprint.agents().write_counts(memory, Default::default()).unwrap();
     studio.camera.pan(Vec2::new(10.0, 0.0), SIZE.as_vec2());
     let [soon, later] = [1, 20].map(|step| studio.shoot(2.0, look, step));
     let (moved, middle) = (24 * 48 + 34, 24 * 48 + 24);

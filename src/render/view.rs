@@ -1,13 +1,11 @@
 //! The description of a world's picture.
 
 use glam::UVec2;
-use serde_json::json;
 
-use super::sieve::{self, Sieve};
-use super::{Camera, Colouring, Framing, film};
+use super::culling::{self, Culling, LayerShape, SPLAT_DRAW};
+use super::{Camera, Colouring, Framing, post_process};
 use crate::engine::{Grid, Population};
-use crate::error::Result;
-use crate::gpu::{Buffer, Extent, Kernel, Launch, Scope, Shader};
+use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Kernel, Program};
 
 #[derive(Clone, Debug)]
 pub struct View {
@@ -29,12 +27,11 @@ pub enum Depth {
 /// One draw, with no vertex buffers: the shader's `vertex` builds triangles from storage.
 #[derive(Clone, Debug)]
 pub struct Layer {
-    path: &'static str,
-    scope: Scope,
+    pub program: Program,
     /// In all, or for each item.
     pub(super) vertices: u32,
     pub(super) population: Option<Population>,
-    sieve: Option<Sieve>,
+    culling: Option<Culling>,
     preparation: Option<Kernel>,
     pub(super) depth: Depth,
     pub(super) is_luminous: bool,
@@ -44,13 +41,16 @@ pub struct Layer {
 
 impl Layer {
     /// A fixed number of vertices.
-    pub fn fixed(path: &'static str, scope: &Scope, vertices: u32) -> Self {
+    pub fn fixed(path: &'static str, bindings: &Bindings, vertices: u32) -> Self {
         Self {
-            path,
-            scope: scope.clone().and(Camera::scope()).and(Colouring::palette()),
+            program: bindings
+                .clone()
+                .and(Camera::bindings())
+                .and(Colouring::palette())
+                .program(path),
             vertices,
             population: None,
-            sieve: None,
+            culling: None,
             preparation: None,
             depth: Depth::Ignore,
             is_luminous: false,
@@ -58,17 +58,23 @@ impl Layer {
         }
     }
 
-    /// So many vertices for each live agent, whose state columns are in scope. The shader may pass
+    /// So many vertices for each live agent, whose columns it is offered. The shader may pass
     /// an agent's colour through `agent_colour` in `render/colouring.wgsl`.
-    pub fn each(path: &'static str, scope: &Scope, agents: &Population, vertices: u32) -> Self {
-        let scope = scope.clone().and(agents.state()).and(Colouring::default().scope(agents));
-        let layer = Self::fixed(path, &scope, vertices).indirect(path);
+    pub fn each(
+        path: &'static str,
+        bindings: &Bindings,
+        agents: &Population,
+        vertices: u32,
+    ) -> Self {
+        let bindings =
+            bindings.clone().and(agents.bindings()).and(Colouring::default().bindings(agents));
+        let layer = Self::fixed(path, &bindings, vertices).indirect(path);
         Self { population: Some(agents.clone()), ..layer }
     }
 
     /// The edges of the box that `grid` covers.
     pub fn box_edges(grid: &Grid) -> Self {
-        Self::fixed("render/box_edges", &grid.scope(), 12 * 6).with_depth(Depth::Test)
+        Self::fixed("render/box_edges", &grid.bindings(), 12 * 6).with_depth(Depth::Test)
     }
 
     pub fn with_depth(self, depth: Depth) -> Self {
@@ -83,23 +89,30 @@ impl Layer {
     /// Draws the vertices only for the items in view and over a pixel in size, which the shader
     /// finds in `visible`. Smaller ones become dots. The file `dots` defines `dot_of`, as
     /// `render/dot.wgsl` describes, for at most `capacity` items.
-    pub fn sieved(self, dots: &'static str, capacity: u32) -> Self {
-        let name = self.path;
-        self.with_sieve(Sieve { name, dots, capacity, splats: true })
+    pub fn splatted(self, dots: &'static str, capacity: u32) -> Self {
+        let name = self.program.path;
+        self.with_culling(name, Culling::new(name, dots, capacity, true), capacity)
     }
 
-    /// As [`Self::sieved`], but nothing becomes a dot. `name` tells like layers apart.
-    pub fn culled(self, name: &'static str, dots: &'static str, capacity: u32) -> Self {
-        self.with_sieve(Sieve { name, dots, capacity, splats: false })
+    /// As [`Self::splatted`], but nothing becomes a dot. `name` labels its buffers.
+    pub fn culled(self, name: &str, dots: &'static str, capacity: u32) -> Self {
+        self.with_culling(name, Culling::new(name, dots, capacity, false), capacity)
     }
 
-    fn with_sieve(self, sieve: Sieve) -> Self {
-        let (scope, name) = (self.scope.clone().with("visible", sieve.visible()), sieve.name);
-        Self { scope, sieve: Some(sieve), ..self.indirect(name) }
+    fn with_culling(self, name: &str, culling: Culling, capacity: u32) -> Self {
+        let visible = Buffer::scratch(&format!("{name} visible"), capacity);
+        Self { culling: Some(culling), ..self.indirect(name).listed_in(&visible) }
+    }
+
+    /// Lists the visible items in `scratch`, which nothing else may use while a frame is drawn.
+    pub fn listed_in(mut self, scratch: &Buffer) -> Self {
+        self.program.bindings = self.program.bindings.with("visible", scratch);
+        self
     }
 
     fn indirect(self, name: &str) -> Self {
-        Self { arguments: Some(Buffer::zeroed(&format!("{name} draw"), 16)), ..self }
+        let arguments = Array::<[u32; 4]>::zeroed(&format!("{name} draw"), 1);
+        Self { arguments: Some((*arguments).clone()), ..self }
     }
 
     /// Runs `kernel` in each frame, before those of this and later layers.
@@ -108,11 +121,7 @@ impl Layer {
     }
 
     fn splats(&self) -> bool {
-        self.sieve.as_ref().is_some_and(|sieve| sieve.splats)
-    }
-
-    pub fn shader(&self, launch: Launch) -> Result<Shader> {
-        Shader::assemble(self.path, &self.scope, launch)
+        self.culling.as_ref().is_some_and(|culling| culling.splats)
     }
 
     pub(super) fn kernels(&self) -> Vec<Kernel> {
@@ -121,38 +130,38 @@ impl Layer {
 
     /// The kernels that write [`Self::arguments`].
     fn counting(&self) -> Vec<Kernel> {
-        let Some(draw) = self.arguments.clone() else { return Vec::new() };
-        match (&self.sieve, &self.population) {
-            (Some(sieve), population) => {
-                let scope = self.scope.clone().and(self.splat_scope()).with("draw", draw);
-                sieve.kernels(scope, population.as_ref(), self.vertices)
+        let Some(draw) = &self.arguments else { return Vec::new() };
+        match (&self.culling, &self.population) {
+            (Some(culling), population) => {
+                let bindings = self.program.bindings.clone().and(self.splat_bindings());
+                culling.kernels(bindings.with("draw", draw), population.as_ref(), self.vertices)
             }
             (None, Some(agents)) => {
-                let shape = json!({ "vertices": self.vertices });
-                let shape = Buffer::uniform(&format!("{} shape", self.path), "Shape", &shape);
-                let scope = Scope::default().with("roster", agents.roster()).with("shape", shape);
-                vec![scope.with("draw", draw).kernel("render/count_vertices", Extent::Groups(1))]
+                let shape = LayerShape::uniform(agents.capacity, self.vertices);
+                let bindings = agents.books().with("shape", &shape).with("draw", draw);
+                vec![bindings.kernel("render/count_vertices", DispatchSize::ONE_GROUP)]
             }
             (None, None) => Vec::new(),
         }
     }
 
     /// The renderer puts a buffer of the picture's size in the place of `splats`.
-    fn splat_scope(&self) -> Scope {
-        Scope::default()
-            .with("splats", sieve::splats(UVec2::ONE))
-            .with("splat_draw", sieve::splat_draw())
-            .define(format!("const SOLID = {};", self.depth == Depth::Write))
+    fn splat_bindings(&self) -> Bindings {
+        Bindings::default()
+            .with("splats", &culling::splats(UVec2::ONE))
+            .with("splat_draw", &SPLAT_DRAW)
+            .constant("SOLID", self.depth == Depth::Write)
     }
 }
 
 impl View {
-    /// The layers as they are drawn: coloured, and with the dots under the first sieved one.
+    /// The layers as they are drawn: coloured, and with the dots under the first splatted one.
     pub(super) fn drawn(&self, colouring: &Colouring) -> Vec<Layer> {
         let mut layers = self.layers.clone();
         for layer in &mut layers {
             if let Some(agents) = &layer.population {
-                layer.scope = layer.scope.clone().and(colouring.scope(agents));
+                layer.program.bindings =
+                    layer.program.bindings.clone().and(colouring.bindings(agents));
             }
         }
         if let Some(first) = layers.iter().position(Layer::splats) {
@@ -160,13 +169,13 @@ impl View {
                 Depth::Write => ("render/splats_solid", Depth::Write),
                 _ => ("render/splats_soft", Depth::Ignore),
             };
-            let dots = Layer::fixed(path, &layers[first].splat_scope(), 3).with_depth(depth);
-            layers.insert(first, Layer { arguments: Some(sieve::splat_draw()), ..dots });
+            let dots = Layer::fixed(path, &layers[first].splat_bindings(), 3).with_depth(depth);
+            layers.insert(first, Layer { arguments: Some((**SPLAT_DRAW).clone()), ..dots });
         }
         layers
     }
 
-    pub(super) fn is_sieved(&self) -> bool {
+    pub(super) fn has_splats(&self) -> bool {
         self.layers.iter().any(Layer::splats)
     }
 
@@ -178,11 +187,17 @@ impl View {
         self.layers.iter().any(|layer| layer.is_luminous)
     }
 
-    /// Every shader of the picture, compute and render.
-    pub fn shaders(&self, launch: Launch) -> Result<Vec<Shader>> {
+    /// The agents that a [`Colouring`] is about.
+    pub(super) fn agents(&self) -> Option<&Population> {
+        let mut drawn = self.layers.iter().filter_map(|layer| layer.population.as_ref());
+        drawn.find(|population| population.scalar("id").is_some())
+    }
+
+    /// All that the picture runs, compute and render.
+    pub fn programs(&self) -> Vec<Program> {
         let layers = self.drawn(&Colouring::default());
-        let kernels = layers.iter().flat_map(Layer::kernels).map(|kernel| kernel.shader(launch));
-        let draws = layers.iter().map(|layer| layer.shader(launch));
-        draws.chain(kernels).chain(film::PASSES.map(film::shader)).collect()
+        let kernels = layers.iter().flat_map(Layer::kernels).map(|kernel| kernel.program);
+        let draws = layers.iter().map(|layer| layer.program.clone());
+        kernels.chain(draws).chain(post_process::PASSES.map(post_process::program)).collect()
     }
 }

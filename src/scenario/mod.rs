@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use file::syntax_error;
 pub(crate) use parameter::{Declaration, Kind, Parameter};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 use crate::files::read_text;
@@ -153,16 +153,23 @@ impl Scenario {
         (self.world.blueprint)(self.nested_values(), scale)
     }
 
+    /// The keys and values in which it differs from its preset, as results record them.
+    pub(crate) fn changes(&self) -> Map<String, Value> {
+        let preset = Self::preset(self.preset).unwrap_or_else(|_| self.clone());
+        let population = self.scale.population.filter(|own| Some(*own) != preset.scale.population);
+        let changed = self.settings().zip(&preset.values).filter(|((_, own), usual)| own != usual);
+        let changed = changed.map(|((parameter, value), _)| (parameter.key.clone(), value.clone()));
+        population
+            .map(|count| ("population".to_owned(), count.into()))
+            .into_iter()
+            .chain(changed)
+            .collect()
+    }
+
     /// What the world has to say about these settings. One that cannot run has its error instead.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let is_changed = |key| {
-            let (Ok(index), Ok(preset)) =
-                (self.declaration.index_of(key), Self::preset(self.preset))
-            else {
-                return false;
-            };
-            self.values[index] != preset.values[index]
-        };
+        let changes = self.changes();
+        let is_changed = |key| changes.contains_key(key);
         let warnings = self.blueprint().map_or(Vec::new(), |blueprint| blueprint.warnings);
         let applying = warnings.into_iter().filter(|w| w.if_changed.is_none_or(is_changed));
         applying.map(|warning| warning.text).collect()

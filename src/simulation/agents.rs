@@ -17,7 +17,7 @@ pub struct Agents {
 impl Agents {
     /// The number of agents.
     pub fn len(&self) -> usize {
-        self.columns[0].len() / self.population.columns[0].stride as usize
+        self.columns[0].len() / self.population.columns[0].stride() as usize
     }
 
     /// Whether there are none.
@@ -25,20 +25,13 @@ impl Agents {
         self.len() == 0
     }
 
-    /// `id` comes first, then the position and the world's own fields.
-    fn scalars(&self) -> Vec<(usize, &Scalar)> {
-        let mut scalars: Vec<_> = self.population.scalars().collect();
-        scalars.sort_by_key(|(_, scalar)| scalar.name != "id");
-        scalars
-    }
-
     fn elements(&self, column: usize) -> std::slice::ChunksExact<'_, u32> {
-        self.columns[column].chunks_exact(self.population.columns[column].stride as usize)
+        self.columns[column].chunks_exact(self.population.columns[column].stride() as usize)
     }
 
     /// The names that [`Self::field`] takes, in the order of the CSV file's columns.
     pub fn field_names(&self) -> Vec<&str> {
-        self.scalars().into_iter().map(|(_, scalar)| scalar.name).collect()
+        self.population.listed_scalars().into_iter().map(|(_, scalar)| scalar.name).collect()
     }
 
     /// The field `name` of every agent, or `None` if this world has no such field. A species or
@@ -55,7 +48,7 @@ impl Agents {
 
     pub(crate) fn write_csv(&self, out: impl Write) -> std::io::Result<()> {
         let mut writer = csv::Writer::from_writer(out);
-        let scalars = self.scalars();
+        let scalars = self.population.listed_scalars();
         writer.write_record(self.field_names())?;
         for agent in 0..self.len() {
             let text = |(column, scalar): &(usize, &Scalar)| {

@@ -9,13 +9,16 @@ use crate::worlds::{Blueprint, Scale};
 /// No binding holds a 16-byte column for more agents than this.
 const SEARCH_LIMIT: u64 = 1 << 27;
 
-/// The scenario's blueprint and its buffers, or an error that names the largest population.
-pub fn fitting_blueprint(gpu: &Gpu, scenario: &Scenario) -> Result<(Blueprint, Vec<Buffer>)> {
-    let blueprint = scenario.blueprint()?;
+/// The buffers of the scenario's blueprint, or an error that names the largest population.
+pub fn fitting_buffers(
+    gpu: &Gpu,
+    scenario: &Scenario,
+    blueprint: &Blueprint,
+) -> Result<Vec<Buffer>> {
     let buffers = blueprint.buffers()?;
     let (needed, room) = (Footprint::of(&buffers), gpu.room);
     if needed.fits(room) {
-        return Ok((blueprint, buffers));
+        return Ok(buffers);
     }
     let largest = largest_population(scenario, room)?;
     let first_over = scenario.with_population(largest.map_or(0, |largest| largest + 1));

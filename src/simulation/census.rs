@@ -2,9 +2,9 @@
 
 use bytemuck::pod_read_unaligned;
 
-use crate::engine::census::{Species, Survey};
-use crate::engine::clock::{self, Clock};
-use crate::engine::{Ledger, Population, Roster};
+use crate::engine::census::{CensusPass, Species};
+use crate::engine::clock::{CLOCK, Clock};
+use crate::engine::{Counts, Population, Totals};
 use crate::gpu::Buffer;
 
 /// A world's counts at one step. Births, deaths and the like are totals since step 0.
@@ -45,33 +45,39 @@ impl Census {
 
 /// The few hundred bytes that every submit brings back.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct StepCounts {
     pub step: u64,
-    pub ledger: Ledger,
+    pub totals: Totals,
     /// For each population.
     pub live: Vec<u32>,
 }
 
-impl Tally {
+impl StepCounts {
     /// The buffers to read, and how many bytes of each.
-    pub(super) fn sources(populations: &[Population]) -> Vec<(Buffer, usize)> {
+    pub(super) fn sources(populations: &[Population]) -> impl Iterator<Item = (&Buffer, u64)> {
         let books =
-            [(clock::buffer(), size_of::<Clock>()), (populations[0].ledger(), size_of::<Ledger>())];
-        books
-            .into_iter()
-            .chain(populations.iter().map(|p| (p.roster(), size_of::<Roster>())))
-            .collect()
+            [(&**CLOCK, size_of::<Clock>()), (&*populations[0].totals, size_of::<Totals>())];
+        let counts =
+            populations.iter().map(|population| (&*population.counts, size_of::<Counts>()));
+        books.into_iter().chain(counts).map(|(buffer, bytes)| (buffer, bytes as u64))
+    }
+
+    pub(super) fn bytes(populations: &[Population]) -> u64 {
+        Self::sources(populations).map(|(_, bytes)| bytes).sum()
     }
 
     /// Reads the bytes of [`Self::sources`].
     pub(super) fn read(bytes: &[u8]) -> Self {
         let (clock, rest) = bytes.split_at(size_of::<Clock>());
-        let (ledger, rosters) = rest.split_at(size_of::<Ledger>());
-        let rosters = rosters.chunks_exact(size_of::<Roster>());
+        let (totals, counts) = rest.split_at(size_of::<Totals>());
+        let counts = counts.chunks_exact(size_of::<Counts>());
         Self {
             step: pod_read_unaligned::<Clock>(clock).step,
-            ledger: pod_read_unaligned(ledger),
-            live: rosters.map(|roster| pod_read_unaligned::<Roster>(roster).live).collect(),
+            totals: pod_read_unaligned(totals),
+            live: counts
+                .map(pod_read_unaligned)
+                .map(|c: Counts| c.live.saturating_sub(c.removed))
+                .collect(),
         }
     }
 
@@ -79,22 +85,22 @@ impl Tally {
         self.live.first().copied().unwrap_or(0)
     }
 
-    pub(super) fn with_survey(
+    pub(super) fn with_census(
         &self,
         populations: &[Population],
         causes: &[&'static str],
-        survey: &[u8],
+        census: &[u8],
     ) -> Census {
-        let words: Vec<u32> = survey.chunks_exact(4).map(pod_read_unaligned).collect();
+        let words: Vec<u32> = census.chunks_exact(4).map(pod_read_unaligned).collect();
         let counts = populations.iter().map(|population| population.name).zip(self.live.clone());
         Census {
             step: self.step,
             population: self.population(),
-            births: self.ledger.births,
-            deaths: causes.iter().copied().zip(self.ledger.deaths).collect(),
-            refused_births: self.ledger.refused_births,
-            sampled_agents: self.ledger.sampled_agents,
-            species: Survey(&populations[0]).read(&words),
+            births: self.totals.births,
+            deaths: causes.iter().copied().zip(self.totals.deaths).collect(),
+            refused_births: self.totals.refused_births,
+            sampled_agents: self.totals.sampled_agents,
+            species: CensusPass(&populations[0]).read(&words),
             resources: counts.skip(1).collect(),
             generation: words.last().copied().unwrap_or(0),
         }

@@ -3,29 +3,35 @@
 mod agents;
 pub(crate) mod ceiling;
 mod census;
+mod live_change;
 mod pacer;
 mod runner;
 mod snapshot;
 mod snapshot_file;
 mod source;
 mod start;
+mod step_program;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
 pub use agents::Agents;
 pub use census::Census;
-pub(crate) use census::Tally;
+pub(crate) use census::StepCounts;
 use glam::UVec2;
-pub(crate) use runner::{Report, Runner, StepTiming};
+pub(crate) use live_change::Rebinding;
+pub(crate) use runner::{Report, Runner};
 use snapshot::SavedPopulation;
 pub use snapshot::Snapshot;
 pub(crate) use source::Source;
 use start::Start;
+pub(crate) use step_program::StepParts;
+pub(crate) use timing::{Detail, StepTiming};
 
-use crate::engine::clock::{self, Clock};
+use crate::engine::clock::{CLOCK, Clock};
 use crate::engine::{Population, random, state_hash};
 use crate::error::{Error, Result};
 use crate::files::read_text;
@@ -76,6 +82,7 @@ impl Simulation {
         if let Some(start) = start {
             start.apply(&simulation.blueprint, &simulation.memory)?;
         }
+        simulation.memory.run(&simulation.blueprint.indexing())?;
         simulation.memory.flush().map(|()| simulation)
     }
 
@@ -87,36 +94,37 @@ impl Simulation {
         for (population, saved) in
             simulation.blueprint.populations.iter().zip(&snapshot.populations)
         {
-            population.write_roster(memory, saved.roster)?;
-            memory.write(&population.ledger(), &[saved.ledger])?;
+            population.write_counts(memory, saved.counts)?;
+            memory.write(&population.totals, &[saved.totals])?;
             population.write_columns(memory, &saved.columns)?;
         }
-        Ok(simulation)
+        memory.run(&simulation.blueprint.indexing()).map(|()| simulation)
     }
 
     /// A newly founded world whose clock is then set to `step`.
     fn founded_at(gpu: &Gpu, mut scenario: Scenario, step: u64) -> Result<Self> {
         let seed = *scenario.seed.get_or_insert_with(random::fresh_seed);
-        let (blueprint, buffers) = ceiling::fitting_blueprint(gpu, &scenario)?;
-        let memory = Memory::new(gpu, &buffers)?;
-        memory.rehearse(blueprint.step_kernels(), &buffers)?;
-        memory.write(&clock::buffer(), &[Clock::at(seed, 0)])?;
+        let blueprint = scenario.blueprint()?;
+        let memory = Memory::new(gpu, &ceiling::fitting_buffers(gpu, &scenario, &blueprint)?)?;
+        memory.warm_up(blueprint.step_kernels())?;
+        memory.write(&CLOCK, &[Clock::at(seed, 0)])?;
         for population in &blueprint.populations {
-            population.write_roster(&memory, population.founding_roster())?;
+            population.write_counts(&memory, population.founding_counts())?;
         }
         memory.run(&blueprint.founding)?;
-        memory.write(&clock::buffer(), &[Clock::at(seed, step)])?;
-        let runner = Runner::new(&memory, &blueprint, step)?;
+        memory.write(&CLOCK, &[Clock::at(seed, step)])?;
+        let Blueprint { populations, causes, stages, .. } = &blueprint;
+        let runner = Runner::new(&memory, populations, causes, stages, step)?;
         Ok(Self { scenario, blueprint, memory, runner, seed })
     }
 
     /// Reads back the whole state.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        self.step(0)?;
+        self.pack()?;
         let save = |population: &Population| {
             Ok(SavedPopulation {
-                roster: self.memory.read_one(&population.roster())?,
-                ledger: self.memory.read_one(&population.ledger())?,
+                counts: self.memory.read_one(&population.counts)?,
+                totals: self.memory.read_one(&population.totals)?,
                 columns: population.read_columns(&self.memory)?,
             })
         };
@@ -134,23 +142,13 @@ impl Simulation {
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<&mut Self> {
         let mut scenario = self.scenario.clone();
         scenario.set(key, value)?;
-        self.apply(scenario).map(|()| self)
+        self.apply(scenario).map(|_| self)
     }
 
-    /// Takes the live parameters and seed of `scenario`. A renderer must be built anew afterwards.
-    pub(crate) fn apply(&mut self, mut scenario: Scenario) -> Result<()> {
-        self.scenario.check_live_change(&scenario)?;
-        let seed = *scenario.seed.get_or_insert(self.seed);
-        let (blueprint, buffers) = ceiling::fitting_blueprint(self.memory.gpu(), &scenario)?;
+    /// Waits for the steps under way, and closes the gaps that eaten food has left.
+    fn pack(&mut self) -> Result<()> {
         self.step(0)?;
-        let (memory, step) = (self.memory.reallocated(&buffers)?, self.runner.begun());
-        let mut runner = Runner::new(&memory, &blueprint, step)?;
-        // Only now, since the old run shares these buffers and goes on if the above fails.
-        buffers.iter().try_for_each(|buffer| memory.update(buffer))?;
-        memory.write(&clock::buffer(), &[Clock::at(seed, step)])?;
-        runner.pacer.target_ms = self.runner.pacer.target_ms;
-        *self = Self { scenario, blueprint, memory, runner, seed };
-        Ok(())
+        self.memory.run(&self.blueprint.packing())
     }
 
     /// The seed that this run can be replayed from.
@@ -182,10 +180,10 @@ impl Simulation {
     /// A hash of all simulated state, to tell whether two runs are the same. Another version of
     /// teem may give another.
     pub fn state_hash(&mut self) -> Result<u64> {
-        self.step(0)?;
-        self.memory.write(&state_hash::output(), &[0u64])?;
+        self.pack()?;
+        self.memory.write(&state_hash::OUTPUT, &[0u64])?;
         self.memory.run(&state_hash::kernels(&self.blueprint.populations))?;
-        self.memory.read_one(&state_hash::output())
+        self.memory.read_one(&state_hash::OUTPUT)
     }
 
     /// The hash as files and summaries give it.
@@ -200,7 +198,7 @@ impl Simulation {
 
     /// Reads back one of the census's [`resources`](Census::resources), such as `food`.
     pub fn resource(&mut self, name: &str) -> Result<Agents> {
-        self.step(0)?;
+        self.pack()?;
         let all = self.blueprint.populations.iter();
         let population = all.clone().find(|population| population.name == name).cloned();
         let population =
@@ -220,8 +218,15 @@ impl Simulation {
         Capture::new(&self.memory, view, size)?.take(&Camera::showing(view.framing, height, size))
     }
 
+    /// Draws a tiny picture, so that the pipelines for `format` are compiled.
+    pub(crate) fn warm_up_picture(&self, format: wgpu::TextureFormat) -> Result<()> {
+        let view = &self.blueprint.view;
+        let mut capture = Capture::in_format(&self.memory, view, UVec2::splat(16), format)?;
+        capture.draw(&Camera::new(view.framing), None).map(drop)
+    }
+
     pub(crate) fn stage_names(&self) -> Vec<&'static str> {
-        self.blueprint.stages.iter().map(|stage| stage.name).collect()
+        self.runner.program.parts.stages.clone()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Sizes submits by measured time. An operating system resets a GPU that is busy for about two
 //! seconds, and a window stutters long before that.
 
-const MOST_SLICES: u32 = 4096;
+const MAX_SLICES: u32 = 4096;
 const LARGEST_BUDGET: f64 = 16_384.0;
 
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ impl Pacer {
         let slices = (f64::from(agents) * LARGEST_BUDGET / candidates_per_slice).ceil() as u32;
         Self {
             target_ms: 30.0,
-            cautious_slices: slices.clamp(1, MOST_SLICES),
+            cautious_slices: slices.clamp(1, MAX_SLICES),
             step_ms: None,
             steps: 1,
             most_steps,
@@ -46,7 +46,7 @@ impl Pacer {
     /// How many submits each neighbour search is spread over. With 1, a step is not split at all.
     pub fn slices(&self) -> u32 {
         let slices_for = |ms: f64| (ms / (3.0 * self.target_ms)).ceil() as u32;
-        self.step_ms.map_or(self.cautious_slices, slices_for).clamp(1, MOST_SLICES)
+        self.step_ms.map_or(self.cautious_slices, slices_for).clamp(1, MAX_SLICES)
     }
 }
 

@@ -1,24 +1,31 @@
 //! Keeps a few submits in flight, and turns each into a [`Report`] when it comes back.
 
 use std::collections::VecDeque;
-use std::ops::{ControlFlow, Range};
-use std::time::Instant;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 use super::pacer::Pacer;
-use super::{Census, Tally};
-use crate::engine::census::Survey;
-use crate::engine::{Population, neighbours};
+use super::step_program::{Piece, Recording, StepProgram};
+use super::timing::{Detail, PassContents, StepClock, StepTiming};
+use super::{Census, StepCounts};
+use crate::engine::Population;
+use crate::engine::census::CensusPass;
+use crate::engine::neighbours::{SLICE, Slice};
 use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Memory, PassTimer, Staging};
-use crate::worlds::{Blueprint, Stage};
+use crate::worlds::Stage;
 
 const SUBMITS_IN_FLIGHT: usize = 3;
+/// In one submit. Those of all submits in flight fit in one query set.
+const MAX_PASSES: u32 = 512;
+/// Between two steps whose stages are timed, with [`Detail::Sampled`].
+const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);
 
 /// What one submit did.
 #[derive(Debug)]
 pub struct Report {
     /// In the middle of a split step, the counts are those from after its `spawn` stage.
-    pub tally: Tally,
+    pub counts: StepCounts,
     /// The steps that it finished.
     pub steps: Vec<StepTiming>,
     pub census: Option<Census>,
@@ -26,128 +33,103 @@ pub struct Report {
     pub census_ms: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct StepTiming {
-    pub step: u64,
-    /// When it began, on the GPU's own clock.
-    pub start_ms: Option<f64>,
-    /// From GPU timestamps. Without them, the submit's wall-clock time over its steps.
-    pub ms: f64,
-    /// For each stage, if the timestamps were good.
-    pub stages: Option<Vec<f64>>,
-}
-
-impl StepTiming {
-    fn blank(step: u64, stages: usize) -> Self {
-        Self { step, start_ms: None, ms: 0.0, stages: Some(vec![0.0; stages]) }
-    }
-}
-
-/// A run of a step's dispatches, or one slice of a neighbour search.
-#[derive(Clone)]
-struct Piece {
-    dispatches: Range<usize>,
-    slice: u32,
-    slices: u32,
-}
-
 /// The resources of one submit, and what was recorded into it.
-struct Flight {
+struct Submission {
     staging: Staging,
     timer: Option<PassTimer>,
-    /// The stage of each pass, and whether the pass ends a step.
-    passes: Vec<(usize, bool)>,
+    /// With a census, that is the last.
+    passes: Vec<PassContents>,
     has_census: bool,
     /// What the GPU's clock must say afterwards.
     step: u64,
-    submitted: Instant,
+}
+
+/// What to put into a submit.
+enum Work {
+    Nothing,
+    Piece(Piece),
+    Steps(u32),
 }
 
 pub struct Runner {
     pub pacer: Pacer,
-    /// Run after every step. They only look, so the state stays as it is.
+    pub detail: Detail,
+    /// See [`Slice::counts_candidates`].
+    pub counts_candidates: bool,
+    /// Run whenever the dead have been listed. They only look, so the state stays as it is.
     pub watchers: Vec<Dispatch>,
+    pub program: StepProgram,
     memory: Memory,
     populations: Vec<Population>,
     causes: &'static [&'static str],
-    /// One step, with the stage of each dispatch.
-    program: Vec<(usize, Dispatch)>,
-    stage_count: usize,
-    survey: Vec<Dispatch>,
-    idle: Vec<Flight>,
-    in_flight: VecDeque<Flight>,
+    census: Vec<Dispatch>,
+    idle: Vec<Submission>,
+    in_flight: VecDeque<Submission>,
     /// The rest of a split step.
     pieces: VecDeque<Piece>,
+    /// What the uniform holds, if that is known.
+    slice: Option<Slice>,
     begun: u64,
-    /// The time so far of the step that is coming back.
-    timing: StepTiming,
+    clock: StepClock,
+    last_sample: Option<Instant>,
     last_return: Instant,
 }
 
 impl Runner {
     /// For a world whose clock is at `step`.
-    pub fn new(memory: &Memory, blueprint: &Blueprint, step: u64) -> Result<Self> {
-        Self::for_stages(memory, &blueprint.populations, blueprint.causes, &blueprint.stages, step)
-    }
-
-    pub fn for_stages(
+    pub fn new(
         memory: &Memory,
         populations: &[Population],
         causes: &'static [&'static str],
         stages: &[Stage],
         step: u64,
     ) -> Result<Self> {
-        let mut program = Vec::new();
-        for (index, stage) in stages.iter().enumerate() {
-            program.extend(Dispatch::all(memory, &stage.kernels)?.into_iter().map(|d| (index, d)));
-        }
-        let (gpu, stage_count) = (memory.gpu(), stages.len());
-        let survey = Survey(&populations[0]);
-        let passes = gpu.steps_per_submit * stage_count as u32 + 1;
-        let tally_bytes: usize = Tally::sources(populations).iter().map(|s| s.1).sum();
-        let bytes = tally_bytes as u64
-            + survey.output().bytes
-            + u64::from(passes) * PassTimer::BYTES_PER_PASS;
-        let mut timers = PassTimer::for_submits(gpu, SUBMITS_IN_FLIGHT as u32, passes)?;
-        let flight = |_| {
-            Ok(Flight {
-                staging: Staging::new(memory, bytes)?,
-                timer: timers.pop(),
-                passes: Vec::new(),
-                has_census: false,
-                step,
-                submitted: Instant::now(),
-            })
+        let (gpu, program) = (memory.gpu(), StepProgram::new(memory, stages)?);
+        let census = CensusPass(&populations[0]);
+        let bytes = StepCounts::bytes(populations)
+            + u64::from(4 * census.words())
+            + u64::from(MAX_PASSES) * PassTimer::BYTES_PER_PASS;
+        let mut timers = PassTimer::for_submits(gpu, SUBMITS_IN_FLIGHT as u32, MAX_PASSES)?;
+        let submission = |_| {
+            let (staging, timer) = (Staging::new(memory, bytes)?, timers.pop());
+            Ok(Submission { staging, timer, passes: Vec::new(), has_census: false, step })
         };
+        let is_software = gpu.adapter().is_software();
         Ok(Self {
-            pacer: Pacer::new(
-                populations[0].capacity,
-                gpu.adapter().is_software(),
-                gpu.steps_per_submit,
-            ),
+            pacer: Pacer::new(populations[0].capacity, is_software, gpu.steps_per_submit),
+            detail: Detail::default(),
+            counts_candidates: false,
             watchers: Vec::new(),
             memory: memory.clone(),
             populations: populations.to_vec(),
             causes,
-            program,
-            stage_count,
-            survey: Dispatch::all(memory, &survey.kernels())?,
-            idle: (0..SUBMITS_IN_FLIGHT).map(flight).collect::<Result<_>>()?,
+            census: Dispatch::all(memory, &census.kernels())?,
+            idle: (0..SUBMITS_IN_FLIGHT).map(submission).collect::<Result<_>>()?,
             in_flight: VecDeque::new(),
             pieces: VecDeque::new(),
+            slice: None,
             begun: step,
-            timing: StepTiming::blank(step, stage_count),
+            clock: StepClock::new(step, program.parts.stages.len(), program.parts.kernels.len()),
+            last_sample: None,
             last_return: Instant::now(),
+            program,
         })
+    }
+
+    /// Goes on with new handles on the same populations, so that outgrown buffers can be freed.
+    pub fn adopt(&mut self, memory: &Memory, populations: &[Population]) {
+        (self.memory, self.populations) = (memory.clone(), populations.to_vec());
+    }
+
+    /// Goes on with the same stages bound to other buffers.
+    pub fn rebind(&mut self, program: StepProgram) {
+        (self.program, self.slice) = (program, None);
+        self.watchers.clear();
     }
 
     /// The last step of which anything has been submitted.
     pub fn begun(&self) -> u64 {
         self.begun
-    }
-
-    pub fn has_room(&self) -> bool {
-        !self.idle.is_empty()
     }
 
     /// Whether every step begun has been finished and reported.
@@ -159,94 +141,95 @@ impl Runner {
     /// `census_every` are followed by a census. Returns whether anything was submitted.
     pub fn submit(&mut self, end: u64, census_every: Option<u64>) -> Result<bool> {
         let awaits_first_measure = !self.pacer.has_measured() && !self.is_idle();
-        if !self.has_room()
+        if self.idle.is_empty()
             || (self.pieces.is_empty() && (self.begun >= end || awaits_first_measure))
         {
             return Ok(false);
         }
         if self.pieces.is_empty() && self.pacer.slices() > 1 {
-            self.pieces = self.split(self.pacer.slices());
+            self.pieces = self.program.split(self.pacer.slices());
             self.begun += 1;
         }
-        let pieces = match self.pieces.pop_front() {
-            Some(piece) => vec![piece],
+        let (work, slice) = match self.pieces.pop_front() {
+            Some(piece) => {
+                let slice = Slice { index: piece.slice, count: piece.slices, ..Slice::WHOLE };
+                (Work::Piece(piece), slice)
+            }
             None => {
                 let to_census = census_every.map_or(u64::MAX, |every| every - self.begun % every);
-                let steps =
-                    (end - self.begun).min(to_census).min(self.pacer.steps_per_submit().into());
+                let fitting = (MAX_PASSES - 1) / self.program.passes(self.detail);
+                let most = fitting.min(self.pacer.steps_per_submit());
+                let steps = (end - self.begun).min(to_census).min(most.into());
                 self.begun += steps;
-                vec![
-                    Piece { dispatches: 0..self.program.len(), slice: 0, slices: 1 };
-                    steps as usize
-                ]
+                (Work::Steps(steps as u32), Slice::WHOLE)
             }
         };
-        self.memory.update(&neighbours::slice(pieces[0].slice, pieces[0].slices))?;
+        let slice = Slice { counts_candidates: self.counts_candidates.into(), ..slice };
+        if self.slice.replace(slice) != Some(slice) {
+            self.memory.update(&SLICE.holding(&slice))?;
+        }
         let census_due = census_every.is_some_and(|every| self.begun.is_multiple_of(every));
-        self.send(&pieces, census_due && self.pieces.is_empty())?;
+        self.send(work, census_due && self.pieces.is_empty())?;
         Ok(true)
     }
 
-    /// The pieces of one step.
-    fn split(&self, slices: u32) -> VecDeque<Piece> {
-        let whole = |dispatches| Piece { dispatches, slice: 0, slices: 1 };
-        let (mut pieces, mut first) = (VecDeque::new(), 0);
-        for (index, (_, dispatch)) in self.program.iter().enumerate() {
-            if !dispatch.one_slice.is_empty() {
-                pieces.extend((first < index).then(|| whole(first..index)));
-                pieces.extend((0..slices).map(|slice| Piece {
-                    dispatches: index..index + 1,
-                    slice,
-                    slices,
-                }));
-                first = index + 1;
+    /// How many of a submit's steps are timed one by one.
+    fn timed_alone(&mut self, steps: u32) -> u32 {
+        match self.detail {
+            Detail::Submits => 0,
+            Detail::Sampled
+                if self.last_sample.is_some_and(|at| at.elapsed() < SAMPLING_INTERVAL) =>
+            {
+                0
             }
+            Detail::Sampled => {
+                self.last_sample = Some(Instant::now());
+                1
+            }
+            Detail::Stages | Detail::Kernels => steps,
         }
-        pieces.extend((first < self.program.len()).then(|| whole(first..self.program.len())));
-        pieces
     }
 
-    fn send(&mut self, pieces: &[Piece], has_census: bool) -> Result<()> {
-        let Some(mut flight) = self.idle.pop() else { return Ok(()) };
-        let mut encoder = self.memory.gpu().encoder();
-        flight.passes.clear();
-        for piece in pieces {
-            for stage in self.program[piece.dispatches.clone()].chunk_by(|a, b| a.0 == b.0) {
-                let mut pass = flight.begin_pass(&mut encoder);
-                for (_, dispatch) in stage {
-                    match piece.slices {
-                        1 => dispatch.record(&mut pass),
-                        _ => dispatch.one_slice.iter().for_each(|part| part.record(&mut pass)),
-                    }
+    fn send(&mut self, work: Work, has_census: bool) -> Result<()> {
+        let Some(mut submission) = self.idle.pop() else { return Ok(()) };
+        let alone = if let Work::Steps(steps) = work { self.timed_alone(steps) } else { 0 };
+        let Submission { staging, timer, passes, .. } = &mut submission;
+        passes.clear();
+        let (encoder, watchers) = (self.memory.gpu().encoder(), &self.watchers[..]);
+        let mut recording = Recording { encoder, timer: timer.as_ref(), passes, watchers };
+        match work {
+            Work::Nothing => {}
+            Work::Piece(piece) => self.program.record(&mut recording, &piece, self.detail),
+            Work::Steps(steps) => {
+                for _ in 0..alone {
+                    self.program.record(&mut recording, &self.program.whole(), self.detail);
                 }
-                flight.passes.push((stage[0].0, false));
-            }
-            if let Some((_, ends_step)) = flight.passes.last_mut() {
-                *ends_step =
-                    piece.dispatches.end == self.program.len() && piece.slice + 1 == piece.slices;
-                if *ends_step && !self.watchers.is_empty() {
-                    Dispatch::record_all(&self.watchers, &mut encoder);
+                if steps > alone {
+                    self.program.record_steps(&mut recording, steps - alone);
                 }
             }
         }
-        let census = Survey(&self.populations[0]).output();
+        let census = CensusPass(&self.populations[0]);
         if has_census {
-            encoder.clear_buffer(self.memory.get(&census)?, 0, Some(census.bytes));
-            let mut pass = flight.begin_pass(&mut encoder);
-            self.survey.iter().for_each(|dispatch| dispatch.record(&mut pass));
+            self.memory.clear(&mut recording.encoder, &census.output())?;
+            let mut pass = recording.begin_pass("census", PassContents::default());
+            self.census.iter().for_each(|dispatch| dispatch.record(&mut pass, &[]));
         }
-        let census = has_census.then(|| (census.clone(), census.bytes as usize));
-        for (source, bytes) in Tally::sources(&self.populations).into_iter().chain(census) {
-            flight.staging.copy(&mut encoder, self.memory.get(&source)?, 0, bytes as u64);
+        let mut encoder = recording.encoder;
+        for (source, bytes) in StepCounts::sources(&self.populations) {
+            staging.copy(&mut encoder, self.memory.get(source)?, 0, bytes);
         }
-        if let Some(timer) = &flight.timer {
-            let passes = flight.passes.len() as u32 + u32::from(has_census);
-            timer.resolve(&mut encoder, passes, &mut flight.staging);
+        if has_census {
+            staging.copy(
+                &mut encoder,
+                self.memory.get(&census.output())?,
+                0,
+                (4 * census.words()).into(),
+            );
         }
-        (flight.has_census, flight.step, flight.submitted) =
-            (has_census, self.begun, Instant::now());
-        flight.staging.submit(encoder);
-        self.in_flight.push_back(flight);
+        timer.iter().for_each(|timer| timer.resolve(&mut encoder, passes.len() as u32, staging));
+        staging.submit(encoder);
+        self.in_flight.push_back(Submission { has_census, step: self.begun, ..submission });
         self.memory.gpu().check()
     }
 
@@ -259,7 +242,7 @@ impl Runner {
         census_every: Option<u64>,
         mut observe: impl FnMut(Report) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        // A submit that failed never returns its flight, so this must not pass for having no work.
+        // A submit that failed never returns its submission, so this must not pass for having no work.
         self.memory.gpu().check()?;
         let mut end = self.begun().saturating_add(steps);
         loop {
@@ -274,85 +257,46 @@ impl Runner {
     /// The oldest submit's report, if it has come back.
     pub fn poll(&mut self) -> Result<Option<Report>> {
         match self.in_flight.front() {
-            Some(flight) if flight.staging.is_ready()? => self.wait(),
+            Some(submission) if submission.staging.is_ready()? => self.wait(),
             _ => Ok(None),
         }
     }
 
     /// Waits for the oldest submit, if there is one.
     pub fn wait(&mut self) -> Result<Option<Report>> {
-        let Some(mut flight) = self.in_flight.pop_front() else { return Ok(None) };
-        let bytes = flight.staging.take(<[u8]>::to_vec)?;
-        let wall_ms = self.last_return.max(flight.submitted).elapsed().as_secs_f64() * 1e3;
-        self.last_return = Instant::now();
+        let Some(mut submission) = self.in_flight.pop_front() else { return Ok(None) };
+        let bytes = submission.staging.take(<[u8]>::to_vec)?;
+        let age_ms = submission.staging.age_ms();
+        let since_last = std::mem::replace(&mut self.last_return, Instant::now()).elapsed();
 
-        let (tally, rest) =
-            bytes.split_at(Tally::sources(&self.populations).iter().map(|s| s.1).sum());
-        let tally = Tally::read(tally);
+        let (counts, rest) = bytes.split_at(StepCounts::bytes(&self.populations) as usize);
+        let counts = StepCounts::read(counts);
         // On some drivers a submit that was killed looks finished.
-        if tally.step != flight.step {
-            let (found, wanted) = (tally.step, flight.step);
-            return Err(self
-                .memory
-                .gpu()
-                .give_up(format!("the GPU dropped work: it is at step {found}, not {wanted}")));
+        if counts.step != submission.step {
+            let (found, wanted) = (counts.step, submission.step);
+            let why = format!("the GPU dropped work: it is at step {found}, not {wanted}");
+            return Err(self.memory.gpu().give_up(why));
         }
-        let survey_bytes =
-            if flight.has_census { Survey(&self.populations[0]).output().bytes } else { 0 };
-        let (survey, timestamps) = rest.split_at(survey_bytes as usize);
-        let age_ms = flight.staging.age_ms();
-        let spans = flight.timer.as_ref().map_or(Vec::new(), |t| t.spans(timestamps, age_ms));
-        let pass_ms = |pass: usize| spans.get(pass).copied().flatten().map(|span| span.ms);
-
-        let mut steps = Vec::new();
-        for (pass, &(stage, ends_step)) in flight.passes.iter().enumerate() {
-            let start_ms = spans.get(pass).copied().flatten().map(|span| span.start_ms);
-            self.timing.start_ms = self.timing.start_ms.or(start_ms);
-            self.timing.ms += wall_ms / flight.passes.len() as f64;
-            match (&mut self.timing.stages, pass_ms(pass)) {
-                (Some(stages), Some(ms)) => stages[stage] += ms,
-                (stages, _) => *stages = None,
-            }
-            if ends_step {
-                steps.push(self.finish_timing());
-            }
-        }
+        let Submission { timer, passes, has_census, .. } = &submission;
+        let census_words = if *has_census { CensusPass(&self.populations[0]).words() } else { 0 };
+        let (census, timestamps) = rest.split_at(4 * census_words as usize);
+        let spans = timer.as_ref().map_or(Vec::new(), |timer| timer.spans(timestamps, age_ms));
+        let stepping = passes.len() - usize::from(*has_census);
+        let wall_ms = age_ms.min(since_last.as_secs_f64() * 1e3);
+        let steps = self.clock.read(&passes[..stepping], &spans, wall_ms);
         if let Some(slowest) = steps.iter().map(|step| step.ms).reduce(f64::max) {
             self.pacer.record(slowest);
         }
-        let census =
-            flight.has_census.then(|| tally.with_survey(&self.populations, self.causes, survey));
-        let census_ms = pass_ms(flight.passes.len());
-        self.idle.push(flight);
-        Ok(Some(Report { tally, steps, census, census_ms }))
-    }
-
-    fn finish_timing(&mut self) -> StepTiming {
-        let step = self.timing.step + 1;
-        let next = StepTiming::blank(step, self.stage_count);
-        let StepTiming { start_ms, ms, stages, .. } = std::mem::replace(&mut self.timing, next);
-        // A driver whose clock stands still gives good-looking pairs of no length.
-        let stages = stages.filter(|stages| stages.iter().any(|ms| *ms > 0.0));
-        StepTiming {
-            step,
-            start_ms,
-            ms: stages.as_ref().map_or(ms, |stages| stages.iter().sum()),
-            stages,
-        }
+        let census = has_census.then(|| counts.with_census(&self.populations, self.causes, census));
+        let census_ms = spans.get(stepping).copied().flatten().map(|span| span.ms);
+        self.idle.push(submission);
+        Ok(Some(Report { counts, steps, census, census_ms }))
     }
 
     /// Takes a census of an idle world.
     pub fn census(&mut self) -> Result<Census> {
-        self.send(&[], true)?;
+        self.send(Work::Nothing, true)?;
         let census = self.wait()?.and_then(|report| report.census);
         census.ok_or_else(|| Error::gpu("the GPU has failed, so there is no census"))
-    }
-}
-
-impl Flight {
-    fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::ComputePass<'a> {
-        let pass = self.passes.len() as u32;
-        let timestamp_writes = self.timer.as_ref().map(|timer| timer.compute_pass(pass));
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes })
     }
 }

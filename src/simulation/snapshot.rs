@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::snapshot_file;
-use crate::engine::{Ledger, Roster};
+use crate::engine::{Counts, Totals};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::scenario::Scenario;
@@ -34,8 +34,8 @@ pub struct Snapshot {
 
 #[derive(Clone)]
 pub struct SavedPopulation {
-    pub roster: Roster,
-    pub ledger: Ledger,
+    pub counts: Counts,
+    pub totals: Totals,
     pub columns: Vec<Vec<u32>>,
 }
 

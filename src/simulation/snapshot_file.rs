@@ -9,7 +9,7 @@ use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 use serde::{Deserialize, Serialize};
 
 use super::snapshot::{SavedPopulation, Snapshot};
-use crate::engine::{Ledger, Population, Roster, Scalar, ScalarKind};
+use crate::engine::{Counts, Population, Scalar, ScalarKind, Totals};
 use crate::error::{Error, Result};
 use crate::scenario::Scenario;
 use crate::worlds::Blueprint;
@@ -17,7 +17,7 @@ use crate::worlds::Blueprint;
 const MAGIC: &[u8; 8] = b"TEEMSNAP";
 const END: &[u8; 8] = b"TEEM.END";
 const VERSION: u32 = 1;
-const MOST_HEADER_BYTES: u32 = 4 << 20;
+const MAX_HEADER_BYTES: u32 = 4 << 20;
 /// Far beyond any run, and low enough that no counter can overflow afterwards.
 const LARGEST_COUNTER: u64 = 1 << 63;
 
@@ -52,21 +52,21 @@ fn type_and_bytes(scalar: &Scalar) -> (&'static str, usize) {
     }
 }
 
-/// Each of the ledger's totals with its name. Only the agents die of the world's causes.
-fn totals<'a>(
-    ledger: &'a mut Ledger,
+/// Each total with its name. Only the agents die of the world's causes.
+fn named_totals<'a>(
+    totals: &'a mut Totals,
     blueprint: &Blueprint,
     index: usize,
 ) -> Vec<(String, &'a mut u64)> {
     let causes = if index == 0 { blueprint.causes } else { &["removed"] };
     let counts = [
-        ("births", &mut ledger.births),
-        ("refused_births", &mut ledger.refused_births),
-        ("sampled_agents", &mut ledger.sampled_agents),
-        ("candidates", &mut ledger.candidates),
-        ("agent_steps", &mut ledger.agent_steps),
+        ("births", &mut totals.births),
+        ("refused_births", &mut totals.refused_births),
+        ("sampled_agents", &mut totals.sampled_agents),
+        ("candidates", &mut totals.candidates),
+        ("agent_steps", &mut totals.agent_steps),
     ];
-    let deaths = causes.iter().map(|cause| format!("deaths_{cause}")).zip(&mut ledger.deaths);
+    let deaths = causes.iter().map(|cause| format!("deaths_{cause}")).zip(&mut totals.deaths);
     counts.into_iter().map(|(name, total)| (name.to_owned(), total)).chain(deaths).collect()
 }
 
@@ -86,10 +86,10 @@ pub fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) ->
     let describe =
         |(index, (population, saved)): (usize, (&Population, &SavedPopulation))| PopulationHeader {
             name: population.name.to_owned(),
-            live: saved.roster.live,
-            next_id: saved.roster.next_id,
-            owed: saved.roster.owed,
-            totals: totals(&mut { saved.ledger }, blueprint, index)
+            live: saved.counts.live,
+            next_id: saved.counts.next_id,
+            owed: saved.counts.owed,
+            totals: named_totals(&mut { saved.totals }, blueprint, index)
                 .into_iter()
                 .map(|(name, n)| (name, *n))
                 .collect(),
@@ -120,7 +120,7 @@ pub fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) ->
             let (_, bytes) = type_and_bytes(scalar);
             array.clear();
             for element in
-                saved.columns[column].chunks_exact(population.columns[column].stride as usize)
+                saved.columns[column].chunks_exact(population.columns[column].stride() as usize)
             {
                 array.extend_from_slice(&scalar.get(element).to_le_bytes()[..bytes]);
             }
@@ -182,7 +182,7 @@ pub fn read(mut file: impl Read) -> Result<Snapshot> {
 /// Reads what lies inside the compressed frame.
 pub(super) fn read_body(body: &mut impl Read) -> Result<Snapshot> {
     let header_bytes = little_endian(&take(body, 4)?);
-    if header_bytes > MOST_HEADER_BYTES.into() {
+    if header_bytes > MAX_HEADER_BYTES.into() {
         return Err(damaged("its header is too long"));
     }
     let header: Header =
@@ -215,8 +215,8 @@ fn read_population(
     if header.live > population.capacity || header.next_id >= LARGEST_COUNTER {
         return Err(wrong("there are more than its world holds"));
     }
-    let mut ledger = Ledger::default();
-    for (name, total) in totals(&mut ledger, blueprint, index) {
+    let mut totals = Totals::default();
+    for (name, total) in named_totals(&mut totals, blueprint, index) {
         // A file may be older than a cause of death.
         let saved = header.totals.get(&name).or(name.starts_with("deaths_").then_some(&0));
         let saved = saved.filter(|total| **total < LARGEST_COUNTER);
@@ -230,7 +230,7 @@ fn read_population(
         let (column, scalar) =
             missing.swap_remove(found.ok_or_else(|| wrong("a field is not known"))?);
         let (stride, (_, bytes)) =
-            (population.columns[column].stride as usize, type_and_bytes(scalar));
+            (population.columns[column].stride() as usize, type_and_bytes(scalar));
         let array = take(body, live * bytes)?;
         columns[column].resize(live * stride, 0);
         for (element, value) in
@@ -246,11 +246,11 @@ fn read_population(
     if let Some((_, scalar)) = missing.first() {
         return Err(wrong(&format!("the field {} is missing", scalar.name)));
     }
-    let roster = Roster {
+    let counts = Counts {
         live: header.live,
         next_id: header.next_id,
         owed: header.owed,
-        ..Roster::default()
+        ..Counts::default()
     };
-    Ok(SavedPopulation { roster, ledger, columns })
+    Ok(SavedPopulation { counts, totals, columns })
 }

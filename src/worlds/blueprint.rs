@@ -1,23 +1,26 @@
 //! Everything that a world asks of the GPU, as plain data.
 
 use super::{Interaction, Warning};
-use crate::engine::census::Survey;
-use crate::engine::{Population, clock, neighbours, state_hash};
+use crate::engine::census::CensusPass;
+use crate::engine::neighbours::SLICE;
+use crate::engine::{Population, StillGrid, clock, state_hash};
 use crate::error::Result;
-use crate::gpu::{Buffer, Kernel, Launch, Shader};
+use crate::gpu::{Buffer, Kernel, KernelConfig, Program, Shader};
 use crate::render::View;
 
 #[derive(Clone, Debug)]
 pub struct Blueprint {
     /// All simulated state. The first is the agents, whom the census and the files describe.
     pub populations: Vec<Population>,
-    /// The causes of death, which marks number from 1.
+    /// The causes of death, which fates number from 1.
     pub causes: &'static [&'static str],
-    /// Runs once, at step 0, when each roster holds its founders as newcomers.
+    /// Runs once, at step 0, when the founders are counted as newcomers.
     pub founding: Vec<Kernel>,
     /// Where a start file may leave out `y`: sets it, for each live agent, from `x` and `z`.
     pub grounding: Option<Kernel>,
-    /// One step.
+    /// The grids of those populations that never move.
+    pub still: Vec<StillGrid>,
+    /// One step. A stage may come in several parts, which share its name.
     pub stages: Vec<Stage>,
     pub view: View,
     pub interaction: Interaction,
@@ -46,25 +49,53 @@ impl Blueprint {
         self.stages.iter().flat_map(|stage| &stage.kernels)
     }
 
-    /// Every shader that the world runs.
-    pub fn shaders(&self, launch: Launch) -> Result<Vec<Shader>> {
-        let probes =
-            [Survey(self.agents()).kernels(), state_hash::kernels(&self.populations)].concat();
-        let asked_for = self.interaction.kernels();
-        let probes: Vec<_> = probes.into_iter().chain(asked_for).collect();
-        let founding = self.founding.iter().chain(&self.grounding);
-        let kernels = founding.chain(self.step_kernels()).chain(&probes);
-        let kernels = kernels.flat_map(Kernel::variants);
-        let compute: Result<Vec<_>> = kernels.map(|kernel| kernel.shader(launch)).collect();
-        let markers = [self.interaction.markers().shader(launch)?];
-        Ok(compute?.into_iter().chain(self.view.shaders(launch)?).chain(markers).collect())
+    /// Packs every population, before the state is read. It changes nothing that a step can see.
+    pub fn packing(&self) -> Vec<Kernel> {
+        self.still.iter().flat_map(|still| still.packing.clone()).collect()
+    }
+
+    /// Prepares a packed state for stepping, after it has been founded or loaded.
+    pub fn indexing(&self) -> Vec<Kernel> {
+        self.still.iter().flat_map(|still| still.indexing.clone()).collect()
+    }
+
+    /// Everything that the world runs, with a step's kernels first.
+    pub fn programs(&self) -> Vec<Program> {
+        let seldom = [
+            self.packing(),
+            self.indexing(),
+            CensusPass(self.agents()).kernels(),
+            state_hash::kernels(&self.populations),
+            self.interaction.kernels(),
+        ];
+        let kernels = self
+            .step_kernels()
+            .chain(&self.founding)
+            .chain(&self.grounding)
+            .chain(seldom.iter().flatten());
+        let compute = kernels.flat_map(Kernel::programs).cloned();
+        compute.chain([self.interaction.markers().program]).chain(self.view.programs()).collect()
+    }
+
+    /// The buffers that outlast a step.
+    pub fn lasting_buffers(&self) -> impl Iterator<Item = Buffer> {
+        let populations = self.populations.iter().flat_map(Population::lasting_buffers);
+        populations.chain([(**clock::CLOCK).clone(), (**SLICE).clone()])
     }
 
     /// Every buffer that the world needs.
     pub fn buffers(&self) -> Result<Vec<Buffer>> {
-        let shaders = self.shaders(Launch::default())?;
-        let bound = shaders.iter().flat_map(Shader::buffers);
-        let lasting = self.populations.iter().flat_map(Population::lasting_buffers);
-        Ok(Buffer::merged(bound.chain(lasting).chain([clock::buffer(), neighbours::slice(0, 1)])))
+        let mut buffers: Vec<_> = self.lasting_buffers().collect();
+        for program in self.programs() {
+            buffers.extend(Shader::assemble(&program, KernelConfig::default())?.buffers());
+        }
+        Ok(Buffer::merged(buffers))
     }
+}
+
+/// The name of each stage once, in order.
+pub fn stage_names(stages: &[Stage]) -> Vec<&'static str> {
+    let is_first =
+        |(index, stage): &(usize, &Stage)| stages[..*index].iter().all(|s| s.name != stage.name);
+    stages.iter().enumerate().filter(is_first).map(|(_, stage)| stage.name).collect()
 }

@@ -4,8 +4,8 @@
 //! shader file that says where an agent shows and how far it senses.
 
 use crate::engine::tool::Tool;
-use crate::engine::{Grid, Population};
-use crate::gpu::{Buffer, Scope};
+use crate::engine::{Compaction, Grid, Population};
+use crate::gpu::Bindings;
 use crate::render::SPECIES_COLOURS;
 
 #[derive(Clone, Debug)]
@@ -15,11 +15,11 @@ pub struct Interaction {
     /// Defines `dot_of` as `render/dot.wgsl` describes, and `fn sense_radius(agent: u32) -> f32`.
     pub dots: &'static str,
     /// What that file needs, besides the agents' columns.
-    pub scope: Scope,
+    pub bindings: Bindings,
     /// The agents' grid.
     pub grid: Grid,
-    /// Each sorted agent's fate, where agents die.
-    pub marks: Option<Buffer>,
+    /// Where agents die.
+    pub compaction: Option<Compaction>,
     /// The cause of death that is a kill, and the radius of the largest prey's dot.
     pub kills: Option<(u32, f32)>,
     /// For graphs and legends, in linear light.
@@ -46,13 +46,13 @@ impl Day {
 
 impl Interaction {
     /// For a world without deaths or tools.
-    pub fn new(guide: &'static str, dots: &'static str, scope: &Scope, grid: &Grid) -> Self {
+    pub fn new(guide: &'static str, dots: &'static str, bindings: &Bindings, grid: &Grid) -> Self {
         Self {
             guide,
             dots,
-            scope: scope.clone(),
+            bindings: bindings.clone(),
             grid: grid.clone(),
-            marks: None,
+            compaction: None,
             kills: None,
             species_colours: &SPECIES_COLOURS,
             tools: Vec::new(),

@@ -8,6 +8,7 @@ mod circles;
 mod craigles;
 pub mod interaction;
 mod island;
+mod parameters;
 mod primordial;
 pub mod probe;
 mod scale;
@@ -15,10 +16,9 @@ mod scale;
 mod tests;
 mod warnings;
 
-pub use blueprint::{Blueprint, Stage};
+pub use blueprint::{Blueprint, Stage, stage_names};
 pub use interaction::Interaction;
 pub use scale::Scale;
-use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -85,10 +85,7 @@ impl World {
             presets: R::PRESETS,
             protocols: R::PROTOCOLS,
             published: R::PUBLISHED,
-            schema: || {
-                let settings = SchemaSettings::default().with(|s| s.inline_subschemas = true);
-                settings.into_generator().into_root_schema_for::<R>()
-            },
+            schema: parameters::schema::<R>,
             blueprint: |values, scale| {
                 let rules =
                     R::deserialize(values).map_err(|error| Error::input(error.to_string()))?;

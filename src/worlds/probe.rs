@@ -1,27 +1,29 @@
 //! The kernels that answer the window's questions about any world: who is under the pointer, who
 //! died, and how full the grid is.
 
+use std::sync::LazyLock;
+
 use bytemuck::{Pod, Zeroable};
+use encase::ShaderType;
 use glam::{UVec2, Vec2};
-use serde::Serialize;
-use serde_json::json;
 
 use super::Interaction;
-use crate::gpu::{Buffer, Extent, Kernel, Scope};
+use crate::engine::Field;
+use crate::gpu::{Array, Bindings, DispatchSize, Kernel, Uniform};
 use crate::render::{Camera, Colouring, Layer};
 
 /// The most kills that one readback reports.
-pub const MOST_KILLS: usize = 16;
+pub const MAX_KILLS: usize = 16;
 /// The most texels along a side of the occupancy map.
 const MAP_SIDE: u32 = 96;
 
 /// The uniform `query`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, ShaderType)]
 pub struct Query {
     /// In pixels of the picture.
-    pub pointer: [f32; 2],
+    pub pointer: Vec2,
     /// An agent's id, with the low word first. All ones is nobody.
-    pub selected: [u32; 2],
+    pub selected: UVec2,
     /// How many pixels the pointer may miss by. Below zero there is no pointer.
     pub slack: f32,
 }
@@ -47,84 +49,100 @@ pub struct Deaths {
     pub cause: u32,
     /// Kills in view since the last readback, and the radii of the first of them.
     pub kills: u32,
-    pub radii: [f32; MOST_KILLS],
+    pub radii: [f32; MAX_KILLS],
 }
 
+/// The uniform `probe`.
+#[derive(Debug, ShaderType)]
+struct Probe {
+    id: Field,
+    slot_bits: u32,
+    kill: u32,
+}
+
+/// The uniform of `render/probe_fields.wgsl`.
+#[derive(Debug, ShaderType)]
+struct ProbedColumn {
+    field: Field,
+    first_word: u32,
+    agent_words: u32,
+}
+
+/// The best key under the pointer, the selected slot, and the colour field's range.
+pub static SEARCH: LazyLock<Array<[u32; 4]>> = LazyLock::new(|| Array::zeroed("probe search", 1));
+pub static SIGHTINGS: LazyLock<Array<[Sighting; 2]>> =
+    LazyLock::new(|| Array::zeroed("probe sightings", 1));
+pub static DEATHS: LazyLock<Array<Deaths>> = LazyLock::new(|| Array::zeroed("probe deaths", 1));
+/// The occupancy map.
+pub static MAP: LazyLock<Array<u32>> =
+    LazyLock::new(|| Array::zeroed("occupancy", MAP_SIDE * MAP_SIDE));
+
 impl Query {
-    pub fn uniform(&self) -> Buffer {
-        Buffer::uniform("probe query", "Query", self)
+    pub fn uniform(&self) -> Uniform<Self> {
+        static QUERY: LazyLock<Uniform<Query>> =
+            LazyLock::new(|| Uniform::new("probe query", &Query::default()));
+        QUERY.holding(self)
     }
 }
 
 impl Interaction {
-    /// The best key under the pointer, the selected slot, and the colour field's range.
-    pub fn search() -> Buffer {
-        Buffer::zeroed("probe search", 16)
+    pub fn agent_words(&self) -> u32 {
+        self.agents().columns.iter().map(|column| column.words).sum()
     }
 
-    pub fn sightings() -> Buffer {
-        Buffer::zeroed("probe sightings", 2 * size_of::<Sighting>() as u64)
+    /// The words of the agent under the pointer, column by column, then those of the selected one.
+    pub fn fields(&self) -> Array<u32> {
+        static FIELDS: LazyLock<Array<u32>> = LazyLock::new(|| Array::zeroed("probe fields", 0));
+        FIELDS.with_length(2 * self.agent_words())
     }
 
-    /// For each column, four words of the agent under the pointer and four of the selected one.
-    pub fn fields(&self) -> Buffer {
-        Buffer::zeroed("probe fields", 32 * self.agents().columns.len() as u64)
-    }
-
-    pub fn deaths() -> Buffer {
-        Buffer::zeroed("probe deaths", size_of::<Deaths>() as u64)
-    }
-
-    fn probing(&self, columns: Scope, colouring: &Colouring, is_sorted: bool) -> Scope {
+    fn probing(&self, colouring: &Colouring) -> Bindings {
         let agents = self.agents();
-        let (column, word) = agents.scalar("id").map_or((0, 0), |(c, scalar)| (c, scalar.word));
-        let column = &agents.columns[column];
-        let ids =
-            if is_sorted { agents.sorted_buffer(column) } else { agents.state_buffer(column) };
-        let shape = json!({
-            "id_stride": column.stride,
-            "id_word": word,
-            "slot_bits": u32::BITS - agents.capacity.leading_zeros(),
-            "kill": self.kills.map_or(0, |(cause, _)| cause),
-        });
-        (self.scope.clone().and(columns).and(Camera::scope()).and(colouring.scope(agents)))
-            .with("probe", Buffer::uniform("probe shape", "Probe", &shape))
-            .with("query", Query::default().uniform())
-            .with("id_words", ids.declaring(""))
-            .with("found", Self::search())
-            .with("sightings", Self::sightings())
-            .define(format!("#import {}", self.dots))
+        let (id, id_words) = agents.field(Some("id"));
+        let slot_bits = u32::BITS - agents.capacity.leading_zeros();
+        let probe = Probe { id, slot_bits, kill: self.kills.map_or(0, |(cause, _)| cause) };
+        (self.bindings.clone().and(agents.bindings()).and(Camera::bindings()))
+            .and(colouring.bindings(agents))
+            .with("probe", &Uniform::constant("probe", &probe))
+            .with("query", &Query::default().uniform())
+            .with("id_words", id_words)
+            .with("found", &SEARCH)
+            .with("sightings", &SIGHTINGS)
+            .import(self.dots)
     }
 
     /// Fills the search, which must start at zero, then the sightings and the fields.
     pub fn pick(&self, colouring: &Colouring) -> Vec<Kernel> {
-        let agents = self.agents();
-        let scope = self.probing(agents.state(), colouring, false);
-        let copy = |(index, column): (usize, &crate::engine::Column)| {
-            let shape = json!({ "index": index, "stride": column.stride });
-            Scope::default()
-                .with("column", Buffer::uniform(&format!("probe column {index}"), "Column", &shape))
-                .with("words", agents.state_buffer(column).declaring(""))
-                .with("sightings", Self::sightings())
-                .with("fields", self.fields())
-                .kernel("render/probe_fields", Extent::Groups(1))
+        let (agents, bindings) = (self.agents(), self.probing(colouring));
+        let copy = |column: usize| {
+            let probed = ProbedColumn {
+                field: agents.field_at(column, 0),
+                first_word: agents.columns[..column].iter().map(|earlier| earlier.words).sum(),
+                agent_words: self.agent_words(),
+            };
+            (agents.books().with("column", &Uniform::constant("probed column", &probed)))
+                .with("words", agents.words(column))
+                .with("sightings", &SIGHTINGS)
+                .with("fields", &self.fields())
+                .kernel("render/probe_fields", DispatchSize::ONE_GROUP)
         };
-        let search = scope.kernel("render/probe_search", agents.each_live());
-        let locate = scope.kernel("render/probe_locate", Extent::Groups(1));
-        [search, locate].into_iter().chain(agents.columns.iter().enumerate().map(copy)).collect()
+        let search = bindings.kernel("render/probe_search", agents.each_live());
+        let locate = bindings.kernel("render/probe_locate", DispatchSize::ONE_GROUP);
+        [search, locate].into_iter().chain((0..agents.columns.len()).map(copy)).collect()
     }
 
-    /// Notes the selected agent's death and the kills in view. It runs after every step.
+    /// Notes the selected agent's death and the kills in view. It runs whenever the dead are listed.
     pub fn watch(&self) -> Option<Kernel> {
-        let scope = self.probing(self.agents().sorted(), &Colouring::default(), true);
-        let scope = scope.with("marks", self.marks.clone()?).with("deaths", Self::deaths());
-        let scope = scope.define(format!("const MOST_KILLS = {MOST_KILLS}u;"));
-        Some(scope.kernel("render/probe_deaths", self.agents().each_previous()))
+        let compaction = self.compaction.as_ref()?;
+        let bindings = (self.probing(&Colouring::default()).and(compaction.bindings()))
+            .with("deaths", &DEATHS)
+            .constant("MAX_KILLS", MAX_KILLS as u32);
+        Some(bindings.kernel("render/probe_deaths", compaction.each_dead()))
     }
 
     /// Rings round the sightings.
     pub fn markers(&self) -> Layer {
-        Layer::fixed("render/markers", &Scope::default().with("sightings", Self::sightings()), 18)
+        Layer::fixed("render/markers", &Bindings::default().with("sightings", &SIGHTINGS), 18)
     }
 
     /// The axis that runs down the occupancy map: y in a flat world, and z seen from above in others.
@@ -142,16 +160,11 @@ impl Interaction {
         Vec2::new(self.grid.space.size.x, self.grid.space.size[self.map_axis()])
     }
 
-    pub fn map(&self) -> Buffer {
-        Buffer::zeroed("occupancy", 4 * u64::from(MAP_SIDE * MAP_SIDE))
-    }
-
     /// Finds the fullest cell under each texel of the map, which must start at zero.
     pub fn occupancy(&self) -> Kernel {
-        let shape = json!({ "size": self.map_size().to_array(), "down": self.map_axis() });
-        (self.grid.scope().with("occupancy", self.map()))
-            .with("map", Buffer::uniform("occupancy shape", "Map", &shape))
-            .kernel("render/occupancy", Extent::Items(self.grid.cell_count()))
+        (self.grid.bindings().with("occupancy", &MAP).constant("MAP_SIDE", MAP_SIDE))
+            .constant("MAP_AXIS", self.map_axis() as u32)
+            .kernel("render/occupancy", DispatchSize::Items(self.grid.cell_count()))
     }
 
     pub fn kernels(&self) -> Vec<Kernel> {

@@ -5,12 +5,12 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, Expression, Module, TypeInner};
 
 use crate::engine::clock::Clock;
-use crate::engine::{Roster, ScalarKind};
-use crate::gpu::{Launch, Shader};
+use crate::engine::{Counts, ScalarKind};
+use crate::gpu::{DispatchSize, KernelConfig, MAX_STORAGE_BUFFERS, Shader};
 use crate::scenario::Scenario;
 
 fn every_shader() -> Vec<Shader> {
-    crate::measure::doctor::every_shader(Launch::default()).unwrap()
+    crate::measure::doctor::every_shader(KernelConfig::default()).unwrap()
 }
 
 fn parse(shader: &Shader) -> Module {
@@ -57,18 +57,25 @@ fn an_assignment_to_a_computed_component_is_found() {
 }
 
 #[test]
-fn every_shader_validates_and_translates_within_webgpu_limits() {
+fn every_shader_validates_and_translates_within_the_limits() {
     for shader in every_shader() {
         let module = parse(&shader);
         let info =
             Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
         let info = info
             .unwrap_or_else(|e| panic!("{}: {}", shader.path, e.emit_to_string(&shader.source)));
-        let globals = module.global_variables.iter();
+        let is_storage = |global: &&naga::GlobalVariable| {
+            let is_used =
+                shader.bindings.iter().any(|(used, _)| global.name.as_deref() == Some(&used.name));
+            is_used && matches!(global.space, AddressSpace::Storage { .. })
+        };
         let storage =
-            globals.filter(|(_, global)| matches!(global.space, AddressSpace::Storage { .. }));
-        assert!(storage.count() <= 8, "{} binds over 8 storage buffers", shader.path);
-
+            module.global_variables.iter().map(|(_, global)| global).filter(is_storage).count();
+        assert!(
+            storage <= MAX_STORAGE_BUFFERS as usize,
+            "{} binds {storage} storage buffers",
+            shader.path
+        );
         assert!(!assigns_to_a_computed_component(&module, &info), "{}", shader.path);
 
         spv::write_vec(&module, &info, &spv::Options::default(), None).unwrap();
@@ -97,10 +104,9 @@ fn the_engines_structs_agree_with_their_shaders() {
             size_of::<T>() as u32,
         )
     }
-    let module =
-        parse(every_shader().iter().find(|shader| shader.path == "engine/arrivals").unwrap());
+    let module = parse(every_shader().iter().find(|shader| shader.path == "engine/admit").unwrap());
     assert_eq!(layout(&module, "Clock"), rust_layout::<Clock>());
-    assert_eq!(layout(&module, "Roster"), rust_layout::<Roster>());
+    assert_eq!(layout(&module, "Counts"), rust_layout::<Counts>());
 }
 
 #[test]
@@ -108,12 +114,14 @@ fn every_column_lies_where_its_shaders_expect() {
     for world in super::WORLDS {
         let blueprint = Scenario::preset(world.name).unwrap().blueprint().unwrap();
         for population in &blueprint.populations {
-            let scope = population.state();
-            let module =
-                parse(&Shader::assemble("common/state", &scope, Launch::default()).unwrap());
+            let bindings = population.bindings();
+            let module = parse(
+                &Shader::assemble(&bindings.program("common/state"), KernelConfig::default())
+                    .unwrap(),
+            );
             for column in &population.columns {
                 let (members, size) = layout(&module, column.element);
-                assert!([4, 8, 16].contains(&size) && size == 4 * column.stride, "{}", column.name);
+                assert_eq!(size, 4 * column.stride(), "{}", column.name);
                 for scalar in &column.scalars {
                     let member = match (scalar.name, &scalar.kind) {
                         ("x", _) => "position",
@@ -125,5 +133,72 @@ fn every_column_lies_where_its_shaders_expect() {
                 }
             }
         }
+    }
+}
+
+/// The names and numbers that a shader finds in `bytes`, in their order.
+fn read_as_shader(module: &Module, ty: naga::Handle<naga::Type>, bytes: &[u8]) -> Vec<String> {
+    let numbers = |scalar: &naga::Scalar, count: usize| {
+        let number = |word: &[u8]| match scalar.kind {
+            naga::ScalarKind::Float => format!("{:?}", bytemuck::pod_read_unaligned::<f32>(word)),
+            _ => bytemuck::pod_read_unaligned::<u32>(word).to_string(),
+        };
+        bytes.chunks(4).take(count).map(number).collect()
+    };
+    match &module.types[ty].inner {
+        TypeInner::Scalar(scalar) => numbers(scalar, 1),
+        TypeInner::Vector { size, scalar } => numbers(scalar, *size as usize),
+        TypeInner::Matrix { scalar, .. } => numbers(scalar, 16),
+        TypeInner::Struct { members, .. } => (members.iter())
+            .flat_map(|member| {
+                let name = format!("{}:", member.name.as_ref().unwrap());
+                [vec![name], read_as_shader(module, member.ty, &bytes[member.offset as usize..])]
+                    .concat()
+            })
+            .collect(),
+        TypeInner::Array { base, stride, size: naga::ArraySize::Constant(length) } => (bytes
+            .chunks(*stride as usize))
+        .take(length.get() as usize)
+        .flat_map(|item| read_as_shader(module, *base, item))
+        .collect(),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn every_uniform_that_encase_writes_reads_the_same_in_its_shader() {
+    let mut types = std::collections::BTreeSet::new();
+    for shader in every_shader() {
+        let module = parse(&shader);
+        for (variable, buffer) in &shader.bindings {
+            let Some(written) = &buffer.written_from else { continue };
+            let mut globals = module.global_variables.iter().map(|(_, global)| global);
+            let ty =
+                globals.find(|global| global.name.as_deref() == Some(&variable.name)).unwrap().ty;
+            let words =
+                written.split([' ', ',', '(', ')']).filter(|word| !word.ends_with("_axis:"));
+            let words = words.filter(|word| word.ends_with(':') || word.parse::<f64>().is_ok());
+            let found = read_as_shader(&module, ty, buffer.contents().unwrap());
+            assert_eq!(found, words.collect::<Vec<_>>(), "{}", shader.path);
+            let name = module.types[ty].name.clone().unwrap();
+            assert!(written.starts_with(&format!("{name} {{")), "{name} is written from {written}");
+            types.insert(name);
+        }
+    }
+    assert!(types.len() >= 20, "{types:?}");
+}
+
+#[test]
+fn a_step_of_a_million_takes_few_dispatches() {
+    let dispatches = |world| {
+        let blueprint =
+            Scenario::preset(world).unwrap().with_population(1_000_000).blueprint().unwrap();
+        blueprint
+            .step_kernels()
+            .filter(|k| !matches!(k.size, DispatchSize::Groups { groups: 0, .. }))
+            .count()
+    };
+    for (world, most) in [("circles", 8), ("primordial", 18), ("craigles", 14), ("island", 20)] {
+        assert!(dispatches(world) <= most, "{world} takes {}", dispatches(world));
     }
 }

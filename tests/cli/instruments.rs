@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use crate::{Folder, assert_has};
 
 #[test]
@@ -19,6 +21,52 @@ fn bench_times_each_population_and_a_refused_one_is_a_row() {
     for expected in ["does not fit", "FLAME GPU 2", "H100 PCIe", "0.259", "against the baseline"] {
         assert!(text.contains(expected), "{text}");
     }
+}
+
+#[test]
+fn bench_times_each_kernel_and_counts_its_bytes() {
+    let report = Folder::new().json(
+        "bench primordial --population 5000 --steps 4 --warmup 1 --kernels --render 64x48 \
+         --set mutation.rate=0.5",
+    );
+    assert_eq!(report["settings"], json!({ "population": 5000, "mutation.rate": 0.5 }));
+    let result = &report["results"][0];
+    let (passes, kernels): (Vec<_>, Vec<_>) =
+        result["kernels"].as_array().unwrap().iter().partition(|k| k["stage"] == "render");
+    assert_eq!(result["dispatches_per_step"], kernels.len());
+    assert!(passes.iter().any(|pass| pass["name"] == "scene"));
+    assert!(kernels.iter().all(|k| result["stages"].get(k["stage"].as_str().unwrap()).is_some()));
+    let search = kernels.iter().find(|kernel| kernel["name"] == "sense_organisms").unwrap();
+    assert!(search["ms"].as_f64().unwrap() > 0.0);
+
+    let bytes: u64 = kernels.iter().map(|kernel| kernel["bytes"].as_u64().unwrap()).sum();
+    let figure = |name: &str| result[name].as_f64().unwrap();
+    let per_agent = bytes as f64 / figure("mean_population");
+    assert!((per_agent / figure("bytes_per_agent") - 1.0).abs() < 0.1);
+    assert!(figure("host_ms") > 0.0 && figure("gigabytes_per_second") > 0.0);
+    assert!(report["copy_gigabytes_per_second"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn varied_settings_take_turns_and_a_baseline_tells_of_other_settings() {
+    let folder = Folder::new();
+    let bench = "bench circles --population 500 --steps 2 --warmup 0 --seed 1";
+    let report = folder.json(&format!("{bench} --vary radius=1,3,1 --rounds 3"));
+    let [first, wide, same] = [0, 1, 2].map(|index| &report["results"][index]);
+    assert_eq!(wide["setting"], "radius=3");
+    assert!(first["state_hash"] == same["state_hash"] && first["state_hash"] != wide["state_hash"]);
+    assert_eq!(report["vary"][2]["turns_ms"].as_array().unwrap().len(), 3);
+    assert_has(
+        &report,
+        "vary/1/change_percent vary/1/low_percent vary/1/high_percent vary/1/verdict",
+    );
+    folder.refuses(&format!("{bench} --vary radius=1,-2"), &["radius = -2"]);
+    folder.refuses(&format!("{bench} --vary radius"), &["radius=1,2,4"]);
+
+    folder.write("old.json", folder.json(bench).to_string());
+    let compared = folder.command(&format!("{bench} --set radius=1 --baseline old.json")).output();
+    let warnings = String::from_utf8(compared.unwrap().stderr).unwrap();
+    assert!(warnings.contains("the baseline has settings {}, and this run has {\"radius\":1.0}"));
 }
 
 #[test]

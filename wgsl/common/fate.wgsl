@@ -1,16 +1,35 @@
-// What a world's metabolism decides for each agent: its cause of death, and its children.
+// What a world's metabolism decides for an agent: its cause of death, and up to 7 children.
 
 const ALIVE = 0u;
 
-fn mark(cause: u32, children: u32) -> u32 {
+fn fate_of(cause: u32, children: u32) -> u32 {
     return cause | (children << 4u);
 }
 
-// A claim is a mark too: what was claimed dies of the first cause, childless.
-fn cause_in(word: u32) -> u32 {
-    return select(word & 15u, 1u, word >= 0x80000000u);
+fn cause_in(fate: u32) -> u32 {
+    return fate & 7u;
 }
 
-fn children_in(word: u32) -> u32 {
-    return select((word >> 4u) & 7u, 0u, word >= 0x80000000u);
+fn children_in(fate: u32) -> u32 {
+    return fate >> 4u;
+}
+
+// What a fate adds to the four counts that compaction goes by:
+//   holes     the dead without children
+//   litters   the parents
+//   extras    the children who need a slot
+//   heirs     those who take the slot of a parent that dies
+fn events_in(fate: u32) -> vec4u {
+    let dies = u32(cause_in(fate) != ALIVE);
+    let heirs = min(dies, children_in(fate));
+    return vec4u(dies - heirs, min(children_in(fate), 1u), children_in(fate) - heirs, heirs);
+}
+
+// Within a tile, each count fits in 16 bits.
+fn packed_events(events: vec4u) -> vec2u {
+    return events.xz | (events.yw << vec2u(16u));
+}
+
+fn unpacked_events(words: vec2u) -> vec4u {
+    return (words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
 }

@@ -5,13 +5,14 @@ const TILE_THREADS = 256u;
 const THREAD_ITEMS = 16u;
 const TILE_ITEMS = TILE_THREADS * THREAD_ITEMS;
 
-fn fold(groups: u32) -> vec4u {
-    return vec4u(min(groups, FOLD_WIDTH), divide_up(groups, FOLD_WIDTH), 1u, 0u);
+// Dispatch arguments. The last word is only for those who measure.
+fn fold(groups: u32, items: u32) -> vec4u {
+    return vec4u(min(groups, FOLD_WIDTH), divide_up(groups, FOLD_WIDTH), 1u, items);
 }
 
-// The dispatch arguments for a thread per item.
+// The same for a thread per item.
 fn cover(items: u32) -> vec4u {
-    return fold(divide_up(items, WORKGROUP_SIZE));
+    return fold(divide_up(items, WORKGROUP_SIZE), items);
 }
 
 fn group_index(group: vec3u) -> u32 {

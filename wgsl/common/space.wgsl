@@ -1,10 +1,24 @@
 // The box that a grid covers. A 2D world has z = 0 and one layer of cells.
 
-var<uniform> grid: Grid;
+struct GridShape {
+    origin: vec3f,
+    // Covers the rounding of a position.
+    slack: f32,
+    size: vec3f,
+    cells: vec3u,
+    cell_size: vec3f,
+    cells_per_unit: vec3f,
+}
+
+var<uniform> grid: GridShape;
 
 // Relative to the grid's corner. What lies outside belongs to the nearest cell.
 fn in_grid(position: vec3f) -> vec3f {
     return clamp(position - grid.origin, vec3f(0.0), grid.size);
+}
+
+fn cell_count() -> u32 {
+    return grid.cells.x * grid.cells.y * grid.cells.z;
 }
 
 fn cell_of(position: vec3f) -> u32 {

@@ -6,21 +6,15 @@ struct Clock {
     key: vec2u,
 }
 
-struct Roster {
+struct Counts {
     next_id: vec2u,
     first_new_id: vec2u,
     live: u32,
     previous: u32,
-    survivors: u32,
-    conceived: u32,
-    born: u32,
+    arrived: u32,
+    removed: u32,
     owed: u32,
-}
-
-struct Launches {
-    live: vec4u,
-    previous: vec4u,
-    tiles: vec4u,
+    capacity: u32,
 }
 
 // The parent of a founder.

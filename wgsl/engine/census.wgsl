@@ -1,11 +1,22 @@
 // Counts each species, and sums and bins one column of four genes. All of it is in integers, so
 // the order of the additions does not matter. `engine/census.rs` describes the layout.
 
+#import common/field
 #import common/state
 #import common/tile
 
-var<uniform> roster: Roster;
-var<uniform> survey: Survey;
+struct CensusLayout {
+    species: Field,
+    generation: Field,
+    species_count: u32,
+    finds_generation: u32,
+    genes: u32,
+    first_word: u32,
+    last_word: u32,
+}
+
+var<uniform> counts: Counts;
+var<uniform> survey: CensusLayout;
 var<storage> species_words: array<u32>;
 var<storage> generation_words: array<u32>;
 var<storage> gene_words: array<f32>;
@@ -17,22 +28,22 @@ var<workgroup> generation: atomic<u32>;
 @compute @workgroup_size(TILE_THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let first = group_index(group) * TILE_ITEMS;
-    if first >= roster.live {
+    if first >= counts.live {
         return;
     }
-    for (var word = lane; word < survey.species * SPECIES_WORDS; word += TILE_THREADS) {
+    for (var word = lane; word < survey.species_count * SPECIES_WORDS; word += TILE_THREADS) {
         atomicStore(&tally[word], 0u);
     }
     if lane == 0u {
         atomicStore(&generation, 0u);
     }
     workgroupBarrier();
-    for (var agent = first + lane; agent < min(first + TILE_ITEMS, roster.live); agent += TILE_THREADS) {
-        let species = min(species_words[agent * survey.species_stride + survey.species_word], survey.species - 1u);
+    for (var agent = first + lane; agent < min(first + TILE_ITEMS, counts.live); agent += TILE_THREADS) {
+        let species = min(species_words[first_word(survey.species, agent)], survey.species_count - 1u);
         let row = species * SPECIES_WORDS;
         atomicAdd(&tally[row], 1u);
         if survey.finds_generation == 1u {
-            atomicMax(&generation, generation_words[agent * survey.generation_stride + survey.generation_word]);
+            atomicMax(&generation, generation_words[first_word(survey.generation, agent)]);
         }
         for (var gene = 0u; gene < survey.genes; gene++) {
             let value = saturate(gene_words[4u * agent + gene]);
@@ -45,7 +56,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if lane == 0u {
         atomicMax(&census[survey.last_word], atomicLoad(&generation));
     }
-    for (var word = lane; word < survey.species * SPECIES_WORDS; word += TILE_THREADS) {
+    for (var word = lane; word < survey.species_count * SPECIES_WORDS; word += TILE_THREADS) {
         let amount = atomicLoad(&tally[word]);
         // Only a gene's sum can overflow, and the word after it takes the carry.
         if amount != 0u && atomicAdd(&census[survey.first_word + word], amount) > ~amount {

@@ -3,12 +3,12 @@
 //     fn update(agent: u32)
 
 #import common/launch
-#import common/roster
+#import common/counts
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let agent = item_index(group, lane);
-    if agent < roster.live {
+    if agent < counts.live {
         update(agent);
     }
 }

@@ -1,24 +1,23 @@
 // Decides each agent's cell, once, and counts it there.
 
-#import common/launch
-#import common/ledger
 #import common/space
-#import common/state
+#import common/totals
+#import engine/each_live
 
-var<uniform> roster: Roster;
 var<storage> positions: array<Positioned>;
-var<storage, read_write> counts: array<atomic<u32>>;
-// A bucket, and a rank in it that differs from run to run.
-var<storage, read_write> tickets: array<vec2u>;
+var<storage, read_write> cell_counts: array<atomic<u32>>;
+var<storage, read_write> cells: array<u32>;
+// They differ from run to run.
+var<storage, read_write> cell_ranks: array<u32>;
+var<storage, read_write> members: array<u32>;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let agent = item_index(group, lane);
-    if agent == 0u {
-        add_to_total(TOTAL_AGENT_STEPS, roster.live);
+fn update(agent: u32) {
+    if IS_A_STEP && agent == 0u {
+        add_to_total(TOTAL_AGENT_STEPS, counts.live);
     }
-    if agent < roster.live {
-        let cell = cell_of(position_of(positions[agent]));
-        tickets[agent] = vec2u(cell, atomicAdd(&counts[cell], 1u));
-    }
+    let cell = cell_of(position_of(positions[agent]));
+    cells[agent] = cell;
+    cell_ranks[agent] = atomicAdd(&cell_counts[cell], 1u);
+    // A crowded cell counts there.
+    members[agent] = 0u;
 }

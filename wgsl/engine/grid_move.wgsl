@@ -1,9 +1,9 @@
-// Moves further columns into cell order.
+// Moves the columns that `grid_place` had no bindings for. It left the new slots in `cells`.
 
 #import engine/each_live
 
-var<storage> tickets: array<vec2u>;
-
 fn update(agent: u32) {
-    copy_columns(agent, tickets[agent].y);
+    let slot = cells[agent];
+    copy_columns(agent, slot);
+    placed(agent, slot);
 }

@@ -1,21 +1,34 @@
-// Ranks each agent in its bucket by its previous index, which makes the sort stable, and moves
-// the first columns there.
+// Ranks each agent in its cell by its previous slot, which makes the sort stable, and moves it.
 
-#import engine/each_live
+#import engine/cell_members
 
-var<storage> starts: array<u32>;
 var<storage> members: array<u32>;
-var<storage, read_write> tickets: array<vec2u>;
+var<storage> cell_ranks: array<u32>;
+
+fn rank_in_crowd(agent: u32, start: u32, size: u32) -> u32 {
+    let bucket = agent / bucket_width(size);
+    var rank = 0u;
+    for (var node = bucket; node > 0u; node &= node - 1u) {
+        rank += members[start + size / 2u + node - 1u];
+    }
+    for (var link = members[start + bucket]; link != 0u; link = cell_ranks[link - 1u]) {
+        rank += u32(link <= agent);
+    }
+    return rank;
+}
 
 fn update(agent: u32) {
-    let bucket = tickets[agent].x;
-    let end = starts[bucket + 1u];
-    var slot = starts[bucket];
-    // At most 4,096 rounds, or the root of the population: see grid_refine.wgsl.
-    for (var member = slot; member < end; member++) {
-        slot += u32(members[member] < agent);
+    let cell = cells[agent];
+    let start = starts[cell];
+    let end = starts[cell + 1u];
+    var slot = start;
+    if is_crowded(end - start) {
+        slot += rank_in_crowd(agent, start, end - start);
+    } else {
+        for (var member = start; member < end; member++) {
+            slot += u32(members[member] < agent);
+        }
     }
-    tickets[agent].y = slot;
     copy_columns(agent, slot);
-    clear_claim(agent);
+    placed(agent, slot);
 }

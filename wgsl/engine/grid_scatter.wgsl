@@ -1,12 +1,24 @@
-// Lists the members of each bucket, in any order.
+// Enters each agent among the members of its cell.
 
-#import engine/each_live
+#import engine/cell_members
 
-var<storage> starts: array<u32>;
-var<storage> tickets: array<vec2u>;
-var<storage, read_write> members: array<u32>;
+var<uniform> max_occupancy: u32;
+var<storage> cells: array<u32>;
+var<storage, read_write> members: array<atomic<u32>>;
+// In a crowded cell it becomes the link: the next agent of the bucket plus 1, or 0.
+var<storage, read_write> cell_ranks: array<u32>;
 
 fn update(agent: u32) {
-    let ticket = tickets[agent];
-    members[starts[ticket.x] + ticket.y] = agent;
+    let cell = cells[agent];
+    let start = starts[cell];
+    if !is_crowded(max_occupancy) || !is_crowded(starts[cell + 1u] - start) {
+        atomicStore(&members[start + cell_ranks[agent]], agent);
+        return;
+    }
+    let size = starts[cell + 1u] - start;
+    let bucket = agent / bucket_width(size);
+    cell_ranks[agent] = atomicExchange(&members[start + bucket], agent + 1u);
+    for (var node = bucket + 1u; node <= size / 2u; node += node & (0u - node)) {
+        atomicAdd(&members[start + size / 2u + node - 1u], 1u);
+    }
 }

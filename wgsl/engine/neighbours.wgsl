@@ -4,51 +4,34 @@
 //     fn meet(other: u32)     which is shown each candidate, and tests the distance itself
 //
 // With a BATCH above 1 the walk takes that many candidates at a time, so that their loads overlap.
-// A short batch is filled with repeats, which `meet` must then ignore by `is_repeat`.
+// A short batch is filled with the next slots, which `meet` must then ignore by `is_filler`.
 
 #import common/claims
-#import common/ledger
+#import common/totals
 #import engine/block
 #import engine/slice
 
-var<uniform> search: Search;
-var<uniform> fullest: u32;
+struct Search {
+    budget: u32,
+}
 
-var<private> is_repeat: bool;
-var<private> candidates_seen: u32;
-var<private> was_sampled: bool;
-var<workgroup> group_candidates: atomic<u32>;
-var<workgroup> group_sampled: atomic<u32>;
+var<uniform> search: Search;
+var<uniform> max_occupancy: u32;
+
+var<private> is_filler: bool;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let first = first_in_slice(group_index(group));
-    if first >= roster.live {
-        return;
-    }
-    if lane == 0u {
-        atomicStore(&group_candidates, 0u);
-        atomicStore(&group_sampled, 0u);
-    }
-    workgroupBarrier();
-    if first + lane < roster.live {
-        sense(first + lane);
-        atomicAdd(&group_candidates, candidates_seen);
-        if was_sampled {
-            atomicAdd(&group_sampled, 1u);
-        }
-    }
-    workgroupBarrier();
-    if lane == 0u {
-        add_to_total(TOTAL_CANDIDATES, atomicLoad(&group_candidates));
-        add_to_total(TOTAL_SAMPLED_AGENTS, atomicLoad(&group_sampled));
+    let agent = first_in_slice(group_index(group)) + lane;
+    if agent < counts.live {
+        sense(agent);
     }
 }
 
 // 1 within the budget. Over it, every `stride`-th candidate is taken.
 fn stride_for(block: Block) -> u32 {
     let cells = vec3f(block.high - block.low + 1);
-    if cells.x * cells.y * cells.z * f32(fullest) <= f32(search.budget) {
+    if cells.x * cells.y * cells.z * f32(max_occupancy) <= f32(search.budget) {
         return 1u;
     }
     var candidates = count_candidates(block);
@@ -60,28 +43,36 @@ fn stride_for(block: Block) -> u32 {
     return max(divide_up(candidates, search.budget), 1u);
 }
 
-// Meets every `stride`-th candidate after the first `skipped`.
+// Meets every `stride`-th candidate after the first `skipped`, and returns how many there were.
 //
 // Rows go in pairs from opposite sides of the block. Where one is long the other is short, so the
 // threads of a wave, which wait for their longest loop, finish nearly together.
 // Both loops test at their end, which spares the wave a round in which no thread has work.
 // The second lap is part of the same loop, as SwiftShader miscounts with a third one around it.
-fn walk(first_lap: Block, stride: u32, skipped: u32) {
+fn walk(first_lap: Block, stride: u32, skipped: u32) -> u32 {
     var block = first_lap;
     let rows = (block.high.y - block.low.y + 1) * (block.high.z - block.low.z + 1);
     var rows_left = rows;
     var row = block.low.yz;
     var next = skipped;
+    var candidates = 0u;
     loop {
         let near = run_in(block, row);
         var far = Run();
         if rows_left > 1 {
             far = run_in(block, block.low.yz + block.high.yz - row);
         }
-        if next < near.length + far.length {
-            next = walk_pair(near, far, stride, next);
+        let length = near.length + far.length;
+        if next < length {
+            if stride == 1u && has_room_for_batches(near, far) {
+                walk_in_batches(near, far);
+                next = length;
+            } else {
+                next = walk_singly(near, far, stride, next);
+            }
         }
-        next -= near.length + far.length;
+        next -= length;
+        candidates += length;
         row = row_after(block, row);
         rows_left -= 2;
         if rows_left <= 0 && block.lap != second_lap(block) {
@@ -93,20 +84,40 @@ fn walk(first_lap: Block, stride: u32, skipped: u32) {
             break;
         }
     }
+    return candidates;
 }
 
-fn walk_pair(near: Run, far: Run, stride: u32, first: u32) -> u32 {
-    let length = near.length + far.length;
-    var next = first;
+// A filler must be a live agent too.
+fn has_room_for_batches(near: Run, far: Run) -> bool {
+    return BATCH > 1u && max(near.first + near.length, far.first + far.length) + BATCH <= starts[cell_count()];
+}
+
+fn walk_in_batches(near: Run, far: Run) {
+    var slot = select(far.first, near.first, near.length > 0u);
+    var left = select(far.length, near.length, near.length > 0u);
+    var later = near.length + far.length - left;
     loop {
         for (var i = 0u; i < BATCH; i++) {
-            is_repeat = i > 0u && next >= length;
-            let place = min(next, length - 1u);
-            meet(place + select(far.first - near.length, near.first, place < near.length));
-            candidates_seen += u32(!is_repeat);
-            next += select(stride, 0u, is_repeat);
+            is_filler = i > 0u && i >= left;
+            meet(slot + i);
         }
-        if next >= length {
+        let goes_on = left > BATCH;
+        slot = select(far.first, slot + BATCH, goes_on);
+        left = select(later, left - BATCH, goes_on);
+        later = select(0u, later, goes_on);
+        if left == 0u {
+            break;
+        }
+    }
+}
+
+fn walk_singly(near: Run, far: Run, stride: u32, first: u32) -> u32 {
+    is_filler = false;
+    var next = first;
+    loop {
+        meet(next + select(far.first - near.length, near.first, next < near.length));
+        next += stride;
+        if next >= near.length + far.length {
             break;
         }
     }
@@ -121,9 +132,12 @@ fn visit_neighbours(agent: u32, position: vec3f, reach: f32) -> f32 {
     let stride = stride_for(block);
     var skipped = 0u;
     if stride > 1u {
-        was_sampled = true;
+        add_to_total(TOTAL_SAMPLED_AGENTS, 1u);
         skipped = mix_bits(claim_key(agent)) % stride;
     }
-    walk(block, stride, skipped);
+    let candidates = walk(block, stride, skipped);
+    if slice.counts_candidates == 1u {
+        add_to_total(TOTAL_CANDIDATES, divide_up(candidates - skipped, stride));
+    }
     return f32(stride);
 }

@@ -1,9 +1,8 @@
 // The scan's first pass: the sum and the largest count of each tile.
 
-#import common/tile
+#import engine/scan_span
 
-var<uniform> span: ScanSpan;
-var<storage> counts: array<vec4u>;
+var<storage> inputs: array<vec4u>;
 var<storage, read_write> tile_sums: array<vec2u>;
 
 var<workgroup> tile_sum: atomic<u32>;
@@ -21,17 +20,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     workgroupBarrier();
     var sum = vec4u();
-    var largest = vec4u();
+    var most = vec4u();
     for (var i = 0u; i < THREAD_ITEMS / 4u; i++) {
         let item = tile * TILE_ITEMS + 4u * (i * TILE_THREADS + lane);
         if item < span.length {
-            let four = counts[(span.first + item) / 4u];
+            let four = inputs[item / 4u];
             sum += four;
-            largest = max(largest, four);
+            most = max(most, four);
         }
     }
     atomicAdd(&tile_sum, sum.x + sum.y + sum.z + sum.w);
-    atomicMax(&tile_largest, max(max(largest.x, largest.y), max(largest.z, largest.w)));
+    atomicMax(&tile_largest, max(max(most.x, most.y), max(most.z, most.w)));
     workgroupBarrier();
     if lane == 0u {
         tile_sums[tile] = vec2u(atomicLoad(&tile_sum), atomicLoad(&tile_largest));

@@ -1,13 +1,12 @@
 // The scan's second pass: each tile adds up the tiles before it, then scans its own counts.
-// It leaves the counts at zero, ready for the next step.
+// Unless it keeps the counts, it leaves them at zero for the next step.
 
-#import common/tile
+#import engine/scan_span
 
-var<uniform> span: ScanSpan;
 var<storage> tile_sums: array<vec2u>;
-var<storage, read_write> counts: array<vec4u>;
-var<storage, read_write> starts: array<vec4u>;
-var<storage, read_write> fullest: u32;
+var<storage, read_write> inputs: array<vec4u>;
+var<storage, read_write> sums: array<vec4u>;
+var<storage, read_write> largest: u32;
 
 var<workgroup> sum_before: atomic<u32>;
 var<workgroup> largest_so_far: atomic<u32>;
@@ -24,23 +23,23 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     workgroupBarrier();
     var before = 0u;
-    var largest = vec4u();
+    var most = vec4u();
     // At most 256 rounds, for the longest span of 2^28 counts.
     for (var earlier = lane; earlier < tile; earlier += TILE_THREADS) {
         before += tile_sums[earlier].x;
-        largest.x = max(largest.x, tile_sums[earlier].y);
+        most.x = max(most.x, tile_sums[earlier].y);
     }
 
     let item = tile * TILE_ITEMS + lane * THREAD_ITEMS;
-    let first = (span.first + item) / 4u;
+    let first = item / 4u;
     var own = array<vec4u, 4>();
     if item < span.length {
-        own = array(counts[first], counts[first + 1u], counts[first + 2u], counts[first + 3u]);
+        own = array(inputs[first], inputs[first + 1u], inputs[first + 2u], inputs[first + 3u]);
     }
     let sum = own[0] + own[1] + own[2] + own[3];
-    largest = max(largest, max(max(own[0], own[1]), max(own[2], own[3])));
+    most = max(most, max(max(own[0], own[1]), max(own[2], own[3])));
     atomicAdd(&sum_before, before);
-    atomicMax(&largest_so_far, max(max(largest.x, largest.y), max(largest.z, largest.w)));
+    atomicMax(&largest_so_far, max(max(most.x, most.y), max(most.z, most.w)));
 
     var start = sum_of_lower_lanes(lane, sum.x + sum.y + sum.z + sum.w);
     start += atomicLoad(&sum_before);
@@ -51,13 +50,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         start = spread(first + 3u, start, own[3]);
     }
     if lane == 0u && (tile + 1u) * TILE_ITEMS >= span.length {
-        fullest = atomicLoad(&largest_so_far);
+        largest = atomicLoad(&largest_so_far);
     }
 }
 
 fn spread(index: u32, start: u32, four: vec4u) -> u32 {
     let running = start + vec4u(0u, four.x, four.x + four.y, four.x + four.y + four.z);
-    starts[index] = running;
-    counts[index] = vec4u();
+    sums[index] = running;
+    if !KEEPS_COUNTS {
+        inputs[index] = vec4u();
+    }
     return running.w + four.w;
 }

@@ -2,17 +2,23 @@
 // its share of a clump, and wide ones keep the neighbours in cache.
 
 #import common/launch
-#import common/roster
+#import common/counts
+
+struct Slice {
+    index: u32,
+    count: u32,
+    counts_candidates: u32,
+}
 
 var<uniform> slice: Slice;
 
 // A stripe is 2 to this power workgroups, and a slice has at least 16 stripes where it can.
 fn stripe_power() -> u32 {
-    return firstLeadingBit(max(roster.live / (16u * WORKGROUP_SIZE * slice.count), 1u));
+    return firstLeadingBit(max(counts.live / (16u * WORKGROUP_SIZE * slice.count), 1u));
 }
 
 fn groups_per_slice() -> u32 {
-    return divide_up(divide_up(roster.live, WORKGROUP_SIZE << stripe_power()), slice.count) << stripe_power();
+    return divide_up(divide_up(counts.live, WORKGROUP_SIZE << stripe_power()), slice.count) << stripe_power();
 }
 
 // The first agent of one of this slice's workgroups.

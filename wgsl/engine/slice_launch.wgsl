@@ -6,5 +6,5 @@ var<storage, read_write> slice_launch: vec4u;
 
 @compute @workgroup_size(1)
 fn main() {
-    slice_launch = fold(groups_per_slice());
+    slice_launch = fold(groups_per_slice(), counts.live / slice.count);
 }

@@ -1,11 +1,18 @@
-// Adds one column to the state hash: a sum of every word mixed with its place.
+// Adds one column to the state hash: a sum of every word mixed with its place. That place
+// is the agent's slot, so it does not matter which pool entry the agent has.
 
+#import common/field
 #import common/hash
 #import common/state
 #import common/tile
 
+struct HashedColumn {
+    field: Field,
+    salt: u32,
+}
+
 var<uniform> clock: Clock;
-var<uniform> roster: Roster;
+var<uniform> counts: Counts;
 var<uniform> column: HashedColumn;
 var<storage> words: array<u32>;
 var<storage, read_write> state_hash: array<atomic<u32>, 2>;
@@ -21,13 +28,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     workgroupBarrier();
     var sum = vec2u();
     if first + lane == 0u {
-        sum = threefry(threefry(clock.step, roster.next_id), vec2u(roster.live + column.salt, roster.owed));
+        sum = threefry(threefry(clock.step, counts.next_id), vec2u(counts.live + column.salt, counts.owed));
     }
-    for (var agent = first + lane; agent < min(first + TILE_ITEMS, roster.live); agent += TILE_THREADS) {
-        for (var word = agent * column.stride; word < (agent + 1u) * column.stride; word++) {
-            let place = mix_bits(word ^ column.salt);
-            let low = mix_bits(words[word] ^ place);
-            sum += vec2u(low, mix_bits(low + word));
+    for (var agent = first + lane; agent < min(first + TILE_ITEMS, counts.live); agent += TILE_THREADS) {
+        let element = first_word(column.field, agent);
+        for (var word = 0u; word < column.field.words; word++) {
+            let place = agent * column.field.words + word;
+            let low = mix_bits(words[element + word] ^ mix_bits(place ^ column.salt));
+            sum += vec2u(low, mix_bits(low + place));
         }
     }
     atomicAdd(&tile_hash[0], sum.x);

@@ -1,9 +1,8 @@
 // Lists every candidate that some of the points are shown, for the CPU to check.
 // A list is its length, the weight of a candidate, then the candidates' sorted indices.
 
-#import engine/neighbours
+#import measure/probing
 
-var<uniform> trial: Trial;
 var<storage> points: array<Point>;
 var<storage, read_write> lists: array<u32>;
 
@@ -11,17 +10,17 @@ var<private> list: u32;
 var<private> listed: u32;
 
 fn sense(agent: u32) {
-    if agent % trial.audit_every == 0u {
-        list = agent / trial.audit_every * (search.budget + 2u);
-        let weight = visit_neighbours(agent, points[agent].position, trial.radius);
+    if agent % probing.audit_every == 0u {
+        list = agent / probing.audit_every * (search.budget + 2u);
+        let weight = visit_neighbours(agent, points[agent].position, probing.radius);
         lists[list] = listed;
         lists[list + 1u] = u32(weight);
     }
 }
 
 fn meet(other: u32) {
-    if !is_repeat && listed < search.budget {
+    if !is_filler && listed < search.budget {
         lists[list + 2u + listed] = other;
     }
-    listed += u32(!is_repeat);
+    listed += u32(!is_filler);
 }

@@ -2,8 +2,8 @@
 
 #import common/claims
 #import common/launch
+#import measure/trial
 
-var<uniform> trial: Trial;
 var<storage, read_write> numbers: array<vec4u>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)

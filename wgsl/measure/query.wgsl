@@ -1,8 +1,7 @@
 // Counts each point's neighbours, itself included. This is the search that `teem stress` times.
 
-#import engine/neighbours
+#import measure/probing
 
-var<uniform> trial: Trial;
 var<storage> points: array<Point>;
 var<storage, read_write> found: array<u32>;
 
@@ -11,7 +10,7 @@ var<private> count: u32;
 
 fn sense(agent: u32) {
     position = points[agent].position;
-    let weight = visit_neighbours(agent, position, trial.radius);
+    let weight = visit_neighbours(agent, position, probing.radius);
     found[agent] = u32(weight) * count;
 }
 
@@ -20,5 +19,5 @@ fn meet(other: u32) {
     if WRAPPED {
         apart = min(apart, grid.size - apart);
     }
-    count += u32(!is_repeat && dot(apart, apart) < trial.radius * trial.radius);
+    count += u32(!is_filler && dot(apart, apart) < probing.radius * probing.radius);
 }

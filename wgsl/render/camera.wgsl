@@ -1,4 +1,14 @@
-var<uniform> camera: Camera;
+struct Projection {
+    clip_from_focus: mat4x4f,
+    focus: vec3f,
+    pixel_size: f32,
+    eye_from_focus: vec3f,
+    right: vec3f,
+    up: vec3f,
+    viewport: vec2f,
+}
+
+var<uniform> camera: Projection;
 
 // Where the vertices of something that is not drawn go.
 const OFF_SCREEN = vec4f(2.0, 2.0, 0.0, 1.0);

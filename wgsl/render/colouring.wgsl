@@ -1,9 +1,19 @@
 // Colours agents by any one of their fields, and picks out a family.
 
+#import common/field
 #import common/hash
 #import render/palette
 
-var<uniform> colouring: Colouring;
+struct ColouringRule {
+    field: Field,
+    founder: Field,
+    range: vec2f,
+    family: vec2u,
+    kind: u32,
+    has_family: u32,
+}
+
+var<uniform> colouring: ColouringRule;
 var<storage> colour_words: array<u32>;
 var<storage> family_words: array<u32>;
 
@@ -14,7 +24,7 @@ const BY_LABEL = 3u;
 const BY_ID = 4u;
 
 fn colour_word(agent: u32) -> u32 {
-    return colour_words[agent * colouring.stride + colouring.word];
+    return colour_words[first_word(colouring.field, agent)];
 }
 
 fn colour_value(agent: u32) -> f32 {
@@ -34,7 +44,7 @@ fn agent_colour(agent: u32, own: vec3f) -> vec3f {
         colour = ramp_colour((colour_value(agent) - range.x) / max(range.y - range.x, 1e-6));
     }
     if colouring.has_family == 1u {
-        let word = agent * colouring.family_stride + colouring.family_word;
+        let word = first_word(colouring.founder, agent);
         let is_kin = all(vec2u(family_words[word], family_words[word + 1u]) == colouring.family);
         colour = select(0.04 * colour + 0.018, 1.3 * colour + 0.12, is_kin);
     }

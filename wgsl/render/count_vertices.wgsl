@@ -2,12 +2,12 @@
 // because GPUs fill their waves poorly from instances of a few vertices.
 
 #import common/state
+#import render/layer_shape
 
-var<uniform> roster: Roster;
-var<uniform> shape: Shape;
+var<uniform> counts: Counts;
 var<storage, read_write> draw: vec4u;
 
 @compute @workgroup_size(1)
 fn main() {
-    draw = vec4u(min(roster.live, 0xffffffffu / shape.vertices) * shape.vertices, 1u, 0u, 0u);
+    draw = vec4u(min(counts.live, 0xffffffffu / shape.vertices) * shape.vertices, 1u, 0u, 0u);
 }

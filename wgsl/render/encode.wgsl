@@ -1,6 +1,6 @@
 // Joins the scene, its trails and its glow, and turns their linear light into sRGB values.
 
-#import render/film
+#import render/post_process
 
 const TRAIL_STRENGTH = 0.3;
 const GLOW_STRENGTH = 0.4;

@@ -1,4 +1,4 @@
-#import render/film
+#import render/post_process
 
 @fragment
 fn fragment(in: Pixel) -> @location(0) vec4f {

@@ -1,6 +1,6 @@
 // The mean of each block of four by four pixels, from four samples.
 
-#import render/film
+#import render/post_process
 
 @fragment
 fn fragment(in: Pixel) -> @location(0) vec4f {

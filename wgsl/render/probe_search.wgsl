@@ -17,7 +17,7 @@ fn offer(word: u32, key: u32) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let agent = item_index(group, lane);
-    if agent >= roster.live {
+    if agent >= counts.live {
         return;
     }
     let seen = dot_of(agent);

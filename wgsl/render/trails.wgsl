@@ -1,6 +1,6 @@
 // Keeps the brighter of the scene and the faded trails, which move with the camera.
 
-#import render/film
+#import render/post_process
 
 @fragment
 fn fragment(in: Pixel) -> @location(0) vec4f {

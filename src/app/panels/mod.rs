@@ -79,7 +79,7 @@ impl Panels {
         self.request.is_some() || self.fault.is_some()
     }
 
-    pub fn shows_occupancy(&self) -> bool {
+    pub fn shows_performance(&self) -> bool {
         self.tab == Some(Tab::Performance) && !self.are_hidden
     }
 }

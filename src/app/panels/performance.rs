@@ -70,31 +70,35 @@ impl Shell {
     fn stage_times(&self, ui: &mut Ui) {
         let running = self.frames.recent.iter().rev().filter(|frame| frame.is_running);
         let frames: Vec<_> = running.take(AVERAGED_FRAMES).collect();
-        let steps = frames.iter().map(|frame| frame.steps as usize).sum();
-        let sections = [
-            ("GPU ms per step", self.session.simulation.stage_names(), steps),
-            ("GPU ms per frame", FRAME_STAGES.to_vec(), frames.len()),
-        ];
-        for (heading, stages, count) in sections {
-            let total_ms = |stage| frames.iter().map(|frame| frame.stage_ms(stage)).sum::<f64>();
-            let means: Vec<_> = stages.iter().map(|s| total_ms(s) / count.max(1) as f64).collect();
-            let sum: f64 = means.iter().sum();
-            if sum == 0.0 {
-                style::heading(ui, heading);
-                ui.weak("There are no GPU timestamps to show.");
-                continue;
-            }
-            style::heading(ui, &format!("{heading}: {sum:.3}"));
-            let grid = egui::Grid::new(heading).min_col_width(76.0).min_row_height(14.0);
-            grid.spacing([6.0, 1.0]).show(ui, |ui| {
-                for (stage, ms) in stages.iter().zip(means) {
-                    ui.label(*stage);
-                    style::gauge(ui, (ms / sum) as f32, 140.0, style::ACCENT);
-                    ui.label(format!("{ms:.3}"));
-                    ui.end_row();
-                }
-            });
-        }
+        let steps: u32 = frames.iter().map(|frame| frame.timed_steps).sum();
+        let mean = |count: usize, ms: &dyn Fn(&Frame) -> f64| {
+            frames.iter().map(|frame| ms(frame)).sum::<f64>() / count.max(1) as f64
+        };
+        let by_stage = |stages: &[&'static str], count| -> Vec<_> {
+            stages
+                .iter()
+                .map(|stage| (*stage, mean(count, &|frame| frame.stage_ms(stage))))
+                .collect()
+        };
+        let parts = &self.session.simulation.runner.program.parts;
+        time_bars(ui, "GPU ms per step", &by_stage(&parts.stages, steps as usize));
+        time_bars(ui, "GPU ms per frame", &by_stage(&FRAME_STAGES, frames.len()));
+        ui.collapsing("Kernels and passes", |ui| {
+            let kernel = |(index, (_, name)): (usize, &(usize, String))| {
+                (
+                    name.clone(),
+                    mean(steps as usize, &|f| f.kernels.get(index).copied().unwrap_or(0.0)),
+                )
+            };
+            let kernels: Vec<_> =
+                parts.kernels.iter().enumerate().map(kernel).filter(|k| k.1 > 0.0).collect();
+            time_bars(ui, "Kernels, GPU ms per step", &kernels);
+            time_bars(
+                ui,
+                "Passes, GPU ms in the last frame",
+                frames.first().map_or(&[], |f| &f.passes),
+            );
+        });
     }
 
     fn occupancy(&mut self, ui: &mut Ui) {
@@ -118,4 +122,29 @@ impl Shell {
         ui.image((texture.id(), fitted)).on_hover_text("The fullest cell at each place");
         ui.horizontal(|ui| style::ramp_key(ui, "1", &grouped(fullest)));
     }
+}
+
+fn time_bars(ui: &mut Ui, heading: &str, times: &[(impl AsRef<str>, f64)]) {
+    let sum: f64 = times.iter().map(|(_, ms)| ms).sum();
+    if sum == 0.0 {
+        style::heading(ui, heading);
+        ui.weak("There are no GPU timestamps to show.");
+        return;
+    }
+    style::heading(ui, &format!("{heading}: {sum:.3}"));
+    let longest = times.iter().map(|(name, _)| name.as_ref().len()).max().unwrap_or(0);
+    let grid = egui::Grid::new(heading).min_col_width(40.0).min_row_height(14.0);
+    grid.spacing([6.0, 1.0]).show(ui, |ui| {
+        for (name, ms) in times {
+            ui.label(name.as_ref());
+            style::gauge(
+                ui,
+                (ms / sum) as f32,
+                if longest > 12 { 50.0 } else { 140.0 },
+                style::ACCENT,
+            );
+            ui.label(format!("{ms:.3}"));
+            ui.end_row();
+        }
+    });
 }

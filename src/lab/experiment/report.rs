@@ -29,6 +29,8 @@ impl Outcome {
         let header = texts(["parameter", "control", "treatment"]);
         page.table(&[header].into_iter().chain(changes).collect::<Vec<_>>());
 
+        page.paragraph(&crate::measure::settings_text(&self.control.changes()));
+
         page.heading("Effects").paragraph(&format!(
             "{} pairs of runs, each of {} simulated seconds from step {}.",
             self.pairs.len(),

@@ -46,6 +46,7 @@ pub fn page(sweep: &Sweep, records: &[(usize, Record)], cautions: &[String]) -> 
         sweep.seeds,
         sweep.seed_of(0)
     ));
+    page.paragraph(&crate::measure::settings_text(&sweep.source.scenario().changes()));
     page.warnings(&sweep.warnings).warnings(cautions);
     if failures.len() > 1 {
         limited_table(page.heading("Failed runs"), &failures);

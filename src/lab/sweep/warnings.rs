@@ -36,7 +36,7 @@ pub fn of_settings(sweep: &Sweep) -> Vec<String> {
 pub fn of_runs(sweep: &Sweep, records: &[(usize, Record)]) -> Vec<String> {
     let before = match &sweep.source {
         Source::Fresh(_) => Default::default(),
-        Source::Saved(snapshot) => snapshot.populations[0].ledger,
+        Source::Saved(snapshot) => snapshot.populations[0].totals,
     };
     let caution = |counter: &str, before: u64, words: fn(u64) -> Option<String>| {
         let added = records.iter().filter_map(|(_, record)| match &record.ending {

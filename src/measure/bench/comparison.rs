@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use super::Results;
 use crate::error::{Error, Result};
@@ -27,6 +28,10 @@ pub struct Baseline {
     preset: String,
     adapter: Adapter,
     results: Vec<OldRow>,
+    copy_gigabytes_per_second: Option<f64>,
+    /// The settings and the method, as far as the file records them.
+    #[serde(flatten)]
+    rest: Map<String, Value>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -49,9 +54,15 @@ pub struct Change {
 }
 
 impl Change {
-    fn new(population: u64, [old_ms, old_noise]: [f64; 2], [new_ms, new_noise]: [f64; 2]) -> Self {
+    /// `drift` is the share by which the machine's own speed differs between the two.
+    fn new(
+        population: u64,
+        [old_ms, old_noise]: [f64; 2],
+        [new_ms, new_noise]: [f64; 2],
+        drift: f64,
+    ) -> Self {
         let change = new_ms / old_ms - 1.0;
-        let noise = (3.0 * old_noise.hypot(new_noise) / old_ms).max(LEAST_NOISE);
+        let noise = (3.0 * old_noise.hypot(new_noise) / old_ms).max(LEAST_NOISE) + drift;
         let direction = if change < 0.0 { "faster" } else { "slower" };
         let verdict = if change.abs() > noise { direction } else { "same" };
         Self {
@@ -75,10 +86,18 @@ impl Baseline {
 
     /// A change for each population that both timed, and what makes the comparison doubtful.
     pub fn compare(&self, new: &Results) -> (Vec<Change>, Vec<String>) {
+        let copies = self.copy_gigabytes_per_second.zip(new.copy_gigabytes_per_second);
+        let copies = copies.filter(|_| self.adapter == new.adapter);
+        let drift = copies.map_or(0.0, |(old, new)| old.max(new) / old.min(new) - 1.0);
         let change = |(population, new): (u64, &super::Figures)| {
             let old = self.results.iter().find(|old| old.population == population)?;
             let old_ms = old.step_ms.map(|old| old.mean).filter(|ms| *ms > 0.0)?;
-            Some(Change::new(population, [old_ms, old.noise_ms], [new.step_ms.mean, new.noise_ms]))
+            Some(Change::new(
+                population,
+                [old_ms, old.noise_ms],
+                [new.step_ms.mean, new.noise_ms],
+                drift,
+            ))
         };
         let changes: Vec<_> = new.timed().filter_map(change).collect();
         let doubts = [
@@ -86,7 +105,22 @@ impl Baseline {
             (self.adapter != new.adapter, format!("the baseline was measured on {}", self.adapter)),
             (changes.is_empty(), "the baseline has none of these populations".to_owned()),
         ];
-        (changes, doubts.into_iter().filter(|(holds, _)| *holds).map(|(_, doubt)| doubt).collect())
+        let doubts = doubts.into_iter().filter(|(holds, _)| *holds).map(|(_, doubt)| doubt);
+        let ours = json!(new);
+        // Rows are matched by their population.
+        let plain = |value: &Value| {
+            let mut value = value.clone();
+            value.as_object_mut().map(|settings| settings.shift_remove("population"));
+            value
+        };
+        let differing = ["settings", "warmup", "steps", "render", "close_up", "tuning"]
+            .into_iter()
+            .filter_map(|key| {
+                let [old, new] = [self.rest.get(key)?, &ours[key]].map(plain);
+                (old != new)
+                    .then(|| format!("the baseline has {key} {old}, and this run has {new}"))
+            });
+        (changes, doubts.chain(differing).collect())
     }
 }
 
@@ -96,7 +130,7 @@ mod tests {
 
     #[test]
     fn only_a_change_beyond_the_noise_counts() {
-        let verdict = |new_ms, noise| Change::new(1, [10.0, noise], [new_ms, noise]).verdict;
+        let verdict = |new_ms, noise| Change::new(1, [10.0, noise], [new_ms, noise], 0.0).verdict;
         assert_eq!(
             [verdict(10.4, 0.0), verdict(12.0, 0.1), verdict(8.0, 0.1)],
             ["same", "slower", "faster"]

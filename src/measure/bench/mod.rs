@@ -1,28 +1,28 @@
 //! Times a scenario, a population at a time.
 
+mod bandwidth;
 mod comparison;
 mod report;
 mod search;
+mod tables;
+mod turn;
+mod vary;
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
+pub use bandwidth::copy_kernel;
 pub use comparison::Baseline;
 use glam::UVec2;
 pub use report::{Results, Target};
 pub use search::{Trial, tune};
 use serde::Serialize;
 use serde_json::{Map, Value};
+pub use vary::{Variant, Variation};
 
-use super::{Percentiles, StepTimes};
-use crate::engine::Ledger;
+use super::Percentiles;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::render::{Camera, Capture};
-use crate::simulation::{Simulation, Source, StepTiming};
-
-/// The timed steps are cut into this many parts, whose spread is the noise.
-const PARTS: u64 = 8;
+use crate::simulation::{Detail, Source};
 
 /// How to time.
 #[derive(Clone, Copy)]
@@ -33,6 +33,8 @@ pub struct Method<'a> {
     pub render: Option<UVec2>,
     /// See [`Camera::showing`].
     pub close_up: Option<f32>,
+    /// What is timed besides whole submits. Each finer detail takes a turn of its own.
+    pub detail: Detail,
     /// Told the population and the steps taken so far. After a `Break`, those are what is timed.
     pub progress: &'a dyn Fn(u64, u64) -> ControlFlow<()>,
 }
@@ -40,6 +42,9 @@ pub struct Method<'a> {
 #[derive(Clone, Debug, Serialize)]
 pub struct Row {
     pub population: u64,
+    /// The key and value, with `--vary`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setting: Option<String>,
     /// Why the population could not run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -61,11 +66,19 @@ pub struct Figures {
     pub stages: Map<String, Value>,
     pub timing_source: &'static str,
     pub agent_steps_per_second: f64,
-    pub candidates_per_agent: f64,
+    /// There is none if the run was cut short before its turn.
+    pub candidates_per_agent: Option<f64>,
     pub sampled_agents: u64,
     pub refused_births: u64,
     pub dispatches_per_step: usize,
     pub gpu_bytes: u64,
+    /// What the kernels read and write in a step. See [`crate::gpu::Shader::traffic`].
+    pub bytes_per_agent: f64,
+    pub gigabytes_per_second: f64,
+    /// The submitting thread's CPU time per step.
+    pub host_ms: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kernels: Vec<KernelFigures>,
     pub state_hash: String,
     /// A step and its picture, by the wall clock.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,25 +90,28 @@ pub struct Figures {
     pub distribution: Vec<f64>,
 }
 
+impl Row {
+    fn name(&self) -> String {
+        self.setting.clone().unwrap_or_else(|| crate::units::grouped(self.population))
+    }
+}
+
+/// A kernel of a step, or a pass of the picture.
+#[derive(Clone, Debug, Serialize)]
+pub struct KernelFigures {
+    pub name: String,
+    pub stage: &'static str,
+    /// By GPU timestamps, where there are any.
+    pub ms: Option<f64>,
+    /// Not counted for the picture.
+    pub bytes: Option<u64>,
+}
+
 impl Figures {
     /// What a frame rate depends on.
     pub fn mean_ms(&self) -> f64 {
         self.frame_ms.unwrap_or(self.step_ms).mean
     }
-}
-
-/// Wall-clock times, one at a time.
-struct WallTimes(StepTimes, f64);
-
-impl WallTimes {
-    fn record(&mut self, ms: f64) {
-        self.0.record(&StepTiming { ms, ..StepTiming::default() });
-        self.1 += ms;
-    }
-}
-
-fn ms_since(start: Instant) -> f64 {
-    start.elapsed().as_secs_f64() * 1e3
 }
 
 impl Method<'_> {
@@ -108,98 +124,25 @@ impl Method<'_> {
             (source.scenario(), source.scenario().blueprint()?.agents().founders);
         let population = match source {
             Source::Fresh(_) => scenario.scale.population.unwrap_or(founders.into()),
-            Source::Saved(snapshot) => snapshot.populations[0].roster.live.into(),
+            Source::Saved(snapshot) => snapshot.populations[0].counts.live.into(),
         };
         match source.start(gpu) {
             Ok(simulation) => Ok(Row {
                 population,
+                setting: None,
                 error: None,
-                figures: Some(self.time(simulation, population)?),
+                figures: Some(self.time(simulation, source, population)?),
                 warnings: scenario.warnings(),
             }),
             // The device survives a refusal or a failed allocation, so the other rows can still run.
             Err(error) if matches!(error, Error::Input(_)) || error.is_out_of_memory() => Ok(Row {
                 population,
+                setting: None,
                 error: Some(error.to_string()),
                 figures: None,
                 warnings: Vec::new(),
             }),
             Err(error) => Err(error),
         }
-    }
-
-    fn time(self, mut simulation: Simulation, population: u64) -> Result<Figures> {
-        let (view, first_step) = (&simulation.blueprint.view, simulation.runner.begun());
-        let camera =
-            Camera::showing(view.framing, self.close_up, self.render.unwrap_or(UVec2::ONE));
-        let mut capture =
-            self.render.map(|size| Capture::new(&simulation.memory, view, size)).transpose()?;
-        simulation.advance(self.warmup, None, |report| {
-            Ok((self.progress)(population, report.tally.step - first_step))
-        })?;
-        capture.iter_mut().try_for_each(|capture| capture.draw(&camera))?;
-        let ledger = |simulation: &Simulation| {
-            simulation.memory.read_one::<Ledger>(&simulation.blueprint.agents().ledger())
-        };
-        let before = ledger(&simulation)?;
-
-        let mut times = StepTimes::new(simulation.stage_names());
-        let [mut frames, mut renders] =
-            [(); 2].map(|()| WallTimes(StepTimes::new(Vec::new()), 0.0));
-        let mut parts = [(0.0, 0.0); PARTS as usize];
-        let (mut wall_ms, mut flow) = (0.0, ControlFlow::Continue(()));
-        while times.steps() < self.steps && flow.is_continue() {
-            let started = Instant::now();
-            simulation.advance(if capture.is_some() { 1 } else { self.steps }, None, |report| {
-                for timing in &report.steps {
-                    let (ms, steps) = &mut parts[(times.steps() * PARTS / self.steps) as usize];
-                    (*ms, *steps) = (*ms + timing.ms, *steps + 1.0);
-                    times.record(timing);
-                }
-                flow = (self.progress)(population, report.tally.step - first_step);
-                Ok(flow)
-            })?;
-            let step_ms = ms_since(started);
-            wall_ms += step_ms;
-            if let Some(capture) = &mut capture {
-                capture.draw(&camera)?;
-                renders.record(ms_since(started) - step_ms);
-                frames.record(ms_since(started));
-            }
-        }
-
-        let after = ledger(&simulation)?;
-        let agent_steps = (after.agent_steps - before.agent_steps) as f64;
-        let if_drawn =
-            |WallTimes(times, sum): &WallTimes| capture.is_some().then(|| times.percentiles(*sum));
-        let part_means: Vec<f64> =
-            parts.iter().filter(|part| part.1 > 0.0).map(|(ms, steps)| ms / steps).collect();
-        Ok(Figures {
-            steps: times.steps(),
-            mean_population: agent_steps / times.steps() as f64,
-            step_ms: times.percentiles(wall_ms),
-            noise_ms: comparison::standard_error(&part_means),
-            stages: times
-                .stages()
-                .into_iter()
-                .map(|(name, ms)| (name.to_owned(), ms.into()))
-                .collect(),
-            timing_source: times.source(),
-            agent_steps_per_second: agent_steps / wall_ms * 1e3,
-            candidates_per_agent: (after.candidates - before.candidates) as f64
-                / agent_steps.max(1.0),
-            sampled_agents: after.sampled_agents - before.sampled_agents,
-            refused_births: after.refused_births - before.refused_births,
-            dispatches_per_step: simulation.blueprint.step_kernels().count(),
-            gpu_bytes: simulation.memory.bytes(),
-            state_hash: simulation.state_hash_text()?,
-            frame_ms: if_drawn(&frames),
-            render_ms: if_drawn(&renders),
-            distribution: if capture.is_some() {
-                frames.0.distribution()
-            } else {
-                times.distribution()
-            },
-        })
     }
 }

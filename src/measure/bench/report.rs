@@ -4,37 +4,42 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::comparison::Change;
-use super::{Figures, Method, Row, Trial};
+use super::{Figures, Method, Row, Trial, Variant, bandwidth};
 use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu, Tuning};
 use crate::measure::chart::{Axis, Chart, Series};
 use crate::measure::html::Page;
-use crate::measure::{Percentiles, cautions, text_table};
+use crate::measure::{cautions, clock_name, settings_text, text_table};
 use crate::scenario::Scenario;
-use crate::units::{byte_size, grouped};
+use crate::units::grouped;
 use crate::worlds::Published;
 
 #[derive(Debug, Serialize)]
 pub struct Results {
     world: &'static str,
     pub preset: &'static str,
+    pub settings: Map<String, Value>,
     seed: Option<u64>,
     warmup: u64,
     steps: u64,
-    render: Option<String>,
+    pub(super) render: Option<String>,
     close_up: Option<f32>,
     pub adapter: Adapter,
-    tuning: Tuning,
-    results: Vec<Row>,
+    pub(super) tuning: Tuning,
+    /// Of a kernel that only copies. There is none if the GPU has failed.
+    pub copy_gigabytes_per_second: Option<f64>,
+    pub(super) results: Vec<Row>,
     pub warnings: Vec<String>,
     #[serde(skip)]
-    published: Vec<&'static Published>,
+    pub(super) published: Vec<&'static Published>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<Target>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub baseline: Vec<Change>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tuning_trials: Vec<Trial>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub vary: Vec<Variant>,
 }
 
 #[derive(Debug, Serialize)]
@@ -42,27 +47,6 @@ pub struct Target {
     pub fps: f64,
     /// The largest that held the rate, or 0.
     pub population: u64,
-}
-
-type Table = Vec<Vec<String>>;
-
-fn table<'a>(
-    header: impl IntoIterator<Item = &'a str>,
-    rows: impl Iterator<Item = Vec<String>>,
-) -> Table {
-    [header.into_iter().map(String::from).collect()].into_iter().chain(rows).collect()
-}
-
-fn ms(ms: f64) -> String {
-    format!("{ms:.3}")
-}
-
-fn line(population: u64, cells: impl IntoIterator<Item = String>) -> Vec<String> {
-    [grouped(population)].into_iter().chain(cells).collect()
-}
-
-fn spread(Percentiles { mean, p50, p95, p99, max }: Percentiles) -> impl Iterator<Item = String> {
-    [mean, p50, p95, p99, max].into_iter().map(ms)
 }
 
 /// The world's warnings, each once, and the cautions of each row.
@@ -96,6 +80,9 @@ impl Results {
         Self {
             world: scenario.world(),
             preset: scenario.preset,
+            settings: scenario.changes(),
+            copy_gigabytes_per_second: bandwidth::copy_gigabytes_per_second(gpu).ok(),
+            vary: Vec::new(),
             seed: scenario.seed,
             warmup: method.warmup,
             steps: method.steps,
@@ -116,6 +103,16 @@ impl Results {
         self.results.iter().filter_map(|row| Some((row.population, row.figures.as_ref()?)))
     }
 
+    /// The rows that were timed, each by its setting or else its population.
+    pub(super) fn named(&self) -> impl Iterator<Item = (String, &Figures)> {
+        self.results.iter().filter_map(|row| Some((row.name(), row.figures.as_ref()?)))
+    }
+
+    /// What the first column of a table holds.
+    pub(super) fn subject(&self) -> &'static str {
+        if self.vary.is_empty() { "population" } else { "setting" }
+    }
+
     /// Fails if populations were asked for and none of them fitted.
     pub fn verdict(&self) -> Result<()> {
         if self.results.is_empty() || self.timed().next().is_some() {
@@ -124,7 +121,7 @@ impl Results {
         Err(Error::input("no population fits, so nothing was timed"))
     }
 
-    fn stage_names(&self) -> Vec<&str> {
+    pub(super) fn stage_names(&self) -> Vec<&str> {
         let stages =
             self.timed().map(|(_, figures)| &figures.stages).max_by_key(|stages| stages.len());
         stages.into_iter().flat_map(Map::keys).map(String::as_str).collect()
@@ -135,17 +132,23 @@ impl Results {
             "{} on {}: {} steps, after {} of warm-up.",
             self.preset, self.adapter, self.steps, self.warmup
         )];
+        notes.push(settings_text(&self.settings));
+        let clock =
+            self.timed().next().map_or("", |(_, figures)| clock_name(figures.timing_source));
+        notes.extend((!clock.is_empty()).then(|| {
+            format!(
+                "Means and frames are by the wall clock, and the percentiles of steps by {clock}."
+            )
+        }));
+        notes.extend(
+            self.copy_gigabytes_per_second
+                .map(|rate| format!("A plain copy moves {rate:.1} GB/s here.")),
+        );
         let cut_short = self.timed().filter(|(_, figures)| figures.steps < self.steps);
         notes.extend(cut_short.map(|(population, Figures { steps, .. })| {
             format!("Interrupted: only {steps} steps of {} agents were timed.", grouped(population))
         }));
         notes.extend(self.results.iter().filter_map(|row| row.error.clone()));
-        if self.timed().any(|(_, figures)| figures.stages.is_empty()) {
-            notes.push(
-                "Without GPU timestamps, percentiles are by the wall clock and stages are unknown."
-                    .into(),
-            );
-        }
         notes.extend(self.target.iter().map(|Target { fps, population }| match population {
             0 => format!("No population holds {fps} fps."),
             _ => {
@@ -153,100 +156,6 @@ impl Results {
             }
         }));
         notes
-    }
-
-    /// Each with its title. One that has only a header is left out.
-    fn tables(&self) -> Vec<(String, Table)> {
-        let steps = self.results.iter().map(|row| match &row.figures {
-            None => line(row.population, ["does not fit".to_owned()]),
-            Some(figures) => line(
-                row.population,
-                spread(figures.step_ms).chain([
-                    grouped(figures.agent_steps_per_second as u64),
-                    format!("{:.1}", figures.candidates_per_agent),
-                    figures.dispatches_per_step.to_string(),
-                    byte_size(figures.gpu_bytes),
-                ]),
-            ),
-        });
-        let stages = self.timed().filter(|(_, figures)| !figures.stages.is_empty());
-        let stages = stages
-            .map(|(n, figures)| line(n, figures.stages.values().filter_map(Value::as_f64).map(ms)));
-        let frames = self.timed().filter_map(|(n, figures)| {
-            let (frame, render) = (figures.frame_ms?, figures.render_ms?);
-            Some(line(
-                n,
-                spread(frame).chain([ms(render.mean), format!("{:.1}", 1e3 / frame.mean)]),
-            ))
-        });
-        let rivals = self.published.iter().map(|rival| {
-            let ours =
-                self.timed().find(|(n, _)| *n == rival.population).map(|(_, f)| f.step_ms.mean);
-            line(
-                rival.population,
-                ours.into_iter().chain(rival.cards.iter().map(|(_, ms)| *ms)).map(ms),
-            )
-        });
-        let cards =
-            self.published.iter().take(1).flat_map(|rival| rival.cards).map(|(card, _)| *card);
-        let changes = self.baseline.iter().map(|change| {
-            let shares = [
-                format!("{:+.1}%", change.change_percent),
-                format!("±{:.1}%", change.noise_percent),
-            ];
-            line(
-                change.population,
-                [ms(change.baseline_ms)].into_iter().chain(shares).chain([change.verdict.into()]),
-            )
-        });
-        let trials = self.tuning_trials.iter().map(|Trial { tuning, mean_ms, same_hash }| {
-            let verdict = if !same_hash {
-                "changes the hash"
-            } else if *tuning == self.tuning {
-                "chosen"
-            } else {
-                ""
-            };
-            line(
-                tuning.workgroup_size.into(),
-                [tuning.steps_per_submit.to_string(), ms(*mean_ms), verdict.into()],
-            )
-        });
-        let times = ["population", "mean", "p50", "p95", "p99", "max"];
-        let frame_size = self.render.as_deref().unwrap_or_default();
-        let source = self.published.first().map_or("", |rival| rival.source);
-        let tables = [
-            (
-                "Step time in ms".into(),
-                table(
-                    times.into_iter().chain([
-                        "agent-steps/s",
-                        "candidates",
-                        "dispatches",
-                        "memory",
-                    ]),
-                    steps,
-                ),
-            ),
-            (
-                "Stages in ms".into(),
-                table(["population"].into_iter().chain(self.stage_names()), stages),
-            ),
-            (
-                format!("Frame time in ms: a step, then a picture of {frame_size}"),
-                table(times.into_iter().chain(["drawing", "fps"]), frames),
-            ),
-            (
-                format!("Step time in ms beside {source}"),
-                table(["population", "teem, here"].into_iter().chain(cards), rivals),
-            ),
-            (
-                "Step time against the baseline".into(),
-                table(["population", "baseline ms", "change", "noise", ""], changes),
-            ),
-            ("Tuning".into(), table(["workgroup size", "steps per submit", "step ms", ""], trials)),
-        ];
-        tables.into_iter().filter(|(_, table)| table.len() > 1).collect()
     }
 
     pub fn text(&self) -> String {
@@ -277,10 +186,10 @@ impl Results {
             };
             (stage.to_owned(), self.timed().map(share).collect())
         };
-        let bars = Axis::categories("population", self.timed().map(|(n, _)| grouped(n)).collect());
-        let percentiles = self.timed().map(|(n, figures)| {
+        let bars = Axis::categories(self.subject(), self.named().map(|(name, _)| name).collect());
+        let percentiles = self.named().map(|(name, figures)| {
             (
-                format!("{} agents", grouped(n)),
+                if self.vary.is_empty() { format!("{name} agents") } else { name },
                 (0..).map(f64::from).zip(figures.distribution.clone()).collect(),
             )
         });

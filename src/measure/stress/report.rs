@@ -38,6 +38,7 @@ impl Results {
             "points",
             "build ms",
             "query ms",
+            "clock",
             "fullest cell",
             "candidates",
             "sampled",
@@ -50,6 +51,9 @@ impl Results {
                 grouped(outcome.case.population),
                 format!("{:.3}", outcome.build_ms),
                 format!("{:.3}", outcome.query_ms),
+                crate::measure::clock_name(outcome.timing_source)
+                    .trim_start_matches("the ")
+                    .to_owned(),
                 grouped(outcome.fullest_cell),
                 format!("{:.1}", outcome.candidates_per_agent),
                 grouped(outcome.sampled_agents),

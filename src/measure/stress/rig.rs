@@ -2,16 +2,16 @@
 
 use std::ops::ControlFlow;
 
+use encase::ShaderType;
 use glam::Vec3;
-use serde_json::json;
 
 use super::{Case, Distribution, distribution};
-use crate::engine::neighbours::{self, Search};
-use crate::engine::{Column, Grid, Ledger, Population, Space, clock};
+use crate::engine::neighbours::{SLICE, Search, SearchKernel};
+use crate::engine::{Column, Grid, Population, Space, Totals, clock};
 use crate::error::{Error, Result};
-use crate::gpu::{Buffer, Footprint, Gpu, Kernel, Memory};
+use crate::gpu::{Array, Buffer, Footprint, Gpu, Kernel, Memory, Uniform};
 use crate::measure::bare;
-use crate::simulation::{Runner, StepTiming, ceiling};
+use crate::simulation::{Detail, Runner, StepTiming, ceiling};
 use crate::units::grouped;
 use crate::worlds::Stage;
 
@@ -23,14 +23,23 @@ const ENOUGH_MS: f64 = 1500.0;
 /// A point's position, and its index before the sort.
 pub type Point = [u32; 4];
 
+/// The twin of that in `measure/probing.wgsl`.
+#[derive(Clone, Debug, ShaderType)]
+pub struct Probing {
+    pub radius: f32,
+    pub audit_every: u32,
+}
+
 pub struct Plan {
     pub grid: Grid,
     sort: Vec<Kernel>,
     query: Kernel,
     audit: Kernel,
     pub audit_every: u32,
-    pub found: Buffer,
-    pub lists: Buffer,
+    #[cfg(test)]
+    pub probing: Uniform<Probing>,
+    pub found: Array<u32>,
+    pub lists: Array<u32>,
 }
 
 impl Plan {
@@ -38,7 +47,7 @@ impl Plan {
         let count = u32::try_from(case.population).unwrap_or(u32::MAX);
         let anywhere = [(); 3].map(|()| f32::MIN..=f32::MAX);
         let columns = vec![Column::new("points", "Point").position(&anywhere).count("index")];
-        let points = Population { name: "points", founders: count, capacity: count, columns };
+        let points = Population::sorted("points", count, count, columns);
         let side = (f64::from(count.max(1)) / f64::from(case.density))
             .powf(1.0 / f64::from(case.dimensions));
         let size = side as f32 * Vec3::new(1.0, 1.0, f32::from(case.dimensions == 3));
@@ -51,20 +60,27 @@ impl Plan {
         );
 
         let audit_every = count.div_ceil(AUDITED).max(1);
-        let found = points.scratch("found", 1);
-        let lists = Buffer::scratch("lists", 4 * u64::from(AUDITED * (case.neighbour_budget + 2)));
-        let scope = (clock::scope().with("trial", Self::trial(case.radius, audit_every)))
-            .with("found", found.clone())
-            .with("lists", lists.clone());
+        let probing = Uniform::new("probing", &Probing { radius: case.radius, audit_every });
+        let found = Array::scratch("found", count);
+        let lists = Array::scratch("lists", AUDITED * (case.neighbour_budget + 2));
+        let bindings =
+            clock::bindings().with("probing", &probing).with("found", &found).with("lists", &lists);
         let search = |path| {
-            Search { budget: case.neighbour_budget }.batched_kernel(path, &scope, &points, &grid, 2)
+            let kernel = SearchKernel { path, seekers: &points, grid: &grid, batch: 2 };
+            Search { budget: case.neighbour_budget }.kernel(&bindings, kernel)
         };
         let (query, audit) = (search("measure/query"), search("measure/audit"));
-        Self { sort: grid.sort(), query, audit, audit_every, found, lists, grid }
-    }
-
-    pub fn trial(radius: f32, audit_every: u32) -> Buffer {
-        Buffer::uniform("trial", "Trial", &json!({ "radius": radius, "audit_every": audit_every }))
+        Self {
+            sort: grid.sort(),
+            query,
+            audit,
+            audit_every,
+            #[cfg(test)]
+            probing,
+            found,
+            lists,
+            grid,
+        }
     }
 
     pub fn kernels(&self) -> Vec<Kernel> {
@@ -114,51 +130,63 @@ impl Rig {
         let plan = Plan::new(&case);
         let (population, buffers) = (&plan.grid.population, plan.buffers()?);
         let memory = Memory::new(gpu, &buffers)?;
-        memory.rehearse(&plan.kernels(), &buffers)?;
+        memory.warm_up(&plan.kernels())?;
         let point = |index| {
             let [x, y, z] = position(&plan.grid, index).to_array().map(f32::to_bits);
             [x, y, z, index]
         };
         let points: Vec<Point> = (0..population.founders).map(point).collect();
-        memory.write(&population.state_buffer(&population.columns[0]), &points)?;
-        population.write_roster(&memory, population.founding_roster())?;
+        population.write_counts(&memory, population.founding_counts())?;
         Ok(Self { case, plan, memory, points })
     }
 
     /// The sort's scans alone, over empty cells. A build must follow before a query.
     pub fn scan(&self, repeats: u32) -> Result<Measured> {
-        let scans = self.plan.sort.iter().filter(|kernel| kernel.path.starts_with("engine/scan"));
-        self.measure(scans.cloned().collect(), repeats)
+        let scans =
+            self.plan.sort.iter().filter(|kernel| kernel.program.path.starts_with("engine/scan"));
+        self.measure(scans.cloned().collect(), &[], Some(repeats))
     }
 
-    /// The state is never written back, so every repeat sorts from the same random order.
+    /// Every repeat sorts from the same random order.
     pub fn build(&self, repeats: u32) -> Result<Measured> {
-        self.measure(self.plan.sort.clone(), repeats)
+        self.measure(self.plan.sort.clone(), &self.points, Some(repeats))
     }
 
     pub fn query(&self, repeats: u32) -> Result<Measured> {
-        self.measure(vec![self.plan.query.clone()], repeats)
+        let query = || vec![self.plan.query.clone()];
+        let candidates = self.measure(query(), &[], None)?.candidates;
+        Ok(Measured { candidates, ..self.measure(query(), &[], Some(repeats))? })
     }
 
     /// Fills the lists. The clock stands still, so they hold the samples that the last query took.
     pub fn audit(&self) -> Result<()> {
-        self.memory.update(&neighbours::slice(0, 1))?;
+        self.memory.update(&SLICE)?;
         self.memory.run([&self.plan.audit])
     }
 
-    fn measure(&self, kernels: Vec<Kernel>, repeats: u32) -> Result<Measured> {
+    /// `points` are uploaded before each repeat. With no `repeats` it runs once and counts the
+    /// candidates, which spoils the time.
+    fn measure(
+        &self,
+        kernels: Vec<Kernel>,
+        points: &[Point],
+        repeats: Option<u32>,
+    ) -> Result<Measured> {
         let population = std::slice::from_ref(&self.plan.grid.population);
-        self.memory.write(&clock::buffer(), &[clock::Clock::at(self.case.seed, 0)])?;
-        self.memory.write(&population[0].ledger(), &[Ledger::default()])?;
+        self.memory.write(&clock::CLOCK, &[clock::Clock::at(self.case.seed, 0)])?;
+        self.memory.write(&population[0].totals, &[Totals::default()])?;
         let stages = [Stage::new("tick", [clock::tick()]), Stage::new("work", kernels)];
-        let mut runner = Runner::for_stages(&self.memory, population, &[], &stages, 0)?;
-        let (mut timings, mut ledger) = (Vec::<StepTiming>::new(), Default::default());
-        while timings.len() < repeats as usize
+        let mut runner = Runner::new(&self.memory, population, &[], &stages, 0)?;
+        (runner.detail, runner.counts_candidates) = (Detail::Stages, repeats.is_none());
+        let (mut timings, mut totals) = (Vec::<StepTiming>::new(), Default::default());
+        while timings.len() < repeats.unwrap_or(1) as usize
             && timings.iter().map(|t| t.ms).sum::<f64>() < ENOUGH_MS
         {
+            self.memory.write(population[0].words(0), points.as_flattened())?;
+            self.memory.flush()?;
             runner.advance(1, None, |report| {
                 timings.extend(report.steps);
-                ledger = report.tally.ledger;
+                totals = report.counts.totals;
                 Ok(ControlFlow::Continue(()))
             })?;
         }
@@ -168,8 +196,8 @@ impl Rig {
         Ok(Measured {
             ms: times[times.len() / 2],
             has_timestamps: timings.iter().all(|timing| timing.stages.is_some()),
-            candidates: ledger.candidates / times.len() as u64,
-            sampled_agents: ledger.sampled_agents / times.len() as u64,
+            candidates: totals.candidates,
+            sampled_agents: totals.sampled_agents / times.len() as u64,
         })
     }
 }

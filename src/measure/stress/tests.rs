@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::rig::{Plan, Point, Rig};
+use super::rig::{Point, Probing, Rig};
 use super::{Case, Distribution, verify};
 use crate::testing::gpu;
 
@@ -25,7 +25,7 @@ fn every_distribution_is_right_in_2d_and_3d() {
     for distribution in Distribution::ALL {
         for dimensions in [2, 3] {
             assert_right(Case::new(distribution, 250, dimensions));
-            // Large enough for the refined sort, with a budget that the clumps go over.
+            // Large enough for crowded cells, with a budget that the clumps go over.
             assert_right(Case {
                 neighbour_budget: 256,
                 ..Case::new(distribution, 4200, dimensions)
@@ -36,7 +36,7 @@ fn every_distribution_is_right_in_2d_and_3d() {
 
 #[test]
 fn ragged_counts_are_right() {
-    let width = u64::from(gpu().launch.workgroup_size);
+    let width = u64::from(gpu().config.workgroup_size);
     for population in [0, 1, width - 1, width, width + 1, 4095, 4096, 4097, width * width + 1] {
         assert_right(Case { radius: 0.9, ..Case::new(Distribution::Uniform, population, 2) });
     }
@@ -85,7 +85,8 @@ fn planted_faults_are_caught() {
         rig
     };
     let rig = healthy();
-    rig.memory.update(&Plan::trial(0.7 * rig.case.radius, rig.plan.audit_every)).unwrap();
+    let short = Probing { radius: 0.7 * rig.case.radius, audit_every: rig.plan.audit_every };
+    rig.memory.update(&rig.plan.probing.holding(&short)).unwrap();
     assert!(mismatches(&rig) > 0, "a search that stops short");
 
     let unstable = |points: &mut [Point], twin: usize| points.swap(twin, twin + 1);
@@ -95,12 +96,11 @@ fn planted_faults_are_caught() {
         let rig = healthy();
         let grid = &rig.plan.grid;
         let starts: Vec<u32> =
-            rig.memory.read(&grid.starts(), grid.cell_count() as usize + 1).unwrap();
+            rig.memory.read(&grid.starts, grid.cell_count() as usize + 1).unwrap();
         let twin = starts.windows(2).find(|cell| cell[1] - cell[0] > 1).unwrap()[0];
-        let buffer = grid.population.sorted_buffer(&grid.population.columns[0]);
-        let mut sorted: Vec<Point> = rig.memory.read(&buffer, 250).unwrap();
-        fault(&mut sorted, twin as usize);
-        rig.memory.write(&buffer, &sorted).unwrap();
+        let mut sorted = rig.memory.read(grid.population.words(0), 4 * 250).unwrap();
+        fault(sorted.as_chunks_mut().0, twin as usize);
+        rig.memory.write(grid.population.words(0), &sorted).unwrap();
         rig.query(1).unwrap();
         assert!(verify::check(&rig).unwrap().mismatches > 0);
     }

@@ -32,12 +32,12 @@ fn cell_size(grid: &Grid) -> DVec3 {
 /// Checks the results of the last build and query.
 pub fn check(rig: &Rig) -> Result<Verdict> {
     let (grid, count) = (&rig.plan.grid, rig.points.len());
-    let sorted = grid.population.sorted_buffer(&grid.population.columns[0]);
-    let sorted: Vec<Point> = rig.memory.read(&sorted, count)?;
-    let starts: Vec<u32> = rig.memory.read(&grid.starts(), grid.cell_count() as usize + 1)?;
+    let sorted: Vec<Point> =
+        bytemuck::pod_collect_to_vec(&rig.memory.read(grid.population.words(0), 4 * count)?);
+    let starts: Vec<u32> = rig.memory.read(&grid.starts, grid.cell_count() as usize + 1)?;
     let mut verdict = check_sort(grid, &rig.points, &sorted, &starts);
     verdict.mismatches +=
-        u64::from(rig.memory.read_one::<u32>(&grid.fullest())? != verdict.fullest_cell);
+        u64::from(rig.memory.read_one(&grid.max_occupancy)? != verdict.fullest_cell);
 
     rig.audit()?;
     let audited = (0..count).step_by(rig.plan.audit_every as usize);

@@ -7,7 +7,7 @@ use csv::StringRecord;
 use number::Marks;
 use table::Table;
 
-use crate::engine::{ID_LIMIT, Population, Roster, Scalar, ScalarKind};
+use crate::engine::{Counts, ID_LIMIT, Population, Scalar, ScalarKind};
 use crate::error::{Error, Result};
 use crate::gpu::Memory;
 use crate::units::grouped;
@@ -192,8 +192,8 @@ impl Start {
             // The heights that the file does give.
             self.overwrite(agents, memory)?;
         }
-        let roster = Roster { next_id: self.next_id(agents), ..agents.founding_roster() };
-        agents.write_roster(memory, roster)
+        let counts = Counts { next_id: self.next_id(agents), ..agents.founding_counts() };
+        agents.write_counts(memory, counts)
     }
 
     fn overwrite(&self, agents: &Population, memory: &Memory) -> Result<()> {
@@ -202,7 +202,7 @@ impl Start {
             // Unless the file says otherwise, a founder is its own.
             let own = self.field("id").filter(|_| scalar.name == "founder");
             for values in own.into_iter().chain(self.field(scalar.name)) {
-                let stride = agents.columns[column].stride as usize;
+                let stride = agents.columns[column].stride() as usize;
                 let cells = columns[column].chunks_exact_mut(stride).zip(values);
                 let given = cells.filter(|(_, value)| **value != ABSENT);
                 given.for_each(|(element, value)| scalar.put(element, *value));

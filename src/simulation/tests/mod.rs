@@ -8,7 +8,7 @@ mod start_files;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use super::{Census, Simulation, ceiling};
+use super::{Census, Detail, Rebinding, Simulation, ceiling};
 use crate::engine::ScalarKind;
 use crate::gpu::{Footprint, Gpu, GpuOptions, QuerySets, Tuning};
 use crate::testing::{gpu, scenario, start};
@@ -60,6 +60,7 @@ fn nothing_but_the_scenario_and_seed_changes_the_state() {
             assert_eq!(censuses(simulation, 14, 3).len(), 4);
             simulation.render(32, 32).unwrap();
             simulation.state_hash().unwrap();
+            simulation.runner.detail = Detail::Kernels;
             simulation.step(10).unwrap();
         };
         let split = |simulation: &mut Simulation| {
@@ -136,6 +137,7 @@ fn no_agents_one_agent_and_extinction_are_ordinary() {
 fn readback_does_not_grow_with_the_population() {
     let read_back = |settings| {
         let mut simulation = start("primordial", settings);
+        simulation.runner.detail = Detail::Stages;
         for _ in 0..3 {
             simulation.runner.pacer.record(1.0);
             censuses(&mut simulation, 1, 1);
@@ -174,6 +176,40 @@ fn a_live_change_acts_at_once_and_a_restart_parameter_is_refused() {
     let mut born_so = start("primordial", &format!("{SMALL} senses.reach=55 food.spawn_rate=100"));
     [&mut changed, &mut born_so].into_iter().for_each(|simulation| simulation.step(10).unwrap());
     assert_eq!(changed.state_hash().unwrap(), born_so.state_hash().unwrap());
+}
+
+#[test]
+fn a_slider_writes_only_uniforms_unless_a_grid_outgrows_its_buffers() {
+    let mut changed = start("primordial", "population=3000");
+    changed.step(5).unwrap();
+    let settings = [
+        ("drives.hunt", 2, Rebinding::Needless),
+        ("food.spawn_rate", 900, Rebinding::Needless),
+        ("senses.food_reach", 90, Rebinding::Needless),
+        ("senses.reach", 60, Rebinding::Needless),
+        ("senses.food_reach", 40, Rebinding::Needless),
+        ("senses.food_reach", 9, Rebinding::Needed),
+        ("senses.reach", 20, Rebinding::Needed),
+        ("food.spawn_rate", 50_000, Rebinding::Needed),
+    ];
+    for (key, value, expected) in settings {
+        let mut snapshot = changed.snapshot().unwrap();
+        changed.step(2).unwrap();
+        let mut restored = Simulation::restore(gpu(), &snapshot).unwrap();
+        restored.step(2).unwrap();
+        snapshot = restored.snapshot().unwrap();
+        snapshot.scenario.set(key, value).unwrap();
+
+        // With eaten pellets still in their slots, as in the window.
+        assert_eq!(changed.apply(snapshot.scenario.clone()).unwrap(), expected, "{key}");
+        assert!(changed.runner.pacer.has_measured());
+        restored = Simulation::restore(gpu(), &snapshot).unwrap();
+        [&mut changed, &mut restored]
+            .into_iter()
+            .for_each(|simulation| simulation.step(3).unwrap());
+        assert_eq!(changed.state_hash().unwrap(), restored.state_hash().unwrap(), "{key}");
+    }
+    changed.memory.check_canaries().unwrap();
 }
 
 #[test]
@@ -223,7 +259,7 @@ fn the_unchecked_shaders_that_users_run_agree_with_the_checked_ones() {
             let saved = simulation.snapshot().unwrap().populations;
             let agents = simulation.agents().unwrap();
             let books: Vec<_> =
-                saved.iter().map(|saved| (saved.roster.live, saved.ledger)).collect();
+                saved.iter().map(|saved| (saved.counts.live, saved.totals)).collect();
             (books, integers.iter().map(|name| agents.field(name).unwrap()).collect::<Vec<_>>())
         });
         assert!(found == expected, "{world}");

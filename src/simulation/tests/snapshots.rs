@@ -74,7 +74,7 @@ fn a_wrong_value_under_a_right_checksum_is_refused() {
         assert!(error(&bytes_of(&bad)).contains(&format!("a value of {name} is not")));
     }
     let mut overfull = good;
-    overfull.populations[0].roster.live = 1 << 30;
+    overfull.populations[0].counts.live = 1 << 30;
     assert!(error(&bytes_of(&overfull)).contains("more than its world holds"));
 }
 
@@ -83,7 +83,7 @@ fn ids_and_steps_pass_2_to_the_32() {
     for world in ["primordial", "craigles"] {
         let mut snapshot = start(world, SMALL).snapshot().unwrap();
         let edge = 1 << 32;
-        (snapshot.step, snapshot.populations[0].roster.next_id) = (edge - 30, edge - 3);
+        (snapshot.step, snapshot.populations[0].counts.next_id) = (edge - 30, edge - 3);
         let mut simulation = Simulation::restore(gpu(), &snapshot).unwrap();
         let last = censuses(&mut simulation, 90, 2).pop().unwrap();
         assert_eq!(last.step, edge + 60);

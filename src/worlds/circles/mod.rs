@@ -9,11 +9,10 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Blueprint, Published, Rules, Scale, Stage, Warning};
-use crate::engine::neighbours::Search;
-use crate::engine::{Column, Grid, Population, Space, clock};
+use super::{Blueprint, Published, Rules, Scale, Stage, Warning, parameters};
+use crate::engine::neighbours::{Search, SearchKernel};
+use crate::engine::{Column, Grid, Population, Space, Storage, clock};
 use crate::error::Result;
-use crate::gpu::Buffer;
 
 /// Points in 3D that push and pull each other into hollow shells.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -44,39 +43,33 @@ impl Rules for Parameters {
         let width =
             scale.population.map_or(self.width, |count| (count.max(1) as f64).cbrt() as f32);
         let anywhere = [-1e9..=1e9, -1e9..=1e9, -1e9..=1e9];
-        let agents = Population {
-            name: "circles",
-            founders: count,
-            capacity: count,
-            columns: vec![
-                Column::new("points", "Point").position(&anywhere).count("neighbours"),
-                Column::new("identities", "Identity").id("id"),
-            ],
-        };
+        let points = Column::new("points", "Point").position(&anywhere).count("neighbours");
+        let columns = vec![points.stored(Storage::Rewritten), Column::identity(0)];
+        let agents = Population::sorted("circles", count, count, columns);
         let size = Vec3::splat(width);
         let space = Space { origin: -size / 2.0, size, wrapped: false };
         // A row is one run whatever its cells, so fine cells along x trim it closely at no cost.
         let grid = Grid::new(&agents, space, self.radius * Vec3::new(0.125, 1.0, 1.0));
 
-        let scope = (agents.state().and(grid.scope()))
-            .with("params", Buffer::uniform("params", "Params", self))
-            .with("moved", agents.scratch("moved", 4))
-            .with("sorted_identities", agents.sorted_buffer(&agents.columns[1]));
-        let each = |path| scope.kernel(path, agents.each_live());
+        let bindings =
+            agents.bindings().and(grid.bindings()).with("params", &parameters::uniform(self)?);
         let forces =
-            self.neighbours.batched_kernel("worlds/circles/forces", &scope, &agents, &grid, 3);
+            SearchKernel { path: "worlds/circles/forces", seekers: &agents, grid: &grid, batch: 3 };
+        let forces = self.neighbours.kernel(&bindings, forces);
 
         Ok(Blueprint {
             causes: &[],
-            founding: vec![each("worlds/circles/spawn")],
+            founding: agents.founding("worlds/circles/spawn", &bindings),
+            still: Vec::new(),
             stages: vec![
                 Stage::new("spawn", [clock::tick()]),
                 Stage::new("grid", grid.sort()),
-                Stage::new("forces", [forces]),
-                Stage::new("integrate", [each("worlds/circles/integrate")]),
+                Stage::new("forces", [forces.then_swap(agents.rewritten_sets())]),
+                // The swap has made the moves the new state, so nothing is left to do.
+                Stage::new("integrate", []),
             ],
-            view: view::view(&scope, &grid),
-            interaction: view::interaction(&scope, &grid),
+            view: view::view(&bindings, &grid),
+            interaction: view::interaction(&bindings, &grid),
             populations: vec![agents],
             grounding: None,
             warnings: Vec::from_iter(Warning::overridden(

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::engine::Grid;
-use crate::gpu::Scope;
+use crate::gpu::Bindings;
 use crate::render::{Depth, Framing, Layer, View};
 use crate::worlds::Interaction;
 
@@ -12,9 +12,10 @@ const GUIDE: &str = "Each ball pushes away those that are near and pulls in thos
     farther, so an even mist gathers into hollow shells. Blue ones have few neighbours and amber \
     ones many. It is the standard benchmark for neighbour search.";
 
-pub fn view(scope: &Scope, grid: &Grid) -> View {
+pub fn view(bindings: &Bindings, grid: &Grid) -> View {
     let agents = &grid.population;
-    let balls = Layer::each("worlds/circles/draw", scope, agents, 6).sieved(DOTS, agents.capacity);
+    let balls =
+        Layer::each("worlds/circles/draw", bindings, agents, 6).splatted(DOTS, agents.capacity);
     View {
         framing: Framing::new(Vec3::ZERO, grid.space.size, 2.0),
         background: [0.002, 0.003, 0.007],
@@ -22,6 +23,6 @@ pub fn view(scope: &Scope, grid: &Grid) -> View {
     }
 }
 
-pub fn interaction(scope: &Scope, grid: &Grid) -> Interaction {
-    Interaction::new(GUIDE, DOTS, scope, grid)
+pub fn interaction(bindings: &Bindings, grid: &Grid) -> Interaction {
+    Interaction::new(GUIDE, DOTS, bindings, grid)
 }

@@ -8,12 +8,11 @@ mod view;
 use glam::Vec3;
 use parameters::FASTEST_EMITTER;
 pub use parameters::Parameters;
-use serde_json::json;
 
 use super::{Blueprint, Rules, Scale, Stage, Warning, require_order};
-use crate::engine::{Arrivals, Column, Grid, Population, Space, Turnover};
+use crate::engine::neighbours::SearchKernel;
+use crate::engine::{Column, Compaction, Grid, Overflow, Population, Space, Spawner, cause_number};
 use crate::error::Result;
-use crate::gpu::Buffer;
 
 const CAUSES: &[&str] = &["mitosis", "crowding", "culled"];
 
@@ -47,26 +46,24 @@ impl Rules for Parameters {
         let narrowing = if 2.0 * self.swarm.perception <= size.x { 0.5 } else { 1.0 };
         let grid =
             Grid::new(&craigles, space, self.swarm.perception * Vec3::new(narrowing, 1.0, 1.0));
-        let marks = craigles.scratch("marks", 1);
+        let compaction = Compaction::new(
+            &craigles,
+            Overflow::Cull { cap, cause: cause_number(CAUSES, "culled") },
+        );
 
-        let scope = (craigles.state().and(grid.scope()))
-            .with("params", Buffer::uniform("params", "Params", self))
-            .with("scaled", Buffer::uniform("scaled", "Scaled", &json!({ "cap": cap })))
-            .with("steered", craigles.scratch("steered", 4))
-            .with("marks", marks.clone())
+        let bindings = (craigles.bindings().and(grid.bindings()).and(compaction.bindings()))
+            .with("params", &super::parameters::uniform(self)?)
+            .with("steered", &craigles.spare_for_scratch(1))
             .constants("DEATH", CAUSES, 1);
-        let sorted = scope.clone().and(craigles.sorted());
-        let each = |path| sorted.kernel(path, craigles.each_live());
-
-        let emitted = Arrivals {
-            population: &craigles,
-            per_second: emitter.rate.into(),
-            limit: craigles.capacity,
+        let each = |path| bindings.kernel(path, craigles.each_live());
+        let emitted = Spawner { population: &craigles, per_second: emitter.rate.into() };
+        let forces = SearchKernel {
+            path: "worlds/craigles/forces",
+            seekers: &craigles,
+            grid: &grid,
+            batch: 1,
         };
-        let turnover = Turnover { population: &craigles, marks, litter: 1 };
-        let cull = (scope.clone().and(turnover.placements()))
-            .kernel("worlds/craigles/cull", craigles.each_live());
-        let offspring = scope.kernel("worlds/craigles/offspring", craigles.each_live());
+        let births = compaction.births("worlds/craigles/offspring", &bindings);
 
         let is_below_base = scale.population_or(world.cap) < world.cap;
         let warnings = [
@@ -79,23 +76,21 @@ impl Rules for Parameters {
             grounding: None,
             warnings: warnings.into_iter().flatten().collect(),
             causes: CAUSES,
-            founding: vec![scope.kernel("worlds/craigles/scatter", craigles.each_live())],
+            founding: craigles.founding("worlds/craigles/scatter", &bindings),
+            still: Vec::new(),
             stages: vec![
-                Stage::new("spawn", emitted.kernels("worlds/craigles/emit", &scope)),
+                Stage::new("spawn", emitted.kernels("worlds/craigles/emit", &bindings)),
                 Stage::new("grid", grid.sort()),
-                Stage::new(
-                    "forces",
-                    [self.neighbours.kernel("worlds/craigles/forces", &scope, &craigles, &grid)],
-                ),
+                Stage::new("forces", [self.neighbours.kernel(&bindings, forces)]),
                 Stage::new("integrate", [each("worlds/craigles/integrate")]),
                 Stage::new("metabolism", [each("worlds/craigles/metabolism")]),
                 Stage::new(
                     "reproduce",
-                    [turnover.preview(), vec![cull], turnover.kernels(), vec![offspring]].concat(),
+                    [compaction.list(), vec![births, compaction.close()]].concat(),
                 ),
             ],
-            view: view::view(&self.body.shape, &scope, &grid),
-            interaction: view::interaction(&scope, &grid, turnover.marks),
+            view: view::view(&self.body.shape, &bindings, &grid),
+            interaction: view::interaction(&bindings, &grid, compaction),
             populations: vec![craigles],
         })
     }
@@ -103,17 +98,13 @@ impl Rules for Parameters {
 
 fn population(founders: u32, cap: u32, half_side: f32) -> Population {
     let inside = [(); 3].map(|()| -half_side..=half_side);
-    Population {
-        name: "craigles",
-        founders,
-        // The emitted join before the cull, and children only after it.
-        capacity: cap.saturating_add(Arrivals::most_per_step(FASTEST_EMITTER)),
-        columns: vec![
-            Column::new("bodies", "Body").position(&inside).float("size", 0.0..=1000.0),
-            Column::new("motions", "Motion").velocity(3, 1e6).float("hue", 0.0..=360.0),
-            Column::new("identities", "Identity").id("id").id("parent"),
-            Column::new("lives", "Life").id("founder").count("generation").float("age", 0.0..=1e9),
-            Column::new("swarms", "Swarm").count("neighbours"),
-        ],
-    }
+    let columns = vec![
+        Column::new("bodies", "Body").position(&inside).float("size", 0.0..=1000.0),
+        Column::new("motions", "Motion").velocity(3, 1e6).float("hue", 0.0..=360.0),
+        Column::identity(1),
+        Column::new("lives", "Life").float("age", 0.0..=1e9).count("neighbours"),
+    ];
+    // The emitted join before the cull, and children only after it.
+    let capacity = cap.saturating_add(Spawner::max_per_step(FASTEST_EMITTER));
+    Population::sorted("craigles", founders, capacity, columns)
 }

@@ -141,7 +141,10 @@ fn a_step_matches_the_reference() {
 fn one_cell_gives_the_right_neighbours() {
     let mut simulation = start("craigles/one-cell", "world.founders=400 emitter.rate=0");
     check_step(&mut simulation);
-    assert_eq!(simulation.buffer::<u32>("craigles fullest cell", 1), [400]);
+    assert_eq!(
+        simulation.memory.read_one(&simulation.blueprint.interaction.grid.max_occupancy).unwrap(),
+        400
+    );
 }
 
 #[test]

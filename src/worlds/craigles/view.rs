@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::parameters::Shape;
-use crate::engine::Grid;
-use crate::gpu::{Buffer, Scope};
+use crate::engine::{Compaction, Grid};
+use crate::gpu::Bindings;
 use crate::render::{Depth, Framing, Layer, View};
 use crate::worlds::Interaction;
 
@@ -13,13 +13,13 @@ const GUIDE: &str = "Craigles are thrown in from a corner, fly in swarms, grow, 
     Each child's hue differs a little from its parent's, so families share a colour. Those in too \
     thick a crowd die.";
 
-pub fn view(shape: &Shape, scope: &Scope, grid: &Grid) -> View {
+pub fn view(shape: &Shape, bindings: &Bindings, grid: &Grid) -> View {
     let craigles = &grid.population;
     let bodies = match shape {
-        Shape::Triangle => Layer::each("worlds/craigles/draw_triangles", scope, craigles, 3),
-        Shape::Cube => Layer::each("worlds/craigles/draw_cubes", scope, craigles, 18),
+        Shape::Triangle => Layer::each("worlds/craigles/draw_triangles", bindings, craigles, 3),
+        Shape::Cube => Layer::each("worlds/craigles/draw_cubes", bindings, craigles, 18),
     };
-    let bodies = bodies.sieved(DOTS, craigles.capacity).with_depth(Depth::Write).luminous();
+    let bodies = bodies.splatted(DOTS, craigles.capacity).with_depth(Depth::Write).luminous();
     View {
         framing: Framing::new(Vec3::ZERO, grid.space.size, 5.0),
         background: [0.002, 0.003, 0.007],
@@ -27,6 +27,6 @@ pub fn view(shape: &Shape, scope: &Scope, grid: &Grid) -> View {
     }
 }
 
-pub fn interaction(scope: &Scope, grid: &Grid, marks: Buffer) -> Interaction {
-    Interaction { marks: Some(marks), ..Interaction::new(GUIDE, DOTS, scope, grid) }
+pub fn interaction(bindings: &Bindings, grid: &Grid, compaction: Compaction) -> Interaction {
+    Interaction { compaction: Some(compaction), ..Interaction::new(GUIDE, DOTS, bindings, grid) }
 }

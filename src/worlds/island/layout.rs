@@ -1,19 +1,29 @@
 //! The archipelago at a given scale, and the columns of its animals and plots.
 //!
-//! Each island has a square tile of plots to itself, and the tiles lie in staggered rows. A plot
+//! The plots are a lattice with a square layer for each island, laid out in staggered rows. A plot
 //! holds the ground, at most one plant or patch of algae, carrion and a trail, so food needs no
 //! sort. The ground is saved with the rest: a new seed or another GPU leaves it as it is.
 
-use glam::{Vec2, Vec3};
-use serde::Serialize;
+use encase::ShaderType;
+use glam::{UVec3, Vec2, Vec3};
 
 use super::Parameters;
+use crate::engine::lattice::Lattice;
 use crate::engine::{Column, Population, Space};
 use crate::worlds::Scale;
 
 pub const CAUSES: &[&str] = &["eaten", "starvation", "old_age", "erased"];
 pub const SPECIES: &[&str] = &["leafer", "stalker", "tide_sprite"];
 pub const STATES: &[&str] = &["wander", "forage", "flee", "pursue", "mate", "rest"];
+const PHYSIQUE: [&str; 4] = ["size", "speed", "sense", "metabolism"];
+const NATURE: [&str; 4] = ["armor", "aggression", "fertility", "nocturnal"];
+/// The order of the last columns of `--agents`.
+const LAST_FIELDS: &[[&str; 4]] = &[
+    ["meal_x", "meal_z", "generation", "kills"],
+    PHYSIQUE,
+    NATURE,
+    ["id", "parent", "second_parent", "founder"],
+];
 /// The side of a plot, in metres.
 pub const PLOT: f32 = 2.0;
 /// Each plot regrows, rots and fades once in this many steps.
@@ -21,15 +31,15 @@ pub const SWEEP_STEPS: u32 = 20;
 /// A plot's carrion is an integer with this many to a unit of food, so that sums are exact.
 pub const CARRION_UNIT: f32 = 65_536.0;
 /// No animal is faster, in metres per second.
-pub const MOST_PACE: f32 = 100.0;
+pub const MAX_PACE: f32 = 100.0;
 /// No ground lies outside these heights.
 const HEIGHTS: std::ops::RangeInclusive<f32> = -10.0..=30.0;
 
 /// Where the islands lie and what each holds. Shaders read it as `world`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, ShaderType)]
 pub struct Archipelago {
     /// The corner with the least x and z. The middle is at zero.
-    pub corner: [f32; 2],
+    pub corner: Vec2,
     pub islands: u32,
     /// Islands in a row.
     pub columns: u32,
@@ -43,7 +53,7 @@ pub struct Archipelago {
     pub plants: u32,
     pub algae: u32,
     /// By species, over all islands.
-    pub soft_caps: [u32; 3],
+    pub soft_caps: UVec3,
     pub day_steps: u32,
     pub first_day_step: u32,
 }
@@ -52,7 +62,7 @@ pub struct Layout {
     pub archipelago: Archipelago,
     pub space: Space,
     pub animals: Population,
-    pub plots: Population,
+    pub plots: Lattice,
 }
 
 impl Layout {
@@ -81,7 +91,7 @@ impl Layout {
         let (day_steps, first_day_step) = parameters.day_steps();
         Self {
             archipelago: Archipelago {
-                corner: (-half).into(),
+                corner: -half,
                 islands,
                 columns,
                 rows,
@@ -90,7 +100,7 @@ impl Layout {
                 radius,
                 plants: per_island(food.plants),
                 algae: per_island(food.algae),
-                soft_caps: species.map(|species| share(species.soft_cap)),
+                soft_caps: species.map(|species| share(species.soft_cap)).into(),
                 day_steps,
                 first_day_step,
             },
@@ -100,7 +110,7 @@ impl Layout {
                 wrapped: false,
             },
             animals: animals(founders, cap.max(founders), half),
-            plots: plots(islands.saturating_mul(side * side)),
+            plots: plots(UVec3::new(side, side, islands)),
         }
     }
 }
@@ -113,7 +123,7 @@ fn animals(founders: u32, capacity: u32, half: Vec2) -> Population {
             .label("species", SPECIES),
         // The heading is in turns from +x towards +z, and outlasts a halt.
         (Column::new("motions", "Motion").float("heading", -1.0..=1.0))
-            .float("pace", 0.0..=MOST_PACE)
+            .float("pace", 0.0..=MAX_PACE)
             .float("goal_x", along_x.clone())
             .float("goal_z", along_z.clone()),
         (Column::new("vitals", "Vitals").float("energy", 0.0..=5.0))
@@ -125,19 +135,16 @@ fn animals(founders: u32, capacity: u32, half: Vec2) -> Population {
             .float("hunger", 0.0..=1.0)
             .float("fear", 0.0..=1.0)
             .float("sprint", -60.0..=60.0),
+        genes("physiques", "Physique", PHYSIQUE),
+        genes("natures", "Nature", NATURE),
         // An animal that remembers no meal has the archipelago's corner here.
-        (Column::new("histories", "History").float("meal_x", along_x).float("meal_z", along_z))
-            .count("generation")
-            .count("kills"),
-        genes("physiques", "Physique", ["size", "speed", "sense", "metabolism"]),
-        genes("natures", "Nature", ["armor", "aggression", "fertility", "nocturnal"]),
-        Column::new("identities", "Identity").id("id").id("parent"),
-        Column::new("lineages", "Lineage").id("second_parent").id("founder"),
+        Column::identity(2).count("kills").float("meal_x", along_x).float("meal_z", along_z),
     ];
-    Population { name: "animals", founders, capacity, columns }
+    Population::sorted("animals", founders, capacity, columns)
+        .listing_last(LAST_FIELDS.as_flattened())
 }
 
-fn plots(count: u32) -> Population {
+fn plots(size: UVec3) -> Lattice {
     let columns = vec![
         Column::new("grounds", "Ground").float("height", HEIGHTS).float("moisture", 0.0..=1.0),
         // A plant above the sea and algae below. It is negative where nothing grows.
@@ -145,5 +152,5 @@ fn plots(count: u32) -> Population {
         Column::new("carcasses", "Carcass").count("carrion"),
         Column::new("trails", "Trail").float("trail", 0.0..=1.0),
     ];
-    Population { name: "plots", founders: count, capacity: count, columns }
+    Lattice::new("plots", size, columns)
 }

@@ -8,16 +8,17 @@ mod tools;
 mod view;
 
 use glam::Vec3;
-use layout::{CARRION_UNIT, CAUSES, Layout, MOST_PACE, PLOT, SPECIES, STATES, SWEEP_STEPS};
+use layout::{CARRION_UNIT, CAUSES, Layout, MAX_PACE, PLOT, SPECIES, STATES, SWEEP_STEPS};
 pub use parameters::Parameters;
 
 use super::{Blueprint, Rules, Scale, Stage, Warning};
-use crate::engine::{Grid, Turnover};
+use crate::engine::neighbours::SearchKernel;
+use crate::engine::{Compaction, Grid, Overflow};
 use crate::error::Result;
-use crate::gpu::{Buffer, Extent};
+use crate::gpu::{Buffer, DispatchSize, Uniform};
 
-/// The side of a grid cell, which is about the usual sense range.
-const CELL: f32 = 8.0;
+/// A row of the grid is about the usual sense range. Animals are sparse, so its cells are long.
+const CELL: Vec3 = Vec3::new(16.0, 8.0, 8.0);
 
 impl Rules for Parameters {
     const NAME: &str = "island";
@@ -30,80 +31,74 @@ impl Rules for Parameters {
         self.check()?;
         let layout = Layout::new(self, scale);
         let Layout { archipelago, space, animals, plots } = &layout;
-        let (claims, marks) = (animals.scratch("claims", 1), animals.scratch("marks", 1));
-        let grid = Grid::new(animals, *space, Vec3::splat(CELL)).clearing(&claims);
-        let herds = u64::from(archipelago.islands) * SPECIES.len() as u64;
+        let (plots, grid) = (&plots.cells, Grid::new(animals, *space, CELL));
+        let compaction = Compaction::new(animals, Overflow::Refuse { litter: 1 });
+        let herds = archipelago.islands.saturating_mul(SPECIES.len() as u32);
 
-        let scope = (animals.state().and(plots.state_columns()).and(grid.scope()))
-            .with("params", Buffer::uniform("params", "Params", self))
-            .with("kinds", Buffer::uniform("kinds", "Kinds", &self.kinds()))
-            .with("world", Buffer::uniform("archipelago", "Archipelago", archipelago))
-            .with("plot_roster", plots.roster())
-            .with("now", Buffer::zeroed("now", 16))
-            .with("herds", Buffer::zeroed("herds", 8 * herds))
-            .with("plot_claims", Buffer::zeroed("plot claims", 4 * u64::from(plots.capacity)))
-            .with("claims", claims)
-            .with("signals", animals.scratch("signals", 4))
-            .with("encounters", animals.scratch("encounters", 8))
-            .with("marks", marks.clone())
+        let bindings = (plots.column_bindings().and(animals.bindings()).and(grid.bindings()))
+            .and(compaction.bindings())
+            .with("params", &super::parameters::uniform(self)?)
+            .with("kinds", &self.kinds()?)
+            .with("world", &Uniform::new("archipelago", archipelago))
+            .with("plot_counts", &plots.counts)
+            .with("now", &Buffer::zeroed("now", 1))
+            .with("herds", &Buffer::zeroed("herds", herds))
+            .with("plot_claims", &Buffer::zeroed("plot claims", plots.capacity))
+            .with("signals", &animals.spare_for_scratch(1))
+            .with("encounters", &animals.spare_for_scratch(2))
+            .with("claims", &animals.spare_for_scratch(3))
+            .with("verdicts", &animals.spare_for_scratch(4))
             .constants("DEATH", CAUSES, 1)
             .constants("SPECIES", SPECIES, 0)
             .constants("STATE", STATES, 0)
-            .define(format!(
-                "const PLOT = {PLOT:?};\nconst SWEEP_STEPS = {SWEEP_STEPS}u;\n\
-                 const CARRION_UNIT = {CARRION_UNIT:?};\nconst MOST_PACE = {MOST_PACE:?};"
-            ));
-        let sorted = scope.clone().and(animals.sorted());
-        let each = |path| sorted.kernel(path, animals.each_live());
-
-        let turnover = Turnover { population: animals, marks, litter: 1 };
-        let placed = scope.clone().and(turnover.placements());
-        let offspring = ["worlds/island/inherit", "worlds/island/deliver"]
-            .map(|path| placed.kernel(path, animals.each_previous()));
-        let swept = Extent::Items(plots.capacity.div_ceil(SWEEP_STEPS));
+            .constant("PLOT", PLOT)
+            .constant("SWEEP_STEPS", SWEEP_STEPS)
+            .constant("CARRION_UNIT", CARRION_UNIT)
+            .constant("MAX_PACE", MAX_PACE);
+        let each = |path| bindings.kernel(path, animals.each_live());
+        let sense = SearchKernel {
+            path: "worlds/island/sense_animals",
+            seekers: animals,
+            grid: &grid,
+            batch: 1,
+        };
+        let births = compaction.births("worlds/island/offspring", &bindings);
+        let swept = DispatchSize::Items(plots.capacity.div_ceil(SWEEP_STEPS));
 
         let stages = vec![
-            Stage::new("day", [scope.kernel("worlds/island/tick", Extent::Groups(1))]),
+            Stage::new("day", [bindings.kernel("worlds/island/tick", DispatchSize::ONE_GROUP)]),
             Stage::new("grid", grid.sort()),
             Stage::new(
                 "forces",
-                [
-                    each("worlds/island/signal"),
-                    self.neighbours.kernel("worlds/island/sense_animals", &scope, animals, &grid),
-                    each("worlds/island/sense_food"),
-                    each("worlds/island/decide"),
-                ],
+                [each("worlds/island/signal"), self.neighbours.kernel(&bindings, sense)],
             ),
             Stage::new("integrate", [each("worlds/island/integrate")]),
             Stage::new(
                 "metabolism",
-                [
-                    each("worlds/island/settle"),
-                    each("worlds/island/feed"),
-                    each("worlds/island/metabolism"),
-                    each("worlds/island/fate"),
-                ],
+                ["worlds/island/settle", "worlds/island/metabolism", "worlds/island/fate"]
+                    .map(each),
             ),
-            Stage::new("reproduce", turnover.kernels().into_iter().chain(offspring)),
-            Stage::new("regrow", [scope.kernel("worlds/island/regrow", swept)]),
+            Stage::new("reproduce", [compaction.list(), vec![births, compaction.close()]].concat()),
+            Stage::new("regrow", [bindings.kernel("worlds/island/regrow", swept)]),
         ];
-        let founding = vec![
-            scope.kernel("worlds/island/found_terrain", Extent::Groups(archipelago.islands)),
-            scope.kernel("worlds/island/found_lineages", animals.each_live()),
-            scope.kernel("worlds/island/found_animals", animals.each_live()),
+        let islands = DispatchSize::Groups { groups: archipelago.islands, items: plots.capacity };
+        let founding = [
+            vec![bindings.kernel("worlds/island/found_terrain", islands)],
+            animals.founding("worlds/island/found_animals", &bindings),
         ];
         let warnings = [
             Warning::outgrown("world.cap", scale.population_or(self.world.cap), animals.founders),
             Warning::too_wide(space.size.max_element(), 1 << 16),
         ];
         Ok(Blueprint {
-            grounding: Some(scope.kernel("worlds/island/ground_founders", animals.each_live())),
+            grounding: Some(each("worlds/island/ground_founders")),
             warnings: warnings.into_iter().flatten().collect(),
-            view: view::view(&layout, &scope, self.terrain.peak),
-            interaction: view::interaction(&layout, &scope, &grid, &turnover),
-            populations: vec![layout.animals, layout.plots],
+            view: view::view(&layout, &bindings, self.terrain.peak),
+            interaction: view::interaction(&layout, &bindings, &grid, compaction),
+            populations: vec![layout.animals, layout.plots.cells],
             causes: CAUSES,
-            founding,
+            founding: founding.concat(),
+            still: Vec::new(),
             stages,
         })
     }

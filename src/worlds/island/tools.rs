@@ -1,28 +1,28 @@
 //! What a user can do to the island by hand.
 
 use super::layout::CAUSES;
-use crate::engine::tool::{Brush, Gesture, Tool, drop_in, erase};
-use crate::engine::{Turnover, cause_number};
-use crate::gpu::{Extent, Scope};
+use crate::engine::tool::{Brush, Gesture, Tool, erase};
+use crate::engine::{Compaction, cause_number};
+use crate::gpu::{Bindings, DispatchSize};
 use crate::render::Camera;
 
-pub fn all(scope: &Scope, turnover: &Turnover<'_>) -> Vec<Tool> {
-    let aim = (scope.clone().and(Brush::scope()).and(Camera::scope()))
-        .kernel("worlds/island/tool_aim", Extent::Groups(1));
-    let dropped = drop_in(turnover.population, 1, "worlds/island/tool_animals", scope);
-    let named = scope.kernel("worlds/island/found_lineages", Extent::Items(1));
+pub fn all(bindings: &Bindings, compaction: &Compaction) -> Vec<Tool> {
+    let bindings = bindings.clone().and(Brush::bindings());
+    let aim = (bindings.clone().and(Camera::bindings()))
+        .kernel("worlds/island/tool_aim", DispatchSize::ONE_GROUP);
+    let dropped = compaction.population.dropping_in(1, "worlds/island/tool_animals", &bindings);
     vec![
         Tool {
             name: "Creatures",
             hint: "Hold to drop in new founders of one species, while the world is below its cap.",
             gesture: Gesture::Sow,
-            kernels: [vec![aim.clone()], dropped, vec![named]].concat(),
+            kernels: [vec![aim.clone()], dropped].concat(),
         },
         Tool {
             name: "Erase",
             hint: "Hold to remove animals.",
             gesture: Gesture::Spray,
-            kernels: [vec![aim], erase(turnover, cause_number(CAUSES, "erased"))].concat(),
+            kernels: [vec![aim], erase(compaction, cause_number(CAUSES, "erased"))].concat(),
         },
     ]
 }

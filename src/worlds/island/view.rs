@@ -4,8 +4,8 @@ use glam::{UVec2, Vec3};
 
 use super::layout::{Archipelago, CAUSES, Layout, PLOT};
 use super::tools;
-use crate::engine::{Grid, Turnover, cause_number};
-use crate::gpu::{Buffer, Extent, Scope};
+use crate::engine::{Compaction, Grid, cause_number};
+use crate::gpu::{Bindings, Buffer, DispatchSize};
 use crate::render::{Depth, Framing, Layer, View};
 use crate::worlds::Interaction;
 use crate::worlds::interaction::Day;
@@ -24,37 +24,36 @@ const COARSE_QUADS: u32 = 12;
 const BODY_VERTICES: u32 = 486;
 const FLORA_VERTICES: u32 = 90;
 const CARRION_VERTICES: u32 = 168;
-const LIGHT_BYTES: u64 = 144;
 
 fn vicinity(archipelago: &Archipelago) -> UVec2 {
     UVec2::new(archipelago.columns, archipelago.rows).min(UVec2::splat(VICINITY))
 }
 
-fn with_looks(scope: &Scope, archipelago: &Archipelago) -> Scope {
+fn with_looks(bindings: &Bindings, archipelago: &Archipelago) -> Bindings {
     let [columns, rows] = vicinity(archipelago).to_array();
-    scope.clone().colours("COATS", &COATS).define(format!(
+    bindings.clone().colours("COATS", &COATS).define(format!(
         "const VICINITY = vec2u({columns}, {rows});\n\
          const COARSE_QUADS = {COARSE_QUADS}u;\nconst BODY_VERTICES = {BODY_VERTICES}u;\n\
          const FLORA_VERTICES = {FLORA_VERTICES}u;\nconst CARRION_VERTICES = {CARRION_VERTICES}u;"
     ))
 }
 
-pub fn view(layout: &Layout, scope: &Scope, peak: f32) -> View {
+pub fn view(layout: &Layout, bindings: &Bindings, peak: f32) -> View {
     let Layout { archipelago, space, animals, .. } = layout;
-    let scope = &with_looks(scope, archipelago).with("light", Buffer::zeroed("light", LIGHT_BYTES));
+    let bindings = &with_looks(bindings, archipelago).with("light", &Buffer::zeroed("light", 1));
     let (nearby, side) = (vicinity(archipelago).element_product(), archipelago.side);
     let terrain = |mesh: usize, name, quads: u32| {
-        let scope =
-            scope.clone().constants("MESH", MESHES, 0).define(format!("const MESH = {mesh}u;"));
-        Layer::fixed("worlds/island/draw_terrain", &scope, 6 * quads * quads)
+        let bindings =
+            bindings.clone().constants("MESH", MESHES, 0).define(format!("const MESH = {mesh}u;"));
+        Layer::fixed("worlds/island/draw_terrain", &bindings, 6 * quads * quads)
             .culled(name, "worlds/island/dots_islands", archipelago.islands)
             .with_depth(Depth::Write)
     };
     let food = |path, dots, vertices| {
-        let layer = Layer::fixed(path, scope, vertices);
+        let layer = Layer::fixed(path, bindings, vertices);
         layer.culled(path, dots, nearby * side * side).with_depth(Depth::Write)
     };
-    let light = scope.kernel("worlds/island/light_of_day", Extent::Groups(1));
+    let light = bindings.kernel("worlds/island/light_of_day", DispatchSize::ONE_GROUP);
     View {
         framing: Framing {
             rounding: side as f32 * PLOT / 2.0,
@@ -62,15 +61,15 @@ pub fn view(layout: &Layout, scope: &Scope, peak: f32) -> View {
         },
         background: [0.0; 3],
         layers: vec![
-            Layer::fixed("worlds/island/draw_sky", scope, 3).prepared_by(light),
+            Layer::fixed("worlds/island/draw_sky", bindings, 3).prepared_by(light),
             terrain(0, "fine islands", side - 1),
             terrain(1, "coarse islands", COARSE_QUADS),
             terrain(2, "flat islands", 1),
-            Layer::each("worlds/island/draw_points", scope, animals, 6)
-                .sieved("worlds/island/dots_far", animals.capacity),
+            Layer::each("worlds/island/draw_points", bindings, animals, 6)
+                .splatted("worlds/island/dots_far", animals.capacity),
             food("worlds/island/draw_flora", "worlds/island/dots_flora", FLORA_VERTICES),
             food("worlds/island/draw_carrion", "worlds/island/dots_carrion", CARRION_VERTICES),
-            Layer::each("worlds/island/draw_bodies", scope, animals, BODY_VERTICES)
+            Layer::each("worlds/island/draw_bodies", bindings, animals, BODY_VERTICES)
                 .culled("bodies", "worlds/island/dots_near", animals.capacity)
                 .with_depth(Depth::Write),
         ],
@@ -79,19 +78,19 @@ pub fn view(layout: &Layout, scope: &Scope, peak: f32) -> View {
 
 pub fn interaction(
     layout: &Layout,
-    scope: &Scope,
+    bindings: &Bindings,
     grid: &Grid,
-    turnover: &Turnover<'_>,
+    compaction: Compaction,
 ) -> Interaction {
     let Archipelago { day_steps, first_day_step, .. } = layout.archipelago;
-    let scope = with_looks(scope, &layout.archipelago);
+    let bindings = with_looks(bindings, &layout.archipelago);
     Interaction {
-        marks: Some(turnover.marks.clone()),
-        tools: tools::all(&scope, turnover),
+        tools: tools::all(&bindings, &compaction),
+        compaction: Some(compaction),
         day: Some(Day { steps: day_steps, first_step: first_day_step }),
         // No animal's dot is much over a metre in radius.
         kills: Some((cause_number(CAUSES, "eaten"), 1.0)),
         species_colours: &COATS,
-        ..Interaction::new(GUIDE, "worlds/island/dots_animals", &scope, grid)
+        ..Interaction::new(GUIDE, "worlds/island/dots_animals", &bindings, grid)
     }
 }

@@ -9,7 +9,7 @@ use crate::worlds::Scale;
 pub const CAUSES: &[&str] = &["eaten", "starvation", "old_age", "erased"];
 pub const MIN_GENE: f32 = 0.05;
 /// Per base world.
-pub const MOST_OASES: u32 = 8;
+pub const MAX_OASES: u32 = 8;
 
 pub struct Layout {
     pub space: Space,
@@ -27,46 +27,28 @@ impl Layout {
         let inside = [0.0..=size.x, 0.0..=size.y];
         let genes = ["speed", "aggression", "efficiency", "perception"];
         let founder_count = scale.founders(founders.count);
+        let columns = vec![
+            // All that a neighbour reads.
+            (Column::new("bodies", "Body").position(&inside))
+                .float("size", 0.0..=1000.0)
+                .label("species", 0..founders.species),
+            (Column::new("motions", "Motion").velocity(2, 1e6))
+                // So high that no meal changes a float there.
+                .float("energy", 0.0..=1e12)
+                .float("age", 0.0..=1e6),
+            Column::genes("genomes", "Genes", genes, MIN_GENE..=1.0),
+            Column::identity(1).count("kills"),
+        ];
+        let capacity = grow(world.capacity).max(founder_count);
+        let organisms = Population::sorted("organisms", founder_count, capacity, columns);
+        let pellet = vec![Column::new("pellets", "Pellet").position(&inside)];
+        let pellets = Population::sorted("food", grow(food.initial), grow(food.max), pellet);
+        let oasis = Column::new("oases", "Oasis").position(&inside).float("radius", 0.0..=1e4);
         Self {
             space: Space { origin: Vec3::ZERO, size, wrapped: true },
-            organisms: Population {
-                name: "organisms",
-                founders: founder_count,
-                capacity: grow(world.capacity).max(founder_count),
-                columns: vec![
-                    // All that a neighbour reads.
-                    (Column::new("bodies", "Body").position(&inside))
-                        .float("size", 0.0..=1000.0)
-                        .label("species", 0..founders.species),
-                    (Column::new("motions", "Motion").velocity(2, 1e6))
-                        // So high that no meal changes a float there.
-                        .float("energy", 0.0..=1e12)
-                        .float("age", 0.0..=1e6),
-                    Column::genes("genomes", "Genes", genes, MIN_GENE..=1.0),
-                    Column::new("identities", "Identity").id("id").id("parent"),
-                    Column::new("lineages", "Lineage")
-                        .id("founder")
-                        .count("generation")
-                        .count("kills"),
-                ],
-            },
-            food: Population {
-                name: "food",
-                founders: grow(food.initial),
-                capacity: grow(food.max),
-                columns: vec![Column::new("pellets", "Pellet").position(&inside)],
-            },
-            oases: Population {
-                name: "oases",
-                founders: grow(oases.count),
-                capacity: grow(MOST_OASES),
-                columns: vec![
-                    Column::new("oases", "Oasis")
-                        .position(&inside)
-                        .float("radius", 0.0..=1e4)
-                        .spare(),
-                ],
-            },
+            food: pellets.sharing_scratch_with(&organisms),
+            organisms: organisms.with_id_hashes(),
+            oases: Population::unsorted("oases", grow(oases.count), grow(MAX_OASES), vec![oasis]),
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::Parameters;
 use crate::engine::clock::Clock;
 use crate::engine::random::mix_bits;
-use crate::testing::{Random, STEP_SECONDS, claim_key};
+use crate::testing::{Random, STEP_SECONDS, claim_key, compacted};
 
 pub const NO_TARGET: u32 = u32::MAX;
 
@@ -85,7 +85,7 @@ impl Rules {
         }
     }
 
-    /// An oasis is x, y, its radius and a spare word.
+    /// An oasis is x, y, its radius and padding.
     pub fn pellet(&self, serial: u64, oases: &[[f32; 4]]) -> Vec2 {
         let mut random = Random::new(self.clock, serial, 2);
         let anywhere = random.in_square() * self.world();
@@ -156,9 +156,9 @@ impl Rules {
         (force, senses)
     }
 
-    pub fn integrate(&self, me: &mut Organism) {
-        let id = me.id ^ self.clock.seed;
-        let stream = mix_bits(mix_bits(id as u32) ^ (id >> 32) as u32);
+    pub fn integrate(&self, me: &mut Organism, force: Vec2) {
+        let mixed = |wide: u64| mix_bits(mix_bits(wide as u32) ^ (wide >> 32) as u32);
+        let stream = mixed(u64::from(mixed(me.id)) ^ self.clock.seed);
         let time = me.motion.age / 0.5;
         let [from, to] = [0, 1].map(|next| {
             let bits = mix_bits(stream.wrapping_add(time as u32 + next));
@@ -167,7 +167,8 @@ impl Rules {
         let wander = 0.1 * from.lerp(to, time.fract().powi(2) * (3.0 - 2.0 * time.fract()));
         let pace =
             self.parameters.motion.speed * (0.6 + 0.8 * me.genes[0]) / (1.0 + 0.04 * me.body.size);
-        me.motion.velocity = ((me.motion.velocity + wander) * 0.95).clamp_length_max(3.0 * pace);
+        me.motion.velocity =
+            ((me.motion.velocity + force + wander) * 0.95).clamp_length_max(3.0 * pace);
         me.body.position = (me.body.position + pace * me.motion.velocity).rem_euclid(self.world());
     }
 
@@ -213,17 +214,15 @@ impl Rules {
         all.iter_mut().enumerate().map(settle).collect()
     }
 
-    /// The survivors and then their children, where there is room for all.
+    /// The survivors and their children, where there is room for all.
     pub fn reproduce(
         &self,
         all: &[Organism],
         fates: &[(u32, u32)],
         first_id: u64,
     ) -> Vec<Organism> {
-        let (mut survivors, mut children) = (Vec::new(), Vec::new());
-        for (mut parent, &(_, litter)) in
-            all.iter().copied().zip(fates).filter(|(_, fate)| fate.0 == 0)
-        {
+        let (mut slots, mut children) = (Vec::new(), Vec::new());
+        for (mut parent, &(cause, litter)) in all.iter().copied().zip(fates) {
             for _ in 0..litter {
                 children.push(self.child(&parent, first_id + children.len() as u64));
             }
@@ -231,9 +230,9 @@ impl Rules {
                 parent.motion.energy *= 0.4;
                 parent.body.size = self.size_for(parent.motion.energy);
             }
-            survivors.push(parent);
+            slots.push((cause == 0).then_some(parent));
         }
-        [survivors, children].concat()
+        compacted(slots, children)
     }
 
     fn child(&self, parent: &Organism, id: u64) -> Organism {

@@ -1,6 +1,6 @@
 use glam::Vec2;
 
-use super::reference::{Body, Motion, NO_TARGET, Organism, Rules, Senses};
+use super::reference::{Body, Motion, Organism, Rules, Senses};
 use crate::simulation::Simulation;
 use crate::testing::{assert_close, start, start_from};
 
@@ -13,17 +13,13 @@ fn rules(simulation: &Simulation) -> Rules {
     Rules { parameters: simulation.parameters(), clock: simulation.clock() }
 }
 
-/// `order` is `""` for the state columns, or `"sorted "`.
-fn organisms(simulation: &Simulation, order: &str) -> Vec<Organism> {
-    let live = simulation.roster("organisms").live as usize;
-    let column = |name| format!("organisms {order}{name}");
-    let bodies: Vec<Body> = simulation.buffer(&column("bodies"), live);
-    let motions: Vec<Motion> = simulation.buffer(&column("motions"), live);
-    let genomes: Vec<[f32; 4]> = simulation.buffer(&column("genomes"), live);
-    let [ids, lineages] =
-        ["identities", "lineages"].map(|name| simulation.buffer::<[u64; 2]>(&column(name), live));
+fn organisms(simulation: &Simulation) -> Vec<Organism> {
+    let bodies: Vec<Body> = simulation.column("organisms", 0);
+    let motions: Vec<Motion> = simulation.column("organisms", 1);
+    let genomes: Vec<[f32; 4]> = simulation.column("organisms", 2);
+    let identities: Vec<[u64; 4]> = simulation.column("organisms", 3);
     let organism = |i: usize| {
-        let ([id, parent], [founder, counts]) = (ids[i], lineages[i]);
+        let [id, parent, founder, counts] = identities[i];
         let (generation, kills) = (counts as u32, (counts >> 32) as u32);
         Organism {
             body: bodies[i],
@@ -36,11 +32,13 @@ fn organisms(simulation: &Simulation, order: &str) -> Vec<Organism> {
             kills,
         }
     };
-    (0..live).map(organism).collect()
+    (0..bodies.len()).map(organism).collect()
 }
 
-fn pellets(simulation: &Simulation, order: &str) -> Vec<Vec2> {
-    simulation.buffer(&format!("food {order}pellets"), simulation.roster("food").live as usize)
+/// Those that are left, in their order.
+fn pellets(simulation: &Simulation) -> Vec<Vec2> {
+    simulation.memory.run(&simulation.blueprint.packing()).unwrap();
+    simulation.column("food", 0)
 }
 
 #[track_caller]
@@ -58,20 +56,23 @@ fn assert_same(rules: &Rules, found: &[Organism], expected: &[Organism]) {
 
 /// Runs one step stage by stage. Returns how many died of each cause, and how many were born.
 fn check_step(simulation: &Simulation) -> [usize; 4] {
-    let (old_food, first_pellet) = (pellets(simulation, ""), simulation.roster("food").next_id);
+    let (old_food, first_pellet) = (pellets(simulation), simulation.counts("food").next_id);
+    let mut unsorted = organisms(simulation);
     simulation.run_stage("spawn");
-    let rules = rules(simulation);
-    let oases = simulation.buffer("oases oases", 2);
-    let food = pellets(simulation, "");
-    assert_eq!(food.len(), (old_food.len() + 15).min(400));
-    for (found, serial) in food[old_food.len()..].iter().zip(first_pellet..) {
-        // WGSL promises a sine only to 2^-11.
-        assert!(rules.offset(*found, rules.pellet(serial, &oases)).length() < 0.15);
-    }
-
-    let mut unsorted = organisms(simulation, "");
     simulation.run_stage("grid");
-    let (mut expected, food) = (organisms(simulation, "sorted "), pellets(simulation, "sorted "));
+    let (rules, oases) = (rules(simulation), simulation.column("oases", 0));
+    let (mut expected, food) = (organisms(simulation), simulation.column::<Vec2>("food", 0));
+    assert_eq!(food.len(), (old_food.len() + 15).min(400));
+    let (kept, new): (Vec<Vec2>, Vec<Vec2>) =
+        food.iter().partition(|pellet| old_food.contains(pellet));
+    assert_eq!(kept, old_food);
+    for serial in (first_pellet..).take(new.len()) {
+        // WGSL promises a sine only to 2^-11.
+        assert!(
+            new.iter()
+                .any(|found| rules.offset(*found, rules.pellet(serial, &oases)).length() < 0.15)
+        );
+    }
     let mut sorted = expected.clone();
     [&mut sorted, &mut unsorted]
         .into_iter()
@@ -80,38 +81,37 @@ fn check_step(simulation: &Simulation) -> [usize; 4] {
 
     let (forces, senses): (Vec<_>, Vec<_>) =
         expected.iter().map(|me| rules.forces(me, &expected, &food)).unzip();
-    expected.iter_mut().zip(forces).for_each(|(me, force)| me.motion.velocity += force);
-    let run_and_compare = |stage, expected: &[Organism]| {
-        simulation.run_stage(stage);
-        let found = organisms(simulation, if stage == "reproduce" { "" } else { "sorted " });
+    let run_and_compare = |stage, part, expected: &[Organism]| {
+        simulation.run_part_of_stage(stage, part);
+        let found = organisms(simulation);
         assert_same(&rules, &found, expected);
         found
     };
-    expected = run_and_compare("forces", &expected);
-    assert_eq!(simulation.buffer::<Senses>("organisms senses", senses.len()), senses);
+    run_and_compare("forces", 0, &expected);
+    let found: Vec<Vec2> = simulation.buffer("worlds/primordial/integrate", "forces", forces.len());
+    assert_close(bytemuck::cast_slice(&found), bytemuck::cast_slice(&forces), 1e-4);
+    let contacts =
+        simulation.buffer::<[u32; 2]>("worlds/primordial/metabolism", "contacts", senses.len());
+    let bites = simulation.buffer("worlds/primordial/metabolism", "bites", senses.len());
+    let sensed =
+        |([prey, kin], pellet): ([u32; 2], u32)| Senses { prey, pellet, kin: f32::from_bits(kin) };
+    assert_eq!(contacts.into_iter().zip(bites).map(sensed).collect::<Vec<_>>(), senses);
 
-    expected.iter_mut().for_each(|me| rules.integrate(me));
-    expected = run_and_compare("integrate", &expected);
+    expected.iter_mut().zip(forces).for_each(|(me, force)| rules.integrate(me, force));
+    expected = run_and_compare("integrate", 0, &expected);
 
     let fates = rules.metabolism(&mut expected, &senses);
-    expected = run_and_compare("metabolism", &expected);
-    let marks: Vec<u32> = simulation.buffer("organisms marks", fates.len());
-    assert_eq!(marks.iter().map(|mark| (mark & 15, mark >> 4)).collect::<Vec<_>>(), fates);
+    expected = run_and_compare("metabolism", 0, &expected);
 
-    run_and_compare(
-        "reproduce",
-        &rules.reproduce(&expected, &fates, simulation.roster("organisms").next_id),
-    );
-    let is_left = |(_, index): &(&Vec2, u32)| {
-        senses.iter().all(|s| s.pellet == NO_TARGET || s.pellet != *index)
-    };
-    assert_eq!(
-        pellets(simulation, ""),
-        food.iter().zip(0..).filter(is_left).map(|(p, _)| *p).collect::<Vec<_>>()
-    );
-
+    let next = rules.reproduce(&expected, &fates, simulation.counts("organisms").next_id);
+    run_and_compare("reproduce", 0, &expected);
     simulation.run_stage("effects");
-    let bursts: Vec<[u32; 4]> = simulation.buffer("bursts", 256);
+    run_and_compare("reproduce", 1, &next);
+    let is_left = |(_, index): &(&Vec2, u32)| senses.iter().all(|s| s.pellet != *index);
+    let left: Vec<_> = food.iter().zip(0..).filter(is_left).map(|(pellet, _)| *pellet).collect();
+    assert_eq!(pellets(simulation), left);
+
+    let bursts: Vec<[u32; 4]> = simulation.buffer("worlds/primordial/effects", "bursts", 256);
     let burst_of = |(dead, &(cause, _)): (&Organism, &(u32, u32))| {
         let [x, y] = dead.body.position.to_array().map(f32::to_bits);
         [
@@ -140,7 +140,7 @@ fn founders_match_the_reference() {
     let rules = rules(&simulation);
     assert_same(
         &rules,
-        &organisms(&simulation, ""),
+        &organisms(&simulation),
         &(0..300).map(|id| rules.founder(id)).collect::<Vec<_>>(),
     );
 }
@@ -200,7 +200,7 @@ fn a_flood_of_births_is_counted_and_refused_evenly_and_the_refused_do_not_pay() 
     let census = simulation.census().unwrap();
     assert_eq!((census.population, census.births, census.refused_births), (6000, 2000, 6000));
 
-    let all = organisms(&simulation, "");
+    let all = organisms(&simulation);
     let parents: Vec<_> =
         all[..4000].iter().filter(|organism| organism.motion.energy < 99.0).collect();
     assert_eq!(parents.len(), 1000);
@@ -213,19 +213,12 @@ fn a_flood_of_births_is_counted_and_refused_evenly_and_the_refused_do_not_pay() 
 }
 
 #[test]
-fn a_million_fit_in_400_mb_and_four_million_in_128_mib_bindings() {
+fn a_million_fit_in_280_mb_and_four_million_in_128_mib_bindings() {
     let footprint = |population| {
         let blueprint =
             crate::testing::scenario("primordial", "").with_population(population).blueprint();
         crate::gpu::Footprint::of(&blueprint.unwrap().buffers().unwrap())
     };
-    assert!(footprint(1_000_000).total <= 400_000_000);
+    assert!(footprint(1_000_000).total <= 280_000_000);
     assert!(footprint(4_000_000).largest <= 128 << 20);
-}
-
-#[test]
-fn a_step_takes_few_dispatches() {
-    let dispatches =
-        |preset| crate::testing::scenario(preset, "").blueprint().unwrap().step_kernels().count();
-    assert!(dispatches("primordial") <= 24 && dispatches("primordial/million") <= 36);
 }

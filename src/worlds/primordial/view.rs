@@ -3,8 +3,8 @@
 use super::Parameters;
 use super::layout::{CAUSES, Layout};
 use crate::engine::tool::Tool;
-use crate::engine::{Grid, cause_number};
-use crate::gpu::{Buffer, Scope};
+use crate::engine::{Compaction, Grid, cause_number};
+use crate::gpu::Bindings;
 use crate::render::{Framing, Layer, View};
 use crate::worlds::Interaction;
 
@@ -15,25 +15,27 @@ const GUIDE: &str = "Each glowing cell is an organism, and its colour is its spe
 /// Two organisms touch on screen about when one can eat the other.
 const RADIUS_PER_SIZE: f32 = 0.6;
 
-fn with_radius(scope: &Scope) -> Scope {
-    scope.clone().define(format!("const RADIUS_PER_SIZE = {RADIUS_PER_SIZE:?};"))
+fn with_radius(bindings: &Bindings) -> Bindings {
+    bindings.clone().constant("RADIUS_PER_SIZE", RADIUS_PER_SIZE)
 }
 
-pub fn view(layout: &Layout, scope: &Scope, bursts: u32) -> View {
+pub fn view(layout: &Layout, bindings: &Bindings, bursts: u32) -> View {
     let Layout { space, organisms, food, oases } = layout;
-    let scope = &with_radius(scope);
+    let bindings = &with_radius(bindings);
     View {
         framing: Framing::new(space.size / 2.0, space.size, 60.0),
         background: [0.0008, 0.0011, 0.002],
         layers: vec![
-            Layer::fixed("worlds/primordial/draw_ground", scope, 6),
-            Layer::each("worlds/primordial/draw_oases", scope, oases, 24),
-            Layer::each("worlds/primordial/draw_food", scope, food, 6)
-                .sieved("worlds/primordial/dots_food", food.capacity),
-            Layer::fixed("worlds/primordial/draw_bursts", scope, 6)
-                .sieved("worlds/primordial/dots_bursts", bursts),
-            Layer::each("worlds/primordial/draw_organisms", scope, organisms, 6)
-                .sieved("worlds/primordial/dots_organisms", organisms.capacity)
+            Layer::fixed("worlds/primordial/draw_ground", bindings, 6),
+            Layer::each("worlds/primordial/draw_oases", bindings, oases, 24),
+            Layer::each("worlds/primordial/draw_food", bindings, food, 6)
+                .splatted("worlds/primordial/dots_food", food.capacity)
+                .listed_in(&food.scratch.ranks_or_dead),
+            Layer::fixed("worlds/primordial/draw_bursts", bindings, 6)
+                .splatted("worlds/primordial/dots_bursts", bursts),
+            Layer::each("worlds/primordial/draw_organisms", bindings, organisms, 6)
+                .splatted("worlds/primordial/dots_organisms", organisms.capacity)
+                .listed_in(&organisms.scratch.members_or_fates)
                 .luminous(),
         ],
     }
@@ -41,16 +43,16 @@ pub fn view(layout: &Layout, scope: &Scope, bursts: u32) -> View {
 
 pub fn interaction(
     parameters: &Parameters,
-    scope: &Scope,
+    bindings: &Bindings,
     grid: &Grid,
-    marks: Buffer,
+    compaction: Compaction,
     tools: Vec<Tool>,
 ) -> Interaction {
     let eaten = cause_number(CAUSES, "eaten");
     Interaction {
-        marks: Some(marks),
+        compaction: Some(compaction),
         kills: Some((eaten, RADIUS_PER_SIZE * parameters.body.max_size)),
         tools,
-        ..Interaction::new(GUIDE, "worlds/primordial/dots_organisms", &with_radius(scope), grid)
+        ..Interaction::new(GUIDE, "worlds/primordial/dots_organisms", &with_radius(bindings), grid)
     }
 }

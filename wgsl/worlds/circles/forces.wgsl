@@ -1,10 +1,11 @@
-// Neighbours within half the radius push an agent away, and those beyond pull it closer.
+// Neighbours within half the radius push an agent away, and those beyond pull it closer. All move
+// at once, so the new positions go into the spare set.
 
 #import engine/neighbours
 
 var<uniform> params: Params;
 var<storage> points: array<Point>;
-var<storage, read_write> moved: array<Point>;
+var<storage, read_write> spare_points: array<Point>;
 
 var<private> position: vec3f;
 var<private> per_radius_squared: f32;
@@ -16,7 +17,7 @@ fn sense(agent: u32) {
     per_radius_squared = 1.0 / (params.radius * params.radius);
     let weight = visit_neighbours(agent, position, params.radius);
     let step = pull * (params.strength / (params.radius * max(count, 1.0)));
-    moved[agent] = Point(position + step, u32(weight * count));
+    spare_points[agent] = Point(position + step, u32(weight * count));
 }
 
 // sin(-2 * 3.141 * u) / u for s = u * u in [0, 1], which needs neither a sine nor a root.
@@ -35,7 +36,7 @@ fn wave(s: f32) -> f32 {
 fn meet(other: u32) {
     let offset = points[other].position - position;
     let squared = fma(offset.x, offset.x, fma(offset.y, offset.y, offset.z * offset.z));
-    let is_neighbour = !is_repeat && squared > 0.0 && squared < params.radius * params.radius;
+    let is_neighbour = !is_filler && squared > 0.0 && squared < params.radius * params.radius;
     pull = fma(offset, vec3f(select(0.0, wave(squared * per_radius_squared), is_neighbour)), pull);
     count += f32(is_neighbour);
 }

@@ -7,7 +7,7 @@
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
 var<storage, read_write> steered: array<vec3f>;
-var<storage, read_write> swarms: array<Swarm>;
+var<storage, read_write> lives: array<Life>;
 
 var<private> me: u32;
 var<private> position: vec3f;
@@ -29,7 +29,7 @@ fn sense(agent: u32) {
     let separation = swarm.separation * weight * push / max(length(weight * push), 1.0);
     let velocity = motions[agent].velocity + (cohesion + separation) * STEP_SECONDS;
     steered[agent] = turned(velocity, direction_3d(headings), swarm.alignment * STEP_SECONDS);
-    swarms[agent] = Swarm(u32(weight * members));
+    lives[agent].neighbours = u32(weight * members);
 }
 
 fn meet(other: u32) {

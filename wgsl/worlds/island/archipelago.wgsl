@@ -2,6 +2,22 @@
 
 #import common/hash
 
+// The twin of that in `layout.rs`, which documents it.
+struct Archipelago {
+    corner: vec2f,
+    islands: u32,
+    columns: u32,
+    rows: u32,
+    side: u32,
+    stagger: f32,
+    radius: f32,
+    plants: u32,
+    algae: u32,
+    soft_caps: vec3u,
+    day_steps: u32,
+    first_day_step: u32,
+}
+
 var<uniform> world: Archipelago;
 
 fn tile_size() -> f32 {

@@ -1,19 +1,17 @@
 // Chooses a state and a goal. The first need that applies wins.
 
 #import common/claims
-#import engine/each_live
 #import worlds/island/archipelago
 #import worlds/island/rules
 
 var<uniform> now: Now;
 var<storage> signals: array<Signal>;
-var<storage> encounters: array<Encounter>;
 var<storage> vitals: array<Vitals>;
 var<storage> natures: array<Nature>;
-var<storage> identities: array<Identity>;
+var<storage> handles: array<Handle>;
 var<storage, read_write> minds: array<Mind>;
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> histories: array<History>;
+var<storage, read_write> identities: array<Identity>;
 
 struct Choice {
     state: u32,
@@ -29,8 +27,7 @@ fn beside_food(place: vec2f, cell: vec2u) -> vec2f {
     return clamp(spot + params.feeding.standoff * direction_2d(place - spot), middle - INSIDE, middle + INSIDE);
 }
 
-fn choose(agent: u32, own: Signal) -> Choice {
-    let met = encounters[agent];
+fn choose(agent: u32, own: Signal, met: Sights) -> Choice {
     let mind = minds[agent];
     let heading = motions[agent].heading;
     if met.threat != NO_TARGET {
@@ -58,27 +55,25 @@ fn choose(agent: u32, own: Signal) -> Choice {
         return Choice(STATE_FORAGE, beside_food(own.place, vec2u(met.food & 0xffffu, met.food >> 16u)));
     }
 
-    seed_random(identities[agent].id, PURPOSE_DECISION);
+    let entry = handles[agent].entry;
+    seed_random(identities[entry].id, PURPOSE_DECISION);
     let turn = random_signed() * params.motion.meander / 360.0;
-    let meal = vec2f(histories[agent].meal_x, histories[agent].meal_z);
+    let meal = vec2f(identities[entry].meal_x, identities[entry].meal_z);
     if is_hungry && any(meal != world.corner) {
         let forgets = random_unit() * params.drives.memory_span < f32(params.senses.interval) * STEP_SECONDS;
         if !forgets && distance(meal, own.place) > params.senses.contact {
             return Choice(STATE_FORAGE, meal);
         }
-        histories[agent].meal_x = world.corner.x;
-        histories[agent].meal_z = world.corner.y;
+        identities[entry].meal_x = world.corner.x;
+        identities[entry].meal_z = world.corner.y;
     }
     return Choice(STATE_WANDER, own.place + own.sight * on_circle(heading + turn));
 }
 
-fn update(agent: u32) {
-    let own = signals[agent];
-    if has(own, DECIDES) {
-        let choice = choose(agent, own);
-        let goal = clamp(choice.goal, world.corner, -world.corner);
-        minds[agent].state = choice.state;
-        motions[agent].goal_x = goal.x;
-        motions[agent].goal_z = goal.y;
-    }
+fn decide(agent: u32, own: Signal, met: Sights) {
+    let choice = choose(agent, own, met);
+    let goal = clamp(choice.goal, world.corner, -world.corner);
+    minds[agent].state = choice.state;
+    motions[agent].goal_x = goal.x;
+    motions[agent].goal_z = goal.y;
 }

@@ -16,7 +16,7 @@ const LARGE_PART_VERTICES = 72u;
 const SMALL_PART_VERTICES = 24u;
 const_assert BODY_VERTICES == BLOT_VERTICES + 2u * LARGE_PART_VERTICES + (PART_SPINES + 2u) * SMALL_PART_VERTICES;
 
-// A shader binds at most eight buffers, so the pose comes from the motion alone.
+// The pose comes from the motion alone.
 fn figure_of(agent: u32) -> Figure {
     let species = bodies[agent].species;
     let motion = motions[agent];

@@ -2,7 +2,7 @@
 
 #import worlds/island/newcomer
 
-const MOST_TRIES = 64u;
+const MAX_TRIES = 64u;
 
 // The species that lies `share` of the way through an island's founders.
 fn species_dealt(share: f32) -> u32 {
@@ -15,13 +15,13 @@ fn is_home(species: u32, height: f32) -> bool {
     return select(height > 0.0, height < 0.0 && -height < kinds.wading[species], species == SPECIES_TIDE_SPRITE);
 }
 
-fn welcome(slot: u32, id: vec2u) {
+fn init_agent(slot: u32, id: vec2u) {
     let island = island_numbered(slot % world.islands);
-    let islanders = divide_up(roster.live - island.index, world.islands);
+    let islanders = divide_up(counts.live - island.index, world.islands);
     let species = species_dealt((f32(slot / world.islands) + 0.5) / f32(islanders));
     seed_random(id, PURPOSE_FOUNDER);
     var place = vec2f();
-    for (var attempt = 0u; attempt < MOST_TRIES; attempt++) {
+    for (var attempt = 0u; attempt < MAX_TRIES; attempt++) {
         place = centre_of(island) + world.radius * random_in_disc();
         if is_home(species, surface_at(island, place).height) {
             break;

@@ -57,11 +57,12 @@ fn update(agent: u32) {
         velocity = vec2f();
     }
 
-    motion.pace = min(length(velocity), MOST_PACE);
+    motion.pace = min(length(velocity), MAX_PACE);
     if motion.pace > TINY {
         motion.heading = atan2(velocity.y, velocity.x) / TAU;
     }
-    motions[agent] = motion;
+    motions[agent].heading = motion.heading;
+    motions[agent].pace = motion.pace;
     // It never leaves its tile, so it stays in its herd.
     let place = clamp(body.position.xz + velocity * STEP_SECONDS, island.corner + 0.5 * PLOT, island.corner + tile_size() - 0.5 * PLOT);
     bodies[agent].position = standing_at(island, place);

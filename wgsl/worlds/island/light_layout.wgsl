@@ -1,4 +1,4 @@
-// What `light_of_day` leaves for a frame's draws. `LIGHT_BYTES` in `view.rs` has room for it.
+// What `light_of_day` leaves for a frame's draws.
 struct Light {
     sun: vec3f,
     moon: vec3f,

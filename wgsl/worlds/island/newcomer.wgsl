@@ -1,15 +1,7 @@
 // An animal without parents.
 
-#import engine/newcomers
 #import worlds/island/genome
 #import worlds/island/surface
-
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> vitals: array<Vitals>;
-var<storage, read_write> minds: array<Mind>;
-var<storage, read_write> physiques: array<Physique>;
-var<storage, read_write> natures: array<Nature>;
 
 // Ages, energies and cooldowns are staggered, or all would breed and die at once.
 fn arrive(slot: u32, id: vec2u, species: u32, place: vec2f) {
@@ -17,11 +9,13 @@ fn arrive(slot: u32, id: vec2u, species: u32, place: vec2f) {
     let physique = founder_physique(species);
     let nature = founder_nature(species);
     let energy = kinds.max_energy[species] * min(random_between(params.founders.min_energy, 1.0), 1.0);
-    let age = random_unit() * params.founders.max_age * lifespan(species, physique, nature, id);
+    let age = random_unit() * params.founders.max_age * lifespan(species, physique, nature, luck_of(id));
     bodies[slot] = Body(standing_at(island_at(place), place), species);
     motions[slot] = Motion(random_unit() - 0.5, 0.0, place.x, place.y);
     vitals[slot] = Vitals(energy, 1.0, age, random_unit() * cooldown(species, nature));
     minds[slot] = Mind(STATE_REST, hunger_at(species, energy), 0.0, 0.0);
     physiques[slot] = physique;
     natures[slot] = nature;
+    identities[handles[slot].entry].meal_x = world.corner.x;
+    identities[handles[slot].entry].meal_z = world.corner.y;
 }

@@ -6,7 +6,7 @@
 #import worlds/island/archipelago
 #import worlds/island/rules
 
-var<uniform> plot_roster: Roster;
+var<uniform> plot_counts: Counts;
 var<uniform> now: Now;
 var<storage> grounds: array<Ground>;
 var<storage, read_write> crops: array<Crop>;
@@ -19,7 +19,7 @@ const SWEEP_SECONDS = f32(SWEEP_STEPS) * STEP_SECONDS;
 // A tile's rim is open sea, so it does no harm that a row's ends count as side by side.
 fn is_near_trail(plot: u32) -> bool {
     let around = vec4u(plot - 1u, plot + 1u, plot - world.side, plot + world.side);
-    let beside = select(vec4u(plot), around, around < vec4u(plot_roster.live));
+    let beside = select(vec4u(plot), around, around < vec4u(plot_counts.live));
     return trails[plot].trail + trails[beside.x].trail + trails[beside.y].trail + trails[beside.z].trail + trails[beside.w].trail > 0.0;
 }
 
@@ -47,17 +47,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         atomicStore(&herds[item].heads, 0u);
         atomicStore(&herds[item].birthright, 0u);
     }
-    let slice = divide_up(plot_roster.live, SWEEP_STEPS);
+    let slice = divide_up(plot_counts.live, SWEEP_STEPS);
     if item >= slice {
         return;
     }
     let growing = now.sweep * slice + item;
-    if growing < plot_roster.live {
+    if growing < plot_counts.live {
         grow(growing);
     }
     // Half a sweep away, so that no trail is read while it fades.
     let decaying = (now.sweep + SWEEP_STEPS / 2u) % SWEEP_STEPS * slice + item;
-    if decaying < plot_roster.live {
+    if decaying < plot_counts.live {
         decay(decaying);
     }
 }

@@ -68,20 +68,24 @@ fn herd_of(signal: Signal) -> u32 {
     return 3u * island_of(signal) + species_of(signal);
 }
 
-// What an animal finds in a step, and what comes of it. Indices are sorted ones, or NO_TARGET.
-struct Encounter {
+// What an animal finds when it looks round. Each is a slot, or NO_TARGET.
+struct Sights {
     threat: u32,
     prey: u32,
     mate: u32,
     // A plot's column and row, 16 bits each.
     food: u32,
+}
+
+// What an animal lays claim to in a step, or NO_TARGET, and what comes of it.
+struct Encounter {
     // The plot that it has claimed a bite of.
     plot: u32,
     // The prey or mate that it has claimed.
     claimed: u32,
     // The health that a Stalker takes from it.
     wound: f32,
-    // The food that it eats.
+    // The food that it gets from a kill.
     meal: f32,
 }
 
@@ -98,10 +102,13 @@ fn maturity(species: u32, physique: Physique) -> f32 {
     return kinds.maturity[species] * (params.body.maturity + params.body.size_maturity * physique.size);
 }
 
-// Luck follows from the id alone, so that it holds for life.
-fn lifespan(species: u32, physique: Physique, nature: Nature, id: vec2u) -> f32 {
+// Seconds of life that follow from the id alone, so that they hold for life.
+fn luck_of(id: vec2u) -> f32 {
+    return params.body.luck_lifespan * unit_from_bits(mix_bits(mix_bits(id.x) + id.y));
+}
+
+fn lifespan(species: u32, physique: Physique, nature: Nature, luck: f32) -> f32 {
     let body = params.body;
-    let luck = body.luck_lifespan * unit_from_bits(mix_bits(mix_bits(id.x) + id.y));
     return kinds.lifespan[species] * (body.lifespan + body.size_lifespan * physique.size + body.armor_lifespan * nature.armor + luck);
 }
 

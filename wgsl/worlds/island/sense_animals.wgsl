@@ -1,10 +1,10 @@
 // Finds the nearest threat, prey and mate on the animal's island, and claims one within reach.
+// It then looks for food and decides, which saves storing what it saw.
 
 #import engine/neighbours
-#import worlds/island/archipelago
-#import worlds/island/rules
+#import worlds/island/decide
+#import worlds/island/sense_food
 
-var<storage> signals: array<Signal>;
 var<storage, read_write> herds: array<Herd>;
 var<storage, read_write> encounters: array<Encounter>;
 var<storage, read_write> claims: array<atomic<u32>>;
@@ -55,7 +55,15 @@ fn sense(agent: u32) {
     } else {
         claimed = NO_TARGET;
     }
-    encounters[agent] = Encounter(threat.index, prey.index, mate.index, NO_TARGET, NO_TARGET, claimed, 0.0, 0.0);
+    let island = island_numbered(island_of(own));
+    encounters[agent] = Encounter(claim_plot(agent, own, island), claimed, 0.0, 0.0);
+    if decides {
+        var food = NO_TARGET;
+        if has(own, PECKISH) {
+            food = most_tempting(own, island);
+        }
+        decide(agent, own, Sights(threat.index, prey.index, mate.index, food));
+    }
 }
 
 fn meet(index: u32) {

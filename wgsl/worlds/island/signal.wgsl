@@ -1,4 +1,5 @@
-// Sums each animal up for its neighbours and for the later stages, and counts the herds.
+// Sums each animal up for its neighbours and for the later stages, counts the herds and clears
+// the claims.
 
 #import common/space
 #import engine/each_live
@@ -11,8 +12,10 @@ var<storage> vitals: array<Vitals>;
 var<storage> minds: array<Mind>;
 var<storage> physiques: array<Physique>;
 var<storage> natures: array<Nature>;
+var<storage> handles: array<Handle>;
 var<storage> identities: array<Identity>;
 var<storage, read_write> signals: array<Signal>;
+var<storage, read_write> claims: array<u32>;
 var<storage, read_write> herds: array<Herd>;
 
 // Whole rows of the grid take turns, so that the threads of a workgroup search or idle together.
@@ -34,6 +37,9 @@ fn update(agent: u32) {
     let is_foraging = mind.state == STATE_FORAGE;
     let is_ready = life.age >= maturity(body.species, physique) && life.cooldown <= 0.0 && life.energy > params.mating.energy;
     let hunts = is_stalker && life.energy < params.hunting.below_energy && mind.sprint >= 0.0;
+    // Only one that has outlived the unlucky looks up its id.
+    let is_old = life.age >= lifespan(body.species, physique, nature, 0.0)
+        && life.age >= lifespan(body.species, physique, nature, luck_of(identities[handles[agent].entry].id));
 
     let flags = body.species
         | flag(DECIDES, has_turn(body.position) || mind.state == STATE_PURSUE)
@@ -44,9 +50,10 @@ fn update(agent: u32) {
         | flag(GRAZING, !is_stalker && is_foraging)
         | flag(PURSUING, hunts && mind.state == STATE_PURSUE)
         | flag(COURTING, is_ready && mind.state == STATE_MATE)
-        | flag(OLD, life.age >= lifespan(body.species, physique, nature, identities[agent].id))
+        | flag(OLD, is_old)
         | (island_at(body.position.xz).index << ISLAND_SHIFT);
     let signal = Signal(body.position.xz, flags, sight_of(physique, nature, now.daylight));
     signals[agent] = signal;
+    claims[agent] = 0u;
     atomicAdd(&herds[herd_of(signal)].heads, 1u);
 }

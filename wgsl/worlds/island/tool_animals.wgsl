@@ -4,7 +4,7 @@
 
 var<uniform> brush: Brush;
 
-fn welcome(slot: u32, id: vec2u) {
+fn init_agent(slot: u32, id: vec2u) {
     seed_random(id, PURPOSE_FOUNDER);
     let place = clamp(brush.position + brush.radius * random_in_disc(), world.corner, -world.corner);
     arrive(slot, id, brush.species % 3u, place);

@@ -1,12 +1,9 @@
 #import common/random
 #import common/space
-#import engine/newcomers
 #import worlds/primordial/rules
 
-var<storage, read_write> oases: array<Oasis>;
-
-fn welcome(slot: u32, id: vec2u) {
+fn init_agent(slot: u32, id: vec2u) {
     seed_random(id, PURPOSE_OASIS);
     let position = onto_torus(random_in_square() * grid.size.xy);
-    oases[slot] = Oasis(position, random_between(params.oases.min_radius, params.oases.max_radius), 0u);
+    oases[slot] = Oasis(position, random_between(params.oases.min_radius, params.oases.max_radius));
 }

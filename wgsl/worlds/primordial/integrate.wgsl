@@ -1,4 +1,4 @@
-// Adds the wander, then moves each organism round the torus.
+// Adds the forces and the wander, then moves each organism round the torus.
 
 #import common/random
 #import common/space
@@ -6,7 +6,8 @@
 #import worlds/primordial/rules
 
 var<storage> genomes: array<Genes>;
-var<storage> identities: array<Identity>;
+var<storage> handles: array<Handle>;
+var<storage> forces: array<vec2f>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 
@@ -16,8 +17,8 @@ fn wander_knot(stream: u32, knot: u32) -> vec2f {
 }
 
 // Smooth noise over an organism's life, in [-1, 1] per axis.
-fn wander(id: vec2u, age: f32) -> vec2f {
-    let stream = mix_bits(mix_bits(id.x ^ clock.seed.x) ^ id.y ^ clock.seed.y);
+fn wander(id_hash: u32, age: f32) -> vec2f {
+    let stream = mix_bits(mix_bits(id_hash ^ clock.seed.x) ^ clock.seed.y);
     let time = age / params.motion.wander_period;
     let blend = smoothstep(0.0, 1.0, fract(time));
     return mix(wander_knot(stream, u32(time)), wander_knot(stream, u32(time) + 1u), blend);
@@ -29,7 +30,7 @@ fn update(agent: u32) {
     let gene_factor = params.genes.least_speed + params.genes.speed_gain * genomes[agent].speed;
     let pace = params.motion.speed * gene_factor / (1.0 + params.motion.size_drag * body.size);
 
-    var velocity = motion.velocity + params.motion.wander * wander(identities[agent].id, motion.age);
+    var velocity = motion.velocity + forces[agent] + params.motion.wander * wander(handles[agent].id_hash, motion.age);
     velocity *= params.motion.damping;
     velocity *= min(1.0, params.motion.speed_limit * pace / max(length(velocity), TINY));
     motions[agent].velocity = velocity;

@@ -1,18 +1,19 @@
-// Settles the claims, pays the upkeep, and marks deaths and births.
+// Settles the claims, pays the upkeep, and decides deaths and births.
 
 #import common/claims
-#import common/fate
 #import engine/each_live
+#import engine/fates
 #import worlds/primordial/rules
 
 var<storage> genomes: array<Genes>;
-var<storage> senses: array<Senses>;
+var<storage> contacts: array<Contacts>;
+var<storage> bites: array<u32>;
 var<storage> prey_claims: array<u32>;
-var<storage> pellet_claims: array<u32>;
+var<storage> still_claims: array<u32>;
+var<storage> handles: array<Handle>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> lineages: array<Lineage>;
-var<storage, read_write> marks: array<u32>;
+var<storage, read_write> identities: array<Identity>;
 
 // Energy per second that an organism spends on staying alive.
 fn upkeep(genes: Genes, kin: f32) -> f32 {
@@ -23,35 +24,38 @@ fn upkeep(genes: Genes, kin: f32) -> f32 {
         + params.upkeep.perception * genes.perception * genes.perception;
 }
 
-fn update(agent: u32) {
-    // The eaten write nothing else, so their eaters can read their size.
+// Returns the cause of death, if any.
+fn live(agent: u32, children: ptr<function, u32>) -> u32 {
+    // The eaten write nothing, so their eaters can read their size.
     if prey_claims[agent] != UNCLAIMED {
-        marks[agent] = mark(DEATH_EATEN, 0u);
-        return;
+        return DEATH_EATEN;
     }
-    let sensed = senses[agent];
-    var motion = motions[agent];
-    if sensed.pellet != NO_TARGET && pellet_claims[sensed.pellet] == claim_key(agent) {
-        motion.energy += params.food.energy;
+    let met = contacts[agent];
+    let pellet = bites[agent];
+    var energy = motions[agent].energy;
+    if pellet != NO_TARGET && still_claims[pellet] == claim_key(agent) {
+        energy += params.food.energy;
     }
-    if sensed.prey != NO_TARGET && prey_claims[sensed.prey] == claim_key(agent) {
-        motion.energy += bodies[sensed.prey].size * params.predation.eat_gain;
-        lineages[agent].kills += 1u;
+    if met.prey != NO_TARGET && prey_claims[met.prey] == claim_key(agent) {
+        energy += bodies[met.prey].size * params.predation.eat_gain;
+        identities[handles[agent].entry].kills += 1u;
     }
-    motion.energy -= upkeep(genomes[agent], sensed.kin) * STEP_SECONDS;
-    motion.age += STEP_SECONDS;
-    motions[agent].energy = motion.energy;
-    motions[agent].age = motion.age;
-    let size = size_for(motion.energy);
+    energy -= upkeep(genomes[agent], met.kin) * STEP_SECONDS;
+    let age = motions[agent].age + STEP_SECONDS;
+    let size = size_for(energy);
+    motions[agent].energy = energy;
+    motions[agent].age = age;
     bodies[agent].size = size;
 
+    let cause = select(select(ALIVE, DEATH_OLD_AGE, age > params.body.lifespan), DEATH_STARVATION, energy <= 0.0);
     let breeding = params.reproduction;
-    if motion.energy <= 0.0 {
-        marks[agent] = mark(DEATH_STARVATION, 0u);
-    } else if motion.age > params.body.lifespan {
-        marks[agent] = mark(DEATH_OLD_AGE, 0u);
-    } else {
-        let breeds = size >= breeding.size && motion.energy > breeding.size * breeding.energy_per_size;
-        marks[agent] = mark(ALIVE, select(0u, breeding.offspring, breeds));
-    }
+    let breeds = size >= breeding.size && energy > breeding.size * breeding.energy_per_size;
+    *children = select(0u, breeding.offspring, breeds && cause == ALIVE);
+    return cause;
+}
+
+fn update(agent: u32) {
+    var children = 0u;
+    let cause = live(agent, &children);
+    set_fate(agent, cause, children);
 }

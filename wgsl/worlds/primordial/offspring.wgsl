@@ -1,14 +1,7 @@
-// Turns the copies that compaction left in the children's slots into children. The parent pays.
+// A child appears beside its parent, with mutated genes. The parent pays.
 
 #import common/space
-#import engine/parents
 #import worlds/primordial/rules
-
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> genomes: array<Genes>;
-var<storage, read_write> identities: array<Identity>;
-var<storage, read_write> lineages: array<Lineage>;
 
 fn mutated(gene: f32, mutable_gene: u32) -> f32 {
     let mutates = random_unit() < params.mutation.rate;
@@ -16,7 +9,7 @@ fn mutated(gene: f32, mutable_gene: u32) -> f32 {
     return select(gene, shifted, mutates && mutable_gene == 1u);
 }
 
-fn give_birth(slot: u32, id: vec2u) {
+fn on_birth(slot: u32, parent: u32, id: vec2u) {
     seed_random(id, PURPOSE_CHILD);
     let size = params.reproduction.child_size;
     let offset = (2.0 * random_in_square() - 1.0) * params.reproduction.spread;
@@ -30,16 +23,11 @@ fn give_birth(slot: u32, id: vec2u) {
         mutated(genes.efficiency, params.mutation.efficiency),
         mutated(genes.perception, params.mutation.perception),
     );
-    identities[slot] = Identity(id, identities[slot].id);
-    lineages[slot].generation += 1u;
-    lineages[slot].kills = 0u;
+    identities[handles[slot].entry].kills = 0u;
 }
 
-fn bear(agent: u32, parent: Placement) {
-    let energy = motions[parent.slot].energy * params.reproduction.energy_kept;
-    motions[parent.slot].energy = energy;
-    bodies[parent.slot].size = size_for(energy);
-    for (var child = 0u; child < parent.children; child++) {
-        give_birth(child_slot(parent, child), child_id(parent, child));
-    }
+fn after_births(parent: u32) {
+    let energy = motions[parent].energy * params.reproduction.energy_kept;
+    motions[parent].energy = energy;
+    bodies[parent].size = size_for(energy);
 }

@@ -9,11 +9,10 @@ const PURPOSE_PELLET = 2u;
 const PURPOSE_OASIS = 3u;
 const PURPOSE_CHILD = 4u;
 
-// What the forces stage leaves for metabolism.
-struct Senses {
-    // Sorted indices, or NO_TARGET.
+// Whom an organism has met, for its metabolism.
+struct Contacts {
+    // The slot that it has claimed, or NO_TARGET.
     prey: u32,
-    pellet: u32,
     // Neighbours of its own species.
     kin: f32,
 }

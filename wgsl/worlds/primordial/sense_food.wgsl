@@ -1,14 +1,15 @@
 // The pull of the nearest pellet in sight, and a claim on it once it is within a bite.
 
 #import engine/neighbours
+#import engine/still_removal
 #import worlds/primordial/rules
 
 var<storage> bodies: array<Body>;
 var<storage> genomes: array<Genes>;
 var<storage> pellets: array<Pellet>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> senses: array<Senses>;
-var<storage, read_write> pellet_claims: array<atomic<u32>>;
+var<storage, read_write> forces: array<vec2f>;
+// The slot of the pellet that it has claimed, or NO_TARGET.
+var<storage, read_write> bites: array<u32>;
 
 var<private> position: vec2f;
 var<private> nearest: u32;
@@ -17,7 +18,7 @@ var<private> nearest_squared: f32;
 // The nearest pellet is no farther than any other, so two that lie beside this cell in the sorted
 // order narrow the search. In an oasis they spare most of it.
 fn within_nearest(radius: f32) -> f32 {
-    let count = starts[grid.cells.x * grid.cells.y];
+    let count = starts[cell_count()];
     if count == 0u {
         return 0.0;
     }
@@ -33,18 +34,19 @@ fn sense(agent: u32) {
     nearest = NO_TARGET;
     nearest_squared = radius * radius;
     visit_neighbours(agent, vec3f(position, 0.0), within_nearest(radius));
-    if nearest == NO_TARGET {
-        return;
+    var bite = NO_TARGET;
+    if nearest != NO_TARGET {
+        let pellet = pellets[nearest].position;
+        forces[agent] += params.drives.food * params.forces.food * direction_2d(across_torus(position, pellet));
+        if sqrt(nearest_squared) < body.size + params.food.bite_margin {
+            bite = nearest;
+            claim_item(nearest, vec3f(pellet, 0.0), agent);
+        }
     }
-    let toward = direction_2d(across_torus(position, pellets[nearest].position));
-    motions[agent].velocity += params.drives.food * params.forces.food * toward;
-    if sqrt(nearest_squared) < body.size + params.food.bite_margin {
-        senses[agent].pellet = nearest;
-        atomicMax(&pellet_claims[nearest], claim_key(agent));
-    }
+    bites[agent] = bite;
 }
 
-// A repeat is never nearer, so it changes nothing.
+// A filler is a pellet like any other, so it may be the nearest.
 fn meet(pellet: u32) {
     let offset = across_torus(position, pellets[pellet].position);
     let squared = dot(offset, offset);

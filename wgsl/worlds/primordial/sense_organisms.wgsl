@@ -5,8 +5,8 @@
 
 var<storage> bodies: array<Body>;
 var<storage> genomes: array<Genes>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> senses: array<Senses>;
+var<storage, read_write> forces: array<vec2f>;
+var<storage, read_write> contacts: array<Contacts>;
 var<storage, read_write> prey_claims: array<atomic<u32>>;
 
 var<private> me: u32;
@@ -33,8 +33,8 @@ fn sense(agent: u32) {
     let weight = visit_neighbours(agent, vec3f(body.position, 0.0), radius);
 
     let flock = params.drives.flock * params.forces.flock * direction_2d(kin_offsets);
-    motions[agent].velocity += weight * force + flock;
-    senses[agent] = Senses(prey, NO_TARGET, weight * kin);
+    forces[agent] = weight * force + flock;
+    contacts[agent] = Contacts(prey, weight * kin);
     if prey != NO_TARGET {
         atomicMax(&prey_claims[prey], claim_key(agent));
     }

@@ -2,18 +2,16 @@
 
 #import common/random
 #import common/space
-#import engine/newcomers
 #import worlds/primordial/rules
 
-var<uniform> oasis_roster: Roster;
+var<uniform> oasis_counts: Counts;
 var<storage> oases: array<Oasis>;
-var<storage, read_write> pellets: array<Pellet>;
 
-fn welcome(slot: u32, id: vec2u) {
+fn init_agent(slot: u32, id: vec2u) {
     seed_random(id, PURPOSE_PELLET);
     var position = random_in_square() * grid.size.xy;
-    if random_unit() < params.oases.food_share && oasis_roster.live > 0u {
-        let oasis = oases[random_bits() % oasis_roster.live];
+    if random_unit() < params.oases.food_share && oasis_counts.live > 0u {
+        let oasis = oases[random_bits() % oasis_counts.live];
         position = oasis.position + oasis.radius * random_in_disc();
     }
     pellets[slot] = Pellet(onto_torus(position));

@@ -2,9 +2,9 @@
 
 #import worlds/primordial/newcomer
 
-fn welcome(slot: u32, id: vec2u) {
+fn init_agent(slot: u32, id: vec2u) {
     seed_random(id, PURPOSE_FOUNDER);
     let position = random_in_square() * grid.size.xy;
     let energy = random_between(params.founders.min_energy, params.founders.max_energy);
-    arrive(slot, id, id.x, position, energy, random_unit() * params.body.lifespan);
+    arrive(slot, id.x, position, energy, random_unit() * params.body.lifespan);
 }

@@ -5,21 +5,20 @@
 #import common/space
 #import worlds/primordial/rules
 
-var<uniform> roster: Roster;
+var<uniform> counts: Counts;
 var<uniform> brush: Brush;
-var<uniform> dropped: Dropped;
 var<storage, read_write> pellets: array<Pellet>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let newcomer = item_index(group, lane);
-    if newcomer >= min(dropped.count, roster.live) {
+    if newcomer >= min(SCATTERED, counts.live) {
         return;
     }
     seed_random(vec2u(newcomer, ~brush.serial), PURPOSE_PELLET);
-    var slot = roster.previous + newcomer;
-    if slot >= roster.live {
-        slot = shuffled((slot - roster.live + brush.serial * dropped.count) % roster.previous, roster.previous);
+    var slot = counts.previous + newcomer;
+    if slot >= counts.live {
+        slot = shuffled((slot - counts.live + brush.serial * SCATTERED) % counts.previous, counts.previous);
     }
     pellets[slot] = Pellet(onto_torus(brush.position + brush.radius * random_in_disc()));
 }

@@ -9,13 +9,13 @@ struct Grip {
     oasis: u32,
 }
 
-var<uniform> roster: Roster;
+var<uniform> counts: Counts;
 var<uniform> brush: Brush;
 var<storage, read_write> oases: array<Oasis>;
 var<storage, read_write> grip: Grip;
 
 // The loop's bound.
-const MOST_SEARCHED = 60000u;
+const MAX_SEARCHED = 60000u;
 // In radii, so that the rim itself can be grabbed.
 const GRIP_REACH = 1.2;
 
@@ -25,7 +25,7 @@ fn main() {
     if brush.begins == 1u {
         var nearest = GRIP_REACH;
         grip.oasis = 0xffffffffu;
-        for (var oasis = 0u; oasis < min(roster.live, MOST_SEARCHED); oasis++) {
+        for (var oasis = 0u; oasis < min(counts.live, MAX_SEARCHED); oasis++) {
             let offset = across_torus(pointer, oases[oasis].position);
             let radii = length(offset) / max(oases[oasis].radius, 1.0);
             if radii < nearest {
@@ -33,7 +33,7 @@ fn main() {
                 grip = Grip(offset, oasis);
             }
         }
-    } else if grip.oasis < roster.live {
+    } else if grip.oasis < counts.live {
         if RESIZES {
             let reach = length(across_torus(pointer, oases[grip.oasis].position));
             oases[grip.oasis].radius = clamp(reach, OASIS_RADII.x, OASIS_RADII.y);

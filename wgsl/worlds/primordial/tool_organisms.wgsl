@@ -4,7 +4,7 @@
 
 var<uniform> brush: Brush;
 
-fn welcome(slot: u32, id: vec2u) {
+fn init_agent(slot: u32, id: vec2u) {
     seed_random(id, PURPOSE_FOUNDER);
-    arrive(slot, id, brush.species, brush.position + brush.radius * random_in_disc(), params.founders.max_energy, 0.0);
+    arrive(slot, brush.species, brush.position + brush.radius * random_in_disc(), params.founders.max_energy, 0.0);
 }

@@ -9,12 +9,12 @@ use body::{Body, Founders, Species, Upkeep, defaults_of};
 use habitat::{Carrion, Day, Food, Terrain, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::engine::neighbours::Search;
 use crate::error::Result;
-use crate::worlds::require_order;
+use crate::gpu::Buffer;
+use crate::worlds::{parameters, require_order};
 
 /// A 3D island with day and night, plants, algae, carrion and animals that mate.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -51,10 +51,8 @@ impl Parameters {
     }
 
     /// Each field of [`Species`] as a vector, which shaders index by species.
-    pub(super) fn kinds(&self) -> Value {
-        let all = self.species().map(|species| json!(species));
-        let names = all[0].as_object().into_iter().flat_map(|fields| fields.keys());
-        names.map(|name| (name, json!(all.each_ref().map(|species| &species[name])))).collect()
+    pub(super) fn kinds(&self) -> Result<Buffer> {
+        parameters::side_by_side(&self.species()).uniform("kinds", "Kinds")
     }
 
     /// The steps in a day, which are below 2^16, and those since midnight at step 0.

@@ -25,10 +25,9 @@ pub struct Map {
 impl Map {
     pub fn read(simulation: &Simulation) -> Self {
         let layout = Layout::new(&simulation.parameters(), simulation.scenario.scale);
-        let count = layout.plots.capacity as usize;
-        let grounds: Vec<[f32; 2]> = simulation.buffer("plots grounds", count);
-        let carrion: Vec<u32> = simulation.buffer("plots carcasses", count);
-        let [crops, trails] = ["plots crops", "plots trails"].map(|l| simulation.buffer(l, count));
+        let grounds: Vec<[f32; 2]> = simulation.column("plots", 0);
+        let (count, carrion) = (grounds.len(), simulation.column("plots", 2));
+        let [crops, trails] = [1, 3].map(|column| simulation.column("plots", column));
         let plot = |i: usize| {
             let [height, moisture] = grounds[i];
             Plot { height, moisture, crop: crops[i], carrion: carrion[i], trail: trails[i] }
@@ -48,7 +47,7 @@ impl Map {
         let (column, row) =
             (island as u32 % self.world.columns, island as u32 / self.world.columns);
         let stagger = Vec2::X * self.world.stagger * (row % 2) as f32;
-        Vec2::from(self.world.corner) + stagger + Vec2::new(column as f32, row as f32) * self.tile()
+        self.world.corner + stagger + Vec2::new(column as f32, row as f32) * self.tile()
     }
 
     pub fn island_at(&self, place: Vec2) -> usize {

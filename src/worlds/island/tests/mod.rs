@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use map::Map;
 
 use super::layout::{SPECIES, STATES};
-use crate::engine::clock::{self, Clock};
+use crate::engine::clock::{CLOCK, Clock};
 use crate::engine::tool::Brush;
 use crate::render::Camera;
 use crate::simulation::Simulation;
@@ -187,9 +187,9 @@ fn animals_dropped_in_the_open_sea_swim_ashore() {
 fn the_day_is_exact_after_a_month_and_across_the_32_bit_step() {
     let simulation = start("island", "day.start_hour=0 day.twilight=1");
     let daylight_at = |step: u64| {
-        simulation.memory.write(&clock::buffer(), &[Clock::at(1, step - 1)]).unwrap();
+        simulation.memory.write(&CLOCK, &[Clock::at(1, step - 1)]).unwrap();
         simulation.run_stage("day");
-        simulation.buffer::<f32>("now", 1)[0]
+        simulation.buffer::<f32>("worlds/island/tick", "now", 1)[0]
     };
     assert_close(&[7200, 1800, 3600].map(daylight_at), &[0.0, 0.5, 1.0], 1e-3);
     for step in [30 * 86_400 * 60 + 1500, (1 << 32) - 1, 1 << 32, (1 << 52) + 77] {
@@ -224,7 +224,7 @@ fn tools_act_where_the_pointer_meets_the_ground() {
         // The first view looks at the middle of the hill, and so behind its summit at sea level.
         let (camera, viewport) =
             (Camera::new(simulation.blueprint.view.framing), Vec2::new(16.0, 9.0));
-        let position = camera.place_under(viewport / 2.0, viewport).to_array();
+        let position = camera.place_under(viewport / 2.0, viewport);
         let brush = Brush { position, radius: 0.1, species: 2, ..Brush::default() };
         let tools = &simulation.blueprint.interaction.tools;
         simulation.memory.update(&brush.uniform()).unwrap();

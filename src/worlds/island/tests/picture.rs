@@ -9,9 +9,9 @@ use crate::testing;
 fn meshes(simulation: &mut Simulation, size: UVec2, close_up: Option<f32>) -> [Vec<u32>; 3] {
     simulation.render_close_up(size, close_up).unwrap();
     simulation.memory.check_canaries().unwrap();
-    [("fine", 61), ("coarse", 12), ("flat", 1)].map(|(mesh, quads)| {
-        let vertices = simulation.buffer::<u32>(&format!("{mesh} islands draw"), 1)[0];
-        let mut listed = simulation.buffer(&format!("{mesh} islands visible"), 49);
+    [(0, 61), (1, 12), (2, 1)].map(|(mesh, quads)| {
+        let vertices = simulation.nth_buffer::<u32>("render/cull_list", mesh, "draw", 1)[0];
+        let mut listed = simulation.nth_buffer("render/cull_list", mesh, "visible", 49);
         listed.truncate(vertices as usize / (6 * quads * quads));
         listed
     })

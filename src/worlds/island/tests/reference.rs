@@ -11,7 +11,7 @@ use super::super::{CELL, Parameters};
 use super::map::Map;
 use crate::engine::clock::Clock;
 use crate::engine::random::mix_bits;
-use crate::testing::{Random, STEP_SECONDS, claim_key};
+use crate::testing::{Random, STEP_SECONDS, claim_key, compacted};
 
 const STALKER: u32 = 1;
 const SPRITE: u32 = 2;
@@ -39,13 +39,13 @@ pub struct Animal {
     pub hunger: f32,
     pub fear: f32,
     pub sprint: f32,
-    pub meal: Vec2,
-    pub generation: u32,
-    pub kills: u32,
     pub genes: Genes,
     pub id: u64,
     /// Both parents, and the founder.
     pub ancestors: [u64; 3],
+    pub generation: u32,
+    pub kills: u32,
+    pub meal: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -121,7 +121,7 @@ impl Rules {
 
     fn has_turn(&self, me: &Animal) -> bool {
         let depth = -2.0 * self.map.world.corner[1];
-        let row = (me.position.z + depth / 2.0) * ((depth / CELL).floor() / depth);
+        let row = (me.position.z + depth / 2.0) * ((depth / CELL.z).floor() / depth);
         let interval = u64::from(self.p.senses.interval);
         me.state == PURSUE || row as u64 % interval == self.clock.step % interval
     }
@@ -195,7 +195,7 @@ impl Rules {
             me.hunger < sleepiness * (1.0 - self.daylight()) * (1.0 - me.genes.nocturnal);
         let is_hungry = is_peckish || hunts;
         let ahead = |turn: f32| place + sight * Vec2::from_angle((me.heading + turn) * TAU);
-        let corner = Vec2::from(map.world.corner);
+        let corner = map.world.corner;
         (me.state, me.goal) = if let Some(threat) = threat {
             me.fear = 1.0;
             (FLEE, place + sight * (place - at(threat)).normalize_or_zero())
@@ -356,7 +356,7 @@ impl Rules {
         causes.iter().position(|holds| *holds).map_or(0, |cause| cause as u32 + 1)
     }
 
-    /// The survivors, then the children.
+    /// The survivors and the children.
     pub fn reproduce(&self, mut all: Vec<Animal>, fates: &[Fate], first_id: u64) -> Vec<Animal> {
         let pairs = fates.iter().enumerate().filter_map(|(i, fate)| Some([i, fate.1?]));
         let mut children = Vec::new();
@@ -369,8 +369,9 @@ impl Rules {
                     * (self.p.mating.slowness - parent.genes.fertility);
             }
         }
-        let survivors = all.into_iter().zip(fates).filter(|(_, fate)| fate.0 == 0);
-        survivors.map(|(survivor, _)| survivor).chain(children).collect()
+        let slots =
+            all.into_iter().zip(fates).map(|(animal, fate)| (fate.0 == 0).then_some(animal));
+        compacted(slots.collect(), children)
     }
 
     fn child(&self, [first, second]: [Animal; 2], id: u64) -> Animal {

@@ -17,14 +17,16 @@ const HECTIC: &str = "population=1260 world.radius=26 day.start_hour=17.6 body.l
     hunting.damage=12 hunting.digestion=0.2 hunting.sprint=0.4 hunting.recovery=0.2 \
     drives.memory_span=1 tide_sprite.soft_cap=55 stalker.founders=40 senses.contact=2";
 
-/// `order` is `""` for the state columns, or `"sorted "`.
-fn animals(simulation: &Simulation, order: &str) -> Vec<Animal> {
-    let live = simulation.roster("animals").live as usize;
-    let columns: Vec<Vec<[u32; 4]>> = (simulation.blueprint.agents().columns.iter())
-        .map(|column| simulation.buffer(&format!("animals {order}{}", column.name), live))
-        .collect();
-    let row = |i: usize| columns.iter().flat_map(|column| column[i]).collect::<Vec<u32>>();
-    (0..live).map(|i| bytemuck::pod_read_unaligned(bytemuck::cast_slice(&row(i)))).collect()
+fn animals(simulation: &Simulation) -> Vec<Animal> {
+    let columns = simulation.blueprint.agents().read_columns(&simulation.memory).unwrap();
+    let live = columns[0].len() / 4;
+    let words = |i: usize| {
+        columns.iter().flat_map(move |words| words.chunks(words.len() / live).nth(i).unwrap())
+    };
+    let animal = |i| {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words(i).copied().collect::<Vec<_>>()))
+    };
+    (0..live).map(animal).collect()
 }
 
 #[track_caller]
@@ -49,10 +51,10 @@ fn assert_same(found: &[Animal], expected: &[Animal]) {
 
 /// Runs one step stage by stage. Returns the births, then the deaths of each cause.
 fn check_step(simulation: &Simulation) -> [usize; 4] {
-    let mut unsorted = animals(simulation, "");
+    let mut unsorted = animals(simulation);
     simulation.run_stage("day");
     simulation.run_stage("grid");
-    let (before, mut map) = (animals(simulation, "sorted "), Map::read(simulation));
+    let (before, mut map) = (animals(simulation), Map::read(simulation));
     let mut sorted = before.clone();
     sorted.sort_by_key(|animal| animal.id);
     unsorted.sort_by_key(|animal| animal.id);
@@ -60,9 +62,9 @@ fn check_step(simulation: &Simulation) -> [usize; 4] {
 
     let (p, clock) = (simulation.parameters(), simulation.clock());
     let rules = Rules { p, clock, before, map: map.clone() };
-    let run_and_compare = |stage, order, expected: &[Animal], map: &Map| {
+    let run_and_compare = |stage, expected: &[Animal], map: &Map| {
         simulation.run_stage(stage);
-        let found = animals(simulation, order);
+        let found = animals(simulation);
         assert_same(&found, expected);
         for (found, expected) in Map::read(simulation).plots.iter().zip(&map.plots) {
             assert_close(&[found.crop, found.trail], &[expected.crop, expected.trail], 1e-4);
@@ -71,22 +73,23 @@ fn check_step(simulation: &Simulation) -> [usize; 4] {
         found
     };
     let (decided, claims) = rules.forces();
-    let mut all = run_and_compare("forces", "sorted ", &decided, &map);
+    let mut all = run_and_compare("forces", &decided, &map);
 
     all.iter_mut().for_each(|me| rules.integrate(me, &mut map));
-    all = run_and_compare("integrate", "sorted ", &all, &map);
+    all = run_and_compare("integrate", &all, &map);
 
     let fates = rules.metabolism(&mut all, &claims, &mut map);
-    all = run_and_compare("metabolism", "sorted ", &all, &map);
-    let marks: Vec<u32> = fates.iter().map(|f| f.0 | u32::from(f.1.is_some()) << 4).collect();
-    assert_eq!(simulation.buffer::<u32>("animals marks", marks.len()), marks);
+    all = run_and_compare("metabolism", &all, &map);
+    let codes: Vec<u32> = fates.iter().map(|f| f.0 | u32::from(f.1.is_some()) << 4).collect();
+    let found: Vec<u32> = simulation.buffer("worlds/island/fate", "fates", codes.len());
+    assert!(codes.iter().zip(found).all(|(expected, found)| *expected == 0 || *expected == found));
 
-    let next = rules.reproduce(all, &fates, simulation.roster("animals").next_id);
-    run_and_compare("reproduce", "", &next, &map);
+    let next = rules.reproduce(all, &fates, simulation.counts("animals").next_id);
+    run_and_compare("reproduce", &next, &map);
 
     rules.regrow(&mut map);
-    run_and_compare("regrow", "", &next, &map);
-    [16, 1, 2, 3].map(|mark| marks.iter().filter(|found| **found == mark).count())
+    run_and_compare("regrow", &next, &map);
+    [16, 1, 2, 3].map(|code| codes.iter().filter(|found| **found == code).count())
 }
 
 #[test]

@@ -1,0 +1,142 @@
+//! Births and deaths. The work follows their number, and not the population's.
+//!
+//! A world calls `set_fate` for each agent that dies or breeds, which sets a bit. A scan of those
+//! bits lists the dead and the litters in slot order. Children then fill the holes that the dead
+//! leave, or else go at the end, and the last agents move into any holes that are left. So the live
+//! stay packed, and nobody else moves. A parent that dies gives its own slot to one of its children.
+
+use encase::ShaderType;
+
+use super::{Population, TILE_ITEMS};
+use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, Uniform};
+
+/// What happens to births that would take a population past its limit.
+#[derive(Clone, Copy, Debug)]
+pub enum Overflow {
+    /// The limit is the capacity. Children are refused at random, `litter` at a time, and every
+    /// parent asks for that many.
+    Refuse { litter: u32 },
+    /// All are born, and the excess over `cap` then dies of `cause`, newborn or not.
+    Cull { cap: u32, cause: u32 },
+}
+
+#[derive(Debug, ShaderType)]
+struct Limit {
+    population: u32,
+    litter: u32,
+    cause: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Compaction {
+    pub population: Population,
+    bindings: Bindings,
+    /// The tiles' counts after a cull.
+    revised: Option<Buffer>,
+    /// The dispatch arguments for the litters, the dead and the last kernel.
+    launches: Buffer,
+    /// Whether the window's watchers hear of its dead.
+    is_watched: bool,
+}
+
+impl Compaction {
+    /// For things that never breed, and whose deaths nobody watches.
+    pub fn of_deaths(population: &Population) -> Self {
+        let litters = Buffer::scratch("litters", 1);
+        Self {
+            is_watched: false,
+            ..Self::with_litters(population, Overflow::Refuse { litter: 1 }, &litters)
+        }
+    }
+
+    /// From the end of the world's metabolism, it takes the spare twin of the first column.
+    pub fn new(population: &Population, overflow: Overflow) -> Self {
+        Self::with_litters(population, overflow, &population.spare_for_scratch(0))
+    }
+
+    fn with_litters(population: &Population, overflow: Overflow, litters: &Buffer) -> Self {
+        let (label, capacity) = (|part| format!("{} {part}", population.name), population.capacity);
+        let limit = match overflow {
+            Overflow::Refuse { litter } => Limit { population: capacity, litter, cause: 0 },
+            Overflow::Cull { cap, cause } => Limit { population: cap, litter: 1, cause },
+        };
+        let tiles = capacity.div_ceil(TILE_ITEMS).max(1);
+        let launches = Buffer::zeroed(&label("compaction launches"), 3);
+        let (fates, dead) =
+            (&population.scratch.members_or_fates, &population.scratch.ranks_or_dead);
+        let bindings = Bindings::about(population.name)
+            .with("fates", &fates.rarely_touched())
+            .with("event_bits", &Buffer::zeroed(&label("event bits"), tiles * 256))
+            .with("tile_events", &Buffer::zeroed(&label("tile events"), 2 * tiles))
+            .with("dead", &dead.rarely_touched())
+            .with("litters", &litters.rarely_touched())
+            .with("turnover", &Buffer::zeroed(&label("turnover"), 1))
+            .with("limit", &Uniform::new(&label("limit"), &limit))
+            .with("compaction_launches", &launches);
+        let is_culled = matches!(overflow, Overflow::Cull { .. });
+        let revised = is_culled.then(|| Buffer::scratch(&label("revised events"), 2 * tiles));
+        Self { population: population.clone(), bindings, revised, launches, is_watched: true }
+    }
+
+    /// What `engine/fates.wgsl` and `engine/each_dead.wgsl` need.
+    pub fn bindings(&self) -> Bindings {
+        self.bindings.clone()
+    }
+
+    /// Lists the dead and the litters. It moves nobody.
+    pub fn list(&self) -> Vec<Kernel> {
+        let (bindings, tiles) =
+            (self.population.books().and(self.bindings()), self.population.each_tile());
+        let (cull, bindings) = match &self.revised {
+            Some(revised) => (
+                Some(
+                    bindings
+                        .clone()
+                        .with("revised", revised)
+                        .kernel("engine/compaction_cull", tiles.clone()),
+                ),
+                bindings.with("tile_events", revised),
+            ),
+            None => (None, bindings),
+        };
+        let list = Kernel {
+            lists_dead: self.is_watched,
+            ..bindings.kernel("engine/compaction_list", tiles)
+        };
+        cull.into_iter().chain([list]).collect()
+    }
+
+    /// Between [`Self::list`] and what follows it, a thread for each agent that died.
+    pub fn each_dead(&self) -> DispatchSize {
+        DispatchSize::Indirect(self.launches.clone(), 1)
+    }
+
+    /// Makes the children, with the world's file at `path` as `engine/births.wgsl` describes.
+    pub fn births(&self, path: &'static str, bindings: &Bindings) -> Kernel {
+        let agents = &self.population;
+        let mut bindings = bindings.clone().and(agents.making_agents()).and(self.bindings());
+        if agents.scalar("second_parent").is_none() {
+            bindings = bindings.define("fn second_parent(parent: u32) -> u32 { return parent; }");
+        }
+        bindings
+            .import("engine/births")
+            .kernel(path, DispatchSize::Indirect(self.launches.clone(), 0))
+    }
+
+    /// Closes the holes that are left, and sets the new counts.
+    pub fn close(&self) -> Kernel {
+        let swap = match self.population.handles {
+            Some(_) => "let free = handles[b]; handles[b] = handles[a]; handles[a] = free;",
+            None => "",
+        };
+        (self.population.freeing_entries().and(self.bindings()))
+            .define(format!("fn swap_handles(a: u32, b: u32) {{ {swap} }}"))
+            .kernel("engine/compaction_close", DispatchSize::Indirect(self.launches.clone(), 2))
+    }
+}
+
+/// The number that fates give one of a world's `causes` of death.
+pub fn cause_number(causes: &[&str], name: &str) -> u32 {
+    debug_assert!(causes.contains(&name), "{name} is no cause of death");
+    1 + causes.iter().take_while(|cause| **cause != name).count() as u32
+}

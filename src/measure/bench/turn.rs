@@ -1,0 +1,224 @@
+//! The turns that one row is made of. Each takes the same steps from the same start.
+//!
+//! A pass per stage or kernel slows a small world down, and so does counting candidates, so the
+//! mean comes from a turn without them.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use cpu_time::ThreadTime;
+use glam::UVec2;
+
+use super::{Figures, KernelFigures, Method, comparison};
+use crate::engine::Totals;
+use crate::error::{Error, Result};
+use crate::gpu::{PassTimer, Shader};
+use crate::measure::StepTimes;
+use crate::render::{Camera, Capture, Passes};
+use crate::simulation::{Detail, Simulation, Source, StepTiming};
+
+/// The timed steps are cut into this many parts, whose spread is the noise.
+const PARTS: u64 = 8;
+
+/// Wall-clock times, one at a time.
+struct WallTimes(StepTimes, f64);
+
+impl WallTimes {
+    fn record(&mut self, ms: f64) {
+        self.0.record(&StepTiming { ms, ..StepTiming::default() });
+        self.1 += ms;
+    }
+}
+
+struct Turn {
+    times: StepTimes,
+    wall_ms: f64,
+    host_ms: f64,
+    /// The milliseconds and the steps of each part.
+    parts: [(f64, f64); PARTS as usize],
+    frames: WallTimes,
+    renders: WallTimes,
+    /// The picture's passes, summed over the frames.
+    passes: Vec<(&'static str, f64)>,
+    /// Before the timed steps, and after them.
+    totals: [Totals; 2],
+}
+
+fn ms_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+fn thread_ms() -> Result<f64> {
+    let now =
+        ThreadTime::try_now().map_err(|cause| Error::failed(format!("no CPU clock: {cause}")))?;
+    Ok(now.as_duration().as_secs_f64() * 1e3)
+}
+
+/// Each kernel of the last step with its place in the step, and the bytes that it moved.
+fn kernel_traffic(simulation: &Simulation) -> Result<Vec<(usize, KernelFigures)>> {
+    let (memory, program) = (&simulation.memory, &simulation.runner.program);
+    let mut kernels = Vec::new();
+    for (index, kernel) in simulation.blueprint.step_kernels().enumerate() {
+        let (dispatch, (stage, name)) = (&program.dispatches[index], &program.parts.kernels[index]);
+        let shader = Shader::assemble(&kernel.program, memory.gpu().config)?;
+        let (stage, bytes) =
+            (program.parts.stages[*stage], Some(shader.traffic(dispatch.items(memory)?)));
+        let figures = KernelFigures { name: name.clone(), stage, ms: None, bytes };
+        kernels.extend(dispatch.has_work().then_some((index, figures)));
+    }
+    Ok(kernels)
+}
+
+impl Method<'_> {
+    /// `simulation` has just been started from `source`.
+    pub(super) fn time(
+        self,
+        mut simulation: Simulation,
+        source: &Source,
+        population: u64,
+    ) -> Result<Figures> {
+        let gpu = simulation.memory.gpu().clone();
+        let whole = self.turn(&mut simulation, population, Detail::Submits)?;
+        let kernels = kernel_traffic(&simulation)?;
+        let (gpu_bytes, alive) = (simulation.memory.bytes(), simulation.census()?.population);
+        let state_hash = simulation.state_hash_text()?;
+        // The next turn needs its memory.
+        drop(simulation);
+        let again = |wanted: Detail, detail, render| {
+            let turn = || {
+                let mut simulation = source.start(&gpu)?;
+                simulation.runner.counts_candidates = detail == Detail::Submits;
+                Method { render, ..self }.turn(&mut simulation, population, detail)
+            };
+            let is_wanted = self.detail >= wanted && (self.progress)(population, 0).is_continue();
+            is_wanted.then(turn).transpose()
+        };
+        let counted = again(Detail::Stages, Detail::Submits, None)?;
+        let staged = again(Detail::Stages, Detail::Stages, None)?;
+        let by_kernel = again(Detail::Kernels, Detail::Kernels, self.render)?;
+        let per_agent = |Turn { totals: [before, after], .. }| {
+            let agent_steps = (after.agent_steps - before.agent_steps).max(1);
+            (after.candidates - before.candidates) as f64 / agent_steps as f64
+        };
+
+        let (steps, [before, after]) = (whole.times.steps(), whole.totals);
+        let singles = staged
+            .as_ref()
+            .map(|turn| &turn.times)
+            .filter(|t| t.steps() > 0)
+            .unwrap_or(&whole.times);
+        let step_ms = crate::measure::Percentiles {
+            mean: whole.wall_ms / steps as f64,
+            ..singles.percentiles(0.0)
+        };
+        let agent_steps = (after.agent_steps - before.agent_steps) as f64;
+        let bytes = kernels.iter().filter_map(|(_, kernel)| kernel.bytes).sum::<u64>() as f64;
+        let if_drawn =
+            |WallTimes(times, sum): &WallTimes| self.render.map(|_| times.percentiles(*sum));
+        let parts = whole.parts.iter().filter(|(_, steps)| *steps > 0.0);
+        Ok(Figures {
+            steps,
+            mean_population: agent_steps / steps as f64,
+            step_ms,
+            noise_ms: comparison::standard_error(
+                &parts.map(|(ms, steps)| ms / steps).collect::<Vec<_>>(),
+            ),
+            stages: singles
+                .stages()
+                .into_iter()
+                .map(|(name, ms)| (name.to_owned(), ms.into()))
+                .collect(),
+            timing_source: singles.source(),
+            agent_steps_per_second: agent_steps / whole.wall_ms * 1e3,
+            candidates_per_agent: counted.map(per_agent),
+            sampled_agents: after.sampled_agents - before.sampled_agents,
+            refused_births: after.refused_births - before.refused_births,
+            dispatches_per_step: kernels.len(),
+            gpu_bytes,
+            bytes_per_agent: bytes / f64::from(alive.max(1)),
+            gigabytes_per_second: bytes / step_ms.mean / 1e6,
+            host_ms: whole.host_ms / steps as f64,
+            kernels: by_kernel.map_or(Vec::new(), |turn| turn.timed(kernels)),
+            state_hash,
+            frame_ms: if_drawn(&whole.frames),
+            render_ms: if_drawn(&whole.renders),
+            distribution: if self.render.is_some() { &whole.frames.0 } else { singles }
+                .distribution(),
+        })
+    }
+
+    fn turn(self, simulation: &mut Simulation, population: u64, detail: Detail) -> Result<Turn> {
+        let (view, first_step) = (&simulation.blueprint.view, simulation.runner.begun());
+        let camera =
+            Camera::showing(view.framing, self.close_up, self.render.unwrap_or(UVec2::ONE));
+        let mut capture =
+            self.render.map(|size| Capture::new(&simulation.memory, view, size)).transpose()?;
+        let timer = (detail == Detail::Kernels)
+            .then(|| PassTimer::for_submits(simulation.memory.gpu(), 1, Passes::MAX));
+        let timer = timer.transpose()?.and_then(|mut timers| timers.pop());
+        simulation.runner.detail = detail;
+        let progress = |step: u64| (self.progress)(population, step - first_step);
+        simulation.advance(self.warmup, None, |report| Ok(progress(report.counts.step)))?;
+        capture.iter_mut().try_for_each(|capture| capture.draw(&camera, None).map(drop))?;
+
+        let totals = |simulation: &Simulation| {
+            simulation.memory.read_one(&simulation.blueprint.agents().totals)
+        };
+        let [frames, renders] = [(); 2].map(|()| WallTimes(StepTimes::new(Vec::new()), 0.0));
+        let (wall_ms, host_ms, parts, passes) = Default::default();
+        let (times, totals_before) =
+            (StepTimes::new(simulation.stage_names()), [totals(simulation)?; 2]);
+        let mut turn =
+            Turn { times, wall_ms, host_ms, parts, frames, renders, passes, totals: totals_before };
+        let mut flow = ControlFlow::Continue(());
+        while turn.times.steps() < self.steps && flow.is_continue() {
+            let (started, host_before) = (Instant::now(), thread_ms()?);
+            simulation.advance(if capture.is_some() { 1 } else { self.steps }, None, |report| {
+                for timing in &report.steps {
+                    let (ms, steps) =
+                        &mut turn.parts[(turn.times.steps() * PARTS / self.steps) as usize];
+                    (*ms, *steps) = (*ms + timing.ms, *steps + 1.0);
+                    turn.times.record(timing);
+                }
+                flow = progress(report.counts.step);
+                Ok(flow)
+            })?;
+            let step_ms = ms_since(started);
+            turn.wall_ms += step_ms;
+            turn.host_ms += thread_ms()? - host_before;
+            if let Some(capture) = &mut capture {
+                turn.add_passes(capture.draw(&camera, timer.as_ref())?);
+                turn.renders.record(ms_since(started) - step_ms);
+                turn.frames.record(ms_since(started));
+            }
+        }
+        turn.totals[1] = totals(simulation)?;
+        Ok(turn)
+    }
+}
+
+impl Turn {
+    fn add_passes(&mut self, passes: Vec<(&'static str, f64)>) {
+        for (name, ms) in passes {
+            match self.passes.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, sum)) => *sum += ms,
+                None => self.passes.push((name, ms)),
+            }
+        }
+    }
+
+    /// `kernels` with their times, then the picture's passes.
+    fn timed(self, kernels: Vec<(usize, KernelFigures)>) -> Vec<KernelFigures> {
+        let (times, frames) = (self.times.kernels(), self.frames.0.steps() as f64);
+        let kernels = kernels
+            .into_iter()
+            .map(|(index, kernel)| KernelFigures { ms: times.get(index).copied(), ..kernel });
+        let pass = |(name, ms): (&str, f64)| KernelFigures {
+            name: name.trim_start_matches("render/").to_owned(),
+            stage: "render",
+            ms: Some(ms / frames),
+            bytes: None,
+        };
+        kernels.chain(self.passes.into_iter().map(pass)).collect()
+    }
+}

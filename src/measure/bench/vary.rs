@@ -1,0 +1,157 @@
+//! Times the values of one setting against each other.
+//!
+//! A machine's speed drifts, so two runs that are minutes apart cannot be compared. Here the values
+//! take turns, and each turn is set against the first value's turn in the same round.
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::statistics::Statistics;
+
+use super::{Method, Row};
+use crate::error::{Error, Result};
+use crate::gpu::{Gpu, Tuning};
+use crate::simulation::{Detail, Source};
+use crate::units::parse_count;
+
+const CONFIDENCE: f64 = 0.99;
+/// A smaller change is not worth a verdict, however sure it is.
+const LEAST_CHANGE_PERCENT: f64 = 3.0;
+
+/// A key and its values, as `--vary` gives them.
+#[derive(Clone, Debug)]
+pub struct Variation {
+    key: String,
+    values: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Variant {
+    pub key: String,
+    pub value: String,
+    /// The mean step of each round, or its mean frame if there is a picture. By the wall clock.
+    pub turns_ms: Vec<f64>,
+    /// Against the first value. There is none for that one, nor before two rounds are done.
+    #[serde(flatten)]
+    pub change: Option<PairedChange>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PairedChange {
+    pub change_percent: f64,
+    pub low_percent: f64,
+    pub high_percent: f64,
+    pub verdict: &'static str,
+}
+
+impl PairedChange {
+    /// Student's interval for the mean logarithm of the ratios.
+    fn new(first: &[f64], other: &[f64]) -> Option<Self> {
+        let ratios: Vec<f64> = first.iter().zip(other).map(|(a, b)| (b / a).ln()).collect();
+        let (count, mean) = (ratios.len() as f64, ratios.iter().mean());
+        let quantile =
+            StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0);
+        let margin = quantile * ratios.iter().std_dev() / count.sqrt();
+        let [change_percent, low_percent, high_percent] =
+            [mean, mean - margin, mean + margin].map(|ratio| 100.0 * ratio.exp_m1());
+        let verdict = match change_percent {
+            change if change >= LEAST_CHANGE_PERCENT && low_percent > 0.0 => "slower",
+            change if change <= -LEAST_CHANGE_PERCENT && high_percent < 0.0 => "faster",
+            _ => "same",
+        };
+        Some(Self { change_percent, low_percent, high_percent, verdict })
+    }
+}
+
+impl std::str::FromStr for Variation {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (key, values) = text.split_once('=').unwrap_or((text, ""));
+        let values: Vec<_> = values.split(',').map(|value| value.trim().to_owned()).collect();
+        if !(2..=100).contains(&values.len()) {
+            return Err(Error::input("write a key and from 2 to 100 values, such as radius=1,2,4"));
+        }
+        Ok(Self { key: key.trim().to_lowercase(), values })
+    }
+}
+
+impl Variation {
+    fn with(&self, value: &str, tuning: Tuning, source: &Source) -> Result<(Tuning, Source)> {
+        let (mut tuning, mut source) = (tuning, source.clone());
+        let count = || parse_count(value).map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+        match self.key.replace('-', "_").as_str() {
+            "workgroup_size" => tuning.workgroup_size = count()?,
+            "steps_per_submit" => tuning.steps_per_submit = count()?,
+            _ => source.set(&self.key, value)?,
+        }
+        source.scenario().blueprint()?;
+        Ok((tuning.check()?, source))
+    }
+
+    /// Fails if a value is not valid, before anything is timed.
+    pub fn check(&self, source: &Source) -> Result<()> {
+        self.values
+            .iter()
+            .try_for_each(|value| self.with(value, Tuning::default(), source).map(drop))
+    }
+
+    /// Each value's row, from the first round, and its turns. After an interruption, the rounds
+    /// that were finished count.
+    pub fn time(
+        &self,
+        method: Method<'_>,
+        gpu: &Gpu,
+        source: &Source,
+        rounds: usize,
+    ) -> Result<(Vec<Row>, Vec<Variant>)> {
+        let count = self.values.len();
+        let (mut rows, mut turns) = (Vec::new(), vec![Vec::new(); count]);
+        'rounds: for round in 0..rounds {
+            let mut times = vec![0.0; count];
+            // Each round starts with another value, so that none is always first.
+            for index in (0..count).map(|turn| (turn + round) % count) {
+                let (tuning, source) = self.with(&self.values[index], gpu.tuning(), source)?;
+                let detail = if round == 0 { method.detail } else { Detail::Submits };
+                let row = Method { detail, ..method }.row(&gpu.tuned(tuning), &source, None)?;
+                let failed = || Error::input(row.error.clone().unwrap_or_default());
+                times[index] = row.figures.as_ref().ok_or_else(failed)?.mean_ms();
+                let flow = (method.progress)(row.population, 0);
+                let setting = Some(format!("{}={}", self.key, self.values[index]));
+                rows.extend((round == 0).then_some(Row { setting, ..row }));
+                if flow.is_break() {
+                    break 'rounds;
+                }
+            }
+            turns.iter_mut().zip(times).for_each(|(turns, ms)| turns.push(ms));
+        }
+        let variant = |(index, value): (usize, &String)| Variant {
+            key: self.key.clone(),
+            value: value.clone(),
+            turns_ms: turns[index].clone(),
+            change: PairedChange::new(&turns[0], &turns[index]).filter(|_| index > 0),
+        };
+        Ok((rows, self.values.iter().enumerate().map(variant).collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drift_that_falls_on_both_is_no_change_and_hides_none() {
+        let first = [10.0, 14.0, 19.0, 12.0, 25.0, 11.0];
+        let jitter = [1.03, 0.98, 1.01, 0.97, 1.02, 1.0];
+        let change = |factor: f64| {
+            let other: Vec<_> =
+                first.iter().zip(jitter).map(|(ms, jitter)| ms * jitter * factor).collect();
+            PairedChange::new(&first, &other).unwrap()
+        };
+        assert_eq!(
+            [1.0, 1.1, 0.9].map(|factor| change(factor).verdict),
+            ["same", "slower", "faster"]
+        );
+        assert!((5.0..10.0).contains(&change(1.1).low_percent) && change(1.1).high_percent > 10.0);
+        assert!(PairedChange::new(&[1.0], &[2.0]).is_none());
+    }
+}

@@ -1,0 +1,180 @@
+//! Births and deaths, several times over, so that the pool's entries change hands.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::{differences, memory_for};
+use crate::engine::random::mix_bits;
+use crate::engine::{Column, Compaction, Counts, Overflow, Population, Storage};
+use crate::error::Result;
+use crate::gpu::{Array, Gpu, Kernel, Memory};
+
+const CULLED: u32 = 3;
+const MAX_WEIGHTS: usize = 500;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Turnovers {
+    pub count: u32,
+    pub capacity: u32,
+    pub overflow: Overflow,
+    /// The length of an array in the pool.
+    pub weights: usize,
+}
+
+pub(super) struct Plan {
+    agents: Population,
+    /// A cause and a number of children for each slot.
+    fates: Array<[u32; 2]>,
+    pub kernels: Vec<Kernel>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Agent {
+    id: u64,
+    parent: u64,
+    generation: u32,
+    /// What a child takes over as it is: a tag, the founder and the weights.
+    heritage: Vec<u32>,
+}
+
+impl Turnovers {
+    /// With room for all, with room for few, and under a cap.
+    pub fn all(count: u32) -> [Self; 3] {
+        let (twins, cull) =
+            (Overflow::Refuse { litter: 2 }, Overflow::Cull { cap: count, cause: CULLED });
+        [(3 * count, twins), (count, twins), (count, cull)].map(|(capacity, overflow)| Self {
+            count,
+            capacity,
+            overflow,
+            weights: 3,
+        })
+    }
+
+    pub(super) fn plan(self) -> Plan {
+        static NAMES: LazyLock<Vec<String>> =
+            LazyLock::new(|| (0..MAX_WEIGHTS).map(|index| format!("weights_{index}")).collect());
+        let names: Vec<_> = NAMES[..self.weights].iter().map(String::as_str).collect();
+        let brains = Column::new("brains", "Brain").floats("weights", &names, f32::MAX);
+        let columns = vec![
+            Column::new("tags", "Tag").count("tag"),
+            Column::identity(1),
+            brains.stored(Storage::Pooled),
+        ];
+        let agents = Population::sorted("agents", self.count, self.capacity, columns);
+        let (compaction, fates) =
+            (Compaction::new(&agents, self.overflow), Array::scratch("given", self.capacity));
+        let bindings = agents.bindings().and(compaction.bindings()).with("given", &fates);
+        let kernels = [
+            vec![bindings.kernel("measure/given_fates", agents.each_live())],
+            compaction.list(),
+            vec![compaction.births("measure/plain_births", &bindings), compaction.close()],
+        ];
+        Plan { agents, fates, kernels: kernels.concat() }
+    }
+
+    /// By turns, most breed and most die. Only under a cap do some do both, and litters differ.
+    fn fate(self, round: u32, slot: u32) -> [u32; 2] {
+        let luck = mix_bits(mix_bits(slot) + round);
+        let cause = if luck % 10 < [2, 7][round as usize % 2] { 1 + (luck >> 8) % 2 } else { 0 };
+        let breeds = u32::from((luck >> 12) % 10 < [4, 1][round as usize % 2]);
+        match self.overflow {
+            Overflow::Refuse { litter } => [cause, litter * breeds * u32::from(cause == 0)],
+            Overflow::Cull { .. } => [cause, breeds * (1 + (luck >> 20) % 3)],
+        }
+    }
+
+    pub fn check(self, gpu: &Gpu) -> Result<u64> {
+        let plan = self.plan();
+        let dealing: Vec<_> = plan.agents.deal_handles().into_iter().collect();
+        let memory = memory_for(gpu, &[&plan.kernels[..], &dealing].concat(), Some(&plan.agents))?;
+        let (slots, weights) = (0..self.count, self.count * self.weights as u32);
+        let identities = slots.clone().flat_map(|id| [id, 0, !0, !0, id, 0, 0, 0]);
+        // The ids are about to pass 2^32.
+        plan.agents.write_counts(
+            &memory,
+            Counts { next_id: u32::MAX.into(), ..plan.agents.founding_counts() },
+        )?;
+        let weights = (0..weights).map(|weight| (weight as f32).to_bits());
+        plan.agents
+            .write_columns(&memory, &[slots.collect(), identities.collect(), weights.collect()])?;
+        let wrong: Result<u64> = (0..4).map(|round| self.check_round(&plan, &memory, round)).sum();
+        memory.check_canaries().and(wrong)
+    }
+
+    fn read(self, plan: &Plan, memory: &Memory) -> Result<Vec<Agent>> {
+        let columns = plan.agents.read_columns(memory)?;
+        let agent = |((tag, identity), weights): ((&u32, &[u32]), &[u32])| {
+            let [id, parent] =
+                [0, 2].map(|word| u64::from(identity[word + 1]) << 32 | u64::from(identity[word]));
+            Agent {
+                id,
+                parent,
+                generation: identity[6],
+                heritage: [&[*tag], &identity[4..6], weights].concat(),
+            }
+        };
+        Ok(columns[0]
+            .iter()
+            .zip(columns[1].chunks(8))
+            .zip(columns[2].chunks(self.weights))
+            .map(agent)
+            .collect())
+    }
+
+    fn check_round(self, plan: &Plan, memory: &Memory, round: u32) -> Result<u64> {
+        let books = || {
+            Ok((
+                memory.read_one(&plan.agents.counts)?.next_id,
+                memory.read_one(&plan.agents.totals)?,
+            ))
+        };
+        let (before, old_books): (_, Result<_>) = (self.read(plan, memory)?, books());
+        let fates: Vec<_> = (0..before.len() as u32).map(|slot| self.fate(round, slot)).collect();
+        memory.write(&plan.fates, &fates)?;
+        memory.run(&plan.kernels)?;
+        let (after, (first_id, old), (next_id, new)) =
+            (self.read(plan, memory)?, old_books?, books()?);
+
+        // Everyone is a survivor as it was, or a child that was asked for, and nobody comes twice.
+        let mut by_id: HashMap<_, _> =
+            before.iter().zip(fates.clone()).map(|pair| (pair.0.id, pair)).collect();
+        let (mut wrong, mut new_ids) = (0, Vec::new());
+        for agent in &after {
+            let is_child = agent.id >= first_id;
+            new_ids.extend(is_child.then_some(agent.id));
+            wrong +=
+                u64::from(match by_id.get_mut(if is_child { &agent.parent } else { &agent.id }) {
+                    Some((parent, [_, children @ (1..)])) if is_child => {
+                        *children -= 1;
+                        agent.heritage != parent.heritage
+                            || agent.generation != parent.generation + 1
+                    }
+                    Some((was, [cause, _])) if !is_child => {
+                        std::mem::replace(cause, 1) != 0 || agent != *was
+                    }
+                    _ => true,
+                });
+        }
+        new_ids.sort_unstable();
+        wrong += differences(&new_ids, &(first_id..next_id).collect::<Vec<_>>());
+
+        let dead_of = |cause| fates.iter().filter(|fate| fate[0] == cause).count() as u64;
+        let (asked, room) = (
+            fates.iter().map(|fate| u64::from(fate[1])).sum::<u64>(),
+            u64::from(self.capacity) - dead_of(0),
+        );
+        let (births, culled) = match self.overflow {
+            Overflow::Refuse { litter } => {
+                wrong += by_id.values().filter(|(_, [_, left])| left % litter != 0).count() as u64;
+                (asked.min(room - room % u64::from(litter)), 0)
+            }
+            Overflow::Cull { .. } => (asked, asked.saturating_sub(room)),
+        };
+        let deaths = [0, 1, 2].map(|cause| new.deaths[cause] - old.deaths[cause]);
+        let found =
+            [after.len() as u64, new.births - old.births, new.refused_births - old.refused_births];
+        Ok(wrong
+            + differences(&deaths, &[dead_of(1), dead_of(2), culled])
+            + differences(&found, &[dead_of(0) + births - culled, births, asked - births]))
+    }
+}

@@ -1,0 +1,151 @@
+//! The engine's kernels against serial CPU versions. `teem doctor` and the tests both run these.
+//! Each returns the number of wrong answers.
+
+mod compaction;
+mod lattice;
+mod still_grid;
+
+pub use compaction::Turnovers;
+pub use lattice::lattice;
+pub use still_grid::still_grid;
+
+use super::bare::{self, trial};
+use crate::engine::Population;
+use crate::engine::clock::{CLOCK, Clock};
+use crate::engine::random::{Random, claim_key, mix_bits};
+use crate::engine::scan::{self, Scan};
+use crate::error::Result;
+use crate::gpu::{Array, Bindings, DispatchSize, Gpu, Kernel, Memory};
+use crate::scenario::Scenario;
+use crate::simulation::Simulation;
+
+fn differences<T: PartialEq>(found: &[T], expected: &[T]) -> u64 {
+    let unequal = found.iter().zip(expected).filter(|(a, b)| a != b).count();
+    (unequal + found.len().abs_diff(expected.len())) as u64
+}
+
+fn memory_for(gpu: &Gpu, kernels: &[Kernel], population: Option<&Population>) -> Result<Memory> {
+    let memory = Memory::new(gpu, &bare::buffers(kernels, population)?)?;
+    memory.write(&CLOCK, &[Clock::at(7, 1)]).map(|()| memory)
+}
+
+/// Those of the checks that no world has.
+pub fn kernels() -> Vec<Kernel> {
+    let turnovers = Turnovers::all(1).into_iter().flat_map(|turnovers| turnovers.plan().kernels);
+    let others = [still_grid::Plan::new(1).kernels(), lattice::Plan::new(3, 1).kernels];
+    turnovers.chain(others.concat()).chain([random_numbers_kernel(1).0]).collect()
+}
+
+pub fn scan(gpu: &Gpu, length: u32) -> Result<u64> {
+    let room = length.next_multiple_of(scan::ALIGNMENT);
+    let (counts, starts) = (Array::zeroed("counts", room), Array::scratch("starts", room));
+    let largest = Array::<u32>::zeroed("largest", 1);
+    let input: Vec<_> = (0..length).map(|i| mix_bits(i + 1) % 999).collect();
+    let scan =
+        Scan { length, counts: &counts, starts: &starts, largest: &largest, keeps_counts: false };
+    let kernels = scan.kernels(Bindings::default());
+    let memory = memory_for(gpu, &kernels, None)?;
+    memory.write(&counts, &input)?;
+    memory.run(&kernels)?;
+    memory.check_canaries()?;
+    let expected: Vec<u32> =
+        input.iter().scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
+    Ok(differences(&memory.read(&starts, input.len())?, &expected)
+        + differences(&memory.read(&counts, input.len())?, &vec![0u32; input.len()])
+        + u64::from(memory.read_one(&largest)? != input.into_iter().max().unwrap_or(0)))
+}
+
+fn random_numbers_kernel(count: u32) -> (Kernel, Array<[u32; 4]>) {
+    let numbers = Array::scratch("numbers", count);
+    let bindings = trial(count).with("numbers", &numbers);
+    (bindings.kernel("measure/draw_numbers", DispatchSize::Items(count)), numbers)
+}
+
+/// The streams must be the CPU's, the shuffle a permutation, and the claim keys unique.
+pub fn random_numbers(gpu: &Gpu, count: u32) -> Result<u64> {
+    let (kernel, numbers) = random_numbers_kernel(count);
+    let memory = memory_for(gpu, std::slice::from_ref(&kernel), None)?;
+    memory.run([&kernel])?;
+    let clock: Clock = memory.read_one(&CLOCK)?;
+    let numbers: Vec<[u32; 4]> = memory.read(&numbers, count as usize)?;
+    let is_wrong = |(item, [first, second, _, key]): &(usize, &[u32; 4])| {
+        let mut random = Random::new(clock, 1 << 32 | *item as u64, 1);
+        [*first, *second, *key] != [random.bits(), random.bits(), claim_key(clock, *item)]
+    };
+    let [mut places, mut keys] =
+        [2, 3].map(|part| numbers.iter().map(|row| row[part]).collect::<Vec<_>>());
+    places.sort_unstable();
+    keys.sort_unstable();
+    Ok(numbers.iter().enumerate().filter(is_wrong).count() as u64
+        + differences(&places, &(0..count).collect::<Vec<_>>())
+        + keys.windows(2).filter(|pair| pair[0] == pair[1]).count() as u64)
+}
+
+/// One unbroken run, against one that stops for a census and goes through a snapshot.
+pub fn replay(gpu: &Gpu, scenario: &Scenario, steps: u64) -> Result<u64> {
+    let mut unbroken = Simulation::new(gpu, scenario)?;
+    let mut broken = Simulation::new(gpu, &unbroken.scenario)?;
+    unbroken.step(steps)?;
+    broken.step(steps / 3)?;
+    broken.census()?;
+    let mut broken = Simulation::restore(gpu, &broken.snapshot()?)?;
+    broken.step(steps - steps / 3)?;
+    Ok(u64::from(unbroken.state_hash()? != broken.state_hash()?)
+        + u64::from(unbroken.census()? != broken.census()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::gpu;
+
+    fn ragged_counts() -> [u32; 12] {
+        let width = gpu().config.workgroup_size;
+        [0, 1, width - 1, width, width + 1, 255, 257, 4095, 4096, 4097, width * width + 1, 65_537]
+    }
+
+    #[test]
+    fn the_scan_is_right_at_ragged_sizes() {
+        // The last has more tiles than a workgroup has threads.
+        for length in ragged_counts().into_iter().chain([257 * 4096 + 1]) {
+            assert_eq!(scan(gpu(), length).unwrap(), 0, "{length}");
+        }
+    }
+
+    #[test]
+    fn compaction_is_right_with_room_at_capacity_and_under_a_cap() {
+        for turnovers in ragged_counts().into_iter().flat_map(Turnovers::all) {
+            assert_eq!(turnovers.check(gpu()).unwrap(), 0, "{turnovers:?}");
+        }
+        // It has more tiles than the threads that add them up.
+        assert_eq!(Turnovers::all(33 * 4096 + 1)[1].check(gpu()).unwrap(), 0);
+    }
+
+    #[test]
+    fn a_pooled_array_of_500_floats_is_inherited_and_never_mixed_up() {
+        for turnovers in Turnovers::all(300) {
+            assert_eq!(Turnovers { weights: 500, ..turnovers }.check(gpu()).unwrap(), 0);
+        }
+    }
+
+    #[test]
+    fn a_still_grid_stays_sorted_at_ragged_sizes() {
+        for count in ragged_counts() {
+            assert_eq!(still_grid(gpu(), count).unwrap(), 0, "{count}");
+        }
+    }
+
+    #[test]
+    fn a_stock_matches_the_cpu_in_2d_and_3d() {
+        for (count, dimensions) in ragged_counts().into_iter().zip([2, 3].repeat(6)) {
+            assert_eq!(lattice(gpu(), dimensions, count).unwrap(), 0, "{count} in {dimensions}D");
+        }
+    }
+
+    #[test]
+    fn random_numbers_match_the_cpu() {
+        for count in ragged_counts() {
+            assert_eq!(random_numbers(gpu(), count).unwrap(), 0, "{count}");
+        }
+    }
+}

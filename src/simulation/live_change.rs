@@ -1,0 +1,74 @@
+//! Gives a running world new parameters. Usually that only writes uniforms.
+
+use super::step_program::StepProgram;
+use super::{Simulation, ceiling};
+use crate::engine::clock::{CLOCK, Clock};
+use crate::error::Result;
+use crate::gpu::Buffer;
+use crate::scenario::Scenario;
+use crate::worlds::Blueprint;
+
+/// Whether what was bound to a simulation's buffers must be bound again after a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rebinding {
+    Needless,
+    /// A buffer has grown or a shader has changed, so a renderer must be bound anew.
+    Needed,
+}
+
+impl Simulation {
+    /// Takes the live parameters and seed of `scenario`.
+    pub(crate) fn apply(&mut self, mut scenario: Scenario) -> Result<Rebinding> {
+        self.scenario.check_live_change(&scenario)?;
+        let seed = *scenario.seed.get_or_insert(self.seed);
+        let blueprint = scenario.blueprint()?;
+        self.step(0)?;
+
+        // Two blueprints of one world list the same programs and buffers in the same order.
+        let programs = [&self.blueprint, &blueprint].map(Blueprint::programs);
+        let lasting =
+            [&self.blueprint, &blueprint].map(|b| b.lasting_buffers().collect::<Vec<_>>());
+        let alike: Vec<_> =
+            programs[0].iter().zip(&programs[1]).take_while(|(a, b)| a.is_like(b)).collect();
+        let offered = alike.iter().flat_map(|(old, new)| old.offered().zip(new.offered()));
+        let pairs: Vec<(&Buffer, &Buffer)> =
+            lasting[0].iter().zip(&lasting[1]).chain(offered).collect();
+        let mut memory = self.memory.handed_over(pairs.iter().copied());
+        let in_use = || pairs.iter().filter(|(old, _)| self.memory.holds(old));
+
+        let fits =
+            alike.len() == programs[1].len() && in_use().all(|(_, new)| memory.has_room_for(new));
+        let mut uniforms: Vec<_> = in_use()
+            .filter(|(old, new)| old.contents() != new.contents())
+            .map(|pair| pair.1.clone())
+            .collect();
+        let mut program = None;
+        if !fits {
+            uniforms = ceiling::fitting_buffers(memory.gpu(), &scenario, &blueprint)?;
+            memory.provide(&uniforms)?;
+            program = Some(StepProgram::new(&memory, &blueprint.stages)?);
+        }
+
+        // Only now, since the old run shares these buffers and goes on if the above fails.
+        let cells = |blueprint: &Blueprint| {
+            blueprint.still.iter().map(|s| s.grid.cells).collect::<Vec<_>>()
+        };
+        let has_new_cells = cells(&blueprint) != cells(&self.blueprint);
+        if has_new_cells {
+            self.memory.run(&self.blueprint.packing())?;
+        }
+        Buffer::merged(uniforms).iter().try_for_each(|uniform| memory.update(uniform))?;
+        memory.write(&CLOCK, &[Clock::at(seed, self.runner.begun())])?;
+        if has_new_cells {
+            memory.run(&blueprint.indexing())?;
+        }
+        match program {
+            Some(program) => self.runner.rebind(program),
+            None => self.runner.program.resize(&memory, &blueprint.stages)?,
+        }
+        self.runner.adopt(&memory, &blueprint.populations);
+        (self.scenario, self.blueprint, self.memory, self.seed) =
+            (scenario, blueprint, memory, seed);
+        Ok(if fits { Rebinding::Needless } else { Rebinding::Needed })
+    }
+}

@@ -1,0 +1,151 @@
+//! The dispatches of one step, and how they are cut into passes and submits.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::timing::{Detail, PassContents};
+use crate::error::Result;
+use crate::gpu::{Dispatch, Memory, PassTimer};
+use crate::worlds::{Stage, stage_names};
+
+/// What the times in a [`super::StepTiming`] are of.
+#[derive(Clone, Debug, Default)]
+pub struct StepParts {
+    pub stages: Vec<&'static str>,
+    /// The stage of each kernel, and its name.
+    pub kernels: Vec<(usize, String)>,
+}
+
+pub struct StepProgram {
+    pub parts: StepParts,
+    /// One for each kernel.
+    pub dispatches: Vec<Dispatch>,
+}
+
+/// A run of a step's dispatches, or one slice of a neighbour search.
+#[derive(Clone)]
+pub struct Piece {
+    dispatches: Range<usize>,
+    pub slice: u32,
+    pub slices: u32,
+}
+
+/// The passes of one submit, as they are recorded.
+pub struct Recording<'a> {
+    pub encoder: wgpu::CommandEncoder,
+    pub timer: Option<&'a PassTimer>,
+    pub passes: &'a mut Vec<PassContents>,
+    pub watchers: &'a [Dispatch],
+}
+
+impl Recording<'_> {
+    pub fn begin_pass(&mut self, label: &str, contents: PassContents) -> wgpu::ComputePass<'_> {
+        let timestamp_writes = self.timer.map(|timer| timer.compute_pass(self.passes.len() as u32));
+        self.passes.push(contents);
+        self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some(label),
+            timestamp_writes,
+        })
+    }
+}
+
+impl StepProgram {
+    pub fn new(memory: &Memory, stages: &[Stage]) -> Result<Self> {
+        let stage_names = stage_names(stages);
+        let index =
+            |stage: &Stage| stage_names.iter().take_while(|name| **name != stage.name).count();
+        let kernels =
+            stages.iter().flat_map(|s| s.kernels.iter().map(|k| (index(s), k.program.name())));
+        Ok(Self {
+            dispatches: Dispatch::all(memory, stages.iter().flat_map(|stage| &stage.kernels))?,
+            parts: StepParts { kernels: kernels.collect(), stages: stage_names },
+        })
+    }
+
+    /// Takes the dispatch sizes of `stages`, which differ from its own in nothing else.
+    pub fn resize(&mut self, memory: &Memory, stages: &[Stage]) -> Result<()> {
+        let kernels = stages.iter().flat_map(|stage| &stage.kernels);
+        self.dispatches
+            .iter_mut()
+            .zip(kernels)
+            .try_for_each(|(own, kernel)| own.resize(memory, kernel))
+    }
+
+    pub fn whole(&self) -> Piece {
+        Piece { dispatches: 0..self.dispatches.len(), slice: 0, slices: 1 }
+    }
+
+    /// The pieces of one step, with each neighbour search in so many slices.
+    pub fn split(&self, slices: u32) -> VecDeque<Piece> {
+        let whole = |dispatches| Piece { dispatches, slice: 0, slices: 1 };
+        let (mut pieces, mut first, end) = (VecDeque::new(), 0, self.dispatches.len());
+        for (index, dispatch) in self.dispatches.iter().enumerate() {
+            if !dispatch.one_slice.is_empty() {
+                pieces.extend((first < index).then(|| whole(first..index)));
+                pieces.extend((0..slices).map(|slice| Piece {
+                    dispatches: index..index + 1,
+                    slice,
+                    slices,
+                }));
+                first = index + 1;
+            }
+        }
+        pieces.extend((first < end).then(|| whole(first..end)));
+        pieces
+    }
+
+    /// The most passes that a step takes.
+    pub fn passes(&self, detail: Detail) -> u32 {
+        match detail {
+            Detail::Submits | Detail::Sampled => 1,
+            Detail::Stages => self.parts.kernels.chunk_by(|a, b| a.0 == b.0).count() as u32,
+            Detail::Kernels => self.parts.kernels.len() as u32,
+        }
+    }
+
+    /// Records whole steps as one pass.
+    pub fn record_steps(&self, recording: &mut Recording<'_>, steps: u32) {
+        let watchers = recording.watchers;
+        let mut pass =
+            recording.begin_pass("steps", PassContents { steps, ..PassContents::default() });
+        for _ in 0..steps {
+            self.dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass, watchers));
+        }
+    }
+
+    /// Records a piece with a pass for each kernel, for each stage, or else for all of it.
+    pub fn record(&self, recording: &mut Recording<'_>, piece: &Piece, detail: Detail) {
+        let (watchers, is_last_slice) = (recording.watchers, piece.slice + 1 == piece.slices);
+        let shares_pass = |a: &usize, b: &usize| match detail {
+            Detail::Submits => true,
+            Detail::Sampled | Detail::Stages => {
+                self.parts.kernels[*a].0 == self.parts.kernels[*b].0
+            }
+            Detail::Kernels => {
+                !self.dispatches[*b].has_work()
+                    && self.parts.kernels[*a].0 == self.parts.kernels[*b].0
+            }
+        };
+        for run in piece.dispatches.clone().collect::<Vec<_>>().chunk_by(shares_pass) {
+            let (stage, name) = &self.parts.kernels[run[0]];
+            let ends_step = is_last_slice && run[run.len() - 1] + 1 == self.dispatches.len();
+            let (label, stage, kernel) = match detail {
+                Detail::Submits => ("steps", None, None),
+                Detail::Sampled | Detail::Stages => (self.parts.stages[*stage], Some(*stage), None),
+                Detail::Kernels => (name.as_str(), Some(*stage), Some(run[0])),
+            };
+            let mut pass = recording
+                .begin_pass(label, PassContents { stage, kernel, steps: ends_step.into() });
+            for dispatch in run.iter().map(|index| &self.dispatches[*index]) {
+                if piece.slices == 1 {
+                    dispatch.record(&mut pass, watchers);
+                    continue;
+                }
+                dispatch.one_slice.iter().for_each(|part| part.record(&mut pass, &[]));
+                if is_last_slice {
+                    dispatch.swap();
+                }
+            }
+        }
+    }
+}

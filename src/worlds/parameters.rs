@@ -1,0 +1,46 @@
+//! Hands a world's parameters to its shaders, each as the type that its schema declares.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use crate::error::Result;
+use crate::gpu::Buffer;
+use crate::gpu::parameters::Value;
+
+pub fn schema<T: JsonSchema>() -> Schema {
+    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<T>()
+}
+
+/// The uniform `params`. Choices are left out, since they pick shaders and not values.
+pub fn uniform<T: JsonSchema + Serialize>(parameters: &T) -> Result<Buffer> {
+    group(schema::<T>().as_value(), &[&json!(parameters)]).uniform("params", "Params")
+}
+
+/// A struct like `T` in which each number is a vector, with one component for each of `all`.
+pub fn side_by_side<T: JsonSchema + Serialize>(all: &[T]) -> Value {
+    let all: Vec<_> = all.iter().map(|one| json!(one)).collect();
+    group(schema::<T>().as_value(), &all.iter().collect::<Vec<_>>())
+}
+
+fn group(schema: &Json, all: &[&Json]) -> Value {
+    let member = |(name, declared): (&String, &Json)| {
+        let values: Vec<_> = all.iter().map(|one| &one[name]).collect();
+        let convert: fn(&Json) -> Value = match declared["type"].as_str()? {
+            "object" => return Some((name.clone(), group(declared, &values))),
+            "number" => |value| Value::Float(value.as_f64().map_or(f32::NAN, |n| n as f32)),
+            "integer" => |value| Value::Unsigned(value.as_u64().map_or(0, |n| n as u32)),
+            "boolean" => |value| Value::Unsigned((*value == true).into()),
+            _ => return None,
+        };
+        Some(match values[..] {
+            [one] => (name.clone(), convert(one)),
+            _ => (name.clone(), Value::Vector(values.into_iter().map(convert).collect())),
+        })
+    };
+    Value::Group(
+        schema["properties"].as_object().into_iter().flatten().filter_map(member).collect(),
+    )
+}

@@ -1,0 +1,36 @@
+// Makes room for the newcomers that are due, in the last of the live slots.
+
+#import common/totals
+#import engine/clock
+#import engine/launches
+
+struct Admission {
+    whole: u32,
+    fraction: u32,
+    limit: u32,
+}
+
+var<uniform> admission: Admission;
+
+@compute @workgroup_size(1)
+fn main() {
+    if BEGINS_STEP {
+        begin_step();
+    }
+    let due = add_wide(vec2u(counts.owed, admission.whole), admission.fraction);
+    let staying = counts.live - counts.removed;
+    let admitted = min(due.y, admission.limit - min(staying, admission.limit));
+    add_to_total(TOTAL_BIRTHS, admitted);
+    add_to_total(TOTAL_REFUSED_BIRTHS, due.y - admitted);
+    add_to_total(TOTAL_DEATHS + 1u, counts.removed);
+
+    counts.owed = due.x;
+    counts.previous = counts.live;
+    counts.arrived = admitted;
+    counts.removed = 0u;
+    counts.first_new_id = counts.next_id;
+    counts.next_id = add_wide(counts.next_id, admitted);
+    set_live(staying + admitted);
+    // A merge also clears a word of marks for every 32 slots.
+    launches.merged = cover(max(counts.previous + admitted, divide_up(counts.capacity, 32u)));
+}

@@ -1,0 +1,73 @@
+// Removes exactly the excess over the cap, at random among the survivors and the newborn.
+// A culled newborn counts as a birth and a death, but never needs a slot.
+
+#import common/random
+#import common/totals
+#import engine/event_ranks
+
+var<storage, read_write> revised: array<u32>;
+
+// The tile's packed events after the cull, and its culled newborn.
+var<workgroup> outcome: array<atomic<u32>, 3>;
+
+// Candidates are numbered: first all who keep a slot, then the extras. Returns the new fate.
+fn culled_fate(fate: u32, keeper: u32, first_extra: u32, candidates: u32) -> u32 {
+    let events = events_in(fate);
+    var culled = 0u;
+    var is_own_culled = false;
+    for (var turn = events.x; turn <= events.z; turn++) {
+        let is_culled = shuffled(select(first_extra + turn - 1u, keeper, turn == 0u), candidates) >= limit.population;
+        let is_own = turn == 0u && events.w == 0u;
+        is_own_culled |= is_culled && is_own;
+        culled += u32(is_culled && !is_own);
+    }
+    return fate_of(select(cause_in(fate), limit.cause, is_own_culled), children_in(fate) - culled);
+}
+
+@compute @workgroup_size(TILE_THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let tile = group_index(group);
+    if tile > last_tile() {
+        return;
+    }
+    if lane < 3u {
+        atomicStore(&outcome[lane], select(0u, tile_events[2u * tile + (lane & 1u)], lane < 2u));
+    }
+    let ranks = rank_events(tile, lane);
+    let keepers = counts.live - ranks.total.x;
+    let candidates = keepers + ranks.total.z;
+    if candidates > limit.population {
+        let thread = tile * TILE_THREADS + lane;
+        var bits = event_bits[thread];
+        var before = ranks.before;
+        var change = vec3u();
+        for (var agent = thread * THREAD_ITEMS; agent < min((thread + 1u) * THREAD_ITEMS, counts.live); agent++) {
+            let bit = 1u << (agent % THREAD_ITEMS);
+            var fate = 0u;
+            if (bits & bit) != 0u {
+                fate = fates[agent];
+            }
+            let revised_fate = culled_fate(fate, agent - before.x, keepers + before.z, candidates);
+            if revised_fate != fate {
+                fates[agent] = revised_fate;
+                bits |= bit;
+                let events = packed_events(events_in(revised_fate)) - packed_events(events_in(fate));
+                change += vec3u(events, children_in(fate) - children_in(revised_fate));
+            }
+            before += events_in(fate);
+        }
+        event_bits[thread] = bits;
+        if any(change != vec3u()) {
+            atomicAdd(&outcome[0], change.x);
+            atomicAdd(&outcome[1], change.y);
+            atomicAdd(&outcome[2], change.z);
+        }
+    }
+    workgroupBarrier();
+    if lane == 0u {
+        revised[2u * tile] = atomicLoad(&outcome[0]);
+        revised[2u * tile + 1u] = atomicLoad(&outcome[1]);
+        add_to_total(TOTAL_BIRTHS, atomicLoad(&outcome[2]));
+        add_to_total(TOTAL_DEATHS + limit.cause, atomicLoad(&outcome[2]));
+    }
+}

@@ -1,0 +1,58 @@
+// Lists the dead and the litters in slot order, counts the deaths by cause, and works out how many
+// children have room. In `dead`, the holes come first and then the parents that died.
+
+#import common/totals
+#import engine/event_ranks
+
+var<storage, read_write> dead: array<u32>;
+var<storage, read_write> litters: array<Litter>;
+var<storage, read_write> turnover: Turnover;
+var<storage, read_write> compaction_launches: array<vec4u, 3>;
+
+var<workgroup> deaths: array<atomic<u32>, 8>;
+
+@compute @workgroup_size(TILE_THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let tile = group_index(group);
+    if tile > last_tile() {
+        return;
+    }
+    if lane < 8u {
+        atomicStore(&deaths[lane], 0u);
+    }
+    let ranks = rank_events(tile, lane);
+    let thread = tile * TILE_THREADS + lane;
+    var before = ranks.before;
+    for (var bits = event_bits[thread]; bits != 0u; bits &= bits - 1u) {
+        let agent = thread * THREAD_ITEMS + firstTrailingBit(bits);
+        let fate = fates[agent];
+        let breeds = children_in(fate) > 0u;
+        if cause_in(fate) != ALIVE {
+            dead[select(before.x, ranks.total.x + before.w, breeds)] = agent;
+            atomicAdd(&deaths[cause_in(fate)], 1u);
+        }
+        if breeds {
+            litters[before.y] = Litter(agent, fate, before.z, before.w);
+        }
+        before += events_in(fate);
+    }
+    event_bits[thread] = 0u;
+    workgroupBarrier();
+    if lane > 0u && lane < 8u {
+        add_to_total(TOTAL_DEATHS + lane, atomicLoad(&deaths[lane]));
+    }
+    if thread == 0u {
+        sum_up(ranks.total.x, ranks.total.y, ranks.total.z, ranks.total.w);
+    }
+}
+
+fn sum_up(holes: u32, parents: u32, extras: u32, heirs: u32) {
+    let room = counts.capacity - (counts.live - holes);
+    let born = select(extras, room - room % limit.litter, extras > room);
+    turnover = Turnover(counts.next_id, counts.live, holes, parents, extras, born, heirs);
+    compaction_launches[0] = cover(parents);
+    compaction_launches[1] = cover(holes + heirs);
+    compaction_launches[2] = cover(max(holes - min(born, holes), 2u * last_tile() + 2u));
+    add_to_total(TOTAL_BIRTHS, born + heirs);
+    add_to_total(TOTAL_REFUSED_BIRTHS, extras - born);
+}

@@ -1,0 +1,19 @@
+// The entry point of a kernel with a thread for each agent that has just died. The kernel supplies
+//
+//     fn on_death(agent: u32, cause: u32, rank: u32)    where `rank` numbers this step's dead
+
+#import common/fate
+#import common/launch
+#import engine/turnover
+
+var<uniform> turnover: Turnover;
+var<storage> dead: array<u32>;
+var<storage> fates: array<u32>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let rank = item_index(group, lane);
+    if rank < turnover.holes + turnover.heirs {
+        on_death(dead[rank], cause_in(fates[dead[rank]]), rank);
+    }
+}

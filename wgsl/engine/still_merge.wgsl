@@ -1,0 +1,74 @@
+// Writes the next set of a still grid: in each cell those that stay, then the arrivals in order.
+
+#import common/counts
+#import common/launch
+#import engine/still_cell
+#import engine/still_marks
+
+var<storage> starts: array<u32>;
+var<storage> next_starts: array<u32>;
+var<storage> items: array<Positioned>;
+var<storage> arrivals: array<Positioned>;
+var<storage> arrival_links: array<vec2u>;
+var<storage> last_arrivals: array<u32>;
+var<storage> removed_tiles: array<u32>;
+var<storage, read_write> next_items: array<Positioned>;
+var<storage, read_write> next_removed_bits: array<u32>;
+var<storage, read_write> next_removed_tiles: array<u32>;
+var<storage, read_write> still_claims: array<u32>;
+
+// At most 256 words, and one round for each whole tile.
+fn staying_between(start: u32, end: u32) -> u32 {
+    var removed = 0u;
+    var slot = start;
+    while slot < end {
+        if slot % TILE_ITEMS == 0u && end - slot >= TILE_ITEMS {
+            removed += removed_tiles[slot / TILE_ITEMS];
+            slot += TILE_ITEMS;
+        } else {
+            let length = min(32u - slot % 32u, end - slot);
+            removed += countOneBits(extractBits(removed_bits[slot / 32u], slot % 32u, length));
+            slot += length;
+        }
+    }
+    return end - start - removed;
+}
+
+fn keep(slot: u32) {
+    if is_removed(slot) {
+        still_claims[slot] = 0u;
+        return;
+    }
+    let item = items[slot];
+    let cell = cell_holding(slot, position_of(item));
+    next_items[next_starts[cell] + staying_between(starts[cell], slot)] = item;
+}
+
+fn let_in(newcomer: u32) {
+    let cell = arrival_links[newcomer].x;
+    let first = next_starts[cell] + staying_between(starts[cell], starts[cell + 1u]);
+    var slot = first;
+    // The list is followed for as many as came, so what earlier steps left in it is never reached.
+    var other = last_arrivals[cell];
+    for (var left = next_starts[cell + 1u] - first; left > 0u; left--) {
+        slot += u32(other < newcomer);
+        other = arrival_links[other].y;
+    }
+    next_items[slot] = arrivals[newcomer];
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let index = item_index(group, lane);
+    if index < counts.previous {
+        keep(index);
+    } else if index - counts.previous < counts.arrived {
+        let_in(index - counts.previous);
+    }
+    if index < divide_up(counts.capacity, 32u) {
+        next_removed_bits[index] = 0u;
+    }
+    if index < divide_up(counts.capacity, TILE_ITEMS) {
+        next_removed_tiles[index] = 0u;
+    }
+}

@@ -1,0 +1,5 @@
+struct Trial {
+    count: u32,
+}
+
+var<uniform> trial: Trial;
