@@ -26,6 +26,7 @@
 mod error;
 
 mod job;
+mod names;
 mod typos;
 mod units;
 

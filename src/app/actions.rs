@@ -203,8 +203,7 @@ impl Shell {
     pub fn colour_fields(&self) -> Vec<&'static str> {
         let scalars = self.session.agents().scalars().map(|(_, scalar)| scalar);
         let shown = scalars.filter(|scalar| match &scalar.kind {
-            ScalarKind::Float(_) => !super::panels::is_spatial(scalar),
-            ScalarKind::Count => true,
+            ScalarKind::Float(_) | ScalarKind::Count | ScalarKind::Integer => scalar.is_shown,
             ScalarKind::Label(_) => scalar.name != "species",
             ScalarKind::Id => scalar.name == "founder",
         });

@@ -7,30 +7,45 @@ use std::time::{Duration, Instant, SystemTime};
 use super::jobs::Outcome;
 use super::shell::{Order, Shell};
 use crate::error::Result;
+use crate::scenario::Scenario;
 use crate::simulation::Source;
 
-const LOOK_EVERY: Duration = Duration::from_millis(200);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
 
-/// A scenario file that is read again when it changes.
+type Stamps = [Option<(SystemTime, u64)>; 2];
+
+/// A scenario or world file that is read again when it changes.
 #[derive(Clone)]
 pub struct Watched {
     pub path: PathBuf,
+    /// The world file that it names, or is.
+    world: Option<PathBuf>,
     /// Reads it, with whatever the command line added.
     load: Rc<dyn Fn() -> Result<Source>>,
-    /// Its time and length when it was last read, and when it was last looked at.
-    stamps: [Option<(SystemTime, u64)>; 2],
+    /// The times and lengths of the two when they were last read, and when last looked at.
+    read: Stamps,
+    seen: Stamps,
     looked: Instant,
 }
 
 impl Watched {
-    pub fn new(path: &Path, load: impl Fn() -> Result<Source> + 'static) -> Self {
-        let (stamps, load) = ([stamp(path); 2], Rc::new(load));
-        Self { path: path.to_owned(), load, stamps, looked: Instant::now() }
+    pub fn new(
+        path: &Path,
+        scenario: &Scenario,
+        load: impl Fn() -> Result<Source> + 'static,
+    ) -> Self {
+        let (path, world, (read, seen)) =
+            (path.to_owned(), scenario.world_path.clone(), Default::default());
+        Self { path, world, load: Rc::new(load), read, seen, looked: Instant::now() }.as_it_is_now()
+    }
+
+    fn stamps(&self) -> Stamps {
+        [stamp(&self.path), self.world.as_deref().and_then(stamp)]
     }
 
     /// The same file, without the edits so far counting as new.
     pub fn as_it_is_now(&self) -> Self {
-        Self { stamps: [stamp(&self.path); 2], ..self.clone() }
+        Self { read: self.stamps(), seen: self.stamps(), ..self.clone() }
     }
 
     /// Reads the file once it has changed and then stayed the same for a moment, since editors
@@ -39,10 +54,18 @@ impl Watched {
         if self.looked.elapsed() < LOOK_EVERY {
             return None;
         }
-        let ([read, seen], now) = (self.stamps, stamp(&self.path));
-        let is_ready = now != read && now == seen;
-        (self.stamps, self.looked) = ([if is_ready { now } else { read }, now], Instant::now());
-        is_ready.then(|| (self.load)())
+        let now = self.stamps();
+        let is_ready = now != self.read && now == self.seen;
+        (self.seen, self.looked) = (now, Instant::now());
+        let loaded = is_ready.then(|| (self.load)())?;
+        self.read = now;
+        if let Some(source) =
+            loaded.as_ref().ok().filter(|source| source.scenario().world_path != self.world)
+        {
+            self.world.clone_from(&source.scenario().world_path);
+            *self = self.as_it_is_now();
+        }
+        Some(loaded)
     }
 }
 
@@ -74,7 +97,7 @@ impl Shell {
 
     pub fn watch(&mut self, path: &Path) {
         let file = path.to_owned();
-        self.watched = Some(Watched::new(path, move || Source::open(&file)));
+        self.watched = Some(Watched::new(path, &self.draft, move || Source::open(&file)));
     }
 
     pub fn open(&mut self, path: PathBuf, is_autosave: bool) {
@@ -84,13 +107,15 @@ impl Shell {
         });
     }
 
-    /// Takes in an edit to the open file, and returns whether there was one. A change to live
-    /// parameters goes into the running world, and any other restarts it.
+    /// Takes in an edit to the open file, and returns whether there was one. A change to rules
+    /// or live parameters goes into the running world, and any other restarts it.
     pub fn follow_edits(&mut self) -> bool {
         let Some(watched) = &mut self.watched else { return false };
         let Some(loaded) = watched.poll() else { return false };
         let name = watched.path.display().to_string();
         self.notices.withdraw(&name);
+        let world = self.session.simulation.scenario.model.users_file();
+        world.into_iter().for_each(|world| self.notices.withdraw(&world.shown_path));
         match loaded {
             Ok(source) => self.order(Order::Reload(name, Box::new(source.scenario().clone()))),
             Err(error) => self.notices.error(error),

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::error::Result;
 use crate::files;
 use crate::measure::CensusCsv;
+use crate::measure::census_csv::cells;
 use crate::simulation::Census;
 
 /// The steps between two censuses.
@@ -62,6 +63,16 @@ impl History {
             }
         }
         self.latest = census;
+    }
+
+    /// Takes over the samples from before an edit of the rules, if they have the same columns.
+    pub fn continue_from(&mut self, earlier: Self) {
+        let [ours, theirs] = [&self.latest, &earlier.latest]
+            .map(|census| cells(census).into_iter().map(|(name, _)| name));
+        if ours.eq(theirs) {
+            let latest = std::mem::replace(self, earlier).latest;
+            self.record(latest);
+        }
     }
 
     /// Writes every sample that is kept, with the columns of `teem run --stats`.

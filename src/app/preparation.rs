@@ -1,22 +1,21 @@
 //! Compiles a new world's shaders on another thread, while the window goes on drawing the old one.
 
-use std::collections::HashSet;
-
 use crate::gpu::Gpu;
 use crate::job::Job;
 use crate::scenario::Scenario;
 use crate::simulation::Simulation;
+use crate::worlds::Model;
 
 #[derive(Default)]
 pub struct Preparation {
     /// Pipelines stay in the device's cache, so each world is prepared once.
-    begun: HashSet<&'static str>,
+    begun: Vec<Model>,
     job: Job<()>,
 }
 
 impl Preparation {
     pub fn after(scenario: &Scenario) -> Self {
-        Self { begun: [scenario.world()].into(), ..Self::default() }
+        Self { begun: vec![scenario.model.clone()], ..Self::default() }
     }
 
     /// Whether `scenario` can start without a long wait. If not, this sees to it.
@@ -28,7 +27,9 @@ impl Preparation {
     ) -> bool {
         // Whatever fails here fails again when the run starts, and is reported then.
         self.job.poll();
-        if !self.job.is_pending() && self.begun.insert(scenario.world()) {
+        if !self.job.is_pending() && !self.begun.contains(&scenario.model) {
+            self.begun.retain(|earlier| earlier.users_file().is_none());
+            self.begun.push(scenario.model.clone());
             // A tiny world has the same shaders as a large one.
             let (gpu, tiny) = (gpu.clone(), scenario.with_population(1));
             self.job = Job::start(move |_| Simulation::new(&gpu, &tiny)?.warm_up_picture(format));

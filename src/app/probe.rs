@@ -64,7 +64,7 @@ pub struct Probe {
     /// Whether the world or the question has changed since the last readback began.
     is_stale: bool,
     interaction: Interaction,
-    causes: &'static [&'static str],
+    causes: Vec<&'static str>,
     memory: Memory,
     /// Built for a colour field when it is first needed.
     pick: Option<(Option<&'static str>, Vec<Dispatch>)>,
@@ -91,7 +91,7 @@ impl Probe {
             in_flight: None,
             is_stale: false,
             interaction: interaction.clone(),
-            causes: simulation.blueprint.causes,
+            causes: simulation.blueprint.causes.clone(),
             memory: simulation.memory.clone(),
             pick: None,
             staging: Staging::new(&simulation.memory, bytes)?,
@@ -237,7 +237,8 @@ impl Probe {
         }
         let [_, _, least, most]: [u32; 4] = pod_read_unaligned(search);
         let field = asked.question.colour_field.filter(|_| least != 0);
-        self.range = field.map(|field| (field, [!least, most].map(f32::from_bits)));
+        let float = |key: u32| f32::from_bits(if key >> 31 == 1 { key ^ 1 << 31 } else { !key });
+        self.range = field.map(|field| (field, [!least, most].map(float)));
         if asked.is_click {
             self.select(pointed_at.clone());
         }

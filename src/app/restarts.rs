@@ -10,7 +10,7 @@ use super::session::{Progress, Session};
 use super::shell::Shell;
 use crate::error::{Error, Result};
 use crate::gpu::{Footprint, Gpu};
-use crate::render::Colouring;
+use crate::render::{Colouring, View};
 use crate::scenario::Scenario;
 use crate::simulation::{Simulation, Snapshot, Source, ceiling};
 
@@ -45,11 +45,29 @@ impl Shell {
     pub fn reload(&mut self, mut scenario: Scenario) -> Result<()> {
         let running = &self.session.simulation.scenario;
         scenario.seed = scenario.seed.or(running.seed);
+        let is_edit = scenario.model != running.model && scenario.world() == running.world();
+        if is_edit && running.model.users_file().is_some() && scenario.seed == running.seed {
+            scenario.keep_changes_of(running);
+            return self.swap_rules(scenario);
+        }
         if scenario.seed != running.seed || running.check_live_change(&scenario).is_err() {
             return self.start(&Source::Fresh(scenario));
         }
         self.session.apply(scenario.clone())?;
         self.draft = scenario;
+        Ok(())
+    }
+
+    /// Goes on under an edited world file, or restarts where the edit leaves no other way.
+    fn swap_rules(&mut self, scenario: Scenario) -> Result<()> {
+        let Some(carried) =
+            self.session.simulation.snapshot()?.carried_into(&self.gpu, &scenario)?
+        else {
+            return self.start(&Source::Fresh(scenario));
+        };
+        let history = self.session.history.clone();
+        self.replace_run(&scenario, |gpu| Simulation::restore(gpu, &carried))?;
+        self.session.history.continue_from(history);
         Ok(())
     }
 
@@ -97,7 +115,8 @@ impl Shell {
         };
         self.write_autosave(&old.snapshot);
         let is_worth_keeping = self.session.progress() != Progress::default();
-        let framing = self.session.simulation.blueprint.view.framing;
+        let View { framing, wants_trails: wanted_trails, .. } =
+            self.session.simulation.blueprint.view;
         self.fallback = Some(old.clone());
 
         // The old run stays until the new one stands, unless the GPU has no room for both.
@@ -129,6 +148,10 @@ impl Shell {
         if new.scenario.world() != old.snapshot.scenario.world() {
             (self.look.colouring, self.hand.tool) = (Colouring::default(), None);
         }
+        let wants_trails = new.blueprint.view.wants_trails;
+        self.look.trails =
+            if wants_trails == wanted_trails { self.look.trails } else { wants_trails };
+        self.look.colouring.field.take_if(|field| new.blueprint.agents().scalar(field).is_none());
         self.look.colouring.family = None;
         self.draft = new.scenario.clone();
         self.autosave.restart(self.session.progress());

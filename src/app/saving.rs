@@ -10,6 +10,7 @@ use super::shell::{Order, Shell};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::job::Job;
+use crate::scenario::Scenario;
 use crate::simulation::Snapshot;
 
 const NO_CHOOSER: &str =
@@ -27,7 +28,7 @@ pub enum Purpose {
 }
 
 enum Contents {
-    Scenario(String),
+    Scenario(Box<Scenario>),
     Snapshot(PendingSnapshot),
     Graphs(Box<History>),
 }
@@ -49,7 +50,8 @@ impl PathRequest {
         self.chooser = Job::start(move |_| {
             let (dialog, opened) = (rfd::AsyncFileDialog::new(), std::time::Instant::now());
             let chosen = if purpose == Purpose::Open {
-                let dialog = dialog.add_filter("Scenarios and snapshots", &["toml", "teem"]);
+                let dialog =
+                    dialog.add_filter("Worlds, scenarios and snapshots", &["wgsl", "toml", "teem"]);
                 pollster::block_on(dialog.pick_file())
             } else {
                 let name = Path::new(&text).file_name().unwrap_or_default().to_string_lossy();
@@ -78,7 +80,7 @@ impl Shell {
         let (path, contents) = match purpose {
             Purpose::Open => (PathBuf::new(), None),
             Purpose::SaveScenario => {
-                (self.new_file("toml"), Some(Contents::Scenario(self.draft.to_toml())))
+                (self.new_file("toml"), Some(Contents::Scenario(self.draft.clone().into())))
             }
             Purpose::SaveSnapshot => {
                 let snapshot = PendingSnapshot::default();
@@ -113,6 +115,7 @@ impl Shell {
         let is_open = (self.watched.as_ref())
             .is_some_and(|open| same_file::is_same_file(&open.path, path).unwrap_or(false));
         let why = match purpose {
+            _ if ends_in("wgsl") => "is a name for a world file",
             Purpose::SaveScenario if ends_in("teem") => "is a name for a snapshot",
             Purpose::SaveScenario => return Ok(()),
             _ if is_open => "is the open scenario file",
@@ -130,7 +133,10 @@ impl Shell {
                 self.order(Order::Save(path, snapshot.clone()));
                 return Ok(());
             }
-            Contents::Scenario(text) => {
+            Contents::Scenario(scenario) => {
+                let text = scenario.to_toml_in(
+                    std::path::absolute(&path).unwrap_or_default().parent().unwrap_or(&path),
+                );
                 files::write_whole(&path, |out| out.write_all(text.as_bytes()))?;
                 self.watch(&path);
             }

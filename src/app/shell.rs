@@ -82,6 +82,8 @@ pub struct Shell {
     pub wants_to_quit: bool,
     pub toggles_fullscreen: bool,
     pub format: wgpu::TextureFormat,
+    /// Whether a fault in the rules has paused the world, so that an edit lets it go on.
+    is_halted: bool,
     orders: VecDeque<Order>,
     preparation: Preparation,
 }
@@ -98,7 +100,10 @@ impl Shell {
             gpu: gpu.clone(),
             draft: session.simulation.scenario.clone(),
             pace: Pace::default(),
-            look: Look::default(),
+            look: Look {
+                trails: session.simulation.blueprint.view.wants_trails,
+                ..Look::default()
+            },
             hand: Hand::default(),
             panels: Panels::default(),
             lab: Lab::default(),
@@ -116,6 +121,7 @@ impl Shell {
             wants_to_quit: false,
             toggles_fullscreen: false,
             format,
+            is_halted: false,
             orders: VecDeque::new(),
             preparation: Preparation::after(source.scenario()),
             session,
@@ -172,13 +178,18 @@ impl Shell {
         {
             self.order(Order::Autosave);
         }
+        if let Err(fault) = self.session.simulation.runner.take_fault() {
+            (self.pace.paused, self.session.playback.until, has_news) = (true, 0, true);
+            self.is_halted = true;
+            self.excuse(fault)?;
+        }
         if self.session.simulation.runner.is_idle() {
             while let Some(order) = self.next_order() {
                 self.carry_out(order).or_else(|error| self.excuse(error))?;
                 has_news = true;
             }
             if self.pace.paused && self.session.history.latest.step != self.session.step {
-                self.session.recount()?;
+                self.session.recount().or_else(|error| self.excuse(error))?;
                 has_news = true;
             }
         }
@@ -268,7 +279,10 @@ impl Shell {
                 }
             },
             Order::Reload(name, scenario) => {
-                self.reload(*scenario).map_err(|error| error.at(&name))?;
+                let is_about_it = |error: &Error| error.to_string().starts_with(&name);
+                self.reload(*scenario)
+                    .map_err(|error| if is_about_it(&error) { error } else { error.at(&name) })?;
+                self.pace.paused &= !std::mem::take(&mut self.is_halted);
                 self.notices.news(format!("Reloaded {name}"));
             }
             Order::Apply => self.apply()?,
@@ -288,7 +302,7 @@ impl Shell {
 
     fn apply(&mut self) -> Result<()> {
         let running = self.session.simulation.scenario.clone();
-        if running.world() != self.draft.world() {
+        if running.model != self.draft.model {
             return Ok(());
         }
         let copy_live = |from: &Scenario, to: &mut Scenario| {

@@ -18,7 +18,7 @@ const BUSY_INTERVAL: Duration = Duration::from_millis(2);
 /// How often a world runs on while its window gets no frames.
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(40);
 /// How often a paused window looks at its file, its jobs and signals. That draws nothing.
-const IDLE_INTERVAL: Duration = Duration::from_millis(250);
+const IDLE_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Viewer {
     /// When [`Self::tick`] has work, if no event comes first.

@@ -56,7 +56,7 @@ impl GpuArguments {
 
 #[derive(Args, Clone)]
 pub struct ScenarioArguments {
-    /// A preset (see `teem presets`), a .toml file or a .teem snapshot
+    /// A preset (see `teem presets`), a .wgsl world file, a .toml scenario or a .teem snapshot
     #[arg(default_value = crate::worlds::WORLDS[0].name)]
     pub scenario: PathBuf,
     /// This many agents: 2500, 250k, 1M, 1e6. The world grows at constant density; below its base
@@ -83,6 +83,7 @@ impl ScenarioArguments {
             Source::Fresh(_) if Source::is_preset(&self.scenario) => {}
             Source::Fresh(_) => claims.input("the input scenario", &self.scenario),
         }
+        source.scenario().world_path.iter().for_each(|path| claims.input("the world file", path));
         claims
     }
 

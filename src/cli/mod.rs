@@ -2,11 +2,13 @@
 
 mod arguments;
 mod bench;
+mod check;
 mod completions;
 mod doctor;
 mod experiment;
 mod interrupts;
 mod logs;
+mod new;
 mod output;
 mod play;
 mod presets;
@@ -30,6 +32,7 @@ Examples:
   teem play primordial/food-chain --seed 7
   teem run primordial --population 1M --steps 100 --screenshot world.png
   teem bench circles --populations 10k,100k,1M --report bench.html
+  teem new mine.wgsl && teem play mine.wgsl   write a world of your own
   teem doctor                                 is teem right on this GPU?
   teem show primordial > mine.toml            then edit it, and `teem play mine.toml`";
 
@@ -49,6 +52,10 @@ enum Command {
     Play(play::Arguments),
     /// Run a world without a window, and print a summary
     Run(run::Arguments),
+    /// Start a world of your own, in one WGSL file
+    New(new::Arguments),
+    /// Explain the mistakes in a world file; needs no GPU
+    Check(check::Arguments),
     /// Time a scenario over a list of populations
     Bench(bench::Arguments),
     /// Time the neighbour grid on hard distributions, and check its answers
@@ -96,12 +103,21 @@ fn quiet_mesa() {
 fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
     let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"])));
     // Those that only print have nothing to finish.
-    if !matches!(command, Command::Presets(_) | Command::Show(_) | Command::Completions(_)) {
+    if !matches!(
+        command,
+        Command::New(_)
+            | Command::Check(_)
+            | Command::Presets(_)
+            | Command::Show(_)
+            | Command::Completions(_)
+    ) {
         output::catch_interrupts();
     }
     match command {
         Command::Play(arguments) => play::execute(&arguments, &gpu),
         Command::Run(arguments) => run::execute(&arguments, &gpu),
+        Command::New(arguments) => new::execute(&arguments),
+        Command::Check(arguments) => check::execute(&arguments),
         Command::Bench(arguments) => bench::execute(&arguments, &gpu),
         Command::Stress(arguments) => stress::execute(&arguments, &gpu),
         Command::Doctor(arguments) => doctor::execute(&arguments, &gpu),

@@ -65,8 +65,9 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let is_editable = matches!(source, crate::simulation::Source::Fresh(_)) && path.is_file();
     let usual_folder = || Some(dirs::data_local_dir()?.join("teem").join("autosave"));
     let summary = app::play(Settings {
+        watched: is_editable
+            .then(|| Watched::new(path, source.scenario(), move || scenario.load())),
         source,
-        watched: is_editable.then(|| Watched::new(path, move || scenario.load())),
         gpu: gpu.options(),
         size: arguments.size,
         fullscreen: arguments.fullscreen,

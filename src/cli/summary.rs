@@ -73,6 +73,7 @@ impl Summary {
             "state_hash": self.state_hash,
             "species": census.species.iter().map(species).collect::<Value>(),
             "resources": object(census.resources.clone()),
+            "measures": object(census.measures.clone()),
             "adapter": self.adapter,
             "step_ms": self.step_ms,
             "stages": object(self.stages.clone()),
@@ -98,7 +99,12 @@ impl Summary {
             rows.push((format!("  {}", species.name), text));
         }
         rows.extend(census.resources.iter().map(|&(name, count)| (name.into(), grouped(count))));
-        if !census.deaths.is_empty() {
+        rows.extend(
+            census.measures.iter().map(|&(name, value)| (name.into(), crate::lab::short(value))),
+        );
+        if census.births > 0
+            || census.deaths.iter().any(|(cause, count)| *cause != "erased" || *count > 0)
+        {
             let deaths = census.deaths.iter().map(|&(cause, n)| format!("{cause} {}", grouped(n)));
             rows.push(("births".into(), grouped(census.births)));
             rows.push(("deaths".into(), deaths.collect::<Vec<_>>().join(", ")));
@@ -120,7 +126,7 @@ impl Summary {
                 .iter()
                 .map(|(name, ms)| (format!("  {name}"), format!("{ms:.3} ms on the GPU"))),
         );
-        let lines = rows.iter().map(|(name, text)| format!("{name:<15}{}", text.trim_end()));
+        let lines = rows.iter().map(|(name, text)| format!("{name:<14} {}", text.trim_end()));
         lines.collect::<Vec<_>>().join("\n")
     }
 }

@@ -1,19 +1,20 @@
 //! Counts each species and sums its genes on the GPU.
 //!
-//! The result has a block per column of genes, and in it a row per species: the head count, then
+//! The result has a block for every four genes of a column, and in it a row per species: the head count, then
 //! for each gene a 64-bit fixed-point sum and a histogram. The last word is the highest generation.
 
 use std::sync::LazyLock;
 
 use encase::ShaderType;
+use glam::{UVec4, Vec4};
 
-use super::{Field, Population, ScalarKind};
+use super::{Field, Population, Scalar, ScalarKind};
 use crate::gpu::{Array, Kernel, Uniform};
 
 pub const MAX_SPECIES: usize = 8;
-/// A gene's histogram has this many equal bins over 0 to 1.
+/// A gene's histogram has this many equal bins over its range.
 pub const GENE_BINS: usize = 20;
-/// A gene of 1 in fixed point. A whole tile of them fits in 32 bits.
+/// The top of a gene's range in fixed point. A whole tile of them fits in 32 bits.
 const GENE_UNIT: f64 = 524_288.0;
 const GENE_WORDS: usize = 2 + GENE_BINS;
 const SPECIES_WORDS: usize = 1 + 4 * GENE_WORDS;
@@ -38,8 +39,9 @@ pub struct Gene {
     pub name: &'static str,
     /// `None` when the species has died out.
     pub mean: Option<f64>,
-    /// Head counts in equal bins over 0 to 1.
+    /// Head counts in equal bins over 0 to 1, or over the gene's range if that reaches beyond.
     pub histogram: Vec<u32>,
+    pub(crate) range: [f32; 2],
 }
 
 /// The uniform of `engine/census.wgsl`.
@@ -47,11 +49,26 @@ pub struct Gene {
 struct CensusLayout {
     species: Field,
     generation: Field,
+    /// For each gene: its word, the bottom of its range, and 1 over the range's width.
+    words: UVec4,
+    lows: Vec4,
+    scales: Vec4,
+    stride: u32,
     species_count: u32,
     finds_generation: u32,
     genes: u32,
     first_word: u32,
     last_word: u32,
+}
+
+/// One that lies within 0 to 1 is binned over all of that, so that such genes can be compared.
+pub fn range_of(gene: &Scalar) -> [f32; 2] {
+    match &gene.kind {
+        ScalarKind::Float(range) if *range.start() < 0.0 || *range.end() > 1.0 => {
+            [*range.start(), *range.end()]
+        }
+        _ => [0.0, 1.0],
+    }
 }
 
 /// The census of one population.
@@ -66,8 +83,13 @@ impl CensusPass<'_> {
         }
     }
 
-    fn gene_columns(&self) -> impl Iterator<Item = &super::Column> {
-        self.0.columns.iter().filter(|column| column.holds_genes)
+    /// Each with its column. There is always one, for the head counts.
+    fn blocks(&self) -> Vec<(usize, Vec<&Scalar>)> {
+        let genes: Vec<_> = self.0.scalars().filter(|(_, scalar)| scalar.is_gene).collect();
+        let blocks = genes.chunk_by(|a, b| a.0 == b.0).flat_map(|column| column.chunks(4));
+        let blocks: Vec<_> =
+            blocks.map(|block| (block[0].0, block.iter().map(|gene| gene.1).collect())).collect();
+        if blocks.is_empty() { vec![(0, Vec::new())] } else { blocks }
     }
 
     fn block_words(&self) -> usize {
@@ -75,7 +97,7 @@ impl CensusPass<'_> {
     }
 
     pub fn words(&self) -> u32 {
-        (self.gene_columns().count().max(1) * self.block_words() + 1) as u32
+        (self.blocks().len() * self.block_words() + 1) as u32
     }
 
     /// The result, which must be zero when the kernels start.
@@ -88,18 +110,19 @@ impl CensusPass<'_> {
         let agents = self.0;
         let [(species, species_words), (generation, generation_words)] =
             ["species", "generation"].map(|name| agents.field(Some(name)));
-        let columns = (0..agents.columns.len()).filter(|index| agents.columns[*index].holds_genes);
-        let mut counted: Vec<_> = columns.map(|column| (agents.words(column), 4)).collect();
-        if counted.is_empty() {
-            counted.push((species_words, 0));
-        }
-        let kernel = |(block, (gene_words, genes)): (usize, (&Array<u32>, u32))| {
+        let kernel = |(block, (column, genes)): (usize, (usize, Vec<&Scalar>))| {
+            let ranges: [_; 4] =
+                std::array::from_fn(|i| genes.get(i).map_or([0.0, 1.0], |gene| range_of(gene)));
             let layout = CensusLayout {
                 species,
                 generation,
+                words: std::array::from_fn(|i| genes.get(i).map_or(0, |gene| gene.word)).into(),
+                lows: ranges.map(|[low, _]| low).into(),
+                scales: ranges.map(|[low, high]| 1.0 / (high - low)).into(),
+                stride: agents.columns[column].stride(),
                 species_count: self.species_names().len() as u32,
                 finds_generation: (block == 0 && agents.scalar("generation").is_some()).into(),
-                genes,
+                genes: genes.len() as u32,
                 first_word: (block * self.block_words()) as u32,
                 last_word: self.words() - 1,
             };
@@ -107,7 +130,7 @@ impl CensusPass<'_> {
                 .with("survey", &Uniform::constant("census layout", &layout))
                 .with("species_words", species_words)
                 .with("generation_words", generation_words)
-                .with("gene_words", gene_words)
+                .with("gene_words", agents.words(column))
                 .constant("MAX_SPECIES", MAX_SPECIES as u32)
                 .constant("SPECIES_WORDS", SPECIES_WORDS as u32)
                 .constant("GENE_WORDS", GENE_WORDS as u32)
@@ -115,7 +138,7 @@ impl CensusPass<'_> {
                 .constant("GENE_UNIT", GENE_UNIT as f32)
                 .kernel("engine/census", agents.each_tile())
         };
-        counted.into_iter().enumerate().map(kernel).collect()
+        self.blocks().into_iter().enumerate().map(kernel).collect()
     }
 
     /// Reads the words of [`Self::output`].
@@ -124,12 +147,19 @@ impl CensusPass<'_> {
         let species = |(index, name): (usize, String)| {
             let population = words[index * SPECIES_WORDS];
             let mut genes = Vec::new();
-            for (block, column) in self.gene_columns().enumerate() {
+            for (block, (_, scalars)) in self.blocks().into_iter().enumerate() {
                 let row = &words[block * block_words + index * SPECIES_WORDS + 1..];
-                for (scalar, entry) in column.scalars.iter().zip(row.chunks(GENE_WORDS)) {
+                for (scalar, entry) in scalars.into_iter().zip(row.chunks(GENE_WORDS)) {
                     let sum = (u64::from(entry[1]) << 32 | u64::from(entry[0])) as f64 / GENE_UNIT;
-                    let mean = (population > 0).then(|| sum / f64::from(population));
-                    genes.push(Gene { name: scalar.name, mean, histogram: entry[2..].to_vec() });
+                    let (range, share) = (range_of(scalar), sum / f64::from(population));
+                    let [low, high] = range.map(f64::from);
+                    let mean = (population > 0).then_some(low + share * (high - low));
+                    genes.push(Gene {
+                        name: scalar.name,
+                        mean,
+                        histogram: entry[2..].to_vec(),
+                        range,
+                    });
                 }
             }
             Species { name, population, genes }

@@ -14,7 +14,6 @@ pub struct Column {
     /// The WGSL struct.
     pub element: &'static str,
     pub scalars: Vec<Scalar>,
-    pub holds_genes: bool,
     pub storage: Storage,
     /// The words that hold its fields. Padding may follow.
     pub words: u32,
@@ -40,12 +39,18 @@ pub struct Scalar {
     /// Where it starts in its column's element.
     pub word: u32,
     pub kind: ScalarKind,
+    /// The census sums a gene, and bins it over its range.
+    pub is_gene: bool,
+    /// Whether the inspector lists it. A place or a direction says nothing of what an agent is like.
+    pub is_shown: bool,
+    pub unit: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
 pub enum ScalarKind {
     Float(RangeInclusive<f32>),
     Count,
+    Integer,
     /// An index into these names.
     Label(Vec<String>),
     /// Two words. All ones is nobody, which files write as -1.
@@ -54,20 +59,25 @@ pub enum ScalarKind {
 
 impl Column {
     pub fn new(name: &'static str, element: &'static str) -> Self {
-        let (scalars, members, holds_genes, words) = Default::default();
+        let (scalars, members, words) = Default::default();
         let (storage, alignment) = (Storage::Moving, 1);
-        Self { name, element, scalars, holds_genes, storage, words, alignment, members }
+        Self { name, element, scalars, storage, words, alignment, members }
     }
 
-    /// Who an agent is and where it comes from, which the engine writes. With no `parents` that is
-    /// only the id. A world may add fields of its own that it seldom needs.
-    pub fn identity(parents: u32) -> Self {
+    /// Who an agent is, which the engine writes, like the next two. The three are apart so that no
+    /// buffer is wider than four words to an agent, since an adapter limits a buffer's size.
+    pub fn identity(has_parents: bool) -> Self {
         let column = Self::new("identities", "Identity").stored(Storage::Pooled).id("id");
-        match parents {
-            0 => column,
-            1 => column.id("parent").id("founder").count("generation"),
-            _ => column.id("parent").id("second_parent").id("founder").count("generation"),
-        }
+        if has_parents { column.id("parent") } else { column }
+    }
+
+    pub fn second_parent() -> Self {
+        Self::new("mates", "Mate").stored(Storage::Pooled).id("second_parent")
+    }
+
+    /// For a population with parents. It has room for a field of the world's own.
+    pub fn lineage() -> Self {
+        Self::new("lineages", "Lineage").stored(Storage::Pooled).id("founder").count("generation")
     }
 
     pub fn stored(self, storage: Storage) -> Self {
@@ -86,64 +96,70 @@ impl Column {
         genes: [&'static str; 4],
         range: RangeInclusive<f32>,
     ) -> Self {
-        let column = Self { holds_genes: true, ..Self::new(name, element) };
-        genes.into_iter().fold(column, |column, gene| column.float(gene, range.clone()))
+        let gene =
+            |name| Scalar { is_gene: true, ..Scalar::new(name, ScalarKind::Float(range.clone())) };
+        genes.into_iter().map(gene).fold(Self::new(name, element), Self::scalar)
     }
 
     /// A 2D or 3D position, with a range per axis. A population's first column starts with it.
     pub fn position(self, ranges: &[RangeInclusive<f32>]) -> Self {
         let axes = ["x", "y", "z"].into_iter().zip(ranges.iter().cloned().map(ScalarKind::Float));
-        self.member("position", &format!("vec{}f", ranges.len()), axes)
+        let axes = axes.map(|(name, kind)| Scalar { is_shown: false, ..Scalar::new(name, kind) });
+        self.member("position", &format!("vec{}f", ranges.len()), None, axes)
     }
 
     pub fn velocity(self, dimensions: usize, limit: f32) -> Self {
-        let axes = ["vx", "vy", "vz"].map(|name| (name, ScalarKind::Float(-limit..=limit)));
-        self.member("velocity", &format!("vec{dimensions}f"), axes.into_iter().take(dimensions))
+        let axes =
+            ["vx", "vy", "vz"].map(|name| Scalar::new(name, ScalarKind::Float(-limit..=limit)));
+        self.member(
+            "velocity",
+            &format!("vec{dimensions}f"),
+            None,
+            axes.into_iter().take(dimensions),
+        )
     }
 
     pub fn float(self, name: &'static str, range: RangeInclusive<f32>) -> Self {
-        self.member(name, "f32", [(name, ScalarKind::Float(range))])
+        self.scalar(Scalar::new(name, ScalarKind::Float(range)))
     }
 
     pub fn count(self, name: &'static str) -> Self {
-        self.member(name, "u32", [(name, ScalarKind::Count)])
+        self.scalar(Scalar::new(name, ScalarKind::Count))
     }
 
     /// One of several names. The census goes by the label called `species`.
     pub fn label(self, name: &'static str, names: impl IntoIterator<Item: ToString>) -> Self {
         let names = names.into_iter().map(|name| name.to_string()).collect();
-        self.member(name, "u32", [(name, ScalarKind::Label(names))])
-    }
-
-    /// An array, which files know as `names`.
-    pub fn floats(mut self, name: &'static str, names: &[&'static str], limit: f32) -> Self {
-        let scalars = names.iter().map(|name| (*name, ScalarKind::Float(-limit..=limit)));
-        self = self.member(name, &format!("array<f32, {}>", names.len()), scalars);
-        self.members.last_mut().into_iter().for_each(|last| last.2 = Some(names.len() as u32));
-        self
+        self.scalar(Scalar::new(name, ScalarKind::Label(names)))
     }
 
     fn id(self, name: &'static str) -> Self {
-        self.member(name, "vec2u", [(name, ScalarKind::Id)])
+        self.scalar(Scalar::new(name, ScalarKind::Id))
     }
 
-    fn member(
+    fn scalar(self, scalar: Scalar) -> Self {
+        self.member(scalar.name, scalar.kind.wgsl_type(), None, [scalar])
+    }
+
+    /// A member of the struct, and the numbers that it is made of. An array gives its `length`.
+    pub fn member(
         mut self,
         name: &'static str,
         wgsl_type: &str,
-        scalars: impl IntoIterator<Item = (&'static str, ScalarKind)>,
+        length: Option<u32>,
+        scalars: impl IntoIterator<Item = Scalar>,
     ) -> Self {
-        self.members.push((name, wgsl_type.to_owned(), None));
+        self.members.push((name, wgsl_type.to_owned(), length));
         let alignment = match wgsl_type {
             "vec3f" => 4,
             "vec2f" | "vec2u" => 2,
             _ => 1,
         };
         self.alignment = self.alignment.max(alignment);
-        for (name, kind) in scalars {
+        for scalar in scalars {
             let word = self.words;
-            self.words += if matches!(kind, ScalarKind::Id) { 2 } else { 1 };
-            self.scalars.push(Scalar { name, word, kind });
+            self.words += if matches!(scalar.kind, ScalarKind::Id) { 2 } else { 1 };
+            self.scalars.push(Scalar { word, ..scalar });
         }
         self
     }
@@ -170,12 +186,40 @@ impl Column {
     }
 }
 
+impl ScalarKind {
+    pub fn wgsl_type(&self) -> &'static str {
+        match self {
+            Self::Float(_) => "f32",
+            Self::Count | Self::Label(_) => "u32",
+            Self::Integer => "i32",
+            Self::Id => "vec2u",
+        }
+    }
+}
+
 impl Scalar {
+    /// A signed float is taken for a place or a direction.
+    pub fn new(name: &'static str, kind: ScalarKind) -> Self {
+        let is_shown = !matches!(&kind, ScalarKind::Float(range) if *range.start() < 0.0);
+        Self { name, word: 0, kind, is_gene: false, is_shown, unit: None }
+    }
+
     /// The bits of this scalar in an element of its column.
     pub fn get(&self, element: &[u32]) -> u64 {
         let word = self.word as usize;
         let high = if matches!(self.kind, ScalarKind::Id) { element[word + 1] } else { 0 };
         u64::from(high) << 32 | u64::from(element[word])
+    }
+
+    /// The same as a value of `other`, in whose list of names a label may have another place.
+    pub fn get_as(&self, element: &[u32], other: &Self) -> Option<u64> {
+        match (&self.kind, &other.kind) {
+            (ScalarKind::Label(ours), ScalarKind::Label(theirs)) => {
+                let name = ours.get(self.get(element) as usize)?;
+                theirs.iter().position(|known| known == name).map(|index| index as u64)
+            }
+            _ => Some(self.get(element)),
+        }
     }
 
     pub fn put(&self, element: &mut [u32], bits: u64) {
@@ -189,6 +233,7 @@ impl Scalar {
     pub fn number(&self, element: &[u32]) -> f64 {
         match (&self.kind, self.get(element)) {
             (ScalarKind::Float(_), bits) => f32::from_bits(bits as u32).into(),
+            (ScalarKind::Integer, bits) => (bits as i32).into(),
             (_, bits) => bits as i64 as f64,
         }
     }
@@ -200,6 +245,7 @@ impl Scalar {
             (ScalarKind::Label(names), index) => {
                 names.get(index as usize).cloned().unwrap_or_default()
             }
+            (ScalarKind::Integer, bits) => (bits as i32).to_string(),
             (_, bits) => (bits as i64).to_string(),
         }
     }
@@ -208,7 +254,7 @@ impl Scalar {
     pub fn allows(&self, bits: u64) -> bool {
         match &self.kind {
             ScalarKind::Float(range) => range.contains(&f32::from_bits(bits as u32)),
-            ScalarKind::Count => bits <= u32::MAX.into(),
+            ScalarKind::Count | ScalarKind::Integer => bits <= u32::MAX.into(),
             ScalarKind::Label(names) => bits < names.len() as u64,
             ScalarKind::Id => bits < ID_LIMIT || (bits == u64::MAX && self.name != "id"),
         }
@@ -217,12 +263,14 @@ impl Scalar {
     /// What [`Self::allows`] accepts, in words.
     pub fn range(&self) -> String {
         match &self.kind {
+            ScalarKind::Float(range) if *range.end() == f32::MAX => "a finite number".to_owned(),
             ScalarKind::Float(range) => {
                 let is_axis = ["x", "y", "z"].contains(&self.name);
                 let place = if is_axis { ", inside the world" } else { "" };
                 format!("a number from {} to {}{place}", range.start(), range.end())
             }
             ScalarKind::Count => format!("a whole number from 0 to {}", u32::MAX),
+            ScalarKind::Integer => format!("a whole number from {} to {}", i32::MIN, i32::MAX),
             ScalarKind::Label(names) => format!("one of {}", names.join(", ")),
             ScalarKind::Id => "an id, a whole number from 0 to 2^63 - 1".to_owned(),
         }

@@ -36,4 +36,18 @@ pub struct Totals {
     pub agent_steps: u64,
     /// By cause, in the world's order.
     pub deaths: [u64; 7],
+    pub fault: Fault,
+}
+
+/// The first thing that a world's own rules did wrong. It is here because the totals come back
+/// with every submit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Fault {
+    /// 0, or its place among the world's faults, from 1.
+    pub number: u32,
+    reporters: u32,
+    /// An agent's id or a cell's number.
+    pub culprit: u64,
+    pub step: u64,
 }

@@ -23,27 +23,30 @@ impl Population {
         }
         let when = |holds: bool, wgsl: &'static str| if holds { wgsl } else { "" };
         let has = |field| self.scalar(field).is_some();
-        let own = when(has("id"), "    let own = &identities[handles[slot].entry];\n");
+        let own = "    let own = handles[slot].entry;\n";
+        let own = when(has("id"), own);
         let handles =
             when(self.handles.is_some(), "var<storage, read_write> handles: array<Handle>;\n");
-        let hash = when(
-            self.has_id_hashes,
-            "    handles[slot].id_hash = mix_bits(mix_bits(own.id.x) ^ own.id.y);\n",
-        );
+        let hash = "    let id = identities[own].id;\n    \
+                    handles[slot].id_hash = mix_bits(mix_bits(id.x) ^ id.y);\n";
+        let hash = when(self.has_id_hashes, hash);
         let founder = [
-            when(has("id"), "    *own = Identity();\n    own.id = id;\n"),
-            when(has("parent"), "    own.parent = NOBODY;\n    own.founder = id;\n"),
-            when(has("second_parent"), "    own.second_parent = NOBODY;\n"),
-        ];
-        let child = [
-            when(has("second_parent"), "    let mate = &identities[handles[second].entry];\n"),
-            when(has("second_parent"), "    own.second_parent = mate.id;\n"),
+            when(has("id"), "    identities[own].id = id;\n"),
+            when(has("parent"), "    identities[own].parent = NOBODY;\n"),
             when(
-                has("second_parent"),
-                "    own.generation = max(own.generation, mate.generation);\n",
+                has("parent"),
+                "    lineages[own] = Lineage();\n    lineages[own].founder = id;\n",
             ),
-            when(has("parent"), "    own.parent = own.id;\n    own.generation += 1u;\n"),
-            when(has("id"), "    own.id = id;\n"),
+            when(has("second_parent"), "    mates[own].second_parent = NOBODY;\n"),
+        ];
+        let mated = "    let mate = handles[second].entry;\n    \
+                     mates[own].second_parent = identities[mate].id;\n    \
+                     lineages[own].generation = max(lineages[own].generation, lineages[mate].generation);\n";
+        let child = [
+            when(has("second_parent"), mated),
+            when(has("parent"), "    identities[own].parent = identities[own].id;\n"),
+            when(has("parent"), "    lineages[own].generation += 1u;\n"),
+            when(has("id"), "    identities[own].id = id;\n"),
         ];
         let [founder, child] = [founder.concat(), child.concat()];
         self.bindings().import("common/hash").import("common/state").define(format!(

@@ -12,6 +12,7 @@ mod counts;
 mod grid;
 mod identity;
 pub mod lattice;
+pub mod measures;
 pub mod neighbours;
 mod population;
 pub mod random;
@@ -24,7 +25,7 @@ mod transfer;
 
 pub use column::{Column, ID_LIMIT, Scalar, ScalarKind, Storage};
 pub use compaction::{Compaction, Overflow, cause_number};
-pub use counts::{Counts, Totals};
+pub use counts::{Counts, Fault, Totals};
 pub use grid::{Grid, Space};
 pub use population::{Field, Population};
 pub use spawner::Spawner;

@@ -30,8 +30,9 @@ pub struct SearchKernel<'a> {
 impl Search {
     pub fn kernel(self, bindings: &Bindings, kernel: SearchKernel<'_>) -> Kernel {
         let SearchKernel { path, seekers, grid, batch } = kernel;
-        let bindings = (bindings.clone().and(grid.population.column_bindings()))
-            .and(seekers.bindings())
+        let bindings = (grid.population.column_bindings().and(seekers.bindings()))
+            .and(bindings.clone())
+            .and(seekers.books())
             .and(grid.bindings())
             .with("search", &Uniform::new("search", &self))
             .with("slice", &SLICE)

@@ -28,7 +28,7 @@ pub struct Population {
     pub(super) has_id_hashes: bool,
     /// The dispatch arguments for the live agents, for their tiles, and for a merge.
     launches: Array<[u32; 4]>,
-    field_order: &'static [&'static str],
+    field_order: Vec<&'static str>,
 }
 
 /// A word per agent, three times over. Between steps they are free.
@@ -98,7 +98,7 @@ impl Population {
             rewritten: has(Storage::Rewritten).then_some(rewritten),
             handles: has(Storage::Pooled).then(handles),
             has_id_hashes: false,
-            field_order: &[],
+            field_order: Vec::new(),
             name,
             founders,
             capacity,
@@ -124,8 +124,8 @@ impl Population {
     }
 
     /// The fields that files list last, in this order.
-    pub fn listing_last(self, field_order: &'static [&'static str]) -> Self {
-        Self { field_order, ..self }
+    pub fn listing_last(self, fields: &[&'static str]) -> Self {
+        Self { field_order: fields.to_vec(), ..self }
     }
 
     /// Every field, with the index of its column.
@@ -170,8 +170,12 @@ impl Population {
     }
 
     /// The spare twin of a moving column as working space, from the sort to the end of the step.
+    /// Where there is none, a buffer of its own.
     pub fn spare_for_scratch(&self, column: usize) -> Buffer {
-        self.buffers[column].spare().lent(self.capacity)
+        match self.buffers.get(column).filter(|words| words.has_twin()) {
+            Some(words) => words.spare().lent(self.capacity),
+            None => Buffer::scratch(&format!("{} scratch", self.name), self.capacity),
+        }
     }
 
     /// What outlasts a step.
@@ -201,8 +205,7 @@ impl Population {
                     .with(&format!("spare_{}", column.name), &typed.spare()),
             };
         }
-        let hash = if self.has_id_hashes { ", id_hash: u32" } else { "" };
-        let handle = format!("struct Handle {{ entry: u32{hash} }}");
+        let handle = self.handle_struct();
         self.handles
             .iter()
             .fold(bindings, |b, handles| b.with("handles", &handles.declaring(&handle)))
@@ -211,6 +214,20 @@ impl Population {
     /// The books and the columns.
     pub fn bindings(&self) -> Bindings {
         self.books().and(self.column_bindings())
+    }
+
+    /// The same for rules that reach into the pool only now and then.
+    pub fn bindings_for_rules(&self) -> Bindings {
+        let handles = self
+            .handles
+            .iter()
+            .map(|handles| handles.declaring(&self.handle_struct()).rarely_touched());
+        handles.fold(self.bindings(), |bindings, handles| bindings.with("handles", &handles))
+    }
+
+    fn handle_struct(&self) -> String {
+        let hash = if self.has_id_hashes { ", id_hash: u32" } else { "" };
+        format!("struct Handle {{ entry: u32{hash} }}")
     }
 
     /// The first column as `name`, and `fn position_of(Positioned) -> vec3f`.

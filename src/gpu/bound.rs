@@ -78,12 +78,17 @@ impl Bound {
         let descriptor = wgpu::ShaderModuleDescriptor { label, source };
         let checks = if gpu.guarded {
             wgpu::ShaderRuntimeChecks::checked()
+        } else if shader.is_checked {
+            wgpu::ShaderRuntimeChecks {
+                force_loop_bounding: false,
+                ..wgpu::ShaderRuntimeChecks::checked()
+            }
         } else {
             wgpu::ShaderRuntimeChecks::unchecked()
         };
-        // SAFETY: the shaders are our own. Every loop has a bound, and every index is either guarded
-        // or follows from the engine's own counts, which the tests verify with the checks on and a
-        // canary past each buffer.
+        // SAFETY: every loop has a bound; those of a world file get a budget of rounds. A user's
+        // code has its indices checked. In our own, every index is either guarded or follows from
+        // the engine's counts, which the tests verify with the checks on and a canary past each buffer.
         let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,

@@ -98,6 +98,16 @@ impl Buffer {
         Self { is_spare: self.sets.is_some(), ..self.clone() }
     }
 
+    pub fn has_twin(&self) -> bool {
+        self.sets.is_some()
+    }
+
+    /// A table that the host writes, like a uniform, and that shaders bind as storage.
+    pub fn table(label: &str, words: &[u32]) -> Self {
+        let (bytes, contents) = (4 * words.len() as u32, bytemuck::cast_slice(words).into());
+        Self { element_bytes: Some(bytes), contents: Some(contents), ..Self::scratch(label, 1) }
+    }
+
     /// Adds WGSL to every shader that is offered this buffer.
     pub fn declaring(&self, declaration: &str) -> Self {
         Self { declaration: declaration.into(), ..self.clone() }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Buffer, Sets};
+use crate::names::intern;
 
 /// How kernels are fitted to a device. No choice here changes a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,9 @@ pub struct Bindings {
     /// WGSL that goes before the shader's own file.
     pub(super) preludes: Vec<Arc<str>>,
     subject: Option<&'static str>,
+    /// The world whose file its shaders hold code of.
+    world: Option<&'static str>,
+    pub(super) is_checked: bool,
 }
 
 /// A value that WGSL can hold as a constant.
@@ -74,6 +78,13 @@ impl Bindings {
         Self { subject: Some(subject), ..Self::default() }
     }
 
+    /// For shaders with code from a world's file. Unless it is our own, they keep wgpu's checks.
+    pub fn for_world_file(world: &'static str, is_checked: bool) -> Self {
+        // The comment keeps the two kinds apart in the cache of pipelines.
+        let kind = if is_checked { "// With bounds checks." } else { "" };
+        Self { world: Some(world), is_checked, ..Self::default() }.define(kind)
+    }
+
     /// Offers `buffer` as `name`, in place of any other of that name.
     pub fn with(mut self, name: &str, buffer: &Buffer) -> Self {
         self.buffers.retain(|(other, _)| **other != *name);
@@ -86,7 +97,8 @@ impl Bindings {
         self.buffers.retain(|(name, _)| other.buffers.iter().all(|(theirs, _)| theirs != name));
         self.buffers.extend(other.buffers);
         self.preludes.extend(other.preludes);
-        Self { subject: other.subject.or(self.subject), ..self }
+        self.is_checked |= other.is_checked;
+        Self { subject: other.subject.or(self.subject), world: other.world.or(self.world), ..self }
     }
 
     /// Adds generated WGSL.
@@ -151,10 +163,18 @@ impl Program {
                 .all(|(a, b)| a.0 == b.0 && a.1.declaration == b.1.declaration)
     }
 
-    /// As timings and debuggers show it.
+    /// As debuggers show it. The templates of world files go by their world.
+    pub fn label(&self) -> &'static str {
+        match self.bindings.world.zip(self.path.strip_prefix("world_file/")) {
+            Some((world, template)) => intern(&format!("worlds/{world}/{template}")),
+            None => self.path,
+        }
+    }
+
+    /// As timings show it.
     pub fn name(&self) -> String {
         let file = self.path.rsplit('/').next().unwrap_or(self.path);
-        match self.bindings.subject.filter(|_| !self.path.starts_with("worlds/")) {
+        match self.bindings.subject.filter(|_| !self.label().starts_with("worlds/")) {
             Some(subject) => format!("{file} ({subject})"),
             None => file.to_owned(),
         }

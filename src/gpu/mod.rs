@@ -28,6 +28,7 @@ pub use dispatch::Dispatch;
 pub use kernel::{Bindings, DispatchSize, Kernel, KernelConfig, Program};
 pub use memory::Memory;
 pub use shader::Shader;
+pub use source::shader_file;
 pub use staging::Staging;
 pub use timer::{PassTimer, QuerySets, Span};
 pub use tuning::Tuning;

@@ -18,6 +18,8 @@ use crate::error::{Error, Result};
 pub struct Shader {
     pub path: &'static str,
     pub source: Arc<str>,
+    /// Whether it holds a user's code.
+    pub(super) is_checked: bool,
     /// The buffers that its entry points use.
     pub bindings: Vec<(Variable, Buffer)>,
 }
@@ -64,7 +66,15 @@ impl Shader {
             Ok((variable.clone(), Buffer { element_bytes, ..buffer.clone() }))
         };
         let bindings = reflection.variables.iter().map(bind).collect::<Result<_>>()?;
-        Ok(Self { path: program.path, source: reflection.source, bindings })
+        let (path, is_checked) = (program.label(), program.bindings.is_checked);
+        Ok(Self { path, source: reflection.source, is_checked, bindings })
+    }
+
+    pub fn storage_buffers(&self) -> u32 {
+        self.bindings
+            .iter()
+            .filter(|(variable, _)| variable.kind != BufferBindingType::Uniform)
+            .count() as u32
     }
 
     /// Its buffers, each with its size.

@@ -35,7 +35,7 @@ impl Source {
     }
 
     fn include(&mut self, path: &str) -> Result<()> {
-        let (file, text) = file(path)?;
+        let (file, text) = shader_file(path)?;
         if self.included.contains(&file) {
             return Ok(());
         }
@@ -68,7 +68,7 @@ impl Source {
 }
 
 /// The name and text of `wgsl/<path>.wgsl`.
-fn file(path: &str) -> Result<(&'static str, &'static str)> {
+pub fn shader_file(path: &str) -> Result<(&'static str, &'static str)> {
     let file = FILES.get_file(format!("{path}.wgsl"));
     let found = file.and_then(|file| Some((file.path().to_str()?, file.contents_utf8()?)));
     found.ok_or_else(|| Error::gpu(format!("there is no shader {path}.wgsl")))

@@ -126,5 +126,6 @@ pub fn cells(census: &Census) -> Vec<(String, Option<f64>)> {
             genes.map(|gene| (format!("mean_{}_{}", gene.name, species.name), rounded(gene.mean))),
         );
     }
+    cells.extend(census.measures.iter().map(|&(name, value)| (name.to_owned(), value)));
     cells
 }

@@ -53,7 +53,8 @@ pub(super) struct ColouringRule {
 }
 
 impl Colouring {
-    pub(super) fn palette() -> Bindings {
+    /// What `render/palette.wgsl` needs.
+    pub fn palette() -> Bindings {
         Bindings::default().colours("SPECIES_COLOURS", &SPECIES_COLOURS).colours("RAMP", &RAMP)
     }
 
@@ -72,6 +73,7 @@ impl Colouring {
                 ScalarKind::Count => 2,
                 ScalarKind::Label(_) => 3,
                 ScalarKind::Id => 4,
+                ScalarKind::Integer => 5,
             }),
             has_family: (self.family.is_some() && agents.scalar("founder").is_some()).into(),
         })

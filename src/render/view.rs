@@ -14,6 +14,8 @@ pub struct View {
     pub background: [f64; 3],
     /// Drawn in order, each blended over the last with premultiplied alpha.
     pub layers: Vec<Layer>,
+    /// Whether it is best seen with trails.
+    pub wants_trails: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

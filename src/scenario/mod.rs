@@ -5,8 +5,9 @@ mod parameter;
 mod show;
 #[cfg(test)]
 mod tests;
+mod world_file;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use file::syntax_error;
@@ -16,7 +17,7 @@ use serde_json::{Map, Value};
 use crate::error::{Error, Result};
 use crate::files::read_text;
 use crate::units::parse_count;
-use crate::worlds::{Blueprint, Scale, WORLDS, World};
+use crate::worlds::{Blueprint, Model, Scale, WORLDS};
 
 const MOST_FILE_BYTES: u64 = 1_000_000;
 
@@ -30,7 +31,10 @@ const MOST_FILE_BYTES: u64 = 1_000_000;
 /// ```
 #[derive(Clone)]
 pub struct Scenario {
-    pub(crate) world: &'static World,
+    pub(crate) model: Model,
+    /// Where a user's world file was read from, unless it came within a snapshot or scenario.
+    pub(crate) world_path: Option<PathBuf>,
+    /// For a user's world, the name of its file.
     pub(crate) preset: &'static str,
     pub(crate) description: String,
     pub(crate) declaration: Arc<Declaration>,
@@ -55,33 +59,72 @@ impl Scenario {
         else {
             return Err(Error::unknown("preset", name, Self::preset_names()));
         };
-        let declaration = Arc::new(Declaration::of(world));
-        let values = declaration.parameters.iter().map(|p| p.default.clone()).collect();
-        let (description, seed, scale) = Default::default();
-        let mut scenario = Self { world, preset, description, declaration, values, seed, scale };
+        let mut scenario = Self::of(world.model()?, preset);
         scenario.apply(&file::entries(text)?)?;
         Ok(scenario)
     }
 
-    /// Reads a TOML file that names a `preset` and holds what differs from it.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let text = read_text(path, MOST_FILE_BYTES);
-        text.and_then(|text| Self::from_toml(&text)).map_err(|error| error.at(path.display()))
+    /// With every parameter at its default.
+    fn of(model: Model, preset: &'static str) -> Self {
+        let declaration = Arc::new(Declaration::of(&model.schema()));
+        let values = declaration.parameters.iter().map(|p| p.default.clone()).collect();
+        let description =
+            if let Model::File(file) = &model { file.description() } else { "" }.to_owned();
+        let (seed, scale, world_path) = Default::default();
+        Self { model, world_path, preset, description, declaration, values, seed, scale }
     }
 
-    /// As [`Self::from_file`], from the file's text.
+    /// Reads a `.wgsl` world file, or a TOML file that names a `preset` or a `world` and holds what
+    /// differs from it.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if world_file::is_named_so(path) {
+            return Self::from_world_file(path);
+        }
+        let text = read_text(path, MOST_FILE_BYTES);
+        let read = |text: String| Self::from_toml_in(&text, Some(path.parent().unwrap_or(path)));
+        text.and_then(read).map_err(|error| error.at(path.display()))
+    }
+
+    /// As [`Self::from_file`], from a TOML file's text. A `world` is looked for from the current
+    /// folder.
     pub fn from_toml(text: &str) -> Result<Self> {
-        let (presets, settings): (Vec<_>, Vec<_>) =
-            file::entries(text)?.into_iter().partition(|entry| entry.key == "preset");
-        let preset = presets.first().ok_or_else(|| {
-            Error::input(
-                "a scenario starts with the preset that it changes: preset = \"primordial\"",
-            )
-        })?;
-        let mut scenario = Self::preset(preset.text()).map_err(|error| preset.blame(error))?;
+        Self::from_toml_in(text, Some(Path::new("")))
+    }
+
+    /// With no `folder` it reads no other file, so a user's world must come within the text.
+    pub(crate) fn from_toml_in(text: &str, folder: Option<&Path>) -> Result<Self> {
+        let is_head =
+            |entry: &file::Entry| ["preset", "world", "world_source"].contains(&&*entry.key);
+        let (mut heads, settings): (Vec<_>, Vec<_>) =
+            file::entries(text)?.into_iter().partition(is_head);
+        heads.sort_by_key(|entry| entry.key == "world_source");
+        let mut scenario = match &heads[..] {
+            [name, source] if source.key == "world_source" => {
+                Self::from_world_text(name.text(), source.text())?
+            }
+            [name] if name.key != "world_source" => {
+                Self::named(name.text(), folder).map_err(|error| name.blame(error))?
+            }
+            [_, second, ..] => {
+                return Err(
+                    second.blame(Error::input("a scenario has a preset or a world, and not both"))
+                );
+            }
+            _ => {
+                return Err(Error::input(
+                    "a scenario starts with what it changes: preset = \"primordial\", or world = \"mine.wgsl\"",
+                ));
+            }
+        };
         scenario.apply(&settings)?;
         Ok(scenario)
+    }
+
+    /// The preset or the world file as it is without any settings.
+    pub(crate) fn base(&self) -> Self {
+        let preset = self.model.entry().and_then(|_| Self::preset(self.preset).ok());
+        preset.unwrap_or_else(|| Self::of(self.model.clone(), self.preset))
     }
 
     fn apply(&mut self, entries: &[file::Entry]) -> Result<()> {
@@ -119,7 +162,7 @@ impl Scenario {
 
     /// The name of the world.
     pub fn world(&self) -> &'static str {
-        self.world.name
+        self.model.name()
     }
 
     pub(crate) fn settings(&self) -> impl Iterator<Item = (&Parameter, &Value)> {
@@ -129,7 +172,7 @@ impl Scenario {
     /// Fails unless a world that runs this scenario can take `changed` without a restart.
     pub(crate) fn check_live_change(&self, changed: &Self) -> Result<()> {
         let mut settings = self.settings().zip(&changed.values);
-        let key = if self.world() != changed.world() {
+        let key = if self.model != changed.model {
             "preset"
         } else if self.scale != changed.scale {
             "population"
@@ -145,17 +188,33 @@ impl Scenario {
         )))
     }
 
+    /// This scenario with one setting changed, for a world that is already running it. A new seed
+    /// gives another future, and leaves the parameters that the old one drew.
+    pub(crate) fn changed_live(&self, key: &str, value: impl ToString) -> Result<Self> {
+        let mut changed = self.clone();
+        if changed.set(key, value)?.seed != self.seed {
+            changed.values = self.drawn_values().collect();
+            return Ok(changed);
+        }
+        self.check_live_change(&changed).map(|()| changed)
+    }
+
+    /// The values, with numbers from the seed for each that is `random`.
+    pub(crate) fn drawn_values(&self) -> impl Iterator<Item = Value> {
+        self.settings().map(|(parameter, value)| parameter.drawn(value, self.seed.unwrap_or(0)))
+    }
+
     pub(crate) fn blueprint(&self) -> Result<Blueprint> {
         self.blueprint_at(self.scale)
     }
 
     pub(crate) fn blueprint_at(&self, scale: Scale) -> Result<Blueprint> {
-        (self.world.blueprint)(self.nested_values(), scale)
+        self.model.blueprint(self.nested_values(), scale)
     }
 
     /// The keys and values in which it differs from its preset, as results record them.
     pub(crate) fn changes(&self) -> Map<String, Value> {
-        let preset = Self::preset(self.preset).unwrap_or_else(|_| self.clone());
+        let preset = self.base();
         let population = self.scale.population.filter(|own| Some(*own) != preset.scale.population);
         let changed = self.settings().zip(&preset.values).filter(|((_, own), usual)| own != usual);
         let changed = changed.map(|((parameter, value), _)| (parameter.key.clone(), value.clone()));
@@ -182,9 +241,8 @@ impl Scenario {
     /// The parameters in the shape of the world's struct.
     pub(crate) fn nested_values(&self) -> Value {
         let mut nested = Value::Null;
-        for (parameter, value) in self.settings() {
-            *parameter.key.split('.').fold(&mut nested, |group, name| &mut group[name]) =
-                value.clone();
+        for (parameter, value) in self.declaration.parameters.iter().zip(self.drawn_values()) {
+            *parameter.key.split('.').fold(&mut nested, |group, name| &mut group[name]) = value;
         }
         nested
     }

@@ -2,10 +2,13 @@
 
 use serde_json::Value;
 
+use crate::engine::random::threefry;
 use crate::error::{Error, Result};
 use crate::typos;
 use crate::units::parse_count;
-use crate::worlds::World;
+
+/// The value of an array whose numbers are drawn from the seed.
+pub const RANDOM: &str = "random";
 
 #[derive(Debug, Default)]
 pub struct Declaration {
@@ -28,16 +31,97 @@ pub struct Parameter {
 
 #[derive(Debug, PartialEq)]
 pub enum Kind {
-    Float { min: f64, max: f64 },
-    Integer { min: u64, max: u64 },
+    Float {
+        min: f64,
+        max: f64,
+    },
+    Integer {
+        min: i64,
+        max: i64,
+    },
     Switch,
     Choice(Vec<String>),
+    /// So many numbers, or rows of them.
+    Array(Box<Kind>, usize),
+}
+
+impl Kind {
+    fn of(schema: &Value) -> Self {
+        let [min, max] = ["minimum", "maximum"].map(|end| schema[end].as_f64().unwrap_or(0.0));
+        match schema["type"].as_str() {
+            Some("boolean") => Self::Switch,
+            Some("integer") => Self::Integer { min: min as i64, max: max as i64 },
+            Some("number") => Self::Float { min, max },
+            Some("array") => Self::Array(
+                Self::of(&schema["items"]).into(),
+                schema["maxItems"].as_u64().unwrap_or(0) as usize,
+            ),
+            _ => Self::Choice(serde_json::from_value(schema["enum"].clone()).unwrap_or_default()),
+        }
+    }
+
+    fn range(&self) -> String {
+        match self {
+            Self::Float { min, max } => format!("{min} to {max}"),
+            Self::Integer { min, max } => format!("{min} to {max}"),
+            Self::Switch => "true or false".to_owned(),
+            Self::Choice(choices) => choices.join(" or "),
+            Self::Array(item, length) if matches!(**item, Self::Array(..)) => {
+                format!("{length} lists of {}", item.range())
+            }
+            Self::Array(item, length) => format!("{length} numbers from {}", item.range()),
+        }
+    }
+
+    fn parse(&self, text: &str) -> Option<Value> {
+        let word = text.trim_matches(['"', '\'']);
+        match self {
+            Self::Float { min, max } => {
+                let number = text.replace('_', "").parse().ok();
+                let number = number.or_else(|| Some(parse_count(text).ok()? as f64));
+                number.filter(|n| (*min..=*max).contains(n)).map(Value::from)
+            }
+            Self::Integer { min, max } => {
+                let (sign, digits) =
+                    text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
+                let number = sign * i64::try_from(parse_count(digits).ok()?).ok()?;
+                (*min..=*max).contains(&number).then(|| number.into())
+            }
+            Self::Switch => text.to_lowercase().parse().ok().map(Value::Bool),
+            Self::Choice(choices) => {
+                choices.iter().find(|c| c.eq_ignore_ascii_case(word)).cloned().map(Value::from)
+            }
+            Self::Array(..) if word.eq_ignore_ascii_case(RANDOM) => Some(RANDOM.into()),
+            Self::Array(item, length) => {
+                let items: Vec<toml::Value> = text.parse::<toml::Value>().ok()?.try_into().ok()?;
+                let parsed = items
+                    .iter()
+                    .map(|one| item.parse(&one.to_string()).filter(|one| one != RANDOM));
+                parsed.collect::<Option<Value>>().filter(|_| items.len() == *length)
+            }
+        }
+    }
+
+    /// A value from `bits`, evenly over the range, in steps of a two-hundredth so that it reads well.
+    fn drawn(&self, bits: u64) -> Value {
+        match self {
+            Self::Array(item, length) => {
+                (0..*length as u64).map(|index| item.drawn(threefry(bits, index))).collect()
+            }
+            Self::Integer { min, max } => (min + (bits % (max.abs_diff(*min) + 1)) as i64).into(),
+            Self::Float { min, max } => {
+                let share = (bits % 201) as f64;
+                ((min * (200.0 - share) + max * share) / 200.0).clamp(*min, *max).into()
+            }
+            Self::Switch | Self::Choice(_) => Value::Null,
+        }
+    }
 }
 
 impl Declaration {
-    pub fn of(world: &World) -> Self {
+    pub fn of(schema: &Value) -> Self {
         let mut declaration = Self::default();
-        declaration.collect("", (world.schema)().as_value());
+        declaration.collect("", schema);
         declaration
     }
 
@@ -45,20 +129,12 @@ impl Declaration {
         for (name, field) in schema["properties"].as_object().into_iter().flatten() {
             let key = format!("{prefix}{name}");
             let doc = field["description"].as_str().unwrap_or_default().replace('\n', " ");
-            let [min, max] = ["minimum", "maximum"].map(|end| field[end].as_f64().unwrap_or(0.0));
-            let kind = match field["type"].as_str() {
-                Some("object") => {
-                    self.collect(&format!("{key}."), field);
-                    self.groups.push((key, doc));
-                    continue;
-                }
-                Some("boolean") => Kind::Switch,
-                Some("integer") => Kind::Integer { min: min as u64, max: max as u64 },
-                Some("number") => Kind::Float { min, max },
-                _ => {
-                    Kind::Choice(serde_json::from_value(field["enum"].clone()).unwrap_or_default())
-                }
-            };
+            if field["type"] == "object" {
+                self.collect(&format!("{key}."), field);
+                self.groups.push((key, doc));
+                continue;
+            }
+            let kind = Kind::of(field);
             let default = match kind {
                 Kind::Float { .. } => field["default"].as_f64().into(),
                 _ => field["default"].clone(),
@@ -142,41 +218,33 @@ impl Parameter {
 
     /// The values that it takes, in words.
     pub fn range(&self) -> String {
-        match &self.kind {
-            Kind::Float { min, max } => format!("{min} to {max}"),
-            Kind::Integer { min, max } => format!("{min} to {max}"),
-            Kind::Switch => "true or false".to_owned(),
-            Kind::Choice(choices) => choices.join(" or "),
+        self.kind.range()
+    }
+
+    /// `value`, or numbers from the seed if it is `random`.
+    pub fn drawn(&self, value: &Value, seed: u64) -> Value {
+        match self.kind {
+            Kind::Array(..) if value == RANDOM => {
+                self.kind.drawn(self.key.bytes().map(u64::from).fold(seed, threefry))
+            }
+            _ => value.clone(),
         }
     }
 
     pub fn parse(&self, text: &str) -> Result<Value> {
         let text = text.trim();
-        let (value, noun) = match &self.kind {
-            Kind::Float { min, max } => {
-                let number = text.replace('_', "").parse().ok();
-                let number = number.or_else(|| Some(parse_count(text).ok()? as f64));
-                (number.filter(|n| (*min..=*max).contains(n)).map(Value::from), "a number from ")
-            }
-            Kind::Integer { min, max } => {
-                let count = parse_count(text).ok().filter(|n| (*min..=*max).contains(n));
-                (count.map(Value::from), "a whole number from ")
-            }
-            Kind::Switch => (text.to_lowercase().parse().ok().map(Value::Bool), ""),
-            Kind::Choice(choices) => {
-                let word = text.trim_matches(['"', '\'']);
-                (
-                    choices.iter().find(|c| c.eq_ignore_ascii_case(word)).cloned().map(Value::from),
-                    "",
-                )
-            }
+        let noun = match self.kind {
+            Kind::Float { .. } => "a number from ",
+            Kind::Integer { .. } => "a whole number from ",
+            Kind::Array(..) => "\"random\", or in square brackets ",
+            Kind::Switch | Kind::Choice(_) => "",
         };
-        value.ok_or_else(|| {
+        self.kind.parse(text).ok_or_else(|| {
             let unquoted = text.trim_matches(['"', '\'']);
             let cause = if unquoted != text && self.parse(unquoted).is_ok() {
                 Some(format!("the quotes make it text, so write {unquoted} without them"))
             } else {
-                typos::cause(text)
+                typos::cause(text).filter(|_| !text.starts_with('[') || !text.is_ascii())
             };
             let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
             let (key, range) = (&self.key, self.range());

@@ -1,14 +1,43 @@
 //! Writes a scenario out in full, as commented TOML or as a JSON Schema.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::Scenario;
+use super::parameter::RANDOM;
 
 impl Scenario {
-    /// Every setting with its doc line and range, as a file that gives this scenario again.
+    /// Every setting with its doc line and range, as a file that gives this scenario again. A world
+    /// file is named by the path that it was read from, or else is written out within.
     pub fn to_toml(&self) -> String {
+        self.to_toml_naming(self.world_path.as_deref())
+    }
+
+    /// As [`Self::to_toml`], but it needs no other file.
+    pub(crate) fn to_whole_toml(&self) -> String {
+        self.to_toml_naming(None)
+    }
+
+    /// As [`Self::to_toml`], for a file that will lie in `folder`.
+    pub(crate) fn to_toml_in(&self, folder: &Path) -> String {
+        let path = self.world_path.as_ref().and_then(|path| path.canonicalize().ok());
+        let within =
+            |path: &Path| Some(path.strip_prefix(folder.canonicalize().ok()?).ok()?.to_owned());
+        self.to_toml_naming(path.map(|path| within(&path).unwrap_or(path)).as_deref())
+    }
+
+    fn to_toml_naming(&self, world_path: Option<&Path>) -> String {
+        let file = self.model.users_file();
+        // TOML cannot have both a key and a table of one name.
+        let has_table = self.declaration.groups.iter().any(|(name, _)| name == "world");
+        let key = if file.is_some() && !has_table { "world" } else { "preset" };
+        let name = world_path.map_or(self.preset.into(), Path::to_string_lossy);
+        let source =
+            file.filter(|_| world_path.is_none()).map(|file| toml::Value::from(file.text()));
+        let source = source.map_or(String::new(), |source| format!("\nworld_source = {source}"));
         let mut lines = vec![
-            format!("preset = \"{}\"", self.preset),
+            format!("{key} = {}{source}", toml::Value::from(&*name)),
             format!("description = {}", toml::Value::from(self.description.as_str())),
             "\n# Without a seed, each run draws one.".to_owned(),
             optional_count("seed", self.seed),
@@ -38,16 +67,25 @@ impl Scenario {
 
     /// The JSON Schema of a scenario file for this world.
     pub(crate) fn file_schema(&self) -> Value {
-        let mut schema = (self.world.schema)().to_value();
+        let mut schema = self.model.schema();
         make_keys_optional(&mut schema);
-        let presets: Vec<_> = self.world.presets.iter().map(|(name, _)| name).collect();
         let count =
             |doc| json!({ "description": doc, "type": ["integer", "string"], "minimum": 0 });
-        schema["title"] = self.world.name.into();
-        schema["required"] = json!(["preset"]);
+        schema["title"] = self.world().into();
+        let text = |doc| json!({ "description": doc, "type": "string" });
+        if let Some(world) = self.model.entry() {
+            let presets: Vec<_> = world.presets.iter().map(|(name, _)| name).collect();
+            schema["required"] = json!(["preset"]);
+            schema["properties"]["preset"] =
+                json!({ "description": "The preset to start from.", "enum": presets });
+        } else {
+            let key = if schema["properties"]["world"].is_null() { "world" } else { "preset" };
+            schema["required"] = json!([key]);
+            schema["properties"][key] = text("The world file, relative to this one.");
+            schema["properties"]["world_source"] = text("The text of that file, in its place.");
+        }
         let keys = &mut schema["properties"];
-        keys["preset"] = json!({ "description": "The preset to start from.", "enum": presets });
-        keys["description"] = json!({ "description": "A note for people.", "type": "string" });
+        keys["description"] = text("A note for people.");
         keys["seed"] = count("Without a seed, each run draws one.");
         keys["population"] = count("Scales the base world at constant density.");
         schema
@@ -64,6 +102,11 @@ fn optional_count(key: &str, count: Option<u64>) -> String {
 }
 
 fn make_keys_optional(schema: &mut Value) {
+    if schema["type"] == "array" {
+        let array = schema.take();
+        *schema =
+            json!({ "description": array["description"], "anyOf": [array, { "const": RANDOM }] });
+    }
     let Some(object) = schema.as_object_mut().filter(|o| o.contains_key("properties")) else {
         return;
     };

@@ -1,11 +1,16 @@
 //! The counts that come back from the GPU.
 
+use std::sync::Arc;
+
 use bytemuck::pod_read_unaligned;
 
 use crate::engine::census::{CensusPass, Species};
 use crate::engine::clock::{CLOCK, Clock};
-use crate::engine::{Counts, Population, Totals};
-use crate::gpu::Buffer;
+use crate::engine::measures::{self, Measures};
+use crate::engine::{Counts, Fault, Population, Totals};
+use crate::error::Error;
+use crate::gpu::{Array, Buffer, Kernel};
+use crate::worlds::Blueprint;
 
 /// A world's counts at one step. Births, deaths and the like are totals since step 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +32,8 @@ pub struct Census {
     pub species: Vec<Species>,
     /// How much there is of everything else, such as food.
     pub resources: Vec<(&'static str, u32)>,
+    /// What a world file measures. A mean of nobody is `None`, as is any number that is not finite.
+    pub measures: Vec<(&'static str, Option<f64>)>,
     /// The highest among the living.
     pub(crate) generation: u32,
 }
@@ -84,25 +91,74 @@ impl StepCounts {
     pub fn population(&self) -> u32 {
         self.live.first().copied().unwrap_or(0)
     }
+}
 
-    pub(super) fn with_census(
-        &self,
-        populations: &[Population],
-        causes: &[&'static str],
-        census: &[u8],
-    ) -> Census {
-        let words: Vec<u32> = census.chunks_exact(4).map(pod_read_unaligned).collect();
-        let counts = populations.iter().map(|population| population.name).zip(self.live.clone());
+/// What a runner reads back of a world, and the names that it gives that.
+#[derive(Clone, Debug, Default)]
+pub struct Readout {
+    /// The agents come first.
+    pub populations: Vec<Population>,
+    pub causes: Vec<&'static str>,
+    pub measures: Measures,
+    pub faults: Arc<[(String, &'static str)]>,
+}
+
+impl Readout {
+    pub fn of(blueprint: &Blueprint) -> Self {
+        let Blueprint { populations, causes, measures, faults, .. } = blueprint;
+        Self {
+            populations: populations.clone(),
+            causes: causes.clone(),
+            measures: measures.clone(),
+            faults: faults.clone(),
+        }
+    }
+
+    pub(super) fn census_kernels(&self) -> Vec<Kernel> {
+        [CensusPass(&self.populations[0]).kernels(), self.measures.kernels.clone()].concat()
+    }
+
+    /// The buffers that those fill, and how many bytes of each. The first must start at zero.
+    pub(super) fn census_sources(&self) -> Vec<(Array<u32>, u64)> {
+        let census = CensusPass(&self.populations[0]);
+        let sources = [
+            (census.output(), census.words() as usize),
+            (measures::OUTPUT.clone(), self.measures.columns.len()),
+        ];
+        sources
+            .into_iter()
+            .filter(|(_, words)| *words > 0)
+            .map(|(buffer, words)| (buffer, 4 * words as u64))
+            .collect()
+    }
+
+    pub(super) fn census_bytes(&self) -> u64 {
+        self.census_sources().iter().map(|(_, bytes)| bytes).sum()
+    }
+
+    pub(super) fn census(&self, counts: &StepCounts, bytes: &[u8]) -> Census {
+        let words: Vec<u32> = bytes.chunks_exact(4).map(pod_read_unaligned).collect();
+        let (words, measures) = words.split_at(words.len() - self.measures.columns.len());
+        let names = self.populations.iter().map(|population| population.name);
         Census {
-            step: self.step,
-            population: self.population(),
-            births: self.totals.births,
-            deaths: causes.iter().copied().zip(self.totals.deaths).collect(),
-            refused_births: self.totals.refused_births,
-            sampled_agents: self.totals.sampled_agents,
-            species: CensusPass(&populations[0]).read(&words),
-            resources: counts.skip(1).collect(),
+            step: counts.step,
+            population: counts.population(),
+            births: counts.totals.births,
+            deaths: self.causes.iter().copied().zip(counts.totals.deaths).collect(),
+            refused_births: counts.totals.refused_births,
+            sampled_agents: counts.totals.sampled_agents,
+            species: CensusPass(&self.populations[0]).read(words),
+            resources: names.zip(counts.live.clone()).skip(1).collect(),
+            measures: self.measures.read(measures),
             generation: words.last().copied().unwrap_or(0),
         }
+    }
+
+    /// `None` if there is no fault.
+    pub(super) fn describe(&self, Fault { number, culprit, step, .. }: Fault) -> Option<Error> {
+        let (what, noun) = self.faults.get((number as usize).checked_sub(1)?)?;
+        let who =
+            if culprit == u64::MAX { String::new() } else { format!(", for {noun} {culprit}") };
+        Some(Error::input(format!("{what}{who}, in step {step}")))
     }
 }

@@ -1,7 +1,7 @@
 //! Gives a running world new parameters. Usually that only writes uniforms.
 
 use super::step_program::StepProgram;
-use super::{Simulation, ceiling};
+use super::{Readout, Simulation, ceiling};
 use crate::engine::clock::{CLOCK, Clock};
 use crate::error::Result;
 use crate::gpu::Buffer;
@@ -17,9 +17,8 @@ pub enum Rebinding {
 }
 
 impl Simulation {
-    /// Takes the live parameters and seed of `scenario`.
+    /// Takes `scenario`, which differs from its own only in live parameters and the seed.
     pub(crate) fn apply(&mut self, mut scenario: Scenario) -> Result<Rebinding> {
-        self.scenario.check_live_change(&scenario)?;
         let seed = *scenario.seed.get_or_insert(self.seed);
         let blueprint = scenario.blueprint()?;
         self.step(0)?;
@@ -66,7 +65,7 @@ impl Simulation {
             Some(program) => self.runner.rebind(program),
             None => self.runner.program.resize(&memory, &blueprint.stages)?,
         }
-        self.runner.adopt(&memory, &blueprint.populations);
+        self.runner.adopt(&memory, Readout::of(&blueprint));
         (self.scenario, self.blueprint, self.memory, self.seed) =
             (scenario, blueprint, memory, seed);
         Ok(if fits { Rebinding::Needless } else { Rebinding::Needed })

@@ -5,6 +5,7 @@ pub(crate) mod ceiling;
 mod census;
 mod live_change;
 mod pacer;
+mod reload;
 mod runner;
 mod snapshot;
 mod snapshot_file;
@@ -20,7 +21,7 @@ use std::path::Path;
 
 pub use agents::Agents;
 pub use census::Census;
-pub(crate) use census::StepCounts;
+pub(crate) use census::{Readout, StepCounts};
 use glam::UVec2;
 pub(crate) use live_change::Rebinding;
 pub(crate) use runner::{Report, Runner};
@@ -83,7 +84,8 @@ impl Simulation {
             start.apply(&simulation.blueprint, &simulation.memory)?;
         }
         simulation.memory.run(&simulation.blueprint.indexing())?;
-        simulation.memory.flush().map(|()| simulation)
+        let fault = simulation.memory.read_one(&simulation.blueprint.agents().totals)?.fault;
+        simulation.runner.readout.describe(fault).map_or(Ok(simulation), Err)
     }
 
     /// Goes on from a snapshot, which may come from another GPU.
@@ -113,8 +115,7 @@ impl Simulation {
         }
         memory.run(&blueprint.founding)?;
         memory.write(&CLOCK, &[Clock::at(seed, step)])?;
-        let Blueprint { populations, causes, stages, .. } = &blueprint;
-        let runner = Runner::new(&memory, populations, causes, stages, step)?;
+        let runner = Runner::new(&memory, Readout::of(&blueprint), &blueprint.stages, step)?;
         Ok(Self { scenario, blueprint, memory, runner, seed })
     }
 
@@ -140,8 +141,7 @@ impl Simulation {
     /// Changes a parameter from the next step on, as [`Scenario::set`] does. One that needs a
     /// restart is refused. A new `seed` gives the same state a different future.
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<&mut Self> {
-        let mut scenario = self.scenario.clone();
-        scenario.set(key, value)?;
+        let scenario = self.scenario.changed_live(key, value)?;
         self.apply(scenario).map(|_| self)
     }
 
@@ -174,7 +174,8 @@ impl Simulation {
     /// Counts the living and sums their genes.
     pub fn census(&mut self) -> Result<Census> {
         self.step(0)?;
-        self.runner.census()
+        let census = self.runner.census()?;
+        self.runner.take_fault().map(|()| census)
     }
 
     /// A hash of all simulated state, to tell whether two runs are the same. Another version of

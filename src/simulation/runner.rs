@@ -7,10 +7,9 @@ use std::time::{Duration, Instant};
 use super::pacer::Pacer;
 use super::step_program::{Piece, Recording, StepProgram};
 use super::timing::{Detail, PassContents, StepClock, StepTiming};
-use super::{Census, StepCounts};
-use crate::engine::Population;
-use crate::engine::census::CensusPass;
+use super::{Census, Readout, StepCounts};
 use crate::engine::neighbours::{SLICE, Slice};
+use crate::engine::{Fault, Totals};
 use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Memory, PassTimer, Staging};
 use crate::worlds::Stage;
@@ -59,9 +58,10 @@ pub struct Runner {
     /// Run whenever the dead have been listed. They only look, so the state stays as it is.
     pub watchers: Vec<Dispatch>,
     pub program: StepProgram,
+    pub(super) readout: Readout,
     memory: Memory,
-    populations: Vec<Population>,
-    causes: &'static [&'static str],
+    /// What the world's rules have done wrong. No step begins until it has been taken.
+    fault: Option<Error>,
     census: Vec<Dispatch>,
     idle: Vec<Submission>,
     in_flight: VecDeque<Submission>,
@@ -77,17 +77,11 @@ pub struct Runner {
 
 impl Runner {
     /// For a world whose clock is at `step`.
-    pub fn new(
-        memory: &Memory,
-        populations: &[Population],
-        causes: &'static [&'static str],
-        stages: &[Stage],
-        step: u64,
-    ) -> Result<Self> {
+    pub fn new(memory: &Memory, readout: Readout, stages: &[Stage], step: u64) -> Result<Self> {
         let (gpu, program) = (memory.gpu(), StepProgram::new(memory, stages)?);
-        let census = CensusPass(&populations[0]);
+        let populations = &readout.populations;
         let bytes = StepCounts::bytes(populations)
-            + u64::from(4 * census.words())
+            + readout.census_bytes()
             + u64::from(MAX_PASSES) * PassTimer::BYTES_PER_PASS;
         let mut timers = PassTimer::for_submits(gpu, SUBMITS_IN_FLIGHT as u32, MAX_PASSES)?;
         let submission = |_| {
@@ -101,9 +95,8 @@ impl Runner {
             counts_candidates: false,
             watchers: Vec::new(),
             memory: memory.clone(),
-            populations: populations.to_vec(),
-            causes,
-            census: Dispatch::all(memory, &census.kernels())?,
+            fault: None,
+            census: Dispatch::all(memory, &readout.census_kernels())?,
             idle: (0..SUBMITS_IN_FLIGHT).map(submission).collect::<Result<_>>()?,
             in_flight: VecDeque::new(),
             pieces: VecDeque::new(),
@@ -113,12 +106,13 @@ impl Runner {
             last_sample: None,
             last_return: Instant::now(),
             program,
+            readout,
         })
     }
 
     /// Goes on with new handles on the same populations, so that outgrown buffers can be freed.
-    pub fn adopt(&mut self, memory: &Memory, populations: &[Population]) {
-        (self.memory, self.populations) = (memory.clone(), populations.to_vec());
+    pub fn adopt(&mut self, memory: &Memory, readout: Readout) {
+        (self.memory, self.readout) = (memory.clone(), readout);
     }
 
     /// Goes on with the same stages bound to other buffers.
@@ -141,9 +135,8 @@ impl Runner {
     /// `census_every` are followed by a census. Returns whether anything was submitted.
     pub fn submit(&mut self, end: u64, census_every: Option<u64>) -> Result<bool> {
         let awaits_first_measure = !self.pacer.has_measured() && !self.is_idle();
-        if self.idle.is_empty()
-            || (self.pieces.is_empty() && (self.begun >= end || awaits_first_measure))
-        {
+        let holds = self.begun >= end || awaits_first_measure || self.fault.is_some();
+        if self.idle.is_empty() || (self.pieces.is_empty() && holds) {
             return Ok(false);
         }
         if self.pieces.is_empty() && self.pacer.slices() > 1 {
@@ -209,23 +202,16 @@ impl Runner {
                 }
             }
         }
-        let census = CensusPass(&self.populations[0]);
-        if has_census {
-            self.memory.clear(&mut recording.encoder, &census.output())?;
+        let census = if has_census { self.readout.census_sources() } else { Vec::new() };
+        if let Some((counts, _)) = census.first() {
+            self.memory.clear(&mut recording.encoder, counts)?;
             let mut pass = recording.begin_pass("census", PassContents::default());
             self.census.iter().for_each(|dispatch| dispatch.record(&mut pass, &[]));
         }
         let mut encoder = recording.encoder;
-        for (source, bytes) in StepCounts::sources(&self.populations) {
+        let census = census.iter().map(|(source, bytes)| (&**source, *bytes));
+        for (source, bytes) in StepCounts::sources(&self.readout.populations).chain(census) {
             staging.copy(&mut encoder, self.memory.get(source)?, 0, bytes);
-        }
-        if has_census {
-            staging.copy(
-                &mut encoder,
-                self.memory.get(&census.output())?,
-                0,
-                (4 * census.words()).into(),
-            );
         }
         timer.iter().for_each(|timer| timer.resolve(&mut encoder, passes.len() as u32, staging));
         staging.submit(encoder);
@@ -247,11 +233,23 @@ impl Runner {
         let mut end = self.begun().saturating_add(steps);
         loop {
             while self.submit(end, census_every)? {}
-            let Some(report) = self.wait()? else { return Ok(()) };
+            let Some(report) = self.wait()? else { return self.take_fault() };
             if observe(report)?.is_break() {
                 end = self.begun();
             }
         }
+    }
+
+    /// Fails once for each fault, when the steps under way are done. The world can then go on.
+    pub fn take_fault(&mut self) -> Result<()> {
+        let is_idle = self.is_idle();
+        let Some(fault) = self.fault.take_if(|_| is_idle) else { return Ok(()) };
+        let totals = &self.readout.populations[0].totals;
+        self.memory.write(
+            totals,
+            &[Totals { fault: Fault::default(), ..self.memory.read_one(totals)? }],
+        )?;
+        Err(fault)
     }
 
     /// The oldest submit's report, if it has come back.
@@ -269,7 +267,7 @@ impl Runner {
         let age_ms = submission.staging.age_ms();
         let since_last = std::mem::replace(&mut self.last_return, Instant::now()).elapsed();
 
-        let (counts, rest) = bytes.split_at(StepCounts::bytes(&self.populations) as usize);
+        let (counts, rest) = bytes.split_at(StepCounts::bytes(&self.readout.populations) as usize);
         let counts = StepCounts::read(counts);
         // On some drivers a submit that was killed looks finished.
         if counts.step != submission.step {
@@ -278,8 +276,9 @@ impl Runner {
             return Err(self.memory.gpu().give_up(why));
         }
         let Submission { timer, passes, has_census, .. } = &submission;
-        let census_words = if *has_census { CensusPass(&self.populations[0]).words() } else { 0 };
-        let (census, timestamps) = rest.split_at(4 * census_words as usize);
+        let (census, timestamps) =
+            rest.split_at(if *has_census { self.readout.census_bytes() as usize } else { 0 });
+        self.fault = self.fault.take().or_else(|| self.readout.describe(counts.totals.fault));
         let spans = timer.as_ref().map_or(Vec::new(), |timer| timer.spans(timestamps, age_ms));
         let stepping = passes.len() - usize::from(*has_census);
         let wall_ms = age_ms.min(since_last.as_secs_f64() * 1e3);
@@ -287,7 +286,7 @@ impl Runner {
         if let Some(slowest) = steps.iter().map(|step| step.ms).reduce(f64::max) {
             self.pacer.record(slowest);
         }
-        let census = has_census.then(|| counts.with_census(&self.populations, self.causes, census));
+        let census = has_census.then(|| self.readout.census(&counts, census));
         let census_ms = spans.get(stepping).copied().flatten().map(|span| span.ms);
         self.idle.push(submission);
         Ok(Some(Report { counts, steps, census, census_ms }))

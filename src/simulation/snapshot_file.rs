@@ -16,7 +16,7 @@ use crate::worlds::Blueprint;
 
 const MAGIC: &[u8; 8] = b"TEEMSNAP";
 const END: &[u8; 8] = b"TEEM.END";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_HEADER_BYTES: u32 = 4 << 20;
 /// Far beyond any run, and low enough that no counter can overflow afterwards.
 const LARGEST_COUNTER: u64 = 1 << 63;
@@ -24,7 +24,7 @@ const LARGEST_COUNTER: u64 = 1 << 63;
 #[derive(Serialize, Deserialize)]
 struct Header {
     written_by: String,
-    /// In full, so that a later change to a preset cannot change a saved run.
+    /// In full, so that a later change to a preset or a world file cannot change a saved run.
     scenario: String,
     start_rows: Option<u32>,
     step: u64,
@@ -48,6 +48,7 @@ fn type_and_bytes(scalar: &Scalar) -> (&'static str, usize) {
     match scalar.kind {
         ScalarKind::Float(_) => ("f32", 4),
         ScalarKind::Count | ScalarKind::Label(_) => ("u32", 4),
+        ScalarKind::Integer => ("i32", 4),
         ScalarKind::Id => ("u64", 8),
     }
 }
@@ -58,7 +59,7 @@ fn named_totals<'a>(
     blueprint: &Blueprint,
     index: usize,
 ) -> Vec<(String, &'a mut u64)> {
-    let causes = if index == 0 { blueprint.causes } else { &["removed"] };
+    let causes = if index == 0 { &blueprint.causes[..] } else { &["removed"] };
     let counts = [
         ("births", &mut totals.births),
         ("refused_births", &mut totals.refused_births),
@@ -100,7 +101,7 @@ pub fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) ->
         };
     let header = serde_json::to_vec(&Header {
         written_by: concat!("teem ", env!("CARGO_PKG_VERSION")).to_owned(),
-        scenario: snapshot.scenario.to_toml(),
+        scenario: snapshot.scenario.to_whole_toml(),
         start_rows: snapshot.scenario.scale.start_rows,
         step: snapshot.step,
         populations: populations().enumerate().map(describe).collect(),
@@ -188,7 +189,7 @@ pub(super) fn read_body(body: &mut impl Read) -> Result<Snapshot> {
     let header: Header =
         serde_json::from_slice(&take(body, header_bytes as usize)?).map_err(damaged)?;
     let mut scenario =
-        Scenario::from_toml(&header.scenario).map_err(|error| error.at("its scenario"))?;
+        Scenario::from_toml_in(&header.scenario, None).map_err(|error| error.at("its scenario"))?;
     scenario.scale.start_rows = header.start_rows;
     let blueprint = scenario.blueprint().map_err(damaged)?;
     let names = header.populations.iter().map(|saved| saved.name.as_str());

@@ -15,7 +15,7 @@ pub enum Source {
 }
 
 impl Source {
-    /// A preset's name, a `.teem` file or a scenario file.
+    /// A preset's name, a `.teem` file, a scenario file or a world file.
     pub fn open(name: &Path) -> Result<Self> {
         if Self::is_preset(name) {
             Scenario::preset(&name.to_string_lossy()).map(Self::Fresh)
@@ -43,11 +43,7 @@ impl Source {
         match self {
             Self::Fresh(scenario) => scenario.set(key, value).map(drop),
             Self::Saved(Snapshot { scenario, .. }) => {
-                let mut changed = scenario.clone();
-                changed.set(key, value)?;
-                scenario.check_live_change(&changed)?;
-                *scenario = changed;
-                Ok(())
+                scenario.changed_live(key, value).map(|changed| *scenario = changed)
             }
         }
     }

@@ -1,7 +1,10 @@
 //! Everything that a world asks of the GPU, as plain data.
 
+use std::sync::Arc;
+
 use super::{Interaction, Warning};
 use crate::engine::census::CensusPass;
+use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
 use crate::engine::{Population, StillGrid, clock, state_hash};
 use crate::error::Result;
@@ -13,7 +16,7 @@ pub struct Blueprint {
     /// All simulated state. The first is the agents, whom the census and the files describe.
     pub populations: Vec<Population>,
     /// The causes of death, which fates number from 1.
-    pub causes: &'static [&'static str],
+    pub causes: Vec<&'static str>,
     /// Runs once, at step 0, when the founders are counted as newcomers.
     pub founding: Vec<Kernel>,
     /// Where a start file may leave out `y`: sets it, for each live agent, from `x` and `z`.
@@ -22,6 +25,9 @@ pub struct Blueprint {
     pub still: Vec<StillGrid>,
     /// One step. A stage may come in several parts, which share its name.
     pub stages: Vec<Stage>,
+    pub measures: Measures,
+    /// What its rules can do wrong, each with the word for what it happens to.
+    pub faults: Arc<[(String, &'static str)]>,
     pub view: View,
     pub interaction: Interaction,
     pub warnings: Vec<Warning>,
@@ -65,6 +71,7 @@ impl Blueprint {
             self.packing(),
             self.indexing(),
             CensusPass(self.agents()).kernels(),
+            self.measures.kernels.clone(),
             state_hash::kernels(&self.populations),
             self.interaction.kernels(),
         ];

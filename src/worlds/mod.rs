@@ -1,11 +1,11 @@
 //! The worlds, and the registry that names them.
 //!
-//! A world is its parameter struct, which implements [`Rules`]: given a [`Scale`], it returns a
-//! [`Blueprint`] of everything that the GPU will hold and do.
+//! A world is a [world file](file), or a parameter struct in Rust that implements [`Rules`]. Given
+//! its parameters and a [`Scale`], either returns a [`Blueprint`] of all that the GPU will hold and do.
 
 mod blueprint;
-mod circles;
-mod craigles;
+pub mod file;
+mod gallery;
 pub mod interaction;
 mod island;
 mod parameters;
@@ -16,6 +16,9 @@ mod scale;
 mod tests;
 mod warnings;
 
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
 pub use blueprint::{Blueprint, Stage, stage_names};
 pub use interaction::Interaction;
 pub use scale::Scale;
@@ -25,17 +28,23 @@ use serde_json::Value;
 use warnings::Warning;
 
 use crate::error::{Error, Result};
+use crate::gpu::shader_file;
 
-/// Every world. The first is the default.
+/// Every built-in world. The first is the default.
 pub static WORLDS: &[World] = &[
     World::of::<primordial::Parameters>(),
-    World::of::<craigles::Parameters>(),
+    gallery::CRAIGLES,
     World::of::<island::Parameters>(),
-    World::of::<circles::Parameters>(),
+    gallery::CIRCLES,
+    gallery::VICSEK,
+    gallery::EPIDEMIC,
+    gallery::SLIME,
+    gallery::PARTICLE_LIFE,
+    gallery::WOLF_SHEEP,
 ];
 
 /// The world that takes the least memory.
-pub const SMALLEST: &str = circles::Parameters::NAME;
+pub const SMALLEST: &str = gallery::CIRCLES.name;
 
 /// A world's parameters, and what follows from them.
 ///
@@ -49,9 +58,6 @@ trait Rules: JsonSchema + DeserializeOwned {
 
     /// The names and files of example experiments.
     const PROTOCOLS: &[(&str, &str)] = &[];
-
-    /// Other programs' times for the default parameters, to print beside ours.
-    const PUBLISHED: &[Published] = &[];
 
     /// Fails where parameters that are each in range contradict each other.
     fn blueprint(&self, scale: Scale) -> Result<Blueprint>;
@@ -73,25 +79,114 @@ pub struct World {
     pub presets: &'static [(&'static str, &'static str)],
     pub protocols: &'static [(&'static str, &'static str)],
     pub published: &'static [Published],
-    pub schema: fn() -> Schema,
-    /// From the parameters, nested by group.
-    pub blueprint: fn(Value, Scale) -> Result<Blueprint>,
+    definition: Definition,
+}
+
+#[derive(Debug)]
+enum Definition {
+    Rust(RustRules),
+    /// `wgsl/worlds/<name>.wgsl`. Files list its `last_fields` after the ancestry.
+    File {
+        last_fields: &'static [&'static str],
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RustRules {
+    name: &'static str,
+    schema: fn() -> Schema,
+    blueprint: fn(Value, Scale) -> Result<Blueprint>,
+}
+
+/// The rules of any world, built in or not.
+#[derive(Clone, Debug)]
+pub enum Model {
+    Rust(RustRules),
+    File(Arc<file::World>),
 }
 
 impl World {
     const fn of<R: Rules>() -> Self {
+        let rules = RustRules {
+            name: R::NAME,
+            schema: parameters::schema::<R>,
+            blueprint: |values, scale| {
+                R::deserialize(values)
+                    .map_err(|error| Error::input(error.to_string()))?
+                    .blueprint(scale)
+            },
+        };
         Self {
             name: R::NAME,
             presets: R::PRESETS,
             protocols: R::PROTOCOLS,
-            published: R::PUBLISHED,
-            schema: parameters::schema::<R>,
-            blueprint: |values, scale| {
-                let rules =
-                    R::deserialize(values).map_err(|error| Error::input(error.to_string()))?;
-                rules.blueprint(scale)
-            },
+            published: &[],
+            definition: Definition::Rust(rules),
         }
+    }
+
+    /// The text of its world file, if it has one.
+    pub fn text(&self) -> Option<&'static str> {
+        shader_file(&format!("worlds/{}", self.name)).ok().map(|(_, text)| text)
+    }
+
+    pub fn model(&self) -> Result<Model> {
+        static READ: LazyLock<Mutex<HashMap<&str, Model>>> = LazyLock::new(Mutex::default);
+        let last_fields = match self.definition {
+            Definition::Rust(rules) => return Ok(Model::Rust(rules)),
+            Definition::File { last_fields } => last_fields,
+        };
+        let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(model) = read.get(self.name) {
+            return Ok(model.clone());
+        }
+        let file = file::World::built_in(self.name, self.text().unwrap_or_default(), last_fields)?;
+        Ok(read.entry(self.name).or_insert(Model::File(file.into())).clone())
+    }
+}
+
+impl Model {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Rust(rules) => rules.name,
+            Self::File(file) => file.name,
+        }
+    }
+
+    /// The file, unless the world is built in.
+    pub fn users_file(&self) -> Option<&file::World> {
+        match self {
+            Self::File(file) if !file.is_built_in => Some(file),
+            _ => None,
+        }
+    }
+
+    /// Its entry in the registry, if it is built in.
+    pub fn entry(&self) -> Option<&'static World> {
+        WORLDS.iter().find(|world| world.name == self.name() && self.users_file().is_none())
+    }
+
+    pub fn schema(&self) -> Value {
+        match self {
+            Self::Rust(rules) => (rules.schema)().to_value(),
+            Self::File(file) => file.schema(),
+        }
+    }
+
+    /// From the parameters, nested by group.
+    pub fn blueprint(&self, values: Value, scale: Scale) -> Result<Blueprint> {
+        match self {
+            Self::Rust(rules) => (rules.blueprint)(values, scale),
+            Self::File(file) => file.blueprint(&values, scale),
+        }
+    }
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|model| (model.name(), model.users_file().map(file::World::text)));
+        ours == theirs
     }
 }
 

@@ -129,7 +129,11 @@ fn every_column_lies_where_its_shaders_expect() {
                         ("y" | "z" | "vy" | "vz", ScalarKind::Float(_)) => continue,
                         (name, _) => name,
                     };
-                    assert!(members.contains(&(member.to_owned(), 4 * scalar.word)), "{member}");
+                    let is_it = |(name, at): &(String, u32)| {
+                        *at == 4 * scalar.word
+                            && [member, &format!("own_{}", scalar.name)].contains(&&**name)
+                    };
+                    assert!(members.iter().any(is_it), "{member}");
                 }
             }
         }

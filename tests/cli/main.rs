@@ -11,6 +11,7 @@ mod run;
 mod video;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;
+mod world_files;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -16,6 +16,9 @@ var<uniform> limit: Limit;
 var<storage> litters: array<Litter>;
 var<storage> dead: array<u32>;
 
+// Of this litter, so far.
+var<private> children_born: u32;
+
 // Agents lie in cell order, so refusing the last ones would empty one edge of the map.
 fn birth_rank(extra: u32) -> u32 {
     if turnover.born == turnover.extras {
@@ -32,7 +35,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     let litter = litters[index];
     let extras = events_in(litter.fate).z;
-    var has_borne = false;
     // An heir comes last, since the others are copied from its slot.
     for (var child = 0u; child < children_in(litter.fate); child++) {
         var slot = litter.parent;
@@ -51,9 +53,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let id = add_wide(turnover.first_id, rank);
         name_child(slot, id, second_parent(litter.parent));
         on_birth(slot, litter.parent, id);
-        has_borne = true;
+        children_born++;
     }
-    if has_borne && cause_in(litter.fate) == ALIVE {
+    if children_born > 0u && cause_in(litter.fate) == ALIVE {
         after_births(litter.parent);
     }
 }

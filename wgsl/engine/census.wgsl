@@ -1,4 +1,4 @@
-// Counts each species, and sums and bins one column of four genes. All of it is in integers, so
+// Counts each species, and sums and bins up to four genes of one column. All of it is in integers, so
 // the order of the additions does not matter. `engine/census.rs` describes the layout.
 
 #import common/field
@@ -8,6 +8,10 @@
 struct CensusLayout {
     species: Field,
     generation: Field,
+    words: vec4u,
+    lows: vec4f,
+    scales: vec4f,
+    stride: u32,
     species_count: u32,
     finds_generation: u32,
     genes: u32,
@@ -46,7 +50,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             atomicMax(&generation, generation_words[first_word(survey.generation, agent)]);
         }
         for (var gene = 0u; gene < survey.genes; gene++) {
-            let value = saturate(gene_words[4u * agent + gene]);
+            let value = saturate((gene_words[survey.stride * agent + survey.words[gene]] - survey.lows[gene]) * survey.scales[gene]);
             let entry = row + 1u + gene * GENE_WORDS;
             atomicAdd(&tally[entry], u32(value * GENE_UNIT + 0.5));
             atomicAdd(&tally[entry + 2u + min(u32(value * f32(GENE_BINS)), GENE_BINS - 1u)], 1u);

@@ -1,7 +1,9 @@
 // The neighbour walk, and the entry point of every kernel that uses it. The world supplies
 //
-//     fn sense(agent: u32)    which calls `visit_neighbours` once
-//     fn meet(other: u32)     which is shown each candidate, and tests the distance itself
+//     fn sense(agent: u32)                      which calls `visit_neighbours` once
+//     alias Candidate                           what is first read of another agent
+//     fn candidate_at(slot: u32) -> Candidate
+//     fn meet(slot: u32, other: Candidate)      which tests the distance itself
 //
 // With a BATCH above 1 the walk takes that many candidates at a time, so that their loads overlap.
 // A short batch is filled with the next slots, which `meet` must then ignore by `is_filler`.
@@ -97,9 +99,13 @@ fn walk_in_batches(near: Run, far: Run) {
     var left = select(far.length, near.length, near.length > 0u);
     var later = near.length + far.length - left;
     loop {
+        var batch: array<Candidate, BATCH>;
+        for (var i = 0u; i < BATCH; i++) {
+            batch[i] = candidate_at(slot + i);
+        }
         for (var i = 0u; i < BATCH; i++) {
             is_filler = i > 0u && i >= left;
-            meet(slot + i);
+            meet(slot + i, batch[i]);
         }
         let goes_on = left > BATCH;
         slot = select(far.first, slot + BATCH, goes_on);
@@ -115,7 +121,8 @@ fn walk_singly(near: Run, far: Run, stride: u32, first: u32) -> u32 {
     is_filler = false;
     var next = first;
     loop {
-        meet(next + select(far.first - near.length, near.first, next < near.length));
+        let slot = next + select(far.first - near.length, near.first, next < near.length);
+        meet(slot, candidate_at(slot));
         next += stride;
         if next >= near.length + far.length {
             break;

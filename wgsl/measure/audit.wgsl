@@ -3,7 +3,6 @@
 
 #import measure/probing
 
-var<storage> points: array<Point>;
 var<storage, read_write> lists: array<u32>;
 
 var<private> list: u32;
@@ -18,9 +17,9 @@ fn sense(agent: u32) {
     }
 }
 
-fn meet(other: u32) {
+fn meet(slot: u32, other: Point) {
     if !is_filler && listed < search.budget {
-        lists[list + 2u + listed] = other;
+        lists[list + 2u + listed] = slot;
     }
     listed += u32(!is_filler);
 }

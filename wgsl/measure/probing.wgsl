@@ -6,3 +6,10 @@ struct Probing {
 }
 
 var<uniform> probing: Probing;
+var<storage> points: array<Point>;
+
+alias Candidate = Point;
+
+fn candidate_at(slot: u32) -> Point {
+    return points[slot];
+}

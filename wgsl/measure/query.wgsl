@@ -2,7 +2,6 @@
 
 #import measure/probing
 
-var<storage> points: array<Point>;
 var<storage, read_write> found: array<u32>;
 
 var<private> position: vec3f;
@@ -14,8 +13,8 @@ fn sense(agent: u32) {
     found[agent] = u32(weight) * count;
 }
 
-fn meet(other: u32) {
-    var apart = abs(points[other].position - position);
+fn meet(slot: u32, other: Point) {
+    var apart = abs(other.position - position);
     if WRAPPED {
         apart = min(apart, grid.size - apart);
     }

@@ -22,13 +22,15 @@ const BY_FLOAT = 1u;
 const BY_COUNT = 2u;
 const BY_LABEL = 3u;
 const BY_ID = 4u;
+const BY_INTEGER = 5u;
 
 fn colour_word(agent: u32) -> u32 {
     return colour_words[first_word(colouring.field, agent)];
 }
 
 fn colour_value(agent: u32) -> f32 {
-    return select(f32(colour_word(agent)), bitcast<f32>(colour_word(agent)), colouring.kind == BY_FLOAT);
+    let word = colour_word(agent);
+    return select(select(f32(word), f32(i32(word)), colouring.kind == BY_INTEGER), bitcast<f32>(word), colouring.kind == BY_FLOAT);
 }
 
 // `own` is the colour that the world gives the agent.

@@ -32,8 +32,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if is_selected(agent) {
         offer(1u, agent + 1u);
     }
-    if colouring.kind == BY_FLOAT || colouring.kind == BY_COUNT {
-        let bits = bitcast<u32>(max(colour_value(agent), 0.0)) & 0x7fffffffu;
+    if colouring.kind == BY_FLOAT || colouring.kind == BY_COUNT || colouring.kind == BY_INTEGER {
+        // In the order of the floats, the negative ones too.
+        let float = bitcast<u32>(colour_value(agent));
+        let bits = select(float | 0x80000000u, ~float, float >= 0x80000000u);
         offer(2u, ~bits);
         offer(3u, bits);
     }

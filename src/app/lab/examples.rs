@@ -20,7 +20,14 @@ pub fn examples(scenario: &Scenario) -> Vec<(&'static str, String)> {
         let fit = |line: &str| in_proportion(line, scenario).unwrap_or_else(|| line.to_owned());
         (name, lines.map(|line| fit(line) + "\n").collect())
     };
-    scenario.world.protocols.iter().map(fitted).chain([("blank", BLANK.to_owned())]).collect()
+    scenario
+        .model
+        .entry()
+        .iter()
+        .flat_map(|world| world.protocols)
+        .map(fitted)
+        .chain([("blank", BLANK.to_owned())])
+        .collect()
 }
 
 /// An example is written against the world's defaults. For "half as many" to stay true, its

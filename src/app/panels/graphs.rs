@@ -81,6 +81,23 @@ fn lines(ui: &mut Ui, heading: &str, height: f32, from_zero: bool, series: Vec<S
     });
 }
 
+/// Measures of like size share a graph.
+fn measures(ui: &mut Ui, samples: &[Census], now: &Census) {
+    let mut graphs: [Vec<Series>; 2] = Default::default();
+    for (index, (name, value)) in now.measures.iter().enumerate() {
+        let points = levels(samples, |census| census.measures[index].1);
+        let is_large = points.iter().any(|point| point[1].abs() > 10.0);
+        let now = value
+            .map(|value| if value >= 1000.0 { grouped(value as u64) } else { style::short(value) });
+        let colour = style::colour(SPECIES_COLOURS[index % SPECIES_COLOURS.len()]);
+        graphs[usize::from(!is_large)].push(Series { name: words(name), now, colour, points });
+    }
+    let [large, small] = graphs;
+    let heading = if large.is_empty() { "Measures" } else { "Smaller measures" };
+    lines(ui, "Measures", 100.0, true, large);
+    lines(ui, heading, 100.0, false, small);
+}
+
 fn tooltip(hover: &egui_plot::HoverPosition<'_>) -> Option<String> {
     let egui_plot::HoverPosition::NearDataPoint { plot_name, position, .. } = hover else {
         return None;
@@ -127,11 +144,19 @@ impl Shell {
         });
         lines(ui, "Population", 100.0, true, species.collect());
 
+        measures(ui, samples, now);
+
         let births = ("births".to_owned(), rates(samples, |census| census.births));
         let deaths = now.deaths.iter().enumerate().filter(|(_, (_, total))| *total > 0);
         let deaths = deaths
             .map(|(i, (cause, _))| (i + 1, (words(cause), rates(samples, |c| c.deaths[i].1))));
-        let turnover = [(0, births)].into_iter().filter(|_| !now.deaths.is_empty()).chain(deaths);
+        let turnover = [(0, births)]
+            .into_iter()
+            .filter(|_| {
+                now.births > 0
+                    || now.deaths.iter().any(|(cause, total)| *cause != "erased" || *total > 0)
+            })
+            .chain(deaths);
         let series = |(index, (name, points))| Series {
             name,
             now: None,
@@ -173,12 +198,14 @@ impl Shell {
             let picker = egui::ComboBox::from_id_salt("gene");
             picker.show_index(ui, chosen, genes.len(), |index| words(genes[index].name));
         });
+        let [low, high] = genes[*chosen].range.map(f64::from);
         let mut charts: Vec<BarChart> = Vec::new();
         for (index, species) in now.species.iter().enumerate() {
             let counts = &species.genes[*chosen].histogram;
-            let (width, colour) = (1.0 / counts.len() as f64, self.session.species_colour(index));
+            let (width, colour) =
+                ((high - low) / counts.len() as f64, self.session.species_colour(index));
             let bar = |(bin, count): (usize, &u32)| {
-                let bar = Bar::new((bin as f64 + 0.5) * width, f64::from(*count));
+                let bar = Bar::new(low + (bin as f64 + 0.5) * width, f64::from(*count));
                 bar.width(0.86 * width).fill(style::colour(colour))
             };
             let bars = counts.iter().enumerate().map(bar).collect();
@@ -189,7 +216,7 @@ impl Shell {
                 move |bar: &Bar, _: &BarChart| format!("{name}: {}", grouped(bar.value as u64));
             charts.push(chart.element_formatter(Box::new(tooltip)));
         }
-        let plot = style::plot("histogram", 76.0).include_x(0.0).include_x(1.0);
+        let plot = style::plot("histogram", 76.0).include_x(low).include_x(high);
         let plot = plot.x_axis_formatter(|mark, _| style::short(mark.value));
         plot.show(ui, |plot| charts.into_iter().for_each(|chart| plot.bar_chart(chart)));
     }

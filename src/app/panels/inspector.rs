@@ -3,11 +3,12 @@
 use egui::{Align2, Button, RichText, Ui};
 
 use super::look::field_name;
-use super::{is_spatial, style, title, words};
+use super::{style, title, words};
 use crate::app::actions::Action;
 use crate::app::probe::Creature;
 use crate::app::shell::Shell;
 use crate::engine::ScalarKind;
+use crate::engine::census::range_of;
 
 const CARD_POINTS: f32 = 196.0;
 
@@ -78,18 +79,24 @@ impl Shell {
         let grid = egui::Grid::new(name).num_columns(2).min_col_width(82.0).min_row_height(14.0);
         grid.spacing([6.0, 2.0]).show(ui, |ui| {
             let mut fields: Vec<_> = agents.scalars().collect();
-            fields.retain(|(_, s)| !is_spatial(s) && !["id", "species"].contains(&s.name));
-            fields.sort_by_key(|(column, _)| agents.columns[*column].holds_genes);
+            fields.retain(|(_, s)| s.is_shown && !["id", "species"].contains(&s.name));
+            fields.sort_by_key(|(_, scalar)| scalar.is_gene);
             for (column, scalar) in fields {
                 let element = &creature.elements[column];
-                let number = scalar.number(element);
+                let (number, unit) = (scalar.number(element), scalar.unit.unwrap_or_default());
                 ui.weak(field_name(scalar.name));
                 match &scalar.kind {
-                    _ if agents.columns[column].holds_genes => drop(ui.horizontal(|ui| {
-                        style::gauge(ui, number as f32, 68.0, colour);
+                    _ if scalar.is_gene => drop(ui.horizontal(|ui| {
+                        let [low, high] = range_of(scalar);
+                        style::gauge(ui, (number as f32 - low) / (high - low), 68.0, colour);
                         ui.label(format!("{number:.2}"));
                     })),
-                    ScalarKind::Float(_) => drop(ui.label(format!("{number:.2}"))),
+                    ScalarKind::Float(_) => {
+                        drop(ui.label(format!("{number:.2} {unit}").trim_end()))
+                    }
+                    ScalarKind::Count | ScalarKind::Integer => {
+                        drop(ui.label(format!("{number} {unit}").trim_end()))
+                    }
                     ScalarKind::Id if number < 0.0 => drop(ui.label("none")),
                     ScalarKind::Id => drop(ui.label(format!("#{}", scalar.text(element)))),
                     _ => drop(ui.label(words(&scalar.text(element)))),

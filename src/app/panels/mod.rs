@@ -18,7 +18,7 @@ mod world;
 use super::saving::PathRequest;
 use super::shell::Shell;
 use crate::engine::clock::STEPS_PER_SECOND;
-use crate::engine::{Scalar, ScalarKind};
+use crate::scenario::Scenario;
 use crate::simulation::Snapshot;
 
 const SIDE_POINTS: f32 = 340.0;
@@ -48,6 +48,8 @@ pub struct Panels {
     population: world::PopulationRange,
     /// Only parameters that match it are shown.
     pub filter: String,
+    /// The scenario that the parameters are reset to.
+    base: Option<Scenario>,
     map: Option<egui::TextureHandle>,
 }
 
@@ -63,6 +65,7 @@ impl Default for Panels {
             graphs: Default::default(),
             population: Default::default(),
             filter: String::new(),
+            base: None,
             map: None,
         }
     }
@@ -82,12 +85,6 @@ impl Panels {
     pub fn shows_performance(&self) -> bool {
         self.tab == Some(Tab::Performance) && !self.are_hidden
     }
-}
-
-/// A place or a direction, which says nothing about what an agent is like.
-pub fn is_spatial(scalar: &Scalar) -> bool {
-    let is_signed = matches!(&scalar.kind, ScalarKind::Float(range) if *range.start() < 0.0);
-    is_signed || ["x", "y", "z"].contains(&scalar.name)
 }
 
 /// A name from a file or a key, as words.

@@ -134,13 +134,18 @@ impl Shell {
         if let Some(at) = notices.iter().filter_map(|notice| notice.expires).min() {
             context.request_repaint_after(at - now);
         }
-        style::card(context, "notices", (room, Align2::RIGHT_BOTTOM), 340.0, |ui| {
+        // A listing from a world file needs even letters and long lines.
+        let is_listing = |text: &str| text.contains(" | ");
+        let width =
+            if notices.iter().any(|notice| is_listing(&notice.text)) { 720.0 } else { 340.0 };
+        style::card(context, "notices", (room, Align2::RIGHT_BOTTOM), width, |ui| {
             notices.retain(|notice| {
                 if notice.expires.is_some() {
                     ui.label(&notice.text);
                     return true;
                 }
-                ui.colored_label(ui.visuals().warn_fg_color, &notice.text);
+                let text = RichText::new(&notice.text).color(ui.visuals().warn_fg_color);
+                ui.label(if is_listing(&notice.text) { text.monospace().size(11.0) } else { text });
                 !ui.small_button("Dismiss").clicked()
             });
         })

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{style, title, words};
 use crate::app::actions::Action;
 use crate::app::shell::{Order, Shell};
-use crate::scenario::{Kind, Parameter, Scenario};
+use crate::scenario::{Kind, Parameter};
 
 /// A slider is logarithmic when its top is this many times its default.
 const WIDE_RANGE: f64 = 12.0;
@@ -31,7 +31,7 @@ fn control(ui: &mut Ui, parameter: &Parameter, value: &Value, label: egui::Id) -
         }
         Kind::Integer { min, max } => {
             let slider = slider(&mut number, *min as f64, *max as f64, parameter);
-            (ui.add(slider.integer()), (number.round() as u64).into())
+            (ui.add(slider.integer()), (number.round() as i64).into())
         }
         Kind::Switch => {
             let mut is_on = value == true;
@@ -43,8 +43,55 @@ fn control(ui: &mut Ui, parameter: &Parameter, value: &Value, label: egui::Id) -
             let picker = picker.show_index(ui, &mut index, choices.len(), |i| words(&choices[i]));
             (picker, choices.get(index).cloned().into())
         }
+        // Its numbers get rows of their own.
+        Kind::Array(..) => return None,
     };
     (response.labelled_by(label).changed() && new != *value).then_some(new)
+}
+
+/// A box for each number of an array, tinted by its sign. Returns the array if one was changed.
+fn table(ui: &mut Ui, parameter: &Parameter, mut value: Value) -> Option<Value> {
+    let Kind::Array(item, _) = &parameter.kind else { return None };
+    let (kind, columns) = match &**item {
+        Kind::Array(number, length) => (&**number, *length),
+        number => (number, 6),
+    };
+    let (min, max, decimals) = match *kind {
+        Kind::Float { min, max } => (min, max, 2),
+        Kind::Integer { min, max } => (min as f64, max as f64, 0),
+        _ => return None,
+    };
+    let mut cells = Vec::new();
+    for row in value.as_array_mut()? {
+        match row {
+            Value::Array(numbers) => cells.extend(numbers),
+            number => cells.push(number),
+        }
+    }
+    let mut is_changed = false;
+    let grid = egui::Grid::new(&parameter.key).spacing([2.0, 2.0]).min_col_width(0.0);
+    let rows = |ui: &mut Ui| {
+        for (index, cell) in cells.into_iter().enumerate() {
+            let mut number = cell.as_f64().unwrap_or(0.0);
+            let share = (number / max.abs().max(min.abs())) as f32;
+            let tint = if share < 0.0 { [0.3, 0.03, 0.01] } else { [0.01, 0.16, 0.1] };
+            ui.visuals_mut().widgets.inactive.weak_bg_fill =
+                style::colour(tint.map(|c| 0.012 + c * share.abs()));
+            let drag =
+                egui::DragValue::new(&mut number).range(min..=max).speed((max - min) / 200.0);
+            let hint =
+                format!("{}: row {}, column {}", parameter.key, index / columns, index % columns);
+            if ui.add_sized([46.0, 20.0], drag.min_decimals(decimals)).on_hover_text(hint).changed()
+            {
+                (*cell, is_changed) = (number.into(), true);
+            }
+            if (index + 1) % columns == 0 {
+                ui.end_row();
+            }
+        }
+    };
+    egui::ScrollArea::horizontal().id_salt(&parameter.key).show(ui, |ui| grid.show(ui, rows));
+    is_changed.then_some(value)
 }
 
 fn tooltip(parameter: &Parameter) -> String {
@@ -65,10 +112,12 @@ impl Shell {
         let filter = words(self.panels.filter.trim()).to_lowercase();
 
         // A reset goes back to the preset's value, which need not be the world's default.
-        let id = egui::Id::unique(self.draft.preset);
-        let own =
-            || Scenario::preset(self.draft.preset).map(|preset| preset.values).unwrap_or_default();
-        let presets = ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, own).clone());
+        let base =
+            self.panels.base.take().filter(|base| {
+                (base.preset, &base.model) == (self.draft.preset, &self.draft.model)
+            });
+        let presets =
+            self.panels.base.insert(base.unwrap_or_else(|| self.draft.base())).values.clone();
 
         let declaration = self.draft.declaration.clone();
         let is_wanted =
@@ -122,7 +171,11 @@ impl Shell {
             };
             changed.or(reset_to.filter(&mut is_reset).cloned())
         });
-        if let Some(new) = row.inner {
+        let drawn = || parameter.drawn(&value, self.draft.seed.unwrap_or(0));
+        let edited = matches!(parameter.kind, Kind::Array(..))
+            .then(|| table(ui, parameter, drawn()))
+            .flatten();
+        if let Some(new) = row.inner.or(edited) {
             match self.draft.set(&parameter.key, new).map(drop) {
                 Ok(()) if parameter.restart => {}
                 Ok(()) => self.order(Order::Apply),

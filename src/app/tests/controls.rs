@@ -29,7 +29,8 @@ fn watching_changes_nothing_in_any_world() {
         }
         window.click("Performance");
         let map = window.shell().session.occupancy.as_ref().expect(world.name);
-        assert!(map.counts.iter().any(|count| *count > 0), "{}", world.name);
+        // Slime meets no neighbours, so it has no grid.
+        assert_eq!(map.counts.iter().any(|count| *count > 0), world.name != "slime");
 
         // A slack as large as the picture hits someone.
         window.shell().session.probe.click((Vec2::splat(150.0), 1000.0));
@@ -86,6 +87,7 @@ fn every_parameter_has_a_control() {
                 Kind::Float { .. } | Kind::Integer { .. } => Role::Slider,
                 Kind::Switch => Role::CheckBox,
                 Kind::Choice(_) => Role::ComboBox,
+                Kind::Array(..) => Role::SpinButton,
             };
             (role, parameter.unit.as_ref().map_or(name.clone(), |unit| format!("{name} ({unit})")))
         };
@@ -94,6 +96,11 @@ fn every_parameter_has_a_control() {
         assert!(!wanted.is_empty());
         // Groups may share a name, so the controls are counted.
         for entry @ (role, label) in &wanted {
+            // An array has a box for each number, with no label of its own.
+            if *role == Role::SpinButton {
+                assert!(window.harness.query_all_by_role(*role).count() >= 36);
+                continue;
+            }
             let found = window.harness.query_all_by_role_and_label(*role, label).count();
             let declared = wanted.iter().filter(|other| *other == entry).count();
             assert_eq!(found, declared, "{label} in {}", world.name);

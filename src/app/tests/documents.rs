@@ -5,6 +5,7 @@ use egui::Key;
 use super::*;
 use crate::Snapshot;
 use crate::app::saving::Purpose;
+use crate::app::shell::Order;
 
 fn answer(window: &mut Window, name: &str, button: &str) {
     window.shell().panels.request.as_mut().unwrap().text = String::new();
@@ -108,4 +109,46 @@ fn a_video_of_a_paused_world_has_its_picture() {
     window.shell().close().unwrap();
     let video = std::fs::metadata(window.path("teem-circles-0.mp4")).unwrap();
     assert!(video.len() > 1000, "{} bytes hold no frame", video.len());
+}
+
+#[test]
+fn an_edited_world_file_goes_into_the_running_world_and_a_broken_one_leaves_it_running() {
+    let mut window = Window::new("circles", "width=2");
+    let path = window.path("mine.wgsl");
+    let edit = |fields: &str, act: &str| {
+        let text = format!(
+            "//! @space(9, 9) @founders(30)
+            struct Params {{
+                /// @default(1)
+                gain: f32,
+            }}
+            struct Agent {{ position: vec2f, {fields} }}
+            fn found() -> Agent {{ var me: Agent; me.position = random_position(); return me; }}
+            fn act(me: ptr<function, Agent>) {{ {act} }}"
+        );
+        std::fs::write(&path, text).unwrap();
+    };
+    edit("a: f32", "me.a += params.gain;");
+    window.shell().open(path.clone(), false);
+    window.until(|window| window.shows("30 alive"));
+    window.shell().draft.set("gain", 5).unwrap();
+    window.shell().order(Order::Apply);
+    window.click("Step");
+    let places = window.simulation().field("x");
+
+    edit("a: f32", "me.b += 1.0;");
+    window.until(|window| window.shows("mine.wgsl:8:"));
+    window.click("Step");
+    edit("b: f32, a: f32", "me.b = me.a + params.gain;");
+    window.until(|window| window.shows("Reloaded"));
+    assert!(!window.shows("mine.wgsl:8:"));
+    window.click("Step");
+    assert_eq!((window.shell().session.step, window.simulation().field("x")), (3, places));
+    assert_eq!(window.simulation().field("b"), [15.0; 30]);
+
+    edit("b: f32, a: f32", "me.a *= 1e38;");
+    window.until(|window| window.simulation().scenario.to_whole_toml().contains("1e38"));
+    window.shell().pace.paused = false;
+    window.until(|window| window.shows("makes `a` NaN or infinite"));
+    assert!(window.shell().pace.paused);
 }

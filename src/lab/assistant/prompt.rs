@@ -21,7 +21,7 @@ pub struct Subject {
 impl Subject {
     pub(super) fn briefing(&self) -> String {
         let Self { scenario, census } = self;
-        let schema = (scenario.world.schema)();
+        let schema = scenario.model.schema();
         let about = schema.get("description").and_then(Value::as_str).unwrap_or_default();
         let (mut live, mut fixed) = (String::new(), Vec::new());
         for (parameter, value) in scenario.settings() {

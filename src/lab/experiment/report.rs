@@ -63,7 +63,7 @@ impl Outcome {
             self.seed()
         ));
         page.listing("Protocol", &self.protocol.to_toml());
-        page.listing("Scenario of the control", &self.control.to_toml());
+        page.listing("Scenario of the control", &self.control.to_whole_toml());
         page
     }
 

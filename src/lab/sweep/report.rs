@@ -73,7 +73,7 @@ pub fn page(sweep: &Sweep, records: &[(usize, Record)], cautions: &[String]) -> 
     if adapters.len() > 1 {
         page.paragraph("Caution: a run replays exactly only on the adapter that its row names.");
     }
-    page.listing("Scenario", &scenario.to_toml());
+    page.listing("Scenario", &scenario.to_whole_toml());
     page
 }
 

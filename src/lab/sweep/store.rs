@@ -63,6 +63,9 @@ fn start_hash(source: &Source) -> String {
     let scenario: &Scenario = source.scenario();
     let settings = (scenario.world(), scenario.scale.population, scenario.nested_values());
     let mut sum = hash(0, serde_json::json!(settings).to_string().as_bytes());
+    if let Some(file) = scenario.model.users_file() {
+        sum = hash(sum, file.text().as_bytes());
+    }
     if let Source::Saved(snapshot) = source {
         let columns = snapshot.populations.iter().flat_map(|population| &population.columns);
         sum =

@@ -75,8 +75,8 @@ impl Results {
                 |row: &Row| row.figures.as_ref().is_some_and(|f| f.steps == method.steps);
             results.iter().any(|row| row.population == population && is_whole(row))
         };
-        let published =
-            scenario.world.published.iter().filter(|p| is_standard && was_timed(p.population));
+        let published = scenario.model.entry().map_or(&[][..], |world| world.published);
+        let published = published.iter().filter(|p| is_standard && was_timed(p.population));
         Self {
             world: scenario.world(),
             preset: scenario.preset,

@@ -1,16 +1,17 @@
 //! Births and deaths, several times over, so that the pool's entries change hands.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use super::{differences, memory_for};
 use crate::engine::random::mix_bits;
-use crate::engine::{Column, Compaction, Counts, Overflow, Population, Storage};
+use crate::engine::{
+    Column, Compaction, Counts, Overflow, Population, Scalar, ScalarKind, Storage,
+};
 use crate::error::Result;
 use crate::gpu::{Array, Gpu, Kernel, Memory};
+use crate::names::intern;
 
 const CULLED: u32 = 3;
-const MAX_WEIGHTS: usize = 500;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Turnovers {
@@ -51,14 +52,14 @@ impl Turnovers {
     }
 
     pub(super) fn plan(self) -> Plan {
-        static NAMES: LazyLock<Vec<String>> =
-            LazyLock::new(|| (0..MAX_WEIGHTS).map(|index| format!("weights_{index}")).collect());
-        let names: Vec<_> = NAMES[..self.weights].iter().map(String::as_str).collect();
-        let brains = Column::new("brains", "Brain").floats("weights", &names, f32::MAX);
+        let weight = |index| Scalar::new(intern(&format!("weights_{index}")), ScalarKind::Count);
+        let (array, length) = (format!("array<u32, {}>", self.weights), self.weights as u32);
+        let brains = Column::new("brains", "Brain").stored(Storage::Pooled);
         let columns = vec![
             Column::new("tags", "Tag").count("tag"),
-            Column::identity(1),
-            brains.stored(Storage::Pooled),
+            Column::identity(true),
+            Column::lineage(),
+            brains.member("weights", &array, Some(length), (0..length).map(weight)),
         ];
         let agents = Population::sorted("agents", self.count, self.capacity, columns);
         let (compaction, fates) =
@@ -88,7 +89,8 @@ impl Turnovers {
         let dealing: Vec<_> = plan.agents.deal_handles().into_iter().collect();
         let memory = memory_for(gpu, &[&plan.kernels[..], &dealing].concat(), Some(&plan.agents))?;
         let (slots, weights) = (0..self.count, self.count * self.weights as u32);
-        let identities = slots.clone().flat_map(|id| [id, 0, !0, !0, id, 0, 0, 0]);
+        let identities = slots.clone().flat_map(|id| [id, 0, !0, !0]).collect();
+        let lineages = slots.clone().flat_map(|id| [id, 0, 0, 0]).collect();
         // The ids are about to pass 2^32.
         plan.agents.write_counts(
             &memory,
@@ -96,29 +98,26 @@ impl Turnovers {
         )?;
         let weights = (0..weights).map(|weight| (weight as f32).to_bits());
         plan.agents
-            .write_columns(&memory, &[slots.collect(), identities.collect(), weights.collect()])?;
+            .write_columns(&memory, &[slots.collect(), identities, lineages, weights.collect()])?;
         let wrong: Result<u64> = (0..4).map(|round| self.check_round(&plan, &memory, round)).sum();
         memory.check_canaries().and(wrong)
     }
 
     fn read(self, plan: &Plan, memory: &Memory) -> Result<Vec<Agent>> {
         let columns = plan.agents.read_columns(memory)?;
-        let agent = |((tag, identity), weights): ((&u32, &[u32]), &[u32])| {
+        let agent = |(slot, tag): (usize, &u32)| {
+            let [identity, lineage] = [1, 2].map(|column| &columns[column][4 * slot..][..4]);
             let [id, parent] =
                 [0, 2].map(|word| u64::from(identity[word + 1]) << 32 | u64::from(identity[word]));
+            let weights = &columns[3][self.weights * slot..][..self.weights];
             Agent {
                 id,
                 parent,
-                generation: identity[6],
-                heritage: [&[*tag], &identity[4..6], weights].concat(),
+                generation: lineage[2],
+                heritage: [&[*tag], &lineage[..2], weights].concat(),
             }
         };
-        Ok(columns[0]
-            .iter()
-            .zip(columns[1].chunks(8))
-            .zip(columns[2].chunks(self.weights))
-            .map(agent)
-            .collect())
+        Ok(columns[0].iter().enumerate().map(agent).collect())
     }
 
     fn check_round(self, plan: &Plan, memory: &Memory, round: u32) -> Result<u64> {

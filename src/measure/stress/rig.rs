@@ -11,7 +11,7 @@ use crate::engine::{Column, Grid, Population, Space, Totals, clock};
 use crate::error::{Error, Result};
 use crate::gpu::{Array, Buffer, Footprint, Gpu, Kernel, Memory, Uniform};
 use crate::measure::bare;
-use crate::simulation::{Detail, Runner, StepTiming, ceiling};
+use crate::simulation::{Detail, Readout, Runner, StepTiming, ceiling};
 use crate::units::grouped;
 use crate::worlds::Stage;
 
@@ -176,7 +176,8 @@ impl Rig {
         self.memory.write(&clock::CLOCK, &[clock::Clock::at(self.case.seed, 0)])?;
         self.memory.write(&population[0].totals, &[Totals::default()])?;
         let stages = [Stage::new("tick", [clock::tick()]), Stage::new("work", kernels)];
-        let mut runner = Runner::new(&self.memory, population, &[], &stages, 0)?;
+        let readout = Readout { populations: population.to_vec(), ..Readout::default() };
+        let mut runner = Runner::new(&self.memory, readout, &stages, 0)?;
         (runner.detail, runner.counts_candidates) = (Detail::Stages, repeats.is_none());
         let (mut timings, mut totals) = (Vec::<StepTiming>::new(), Default::default());
         while timings.len() < repeats.unwrap_or(1) as usize

@@ -44,6 +44,9 @@ pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
     let bits = match &scalar.kind {
         ScalarKind::Float(_) => number.parse::<f32>().ok().map(|n| n.to_bits().into()),
         ScalarKind::Count | ScalarKind::Id => whole().map(|n| n as u64),
+        ScalarKind::Integer => {
+            whole().and_then(|n| i32::try_from(n).ok()).map(|n| (n as u32).into())
+        }
         ScalarKind::Label(names) => {
             let named = names.iter().position(|name| name.eq_ignore_ascii_case(cell));
             named.map(|index| index as u64).or_else(|| Some(whole()? as u64))

@@ -4,12 +4,12 @@
 use std::io::Read;
 use std::time::{Duration, Instant};
 
-use super::world_names;
+use super::snapshots::{FIXTURES, saved};
 use crate::engine::clock::Clock;
 use crate::files::decode;
 use crate::simulation::snapshot_file;
 use crate::simulation::start::Start;
-use crate::testing::{Random, scenario};
+use crate::testing::Random;
 
 const SPLICES: &[&[u8]] = &[
     b"\n",
@@ -50,14 +50,9 @@ fn fuzz(
     prepare: impl Fn(Vec<u8>) -> Vec<u8>,
     read: impl Fn(&str, Vec<u8>) -> bool,
 ) {
-    let fixture = |world| {
-        std::fs::read(format!(
-            "{}/tests/fixtures/{world}-v1.{extension}",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-    };
-    let originals: Vec<_> =
-        world_names().map(|world| (world, prepare(fixture(world).unwrap()))).collect();
+    let fixture =
+        |name| format!("{}/tests/fixtures/{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
+    let originals = FIXTURES.map(|name| (name, prepare(std::fs::read(fixture(name)).unwrap())));
     let seconds = std::env::var("TEEM_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let (end, mut cases, mut accepted) = (Instant::now() + Duration::from_secs(seconds), 0, 0);
     while cases < 300 || Instant::now() < end {
@@ -75,12 +70,12 @@ fn fuzz(
 #[test]
 fn the_csv_reader_survives_mutation() {
     let blueprints: Vec<_> =
-        world_names().map(|world| (world, scenario(world, "").blueprint().unwrap())).collect();
+        FIXTURES.iter().map(|name| (name, saved(name).scenario.blueprint().unwrap())).collect();
     let first_rows = |bytes: Vec<u8>| {
         bytes.split_inclusive(|byte| *byte == b'\n').take(6).flatten().copied().collect()
     };
     fuzz("csv", first_rows, |world, bytes| {
-        let (_, blueprint) = blueprints.iter().find(|(name, _)| *name == world).unwrap();
+        let (_, blueprint) = blueprints.iter().find(|(name, _)| **name == world).unwrap();
         decode(&bytes).and_then(|text| Start::parse(&text, blueprint)).is_ok()
     });
 }

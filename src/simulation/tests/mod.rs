@@ -251,7 +251,7 @@ fn the_unchecked_shaders_that_users_run_agree_with_the_checked_ones() {
         let names = checked.blueprint.agents().scalars().map(|(_, scalar)| scalar);
         let names = names.filter(|scalar| !matches!(scalar.kind, ScalarKind::Float(_)));
         let integers: Vec<_> = names.map(|scalar| scalar.name).collect();
-        assert!(integers.len() > 1, "{world}");
+        assert!(integers.contains(&"id"), "{world}");
         checked.step(30).unwrap();
         let copy = Simulation::restore(&unchecked, &checked.snapshot().unwrap()).unwrap();
         let [expected, found] = [checked, copy].map(|mut simulation| {

@@ -14,9 +14,15 @@ fn any_value(kind: &Kind, random: &mut Random) -> String {
         [random.bits() as usize % 4];
     match kind {
         Kind::Float { min, max } => (min + (max - min) * share).min(*max).to_string(),
-        Kind::Integer { min, max } => (min + ((max - min) as f64 * share) as u64).to_string(),
+        Kind::Integer { min, max } => (min + ((max - min) as f64 * share) as i64).to_string(),
         Kind::Switch => (share > 0.5).to_string(),
         Kind::Choice(choices) => choices[random.bits() as usize % choices.len()].clone(),
+        Kind::Array(item, length) => {
+            format!(
+                "[{}]",
+                (0..*length).map(|_| any_value(item, random)).collect::<Vec<_>>().join(", ")
+            )
+        }
     }
 }
 
@@ -102,6 +108,7 @@ fn founders_at_the_ends_of_every_range_leave_files_that_open() {
                     [*range.start(), middle, *range.end()][end as usize].to_string()
                 }
                 ScalarKind::Count => [0, 1, u32::MAX][end as usize].to_string(),
+                ScalarKind::Integer => [i32::MIN, 0, i32::MAX][end as usize].to_string(),
                 ScalarKind::Label(names) => names[row as usize % names.len()].clone(),
                 ScalarKind::Id => ((1 << [62, 63][row as usize % 2]) - 1 - row / 2u64).to_string(),
             }

@@ -24,13 +24,27 @@ fn a_saved_run_goes_on_as_if_unbroken() {
     }
 }
 
-/// These files are never rewritten. The hash covers today's layout, so their agents are compared.
+/// These files are never rewritten. Each has a CSV file of its agents beside it.
+pub const FIXTURES: [&str; 7] = [
+    "primordial-v1",
+    "craigles-v1",
+    "island-v1",
+    "circles-v1",
+    "primordial-v2",
+    "wolf-sheep-v2",
+    "own-world-v2",
+];
+
+pub fn saved(fixture: &str) -> Snapshot {
+    Snapshot::load(format!("{}/tests/fixtures/{fixture}.teem", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// The hash covers today's layout, so the agents are compared.
 #[test]
-fn version_1_files_still_open_whole() {
-    for world in world_names() {
-        let path = format!("{}/tests/fixtures/{world}-v1", env!("CARGO_MANIFEST_DIR"));
-        let mut simulation =
-            Simulation::restore(gpu(), &Snapshot::load(format!("{path}.teem")).unwrap()).unwrap();
+fn the_files_of_every_version_still_open_whole() {
+    for world in FIXTURES {
+        let path = format!("{}/tests/fixtures/{world}", env!("CARGO_MANIFEST_DIR"));
+        let mut simulation = Simulation::restore(gpu(), &saved(world)).unwrap();
         let mut csv = Vec::new();
         simulation.agents().unwrap().write_csv(&mut csv).unwrap();
         let expected = std::fs::read_to_string(format!("{path}.csv")).unwrap();
@@ -59,7 +73,7 @@ fn truncated_damaged_newer_and_foreign_files_say_which_they_are() {
             "at {at}"
         );
     }
-    assert!(error(&[&bytes[..8], &[2], &bytes[9..]].concat()).contains("newer"));
+    assert!(error(&[&bytes[..8], &[3], &bytes[9..]].concat()).contains("newer"));
     assert!(error(b"preset = 'primordial'").contains("not a teem snapshot"));
 }
 

@@ -9,7 +9,7 @@ use glam::{UVec3, Vec2, Vec3};
 
 use super::Parameters;
 use crate::engine::lattice::Lattice;
-use crate::engine::{Column, Population, Space};
+use crate::engine::{Column, Population, Space, Storage};
 use crate::worlds::Scale;
 
 pub const CAUSES: &[&str] = &["eaten", "starvation", "old_age", "erased"];
@@ -137,8 +137,12 @@ fn animals(founders: u32, capacity: u32, half: Vec2) -> Population {
             .float("sprint", -60.0..=60.0),
         genes("physiques", "Physique", PHYSIQUE),
         genes("natures", "Nature", NATURE),
+        Column::identity(true),
+        Column::second_parent(),
+        Column::lineage().count("kills"),
         // An animal that remembers no meal has the archipelago's corner here.
-        Column::identity(2).count("kills").float("meal_x", along_x).float("meal_z", along_z),
+        (Column::new("meals", "Meal").float("meal_x", along_x).float("meal_z", along_z))
+            .stored(Storage::Pooled),
     ];
     Population::sorted("animals", founders, capacity, columns)
         .listing_last(LAST_FIELDS.as_flattened())

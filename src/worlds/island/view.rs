@@ -59,6 +59,7 @@ pub fn view(layout: &Layout, bindings: &Bindings, peak: f32) -> View {
             rounding: side as f32 * PLOT / 2.0,
             ..Framing::new(Vec3::Y * peak / 4.0, space.size, 4.0)
         },
+        wants_trails: false,
         background: [0.0; 3],
         layers: vec![
             Layer::fixed("worlds/island/draw_sky", bindings, 3).prepared_by(light),

@@ -37,7 +37,8 @@ impl Layout {
                 .float("energy", 0.0..=1e12)
                 .float("age", 0.0..=1e6),
             Column::genes("genomes", "Genes", genes, MIN_GENE..=1.0),
-            Column::identity(1).count("kills"),
+            Column::identity(true),
+            Column::lineage().count("kills"),
         ];
         let capacity = grow(world.capacity).max(founder_count);
         let organisms = Population::sorted("organisms", founder_count, capacity, columns);

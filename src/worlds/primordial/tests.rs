@@ -17,9 +17,10 @@ fn organisms(simulation: &Simulation) -> Vec<Organism> {
     let bodies: Vec<Body> = simulation.column("organisms", 0);
     let motions: Vec<Motion> = simulation.column("organisms", 1);
     let genomes: Vec<[f32; 4]> = simulation.column("organisms", 2);
-    let identities: Vec<[u64; 4]> = simulation.column("organisms", 3);
+    let [identities, lineages] =
+        [3, 4].map(|column| simulation.column::<[u64; 2]>("organisms", column));
     let organism = |i: usize| {
-        let [id, parent, founder, counts] = identities[i];
+        let ([id, parent], [founder, counts]) = (identities[i], lineages[i]);
         let (generation, kills) = (counts as u32, (counts >> 32) as u32);
         Organism {
             body: bodies[i],

@@ -24,6 +24,7 @@ pub fn view(layout: &Layout, bindings: &Bindings, bursts: u32) -> View {
     let bindings = &with_radius(bindings);
     View {
         framing: Framing::new(space.size / 2.0, space.size, 60.0),
+        wants_trails: false,
         background: [0.0008, 0.0011, 0.002],
         layers: vec![
             Layer::fixed("worlds/primordial/draw_ground", bindings, 6),

@@ -6,12 +6,12 @@
 
 var<uniform> now: Now;
 var<storage> signals: array<Signal>;
-var<storage> vitals: array<Vitals>;
 var<storage> natures: array<Nature>;
 var<storage> handles: array<Handle>;
+var<storage> identities: array<Identity>;
 var<storage, read_write> minds: array<Mind>;
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> identities: array<Identity>;
+var<storage, read_write> meals: array<Meal>;
 
 struct Choice {
     state: u32,
@@ -48,7 +48,7 @@ fn choose(agent: u32, own: Signal, met: Sights) -> Choice {
     }
     let drowsiness = kinds.sleepiness[species_of(own)] * (1.0 - now.daylight) * (1.0 - natures[agent].nocturnal);
     let is_hungry = has(own, PECKISH | HUNTS);
-    if mind.hunger < drowsiness || (vitals[agent].health < params.drives.wounded && !is_hungry) {
+    if mind.hunger < drowsiness || (has(own, WOUNDED) && !is_hungry) {
         return Choice(STATE_REST, own.place);
     }
     if met.food != NO_TARGET {
@@ -58,14 +58,13 @@ fn choose(agent: u32, own: Signal, met: Sights) -> Choice {
     let entry = handles[agent].entry;
     seed_random(identities[entry].id, PURPOSE_DECISION);
     let turn = random_signed() * params.motion.meander / 360.0;
-    let meal = vec2f(identities[entry].meal_x, identities[entry].meal_z);
+    let meal = vec2f(meals[entry].meal_x, meals[entry].meal_z);
     if is_hungry && any(meal != world.corner) {
         let forgets = random_unit() * params.drives.memory_span < f32(params.senses.interval) * STEP_SECONDS;
         if !forgets && distance(meal, own.place) > params.senses.contact {
             return Choice(STATE_FORAGE, meal);
         }
-        identities[entry].meal_x = world.corner.x;
-        identities[entry].meal_z = world.corner.y;
+        meals[entry] = Meal(world.corner.x, world.corner.y);
     }
     return Choice(STATE_WANDER, own.place + own.sight * on_circle(heading + turn));
 }

@@ -11,7 +11,8 @@ var<storage> natures: array<Nature>;
 var<storage> handles: array<Handle>;
 var<storage, read_write> vitals: array<Vitals>;
 var<storage, read_write> minds: array<Mind>;
-var<storage, read_write> identities: array<Identity>;
+var<storage, read_write> lineages: array<Lineage>;
+var<storage, read_write> meals: array<Meal>;
 // A cause of death, or ALIVE.
 var<storage, read_write> verdicts: array<u32>;
 
@@ -62,11 +63,9 @@ fn update(agent: u32) {
     }
 
     if meal > 0.0 {
-        let memory = &identities[handles[agent].entry];
-        memory.meal_x = own.place.x;
-        memory.meal_z = own.place.y;
+        meals[handles[agent].entry] = Meal(own.place.x, own.place.y);
         if has_killed {
-            memory.kills += 1u;
+            lineages[handles[agent].entry].kills += 1u;
         }
     }
     verdicts[agent] = cause_of_death(own, life, wound);

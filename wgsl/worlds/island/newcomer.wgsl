@@ -16,6 +16,5 @@ fn arrive(slot: u32, id: vec2u, species: u32, place: vec2f) {
     minds[slot] = Mind(STATE_REST, hunger_at(species, energy), 0.0, 0.0);
     physiques[slot] = physique;
     natures[slot] = nature;
-    identities[handles[slot].entry].meal_x = world.corner.x;
-    identities[handles[slot].entry].meal_z = world.corner.y;
+    meals[handles[slot].entry] = Meal(world.corner.x, world.corner.y);
 }

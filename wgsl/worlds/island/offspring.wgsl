@@ -36,7 +36,7 @@ fn on_birth(child: u32, leader: u32, id: vec2u) {
     motions[child].pace = 0.0;
     vitals[child] = Vitals(energy, 1.0, 0.0, 0.0);
     minds[child] = Mind(STATE_REST, hunger_at(species, energy), 0.0, 0.0);
-    identities[handles[child].entry].kills = 0u;
+    lineages[handles[child].entry].kills = 0u;
 }
 
 fn pay(parent: u32) {

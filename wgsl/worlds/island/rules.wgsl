@@ -24,7 +24,7 @@ struct Now {
 // All that a neighbour reads of an animal, as it was at the start of the step.
 struct Signal {
     place: vec2f,
-    // From bit 0: species (2 bits), the flags below (9), and its island.
+    // From bit 0: species (2 bits), the flags below (10), and its island.
     flags: u32,
     sight: f32,
 }
@@ -43,7 +43,8 @@ const GRAZING = 128u;
 const PURSUING = 256u;
 const COURTING = 512u;
 const OLD = 1024u;
-const ISLAND_SHIFT = 11u;
+const WOUNDED = 2048u;
+const ISLAND_SHIFT = 12u;
 
 fn has(signal: Signal, flag: u32) -> bool {
     return (signal.flags & flag) != 0u;

@@ -66,8 +66,13 @@ fn sense(agent: u32) {
     }
 }
 
-fn meet(index: u32) {
-    let other = signals[index];
+alias Candidate = Signal;
+
+fn candidate_at(slot: u32) -> Signal {
+    return signals[slot];
+}
+
+fn meet(index: u32, other: Signal) {
     if island_of(other) != island_of(own) || index == me {
         return;
     }

@@ -51,6 +51,7 @@ fn update(agent: u32) {
         | flag(PURSUING, hunts && mind.state == STATE_PURSUE)
         | flag(COURTING, is_ready && mind.state == STATE_MATE)
         | flag(OLD, is_old)
+        | flag(WOUNDED, life.health < params.drives.wounded)
         | (island_at(body.position.xz).index << ISLAND_SHIFT);
     let signal = Signal(body.position.xz, flags, sight_of(physique, nature, now.daylight));
     signals[agent] = signal;

@@ -13,7 +13,7 @@ var<storage> still_claims: array<u32>;
 var<storage> handles: array<Handle>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> identities: array<Identity>;
+var<storage, read_write> lineages: array<Lineage>;
 
 // Energy per second that an organism spends on staying alive.
 fn upkeep(genes: Genes, kin: f32) -> f32 {
@@ -38,7 +38,7 @@ fn live(agent: u32, children: ptr<function, u32>) -> u32 {
     }
     if met.prey != NO_TARGET && prey_claims[met.prey] == claim_key(agent) {
         energy += bodies[met.prey].size * params.predation.eat_gain;
-        identities[handles[agent].entry].kills += 1u;
+        lineages[handles[agent].entry].kills += 1u;
     }
     energy -= upkeep(genomes[agent], met.kin) * STEP_SECONDS;
     let age = motions[agent].age + STEP_SECONDS;

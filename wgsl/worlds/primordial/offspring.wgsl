@@ -23,7 +23,7 @@ fn on_birth(slot: u32, parent: u32, id: vec2u) {
         mutated(genes.efficiency, params.mutation.efficiency),
         mutated(genes.perception, params.mutation.perception),
     );
-    identities[handles[slot].entry].kills = 0u;
+    lineages[handles[slot].entry].kills = 0u;
 }
 
 fn after_births(parent: u32) {

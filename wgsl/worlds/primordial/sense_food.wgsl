@@ -46,12 +46,18 @@ fn sense(agent: u32) {
     bites[agent] = bite;
 }
 
+alias Candidate = Pellet;
+
+fn candidate_at(slot: u32) -> Pellet {
+    return pellets[slot];
+}
+
 // A filler is a pellet like any other, so it may be the nearest.
-fn meet(pellet: u32) {
-    let offset = across_torus(position, pellets[pellet].position);
+fn meet(slot: u32, pellet: Pellet) {
+    let offset = across_torus(position, pellet.position);
     let squared = dot(offset, offset);
     if squared < nearest_squared {
-        nearest = pellet;
+        nearest = slot;
         nearest_squared = squared;
     }
 }

@@ -56,9 +56,14 @@ fn separation(distance: f32, sizes: f32, is_kin: bool) -> f32 {
     return select(0.0, params.drives.separation * strength / (distance + softening), distance < spacing * sizes);
 }
 
+alias Candidate = Body;
+
+fn candidate_at(slot: u32) -> Body {
+    return bodies[slot];
+}
+
 // It has no branch, not even a `&&`: some thread of a wave takes each one anyway.
-fn meet(index: u32) {
-    let other = bodies[index];
+fn meet(index: u32, other: Body) {
     let offset = across_torus(body.position, other.position);
     let distance = length(offset);
     let is_near = (distance < reach()) & (index != me);

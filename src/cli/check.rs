@@ -1,0 +1,50 @@
+//! `teem check`
+
+use std::path::PathBuf;
+
+use super::output;
+use crate::error::Result;
+use crate::simulation::Source;
+use crate::units::grouped;
+
+const EXAMPLES: &str = "\
+Examples:
+  teem check mine.wgsl";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A .wgsl world file, or a scenario or snapshot
+    file: PathBuf,
+}
+
+pub fn execute(Arguments { file }: &Arguments) -> Result<()> {
+    let source = Source::open(file)?;
+    let (scenario, blueprint) = (source.scenario(), source.scenario().blueprint()?);
+    output::warn(scenario.warnings());
+    let agents = blueprint.agents();
+    let fields = agents.listed_scalars().into_iter().map(|(_, scalar)| scalar.name);
+    let lists: [(&str, Vec<&str>); 3] = [
+        ("parameters", scenario.settings().map(|(parameter, _)| &*parameter.key).collect()),
+        ("fields", fields.collect()),
+        ("measures", blueprint.measures.columns.iter().map(|(name, _)| *name).collect()),
+    ];
+    let (founders, capacity) = (grouped(agents.founders), grouped(agents.capacity));
+    output::print(format_args!(
+        "{} is fine: {founders} founders, with room for {capacity}",
+        file.display()
+    ))?;
+    for (heading, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
+        let more = names
+            .len()
+            .checked_sub(24)
+            .filter(|more| *more > 0)
+            .map(|more| format!(" and {more} more"));
+        output::print(format_args!(
+            "  {heading:<12}{}{}",
+            names[..names.len().min(24)].join(", "),
+            more.unwrap_or_default()
+        ))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! Scenarios of worlds that users have written.
+
+use std::path::Path;
+
+use super::Scenario;
+use crate::error::{Error, Result};
+use crate::files::read_text;
+use crate::names::intern;
+use crate::worlds::{Model, file};
+
+pub fn is_named_so(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wgsl"))
+}
+
+impl Scenario {
+    pub(super) fn from_world_file(path: &Path) -> Result<Self> {
+        let text =
+            read_text(path, file::MAX_FILE_BYTES).map_err(|error| error.at(path.display()))?;
+        let scenario = Self::from_world_text(&path.to_string_lossy(), &text)?;
+        Ok(Self { world_path: Some(path.to_owned()), ..scenario })
+    }
+
+    /// `name` is what messages call the file.
+    pub(crate) fn from_world_text(name: &str, text: &str) -> Result<Self> {
+        let world = file::World::compile(name, text)?;
+        let preset = intern(&format!("{}.wgsl", world.name));
+        Ok(Self::of(Model::File(world.into()), preset))
+    }
+
+    /// A preset, or a world file that lies relative to `folder`.
+    pub(super) fn named(name: &str, folder: Option<&Path>) -> Result<Self> {
+        // A scenario that was written on Windows opens anywhere.
+        let path = name.trim().replace('\\', "/");
+        match folder {
+            _ if !is_named_so(Path::new(&path)) => Self::preset(name),
+            Some(folder) => Self::from_world_file(&folder.join(path)),
+            None => Err(Error::input("the text of its world file is missing")),
+        }
+    }
+
+    /// Takes over from `running`, whose world file has been edited into this one, the values that
+    /// were changed there. Where the edit gave a parameter another default, that holds instead.
+    pub(crate) fn keep_changes_of(&mut self, running: &Self) {
+        let (old_base, new_base) = (running.base(), self.base());
+        for ((parameter, value), default) in running.settings().zip(&old_base.values) {
+            let Ok(index) = self.declaration.index_of(&parameter.key) else { continue };
+            if value != default
+                && [&new_base, &*self].iter().all(|new| new.values[index] == *default)
+            {
+                // A value that the new range excludes is dropped.
+                self.set(&parameter.key, value).ok();
+            }
+        }
+    }
+
+    /// Whether this edit of the world that `running` has can go on from that one's state.
+    pub(crate) fn can_succeed(&self, running: &Self) -> bool {
+        let old =
+            |key: &str| running.declaration.index_of(key).ok().map(|index| &running.values[index]);
+        let mut fixed = self.settings().filter(|(parameter, _)| parameter.restart);
+        self.scale == running.scale
+            && fixed.all(|(parameter, new)| old(&parameter.key).is_none_or(|old| old == new))
+    }
+}

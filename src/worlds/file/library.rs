@@ -1,0 +1,258 @@
+//! The user's declarations as the shaders get them, beside the helpers. A shader takes only what it
+//! needs, so an edit compiles again only the shaders that it touches.
+//!
+//! Three things change on the way: names get their prefixes, each loop gets a test of the budget of
+//! rounds, and an array that stays in its buffer is reached there. naga's IR says where those are.
+
+use std::collections::{HashMap, HashSet};
+
+use naga::{Expression, Handle, Type, TypeInner};
+
+use super::helpers::{HELPER, Helpers, USER};
+use super::outline::{Item, Kind, Outline};
+use super::parameters::Parameters;
+use super::parsed::Parsed;
+use super::problem::{Checked, Problem};
+use super::state::State;
+use super::tokens::Tokens;
+use super::usage::written_through;
+
+/// The functions that may write a wide array. In the others a neighbour may be reading it.
+const WRITERS: [&str; 5] = ["found", "arrive", "act", "born", "after_birth"];
+
+/// An array that stays in its buffer. In its struct a number takes its place, which says whose it is.
+struct InPlace {
+    owner: String,
+    member: String,
+    /// What goes before and after an access to the member.
+    wrapping: [String; 2],
+    is_wide: bool,
+}
+
+#[derive(Debug)]
+pub struct Library {
+    outline: Outline,
+    /// The user's functions that store into a wide array themselves.
+    writers: HashSet<String>,
+}
+
+/// What a piece of WGSL needs of the library.
+pub struct Extract {
+    pub wgsl: String,
+    pub has_loops: bool,
+    pub uses_wide: bool,
+    pub writes_wide: bool,
+}
+
+impl Library {
+    pub fn new(
+        file: &Outline,
+        parsed: &Parsed,
+        helpers: &Helpers,
+        state: &State,
+        parameters: &Parameters,
+    ) -> Checked<Self> {
+        let wide = state.wide().map(|field| InPlace {
+            owner: "Agent".to_owned(),
+            member: field.name.clone(),
+            wrapping: ["teem_wide[teem_entry(".to_owned(), format!(")].{}", field.name)],
+            is_wide: true,
+        });
+        let tables = parameters.arrays.iter().zip(0..).map(|(array, index)| InPlace {
+            owner: array.owner.clone(),
+            member: array.name.clone(),
+            wrapping: [format!("teem_tables.a{index}["), "]".to_owned()],
+            is_wide: false,
+        });
+        let mut rewriter = Rewriter {
+            file,
+            arrays: wide.chain(tables).collect(),
+            edits: HashMap::new(),
+            writes: HashMap::new(),
+        };
+        rewriter.find_accesses(parsed)?;
+        rewriter.check_writers()?;
+        let mut wgsl: String =
+            file.items.iter().map(|item| rewriter.rewritten(item, helpers)).collect();
+        wgsl += &helpers.0.tokens.code;
+        let writers = rewriter.writes.into_keys().map(|name| format!("{USER}{name}")).collect();
+        Ok(Self { outline: Outline::of(&wgsl)?, writers })
+    }
+
+    pub fn extract(&self, wgsl: &str) -> Extract {
+        let tokens = Tokens::of(wgsl).ok();
+        let roots = tokens.iter().flat_map(|tokens| {
+            (0..tokens.spans.len()).filter_map(|t| self.outline.named_by(tokens, t))
+        });
+        let items = self.outline.reachable(roots);
+        let wgsl: String = items
+            .iter()
+            .map(|item| format!("{}\n", self.outline.code(item.tokens.clone())))
+            .collect();
+        Extract {
+            has_loops: wgsl.contains("teem_out_of_rounds"),
+            uses_wide: wgsl.contains("teem_wide"),
+            writes_wide: items.iter().any(|item| self.writers.contains(&item.name)),
+            wgsl,
+        }
+    }
+}
+
+struct Rewriter<'a> {
+    file: &'a Outline,
+    arrays: Vec<InPlace>,
+    /// For a token, what goes before and after it.
+    edits: HashMap<usize, [String; 2]>,
+    /// For a function, a token at which it writes a wide array.
+    writes: HashMap<String, usize>,
+}
+
+impl Rewriter<'_> {
+    fn find_accesses(&mut self, parsed: &Parsed) -> Checked {
+        let (types, tokens) = (&parsed.module.types, &self.file.tokens);
+        let array_in = |ty: Handle<Type>, index: Option<u32>| {
+            let TypeInner::Struct { members, .. } = &types[ty].inner else { return None };
+            let member = index.and_then(|index| members[index as usize].name.as_ref());
+            let mut owned =
+                self.arrays.iter().filter(|array| types[ty].name.as_ref() == Some(&array.owner));
+            owned.find(|array| member.is_none_or(|member| *member == array.member))
+        };
+        for item in &self.file.items {
+            let is_built =
+                |token: &usize| tokens.get(token + 1) == "(" && tokens.get(token + 2) != ")";
+            let built = item.tokens.clone().filter(is_built).find_map(|token| {
+                Some((token, array_in(parsed.struct_named(tokens.get(token))?, None)?))
+            });
+            if let Some((token, InPlace { owner, member, .. })) = built {
+                let problem = Problem::at(
+                    &tokens.spans[token],
+                    format!(
+                        "`{member}` is never copied, so `{owner}` cannot be built from its parts"
+                    ),
+                );
+                return Err(
+                    problem.hint(format!("write `var new_one: {owner};` and set its members"))
+                );
+            }
+            let Some((handle, function)) =
+                parsed.function(&item.name).filter(|_| item.kind == Kind::Function)
+            else {
+                continue;
+            };
+            let written = written_through(function);
+            for (own, expression) in function.expressions.iter() {
+                let span =
+                    parsed.span(function.expressions.get_span(own)).unwrap_or(item.span.clone());
+                let is_pointer =
+                    parsed.info[handle][own].ty.inner_with(types).pointer_space().is_some();
+                let is_written = is_pointer && written.binary_search(&own).is_ok();
+                if is_written && matches!(expression, Expression::GlobalVariable(_)) {
+                    return Err(Problem::at(&span, "the rules cannot change `params`"));
+                }
+                let Expression::AccessIndex { base, index } = *expression else { continue };
+                let base = &parsed.info[handle][base].ty;
+                let ty = match base.inner_with(types) {
+                    TypeInner::Pointer { base, .. } => Some(*base),
+                    _ => base.handle(),
+                };
+                let Some(array) = ty.and_then(|ty| array_in(ty, Some(index))) else { continue };
+                let last = tokens.index_at(span.end - 1);
+                let first = start_of_access(tokens, last);
+                if tokens.get(last + 1) != "["
+                    || tokens.before(first) == "&" && tokens.before(first - 1) != "&"
+                    || (is_written && !array.is_wide)
+                {
+                    let message =
+                        format!("`{}` is used in place, one number at a time", array.member);
+                    return Err(Problem::at(&tokens.spans[last], message)
+                        .hint(format!("write {}[index]", array.member)));
+                }
+                self.edits.entry(first).or_default()[0].insert_str(0, &array.wrapping[0]);
+                self.edits.entry(last).or_default()[1] += &array.wrapping[1];
+                self.writes.extend(is_written.then(|| (item.name.clone(), last)));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_writers(&self) -> Checked {
+        let file = self.file;
+        let is_reader = |item: &&Item| {
+            let is_ours = super::functions::names().any(|name| name == item.name);
+            (is_ours && !WRITERS.contains(&&*item.name))
+                || file.doc(item).is_ok_and(|doc| !doc.annotations.is_empty())
+        };
+        for root in file.items.iter().filter(is_reader) {
+            if let Some(token) =
+                file.reachable([root]).iter().find_map(|item| self.writes.get(&item.name))
+            {
+                let problem = Problem::at(
+                    &file.tokens.spans[*token],
+                    format!("`{}` cannot change a wide array", root.name),
+                );
+                return Err(problem.hint(format!("these can: {}", WRITERS.join(", "))));
+            }
+        }
+        Ok(())
+    }
+
+    fn rewritten(&self, item: &Item, helpers: &Helpers) -> String {
+        let (file, tokens) = (self.file, &self.file.tokens);
+        let is_in_place = |name: &String| {
+            self.arrays.iter().any(|array| array.owner == item.name && array.member == *name)
+        };
+        let replaced = item.members.iter().filter(|member| is_in_place(&member.name));
+        let replaced: Vec<_> =
+            replaced.map(|member| member.tokens.start + 2..member.tokens.end).collect();
+        let (mut wgsl, mut awaits_body) = (String::new(), false);
+        for index in item.tokens.clone() {
+            let token = tokens.get(index);
+            if let Some(array_type) = replaced.iter().find(|range| range.contains(&index)) {
+                wgsl += if index == array_type.start { " u32" } else { "" };
+                continue;
+            }
+            let gap = if index > item.tokens.start {
+                tokens.spans[index - 1].end..tokens.spans[index].start
+            } else {
+                0..0
+            };
+            wgsl += match &tokens.code[gap] {
+                "" => "",
+                gap if gap.contains('\n') => "\n    ",
+                _ => " ",
+            };
+            // No variable of the user's can then hide a name that is put in here.
+            let is_like_ours =
+                [USER, HELPER, "teem_"].iter().any(|prefix| token.starts_with(prefix));
+            let prefix = match file.is_name(item, index) {
+                true if file.item(token).is_some() || is_like_ours => USER,
+                true if helpers.has(token) || token == "params" => HELPER,
+                _ => "",
+            };
+            let [before, after] = self.edits.get(&index).cloned().unwrap_or_default();
+            wgsl.extend([&before, prefix, token, &after]);
+            awaits_body |= ["loop", "for", "while"].contains(&token);
+            if token == "{" && std::mem::take(&mut awaits_body) {
+                wgsl += " if teem_out_of_rounds() { break; }";
+            }
+        }
+        wgsl + "\n"
+    }
+}
+
+/// The first token of the chain such as `(*me).weights` or `list[i].weights` that ends in `last`.
+fn start_of_access(tokens: &Tokens, last: usize) -> usize {
+    let (mut first, mut depth) = (last, 0);
+    while first > 0 {
+        let (token, before) = (tokens.get(first), tokens.before(first));
+        depth += i32::from(token == ")" || token == "]") - i32::from(token == "(" || token == "[");
+        let is_call = token == "("
+            && super::tokens::is_word(before)
+            && !naga::keywords::wgsl::RESERVED.contains(&before);
+        if depth == 0 && !(is_call || [".", "["].contains(&token) || before == ".") {
+            break;
+        }
+        first -= 1;
+    }
+    first
+}

@@ -1,0 +1,375 @@
+//! The struct `Params`: as a schema for files and sliders, and as buffers for the shaders.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::annotations::{Doc, Place};
+use super::formula::{self, literal};
+use super::limits::{MAX_PARAMETER_ARRAY, MAX_PARAMETERS, require};
+use super::outline::{Member, Outline};
+use super::parsed::Parsed;
+use super::problem::{Checked, Problem};
+use super::shape::{Number, Shape, table_type};
+use crate::error::Result;
+use crate::gpu::parameters::Value;
+use crate::gpu::{Bindings, Buffer};
+
+/// Keys that a scenario has for itself.
+const RESERVED: [&str; 6] =
+    ["preset", "description", "seed", "population", "world_source", "neighbours"];
+
+#[derive(Debug)]
+struct Parameter {
+    key: String,
+    /// What follows `params` in WGSL.
+    path: String,
+    number: Number,
+    /// Of a vector.
+    size: usize,
+    choices: Vec<String>,
+    /// For an array: its place in `arrays`, and among the parameters that share that.
+    array: Option<(usize, usize)>,
+}
+
+/// An array member of a struct. Several groups of one type share it.
+#[derive(Debug)]
+pub struct ArrayMember {
+    pub owner: String,
+    pub name: String,
+    wgsl_type: String,
+    count: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Parameters {
+    all: Vec<Parameter>,
+    pub arrays: Vec<ArrayMember>,
+    /// The schema's `properties`.
+    pub properties: Map<String, Json>,
+}
+
+pub fn value_of<'a>(values: &'a Json, key: &str) -> &'a Json {
+    key.split('.').fold(values, |group, name| &group[name])
+}
+
+fn numbers(value: &Json) -> Vec<f64> {
+    match value {
+        Json::Array(items) => items.iter().flat_map(numbers).collect(),
+        _ => vec![value.as_f64().unwrap_or(f64::from(*value == true))],
+    }
+}
+
+fn nested(numbers: &[Json], lengths: &[usize]) -> Json {
+    match lengths {
+        [] => numbers[0].clone(),
+        [length, inner @ ..] => {
+            numbers.chunks(numbers.len() / length).map(|row| nested(row, inner)).collect()
+        }
+    }
+}
+
+/// Reads the declarations.
+struct Reader<'a> {
+    file: &'a Outline,
+    parsed: &'a Parsed,
+    /// The keys that shape the world, and so need a restart.
+    fixed: &'a [String],
+    read: Parameters,
+}
+
+impl Reader<'_> {
+    fn group(&mut self, owner: &str, key: &str, path: &str) -> Checked<Map<String, Json>> {
+        let mut properties = Map::new();
+        for (member, shape) in Shape::members(self.file, self.parsed, owner)? {
+            let (name, doc) =
+                (member.name.to_lowercase(), self.file.member_doc(member, Place::Parameter)?);
+            let (key, path) = (format!("{key}{name}"), format!("{path}.{}", member.name));
+            let is_group = matches!(shape, Shape::Struct(..));
+            if RESERVED.contains(&&*key)
+                || (key == "world" && !is_group)
+                || properties.contains_key(&name)
+            {
+                return Err(Problem::at(
+                    &member.span,
+                    format!("the key `{key}` is taken; choose another name"),
+                ));
+            }
+            if !name.is_ascii() {
+                return Err(Problem::at(
+                    &member.span,
+                    "the name of a parameter is in plain ASCII letters",
+                ));
+            }
+            require(
+                self.read.all.len() < MAX_PARAMETERS,
+                &member.span,
+                "parameters",
+                MAX_PARAMETERS,
+            )?;
+            let mut schema = match (&shape, doc.annotations.first()) {
+                (Shape::Struct(..), Some(first)) => {
+                    return Err(Problem::at(&first.span, "this belongs on a member of the group"));
+                }
+                (Shape::Struct(group, _), None) => {
+                    json!({ "type": "object", "properties": self.group(group, &format!("{key}."), &path)? })
+                }
+                _ => {
+                    let restart = doc.has("restart") || self.fixed.contains(&key);
+                    let mut schema = self.parameter(owner, member, &shape, &doc, (key, path))?;
+                    schema["restart"] = restart.into();
+                    schema
+                }
+            };
+            schema["description"] = doc.prose.as_str().into();
+            doc.arguments("unit")
+                .iter()
+                .for_each(|unit| schema["unit"] = unit.text.trim_matches('"').into());
+            properties.insert(name, schema);
+        }
+        Ok(properties)
+    }
+
+    fn parameter(
+        &mut self,
+        owner: &str,
+        member: &Member,
+        shape: &Shape,
+        doc: &Doc,
+        (key, path): (String, String),
+    ) -> Checked<Json> {
+        let (lengths, number) = match (shape, shape.table()) {
+            (Shape::Number(number), _) => (Vec::new(), *number),
+            (Shape::Vector(number, size), _) if *number != Number::Bool => (vec![*size], *number),
+            (_, Some(table)) if table.0.len() <= 2 => table,
+            _ => {
+                let problem = Problem::at(&member.span, "a parameter cannot have this type");
+                return Err(problem.hint("an array holds f32, u32 or i32, or rows of those"));
+            }
+        };
+        require(
+            shape.size() <= MAX_PARAMETER_ARRAY,
+            &member.span,
+            "numbers in a parameter",
+            MAX_PARAMETER_ARRAY,
+        )?;
+        let choices = doc.names("choices")?;
+        if let Some(listed) =
+            doc.get("choices").filter(|_| *shape != Shape::Number(Number::Unsigned))
+        {
+            return Err(Problem::at(&listed.span, "`@choices` is for a u32"));
+        }
+        let default = doc.get("default").ok_or_else(|| {
+            let problem =
+                Problem::at(&member.span, format!("the parameter `{key}` has no default"));
+            problem.hint("write one above it, after three slashes: /// @default(1)")
+        })?;
+        let typed = default.arguments[0].text.to_lowercase();
+        let schema = match (number, choices.is_empty()) {
+            (Number::Bool, _) => match typed.parse::<bool>() {
+                Ok(is_on) => json!({ "type": "boolean", "default": is_on }),
+                Err(_) => {
+                    return Err(Problem::at(
+                        &default.span,
+                        "the default of a bool is true or false",
+                    ));
+                }
+            },
+            (_, false) if choices.contains(&typed) => {
+                json!({ "type": "string", "enum": choices, "default": typed })
+            }
+            (_, false) => {
+                let problem = Problem::at(
+                    &default.span,
+                    format!("the default is one of: {}", choices.join(", ")),
+                );
+                return Err(problem);
+            }
+            _ => self.numeric(doc, number, &lengths)?,
+        };
+        let array = shape.table().map(|_| {
+            let arrays = &mut self.read.arrays;
+            let known =
+                arrays.iter().position(|array| array.owner == owner && array.name == member.name);
+            let index = known.unwrap_or_else(|| {
+                let (owner, name, wgsl_type) =
+                    (owner.to_owned(), member.name.clone(), table_type(&lengths, number));
+                arrays.push(ArrayMember { owner, name, wgsl_type, count: 0 });
+                arrays.len() - 1
+            });
+            arrays[index].count += 1;
+            (index, arrays[index].count - 1)
+        });
+        self.read.all.push(Parameter { key, path, number, size: shape.size(), choices, array });
+        Ok(schema)
+    }
+
+    fn numeric(&self, doc: &Doc, number: Number, lengths: &[usize]) -> Checked<Json> {
+        let (given, count) = (doc.arguments("default"), lengths.iter().product());
+        let span = given[0].span.start..given[given.len() - 1].span.end;
+        let is_random = !lengths.is_empty() && given[0].text == "random";
+        let defaults = given
+            .iter()
+            .filter(|_| !is_random)
+            .map(|argument| formula::evaluate(self.file, argument, &[]));
+        let defaults = defaults.collect::<Checked<Vec<_>>>()?;
+        if given.len() != 1 && given.len() != count {
+            let problem = Problem::at(
+                &span,
+                format!("there are {} defaults for {count} numbers", given.len()),
+            );
+            return Err(
+                problem.hints((count == 1).then_some("a decimal number has a point, as in 0.5"))
+            );
+        }
+        let largest = 100.0 * defaults.iter().fold(1.0, |largest, n| n.abs().max(largest));
+        let is_signed = number == Number::Signed || defaults.iter().any(|n| *n < 0.0);
+        let usual =
+            if is_random { [0.0, 1.0] } else { [if is_signed { -largest } else { 0.0 }, largest] };
+        let [least, most]: [f64; 2] = match number {
+            Number::Unsigned => [0.0, u32::MAX.into()],
+            Number::Signed => [i32::MIN.into(), i32::MAX.into()],
+            _ => [-1e30, 1e30],
+        };
+        let is_whole = number != Number::Float;
+        let [low, high] = formula::range(self.file, doc.arguments("range"))?
+            .unwrap_or(usual)
+            .map(|end| end.clamp(least, most));
+        let [low, high] = if is_whole { [low.ceil(), high.floor()] } else { [low, high] };
+        if low > high
+            || defaults.iter().any(|n| !(low..=high).contains(n) || (is_whole && n.fract() != 0.0))
+        {
+            let noun = if is_whole { "a whole number" } else { "a number" };
+            return Err(Problem::at(
+                &span,
+                format!("the default must be {noun} from {low} to {high}"),
+            ));
+        }
+        let json = |n: f64| if is_whole { json!(n as i64) } else { json!(n) };
+        let item = json!({ "type": if is_whole { "integer" } else { "number" }, "minimum": json(low), "maximum": json(high) });
+        let array = |item, length: &usize| json!({ "type": "array", "items": item, "minItems": length, "maxItems": length });
+        let mut schema = lengths.iter().rev().fold(item, array);
+        let defaults: Vec<_> = defaults.into_iter().map(json).cycle().take(count).collect();
+        schema["default"] = if is_random { "random".into() } else { nested(&defaults, lengths) };
+        Ok(schema)
+    }
+}
+
+impl Parameters {
+    pub fn read(file: &Outline, parsed: &Parsed, fixed: &[String]) -> Checked<Self> {
+        let mut reader = Reader { file, parsed, fixed, read: Self::default() };
+        let properties = reader.group("Params", "", "")?;
+        Ok(Self { properties, ..reader.read })
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.all.iter().any(|parameter| parameter.key == key)
+    }
+
+    pub fn choices(&self, key: &str) -> &[String] {
+        self.all.iter().find(|parameter| parameter.key == key).map_or(&[], |found| &found.choices)
+    }
+
+    /// Nested by group.
+    pub fn defaults(&self) -> Json {
+        self.at_end(&Json::Null, "default")
+    }
+
+    /// `values` with each live number at its `minimum` or `maximum`.
+    pub fn at_end(&self, values: &Json, end: &str) -> Json {
+        fn pick(properties: &Map<String, Json>, values: &Json, end: &str) -> Json {
+            let value = |name: &str, schema: &Json| match (
+                schema["properties"].as_object(),
+                schema.get(end),
+            ) {
+                (Some(group), _) => pick(group, &values[name], end),
+                (_, Some(value)) if schema["restart"] == false || values.is_null() => value.clone(),
+                _ => values[name].clone(),
+            };
+            Json::Object(
+                properties
+                    .iter()
+                    .map(|(name, schema)| (name.clone(), value(name, schema)))
+                    .collect(),
+            )
+        }
+        pick(&self.properties, values, end)
+    }
+
+    /// For formulas: each single value as the shaders get it.
+    pub fn names(&self, values: &Json) -> Vec<(String, String)> {
+        let named = |parameter: &Parameter| {
+            let value = match (parameter.number, parameter.numbers(values)[0]) {
+                (Number::Bool, on) => (on == 1.0).to_string(),
+                (Number::Float, number) => literal((number as f32).into()),
+                (_, number) => literal(number),
+            };
+            (parameter.key.clone(), value)
+        };
+        self.all.iter().filter(|parameter| parameter.size == 1).map(named).collect()
+    }
+
+    /// Declares `load_params`, which fills the `params` that the user's code reads. An array stays
+    /// in its buffer, as a copy that is indexed at run time would not fit in registers.
+    pub fn wgsl(&self) -> String {
+        let mut loads = String::new();
+        for (index, Parameter { path, number, size, array, .. }) in self.all.iter().enumerate() {
+            let word = |part: usize| number.with_bits(&format!("parameters.p{index}_{part}"));
+            loads += &match array {
+                Some((_, place)) => format!("    helper_params{path} = {place}u;\n"),
+                None if *size == 1 => format!("    helper_params{path} = {};\n", word(0)),
+                None => (0..*size)
+                    .map(|part| format!("    helper_params{path}[{part}] = {};\n", word(part)))
+                    .collect(),
+            };
+        }
+        let mut wgsl = format!("fn load_params() {{\n{loads}}}\n");
+        if !self.all.is_empty() {
+            wgsl +=
+                "var<private> helper_params: user_Params;\nvar<uniform> parameters: Parameters;\n";
+        }
+        if !self.arrays.is_empty() {
+            let members = self.arrays.iter().zip(0..);
+            let members = members.map(|(array, index)| {
+                format!("a{index}: array<{}, {}>, ", array.wgsl_type, array.count)
+            });
+            wgsl += &format!(
+                "struct Tables {{ {}}}\nvar<storage> teem_tables: Tables;\n",
+                members.collect::<String>()
+            );
+        }
+        wgsl
+    }
+
+    pub fn bindings(&self, values: &Json) -> Result<Bindings> {
+        let (mut members, mut tables) =
+            (vec![("unused".to_owned(), Value::Unsigned(0))], vec![Vec::new(); self.arrays.len()]);
+        for (index, parameter) in self.all.iter().enumerate() {
+            let words =
+                parameter.numbers(values).into_iter().map(|number| match parameter.number {
+                    Number::Float => (number as f32).to_bits(),
+                    _ => number as i64 as u32,
+                });
+            match parameter.array {
+                Some((array, _)) => tables[array].extend(words),
+                None => members.extend(
+                    words
+                        .zip(0..)
+                        .map(|(word, part)| (format!("p{index}_{part}"), Value::Unsigned(word))),
+                ),
+            }
+        }
+        let uniform = Value::Group(members).uniform("parameters", "Parameters")?;
+        Ok(Bindings::default()
+            .with("parameters", &uniform)
+            .with("teem_tables", &Buffer::table("tables", &tables.concat())))
+    }
+}
+
+impl Parameter {
+    fn numbers(&self, values: &Json) -> Vec<f64> {
+        let value = value_of(values, &self.key);
+        let chosen = self.choices.iter().position(|choice| value == choice);
+        let mut numbers = chosen.map_or_else(|| numbers(value), |index| vec![index as f64]);
+        numbers.resize(self.size, 0.0);
+        numbers
+    }
+}

@@ -1,0 +1,234 @@
+//! A world file that has been read and checked.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::functions::{self, Functions};
+use super::header::Header;
+use super::helpers::Helpers;
+use super::library::Library;
+use super::outline::Outline;
+use super::parameters::Parameters;
+use super::parsed::Parsed;
+use super::problem::{Checked, Problem};
+use super::shaders::Shaders;
+use super::state::{State, lacks_position};
+use super::usage::{Usage, Usages};
+use super::{limits, measures};
+use crate::engine::neighbours::Search;
+use crate::error::{Error, Result};
+use crate::gpu::{KernelConfig, MAX_STORAGE_BUFFERS, Shader};
+use crate::names::intern;
+use crate::worlds::{Scale, parameters};
+
+#[derive(Debug)]
+pub struct World {
+    /// The file's name without its ending, in plain letters.
+    pub name: &'static str,
+    /// What messages call the file.
+    pub shown_path: String,
+    pub is_built_in: bool,
+    pub(super) file: Outline,
+    pub(super) header: Header,
+    pub(super) parameters: Parameters,
+    pub(super) state: State,
+    pub(super) measures: Vec<measures::Column>,
+    pub(super) library: Library,
+    /// For each function, by argument.
+    pub(super) usages: HashMap<String, Vec<Usage>>,
+    /// For each function that teem calls, the helpers that it may reach.
+    helpers_called: HashMap<&'static str, HashSet<String>>,
+    pub(super) warnings: Vec<String>,
+    pub(super) causes: Vec<&'static str>,
+    /// The fields in the order of a file's columns.
+    pub(super) listed: Vec<&'static str>,
+    pub(super) faults: Arc<[(String, &'static str)]>,
+    pub(super) shaders: Shaders,
+    pub(super) measuring: [Arc<str>; 3],
+}
+
+/// Control characters could steer the terminal that shows an error.
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' && c != '\t' { ' ' } else { c }).collect()
+}
+
+impl World {
+    /// A user's file. `path` only names it, and is never read.
+    pub fn compile(path: &str, text: &str) -> Result<Self> {
+        if text.len() as u64 > limits::MAX_FILE_BYTES {
+            return Err(Error::input(format!(
+                "{}: a world file holds at most 100 kB",
+                printable(path)
+            )));
+        }
+        let world = Self::built(printable(path), &printable(text), false)?;
+        let blueprint = world.blueprint(&world.parameters.defaults(), Scale::default())?;
+        for program in blueprint.programs() {
+            let shader = Shader::assemble(&program, KernelConfig::default());
+            let shader = shader.map_err(|error| {
+                world.blame(Problem::general(format!("teem cannot build this world: {error}")))
+            })?;
+            if shader.storage_buffers() > MAX_STORAGE_BUFFERS {
+                let message = format!(
+                    "the stage `{}` needs more buffers than the {MAX_STORAGE_BUFFERS} that a GPU binds",
+                    program.name()
+                );
+                return Err(world.blame(
+                    Problem::general(message).hint("give an agent or its senses fewer numbers"),
+                ));
+            }
+        }
+        Ok(world)
+    }
+
+    /// One of our own. Files list its `last_fields` after all others.
+    pub fn built_in(name: &str, text: &str, last_fields: &[&'static str]) -> Result<Self> {
+        let mut world = Self::built(format!("{name}.wgsl"), text, true)?;
+        world.listed.sort_by_key(|field| last_fields.iter().position(|last| last == field));
+        Ok(world)
+    }
+
+    fn built(path: String, text: &str, is_built_in: bool) -> Result<Self> {
+        let mut world = Self::read(&path, text, is_built_in)
+            .map_err(|problem| problem.into_error(&path, text))?;
+        let own = world.header.deaths.iter().map(|cause| intern(cause));
+        let ours = [
+            world.header.doc.has("cap").then_some("culled"),
+            (world.header.dimensions == 2).then_some("erased"),
+        ];
+        world.causes = own.chain(ours.into_iter().flatten()).collect();
+        let fields = world
+            .state
+            .fields
+            .iter()
+            .flat_map(|field| &field.leaves)
+            .map(|leaf| intern(&leaf.name));
+        world.listed = fields.chain(["parent", "founder", "generation"]).collect();
+        (world.faults, world.shaders, world.measuring) =
+            (world.list_faults(), world.shaders(), world.measuring_shaders());
+        Ok(world)
+    }
+
+    fn read(path: &str, text: &str, is_built_in: bool) -> Checked<Self> {
+        let file = Outline::of(text)?;
+        limits::check(&file)?;
+        let header = Header::read(&file)?;
+        let tokens = &file.tokens;
+        if !(0..tokens.spans.len())
+            .any(|token| (tokens.before(token), tokens.get(token)) == ("struct", "Agent"))
+        {
+            let hint = format!("add: struct Agent {{ position: vec{}f }}", header.dimensions);
+            return Err(Problem::general("there is no `struct Agent`").hint(hint));
+        }
+        // Said first, as naga would stumble over what follows from it.
+        let position = file.members_of("Agent").iter().find(|member| member.name == "position");
+        let other_size = format!("vec{}", 5 - header.dimensions);
+        if let Some(member) =
+            position.filter(|member| file.code(member.tokens.clone()).contains(&other_size))
+        {
+            return Err(lacks_position(&member.span, header.dimensions));
+        }
+        let helpers = Helpers::for_file(&file, &header.doc)?;
+        let parsed = Parsed::new(&file, &helpers, header.dimensions)?;
+        let functions = Functions { file: &file, parsed: &parsed, dimensions: header.dimensions };
+        let warnings = functions.check(&header.doc, |name| helpers.has(name))?;
+
+        let all_usages = Usages::of(&parsed);
+        let usage = |item: &super::outline::Item| {
+            Some((
+                item.name.clone(),
+                all_usages.of_function(parsed.function(&item.name)?.0).to_vec(),
+            ))
+        };
+        let usages: HashMap<_, _> = file.items.iter().filter_map(usage).collect();
+        let seen = usages.get("meet").and_then(|meet| meet.get(1)).map_or(0, |other| other.read);
+        let state = State::read(&file, &parsed, header.dimensions, seen)?;
+        let parameters = Parameters::read(&file, &parsed, &header.fixed_keys())?;
+        let called = |name| {
+            let calls = file.outside_calls(&file.reachable(file.function(name)));
+            (name, calls.into_iter().map(|token| tokens.get(token).to_owned()).collect())
+        };
+        let stem = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let stem = stem.rsplit_once('.').map_or(stem, |(stem, _)| stem).chars().take(60);
+        let (causes, listed, faults, shaders, measuring) = Default::default();
+        Ok(Self {
+            name: intern(
+                &stem
+                    .map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' })
+                    .collect::<String>(),
+            ),
+            shown_path: path.to_owned(),
+            is_built_in,
+            measures: measures::read(&functions, &state)?,
+            library: Library::new(&file, &parsed, &helpers, &state, &parameters)?,
+            helpers_called: functions::names().map(called).collect(),
+            warnings: warnings.into_iter().map(|text| format!("{path}: {text}")).collect(),
+            usages,
+            header,
+            parameters,
+            state,
+            causes,
+            listed,
+            faults,
+            shaders,
+            measuring,
+            file,
+        })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.file.text
+    }
+
+    /// The first sentence of its `//!` comment.
+    pub fn description(&self) -> &str {
+        let prose = &self.header.doc.prose;
+        prose.split_once(". ").map_or(prose.trim_end_matches('.'), |(first, _)| first)
+    }
+
+    /// In the form that a world in Rust derives.
+    pub fn schema(&self) -> Value {
+        let mut properties = self.parameters.properties.clone();
+        if self.has("meet") {
+            let mut search = parameters::schema::<Search>().to_value();
+            search
+                .as_object_mut()
+                .into_iter()
+                .for_each(|keys| keys.retain(|key, _| key != "$schema" && key != "title"));
+            properties.insert("neighbours".to_owned(), search);
+        }
+        let dialect = "https://json-schema.org/draft/2020-12/schema";
+        json!({ "$schema": dialect, "description": self.header.doc.prose, "type": "object", "properties": properties })
+    }
+
+    pub(super) fn blame(&self, problem: Problem) -> Error {
+        problem.into_error(&self.shown_path, self.text())
+    }
+
+    pub(super) fn has(&self, function: &str) -> bool {
+        self.usages.contains_key(function)
+    }
+
+    pub(super) fn calls(&self, function: &str, helper: &str) -> bool {
+        self.helpers_called.get(function).is_some_and(|helpers| helpers.contains(helper))
+    }
+
+    fn rules_call(&self, helper: &str) -> bool {
+        self.calls("act", helper) || self.calls("settle", helper)
+    }
+
+    pub(super) fn breeds(&self) -> bool {
+        self.rules_call("breed")
+    }
+
+    /// Whether a step can end with deaths or births.
+    pub(super) fn has_turnover(&self) -> bool {
+        self.breeds() || self.rules_call("die") || self.header.doc.has("cap")
+    }
+
+    pub(super) fn agents_name(&self) -> &'static str {
+        if ["lattice", ""].contains(&self.name) { "agents" } else { self.name }
+    }
+}

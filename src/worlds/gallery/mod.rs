@@ -1,0 +1,55 @@
+//! The built-in worlds that are world files. Each uses nothing that a user's file cannot.
+
+mod published;
+#[cfg(test)]
+mod tests;
+
+use super::{Definition, World};
+
+const fn file(name: &'static str, presets: &'static [(&'static str, &'static str)]) -> World {
+    World {
+        name,
+        presets,
+        protocols: &[],
+        published: &[],
+        definition: Definition::File { last_fields: &[] },
+    }
+}
+
+pub const CRAIGLES: World = World {
+    protocols: &[(
+        "craigles-no-cohesion",
+        include_str!("../../../protocols/craigles-no-cohesion.toml"),
+    )],
+    definition: Definition::File { last_fields: &["age", "neighbours"] },
+    ..file(
+        "craigles",
+        &[
+            ("craigles", include_str!("craigles/default.toml")),
+            ("craigles/double-perception", include_str!("craigles/double-perception.toml")),
+            ("craigles/rainbow", include_str!("craigles/rainbow.toml")),
+            ("craigles/unstable-mitosis", include_str!("craigles/unstable-mitosis.toml")),
+            ("craigles/deathless-cubes", include_str!("craigles/deathless-cubes.toml")),
+            ("craigles/one-cell", include_str!("craigles/one-cell.toml")),
+            ("craigles/million", include_str!("craigles/million.toml")),
+        ],
+    )
+};
+
+pub const CIRCLES: World = World {
+    published: published::FLAME_GPU_2,
+    ..file(
+        "circles",
+        &[
+            ("circles", include_str!("circles/default.toml")),
+            ("circles/million", include_str!("circles/million.toml")),
+        ],
+    )
+};
+
+pub const VICSEK: World =
+    file("vicsek", &[("vicsek", ""), ("vicsek/bands", include_str!("vicsek/bands.toml"))]);
+pub const EPIDEMIC: World = file("epidemic", &[("epidemic", "")]);
+pub const SLIME: World = file("slime", &[("slime", "")]);
+pub const PARTICLE_LIFE: World = file("particle-life", &[("particle-life", "")]);
+pub const WOLF_SHEEP: World = file("wolf-sheep", &[("wolf-sheep", "")]);

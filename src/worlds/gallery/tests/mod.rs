@@ -1,0 +1,2 @@
+mod circles;
+mod craigles;

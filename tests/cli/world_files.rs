@@ -1,0 +1,81 @@
+use crate::Folder;
+
+#[test]
+fn a_new_world_is_checked_run_and_never_overwritten() {
+    let folder = Folder::new();
+    assert!(folder.output("new mine.wgsl").contains("teem play mine.wgsl"));
+    assert!(folder.output("check mine.wgsl").contains("eastward"));
+    folder.refuses("new mine.wgsl --from vicsek", &["exists already"]);
+    folder.refuses("new other.wgsl --from viscek", &["did you mean 'vicsek'"]);
+    folder.refuses("run mine.wgsl --stats mine.wgsl", &["mine.wgsl"]);
+
+    let run = folder.json("run mine.wgsl --steps 4 --set count=200 --stats s.csv --every 4");
+    assert_eq!((&run["world"], &run["population"]), (&"mine".into(), &200.into()));
+    assert_eq!(run["measures"]["eastward"], folder.column("s.csv", "eastward")[1]);
+
+    folder.write("mine.wgsl", folder.read("mine.wgsl").replace("other.heading", "other.headng"));
+    let mut check = folder.command("check mine.wgsl");
+    let words = ["mine.wgsl:", "other.headng", "^^^^^^", "did you mean `heading`?"];
+    crate::fails(check.env("VK_DRIVER_FILES", "none").env("VK_ICD_FILENAMES", "none"), 2, &words);
+}
+
+#[test]
+fn a_snapshot_outlives_its_world_file_and_a_scenario_finds_it_beside_itself() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("worlds")).unwrap();
+    folder.output("new worlds/sheep.wgsl --from wolf-sheep");
+    // As an editor on Windows may save it.
+    let text = folder.read("worlds/sheep.wgsl").replace('\n', "\r\n");
+    folder.write("worlds/sheep.wgsl", format!("\u{feff}{text}"));
+    folder.write("worlds/few.toml", "world = 'sheep.wgsl'\nseed = 3\ncount = 300\nwidth = 30");
+    let unbroken = folder.json("run worlds/few.toml --steps 20");
+    folder.output("run worlds/few.toml --steps 10 --save half.teem");
+    std::fs::remove_dir_all(folder.path("worlds")).unwrap();
+    assert_eq!(folder.json("run half.teem --steps 10")["state_hash"], unbroken["state_hash"]);
+    folder.write("whole.toml", folder.output("show half.teem"));
+    assert_eq!(folder.json("run whole.toml --steps 20")["state_hash"], unbroken["state_hash"]);
+}
+
+#[test]
+fn what_show_prints_opens_even_with_a_group_named_world() {
+    let folder = Folder::new();
+    folder.output("new boids --from craigles");
+    folder.write("boids.toml", folder.output("show boids.wgsl --set world.founders=12"));
+    assert_eq!(folder.json("run boids.toml --steps 1")["population"], 12);
+}
+
+#[test]
+fn a_sweep_measures_a_world_file_and_knows_when_it_has_changed() {
+    let folder = Folder::new();
+    folder.output("new flock.wgsl --from vicsek");
+    let sweep = "sweep flock.wgsl --set count=100 --set width=3 --vary noise=0,6 --seeds 1 --seed 1 \
+                 --steps 50 --out noise";
+    let table = folder.json(sweep)["table"].as_str().unwrap().to_owned();
+    let order = folder.column(&table, "order");
+    assert!(order[0] > 0.9 && order[1] < 0.4, "{order:?}");
+    folder.write("flock.wgsl", folder.read("flock.wgsl").replace("0.5))", "0.4))"));
+    folder.refuses(sweep, &["noise"]);
+}
+
+/// Every complete listing runs, and every other is part of one.
+#[test]
+fn the_manuals_listings_work() {
+    let folder = Folder::new();
+    for page in ["README.md", "docs/writing-a-world.md", "docs/world-files.md"] {
+        let text =
+            std::fs::read_to_string(format!("{}/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let listings = text.split("```wgsl").skip(1).map(|rest| rest.split("```").next().unwrap());
+        let mut world = String::new();
+        for listing in listings {
+            // A listing with no space of its own adds to the one before it.
+            world = if listing.contains("@space") { listing.to_owned() } else { world + listing };
+            folder.write("listing.wgsl", &world);
+            let run = folder.json("run listing.wgsl --steps 30 --screenshot s.png --size 64x48");
+            assert!(
+                run["population"].as_u64() > Some(0) && run["warnings"][0].is_null(),
+                "{listing}"
+            );
+        }
+        assert!(!world.is_empty(), "{page}");
+    }
+}

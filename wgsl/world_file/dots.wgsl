@@ -1,0 +1,46 @@
+// An agent as the user's `look` describes it.
+
+#import render/colouring
+#import render/depth_cue
+#import render/dot
+#import world_file/base
+
+const DISC = 0u;
+const ARROW = 1u;
+const CUBE = 2u;
+
+struct Pose {
+    seen: Dot,
+    shape: u32,
+    direction: vec3f,
+    glow: f32,
+}
+
+fn pose_of(agent: u32) -> Pose {
+    begin(agent, WATCHING_ROUNDS);
+    let me = load_me(agent);
+    let look = call_look(me);
+    let position = lifted(me.position);
+    let glow = clamp(look.glow, 0.0, 4.0);
+    var colour = agent_colour(agent, clamp(look.colour, vec3f(), vec3f(4.0))) * (1.0 + glow);
+    var shows = is_finite(look.size) && look.size > 0.0;
+    if DIMENSIONS == 3u {
+        colour = depth_cued(colour, position);
+        shows &= clearness(position) > 0.0;
+    }
+    // From afar, an arrow is as bright in all as its smallest triangle.
+    let is_disc = look.shape == DISC;
+    let radius = min(look.size, length(grid.size)) * select(SMALLEST_RADIUS, 1.0, is_disc);
+    let extent = select(2.0, 1.0, is_disc && (glow == 0.0 || DIMENSIONS == 3u));
+    let seen = Dot(position, radius, vec4f(colour, select(0.6, 1.0, is_disc)), extent * f32(shows));
+    return Pose(seen, look.shape, direction_3d(lifted(look.direction)), glow);
+}
+
+fn dot_of(agent: u32) -> Dot {
+    return pose_of(agent).seen;
+}
+
+fn sense_radius(agent: u32) -> f32 {
+    begin(agent, WATCHING_ROUNDS);
+    return call_reach(load_me(agent));
+}

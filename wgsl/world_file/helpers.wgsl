@@ -1,0 +1,100 @@
+// What a world file may use, less the prefix. docs/world-files.md describes each, and
+// `worlds/file/helpers.rs` adds those that follow from the file. A shader gets only those it calls.
+
+alias helper_Vector = Place;
+
+const helper_PI = 3.14159265;
+const helper_TAU = 6.28318531;
+const helper_STEP_SECONDS = 1.0 / 60.0;
+
+// Time, space and numbers of agents
+
+fn helper_step_number() -> u32 { return clock.step.x; }
+fn helper_time() -> f32 { return (f32(clock.step.x) + 4294967296.0 * f32(clock.step.y)) / 60.0; }
+fn helper_world_size() -> helper_Vector { return lowered(grid.size); }
+fn helper_world_centre() -> helper_Vector { return lowered(grid.origin + 0.5 * grid.size); }
+fn helper_world_scale() -> f32 { return setting.scale; }
+fn helper_population() -> u32 { return agent_counts.live; }
+fn helper_id() -> u32 { return own_id().x; }
+fn helper_generation() -> u32 { return own_generation(); }
+
+// Life
+
+fn helper_die(cause: u32) { set_cause(cause); }
+fn helper_breed(children: u32) { set_children(children); }
+fn helper_claim(priority: f32) { claim_neighbour(priority); }
+
+// Vectors
+
+fn helper_offset_to(start: helper_Vector, end: helper_Vector) -> helper_Vector { return offset_between(start, end); }
+fn helper_unit(vector: helper_Vector) -> helper_Vector { return lowered(direction_3d(lifted(vector))); }
+fn helper_direction_at(angle: f32) -> vec2f { return on_circle(angle / TAU); }
+fn helper_angle_of(vector: vec2f) -> f32 { return select(atan2(vector.y, vector.x), 0.0, all(vector == vec2f())); }
+
+fn helper_rotate(vector: vec2f, angle: f32) -> vec2f {
+    let turn = on_circle(angle / TAU);
+    return turn.x * vector + turn.y * vec2f(-vector.y, vector.x);
+}
+
+fn helper_bounce(position: helper_Vector, velocity: helper_Vector) -> helper_Vector {
+    let inward = select(velocity, abs(velocity), position <= lowered(grid.origin));
+    return select(inward, -abs(velocity), position >= lowered(grid.origin + grid.size));
+}
+
+// Chance
+
+fn helper_random() -> f32 { return random_unit(); }
+fn helper_random_between(low: f32, high: f32) -> f32 { return random_between(low, high); }
+fn helper_random_below(count: u32) -> u32 { return random_bits() % max(count, 1u); }
+fn helper_chance(probability: f32) -> bool { return random_unit() < probability; }
+fn helper_random_position() -> helper_Vector { return lowered(grid.origin + random_in_cube() * grid.size); }
+fn helper_random_direction() -> helper_Vector { return helper_random_in_cone(lowered(vec3f(1.0, 0.0, 0.0)), PI); }
+
+fn helper_random_normal() -> f32 {
+    let radius = sqrt(max(-2.0 * log(1.0 - random_unit()), 0.0));
+    return radius * on_circle(random_unit()).x;
+}
+
+fn helper_random_in_cone(axis: helper_Vector, angle: f32) -> helper_Vector {
+    let heading = direction_3d(lifted(axis));
+    if DIMENSIONS == 2u {
+        return lowered(vec3f(helper_rotate(heading.xy, angle * random_signed()), 0.0));
+    }
+    return lowered(random_in_cone(heading, degrees(angle)));
+}
+
+// Value noise, with the run's seed.
+fn helper_noise(position: helper_Vector) -> f32 {
+    let corner = vec3i(floor(lifted(position)));
+    let share = smoothstep(vec3f(), vec3f(1.0), fract(lifted(position)));
+    var sum = 0.0;
+    for (var i = 0u; i < 1u << DIMENSIONS; i++) {
+        let side = (vec3u(i) >> vec3u(0u, 1u, 2u)) & vec3u(1u);
+        let place = vec3u(corner) + side;
+        let weights = select(1.0 - share, share, side == vec3u(1u));
+        let bits = mix_bits(mix_bits(mix_bits(place.x ^ clock.seed.x) + place.y) + (place.z ^ clock.seed.y));
+        sum += weights.x * weights.y * weights.z * unit_from_bits(bits);
+    }
+    return sum;
+}
+
+// Looks
+
+struct helper_Look {
+    shape: u32,
+    direction: helper_Vector,
+    size: f32,
+    colour: vec3f,
+    glow: f32,
+}
+
+fn helper_disc(colour: vec3f) -> helper_Look { return helper_Look(0u, helper_Vector(), 0.25 * setting.spacing, colour, 0.0); }
+fn helper_arrow(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(1u, direction, 0.3 * setting.spacing, colour, 0.0); }
+fn helper_cube(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(2u, direction, 0.3 * setting.spacing, colour, 0.0); }
+fn helper_sized(look: helper_Look, size: f32) -> helper_Look { return helper_Look(look.shape, look.direction, size, look.colour, look.glow); }
+fn helper_glowing(look: helper_Look, glow: f32) -> helper_Look { return helper_Look(look.shape, look.direction, look.size, look.colour, glow); }
+
+fn helper_hue(turns: f32) -> vec3f { return colour_of_hue(360.0 * turns); }
+fn helper_hue_of(direction: helper_Vector) -> vec3f { return colour_of_hue(degrees(helper_angle_of(direction.xy))); }
+fn helper_ramp(share: f32) -> vec3f { return ramp_colour(share); }
+fn helper_palette(index: u32) -> vec3f { return species_colour(index); }

@@ -1,0 +1,9 @@
+// A founder, or an agent that arrives.
+
+#import world_file/commit
+
+fn init_agent(slot: u32, id: vec2u) {
+    begin_rule(slot, FUNCTION);
+    clear_wide();
+    commit(slot, blank_agent(), call_newcomer(), FUNCTION);
+}
