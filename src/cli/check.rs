@@ -31,7 +31,7 @@ pub fn execute(Arguments { file }: &Arguments) -> Result<()> {
     ];
     let (founders, capacity) = (grouped(agents.founders), grouped(agents.capacity));
     output::print(format_args!(
-        "{} is fine: {founders} founders, with room for {capacity}",
+        "{} is fine: it starts with {founders} and has room for {capacity}",
         file.display()
     ))?;
     for (heading, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {

@@ -107,7 +107,8 @@ impl Summary {
         {
             let deaths = census.deaths.iter().map(|&(cause, n)| format!("{cause} {}", grouped(n)));
             rows.push(("births".into(), grouped(census.births)));
-            rows.push(("deaths".into(), deaths.collect::<Vec<_>>().join(", ")));
+            let deaths = deaths.collect::<Vec<_>>().join(", ");
+            rows.extend((!deaths.is_empty()).then(|| ("deaths".into(), deaths)));
         }
         rows.push(("state hash".into(), self.state_hash.clone()));
         let memory = [self.gpu_bytes, self.readback_bytes].map(byte_size);

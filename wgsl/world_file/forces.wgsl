@@ -28,10 +28,19 @@ fn candidate_at(slot: u32) -> Column0 {
     return column_0[slot];
 }
 
+// Where `meet` only adds to a few senses, it runs for every candidate and the result is kept for
+// those in reach. Some thread of a wave would take the branch anyway, and without one the
+// candidates of a batch share what `meet` works out from the parameters.
 fn meet(slot: u32, first: Column0) {
     let offset = offset_between(seeker.position, first.position);
-    if (dot(offset, offset) < reach_squared) & (slot != own_slot) & !is_filler {
-        var senses = sensed;
+    let way = lifted(offset);
+    let squared = fma(way.x, way.x, fma(way.y, way.y, way.z * way.z));
+    let is_met = (squared < reach_squared) & (slot != own_slot) & !is_filler;
+    var senses = sensed;
+    if BATCH > 1u && MEET_IS_PLAIN && !HAS_LOOPS {
+        call_meet(seeker, load_other(slot, first), offset, &senses);
+        sensed = chosen(sensed, senses, is_met);
+    } else if is_met {
         met_slot = slot;
         call_meet(seeker, load_other(slot, first), offset, &senses);
         sensed = senses;

@@ -38,8 +38,9 @@ fn wave(s: f32) -> f32 {
 }
 
 fn meet(me: Agent, other: Agent, offset: vec3f, senses: ptr<function, Senses>) {
-    let squared = dot(offset, offset);
-    senses.pull += offset * wave(squared * (1.0 / (params.radius * params.radius)));
+    let squared = fma(offset.x, offset.x, fma(offset.y, offset.y, offset.z * offset.z));
+    let pull = wave(squared * (1.0 / (params.radius * params.radius)));
+    senses.pull = fma(offset, vec3f(pull), senses.pull);
     senses.count += u32(squared > 0.0);
 }
 

@@ -171,11 +171,11 @@ fn act(me: ptr<function, Agent>, senses: Senses) {
     me.position = 2.0 * at_wall - unchecked;
     me.velocity = select(velocity, -velocity, at_wall != unchecked);
     me.neighbours = u32(senses.members);
+    me.size = min(me.size + params.body.growth * STEP_SECONDS, params.body.max_size);
 }
 
 fn settle(me: ptr<function, Agent>) {
     me.age += STEP_SECONDS;
-    me.size = min(me.size + params.body.growth * STEP_SECONDS, params.body.max_size);
     if me.neighbours > params.crowding.limit && chance(params.crowding.chance) {
         die(CROWDING);
     } else if me.age >= params.mitosis.age && chance(params.mitosis.chance) {

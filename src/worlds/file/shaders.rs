@@ -29,9 +29,17 @@ pub struct Shaders {
 
 impl World {
     /// Whether `act` runs in the kernel of `meet`. That saves storing the senses, and is possible
-    /// where an agent is so small that all of it can be written anew.
+    /// where an agent is so small that all of it can be written anew. A wide array is changed in
+    /// place, so no neighbour may be reading it then.
     pub(super) fn acts_at_once(&self) -> bool {
-        self.has("meet") && self.state.column_count() == 1 && !self.calls("meet", "claim")
+        self.has("meet")
+            && self.state.column_count() == 1
+            && !self.calls("meet", "claim")
+            && !self.meets_wide_arrays()
+    }
+
+    fn meets_wide_arrays(&self) -> bool {
+        !self.marks(self.usage("meet", 1).read).is_empty()
     }
 
     pub(super) fn shaders(&self) -> Shaders {
@@ -142,19 +150,27 @@ impl World {
         let element = |column: usize| {
             if column == 0 { "first".to_owned() } else { format!("{}[slot]", COLUMNS[column].0) }
         };
+        let choose = |(Leaf { path, .. }, _): &(Leaf, bool)| {
+            format!("    both{path} = select(kept{path}, senses{path}, is_met);\n")
+        };
         let weigh = |(leaf, _): &(Leaf, bool)| {
             format!("    senses{} *= {}(weight);\n", leaf.path, leaf.number.stored_type())
         };
         let mut wgsl = format!(
             "fn load_other(slot: u32, first: Column0) -> user_Agent {{\n    var agent: user_Agent;\n{}{}    return agent;\n}}\n\
              fn call_meet(me: user_Agent, other: user_Agent, offset: Place, senses: ptr<function, Sensed>) {{ {} }}\n\
+             fn chosen(kept: Sensed, senses: Sensed, is_met: bool) -> Sensed {{\n    var both = kept;\n{}    return both;\n}}\n\
              fn weigh(senses: ptr<function, Sensed>, weight: f32) {{\n{}}}\n{}",
             self.loads(seen, element),
             self.marks(seen),
             self.statement("meet", &["me", "other", "offset", "senses"]),
+            self.state.senses.iter().map(choose).collect::<String>(),
             self.state.senses.iter().filter(|(_, is_sum)| *is_sum).map(weigh).collect::<String>(),
             self.reach(),
         );
+        let is_plain =
+            self.state.senses.len() <= 4 && !self.meets_wide_arrays() && !self.has_effects("meet");
+        wgsl += &format!("const MEET_IS_PLAIN = {is_plain};\n");
         let finish = if self.acts_at_once() {
             wgsl += &(self.act() + self.senses_type());
             "act_on(slot, me, senses);"

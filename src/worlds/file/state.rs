@@ -187,9 +187,7 @@ impl State {
             let span = agent.iter().find(|field| field.name == "position").map(|field| &field.span);
             let span =
                 span.or(file.item("Agent").map(|item| &item.span)).cloned().unwrap_or_default();
-            let message =
-                format!("in a {dimensions}D space, `Agent` needs `position: vec{dimensions}f`");
-            return Err(Problem::at(&span, message));
+            return Err(lacks_position(&span, dimensions));
         }
         let mut senses = Vec::new();
         for (member, shape) in Shape::members(file, parsed, "Senses")? {

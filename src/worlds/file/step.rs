@@ -198,13 +198,10 @@ impl World {
         }];
         if self.has("meet") {
             let budget = values["neighbours"]["budget"].as_u64().unwrap_or(4096) as u32;
-            // A batch pays where all of a neighbour comes in one load.
-            let batch =
-                if self.state.moving(self.usage("meet", 1).read).all(|(.., column)| column == 0) {
-                    3
-                } else {
-                    1
-                };
+            // A batch pays where all of a neighbour comes in one load. Runs are longer in 3D.
+            let mut seen = self.state.moving(self.usage("meet", 1).read);
+            let is_one_load = seen.all(|(.., column)| column == 0);
+            let batch = if is_one_load { self.header.dimensions as u32 + 1 } else { 1 };
             let search = SearchKernel { path: "world_file/forces", seekers: agents, grid, batch };
             let forces = Search { budget }.kernel(&parts.with(&shaders.sense), search);
             stages.extend([

@@ -215,6 +215,12 @@ impl World {
         self.helpers_called.get(function).is_some_and(|helpers| helpers.contains(helper))
     }
 
+    /// Whether `function` claims or draws random numbers, which a call in vain would disturb.
+    pub(super) fn has_effects(&self, function: &str) -> bool {
+        let mut helpers = self.helpers_called.get(function).into_iter().flatten();
+        helpers.any(|name| name.starts_with("random") || name == "chance" || name == "claim")
+    }
+
     fn rules_call(&self, helper: &str) -> bool {
         self.calls("act", helper) || self.calls("settle", helper)
     }

@@ -153,6 +153,24 @@ fn children_inherit_wide_arrays_and_a_parent_pays_only_for_those_with_room() {
 }
 
 #[test]
+fn meet_sees_a_wide_array_as_it_was_before_anyone_acted() {
+    let text = "//! @space(10, 10) @founders(600) @reach(1)
+        struct Agent { position: vec2f, seen: f32, notes: array<f32, 20> }
+        struct Senses { most: f32 }
+        fn found() -> Agent { var me: Agent; me.position = random_position(); return me; }
+        fn meet(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Senses>) {
+            senses.most = max(senses.most, other.notes[3]);
+        }
+        fn act(me: ptr<function, Agent>, senses: Senses) {
+            me.seen = senses.most;
+            me.notes[3] += 1.0;
+        }";
+    let mut simulation = start(text, "");
+    simulation.step(2).unwrap();
+    assert_eq!(rows(&mut simulation, ["seen", "notes_3"]), [[1.0, 2.0]; 600]);
+}
+
+#[test]
 fn lattices_share_out_what_there_is_and_measures_add_it_up() {
     let text = "//! @space(8, 4) @wrap @founders(5000) @cell(1)
         struct Agent { position: vec2f, fed: f32, saw: f32 }
