@@ -3,7 +3,10 @@
 
 mod common;
 
+use std::f64::consts::FRAC_PI_4;
+
 use common::{Bench, fields, mean};
+use glam::DVec2;
 use teem::{Result, Simulation};
 
 fn main() -> std::process::ExitCode {
@@ -50,23 +53,30 @@ fn order(bench: &mut Bench) -> Result<()> {
 
 /// A band lies across the flock's way, so the density varies along that way and not across it.
 fn bands(bench: &mut Bench) -> Result<()> {
+    const WIDTH: f64 = 200.0;
     const STRIPS: usize = 20;
-    let mut simulation = bench.start("vicsek/bands", 1, &[])?;
-    simulation.step(6000)?;
-    let [x, y, heading_x, heading_y] =
-        fields(&mut simulation, ["x", "y", "heading_x", "heading_y"])?;
-    let contrast = |places: &[f64]| {
-        let (mut counts, width) =
-            ([0.0; STRIPS], places.iter().fold(0.0, |most, place| place.max(most)));
-        places
-            .iter()
-            .for_each(|place| counts[(place / width * STRIPS as f64) as usize % STRIPS] += 1.0);
-        let usual = mean(counts);
-        mean(counts.map(|count| (count / usual - 1.0).powi(2))).sqrt()
-    };
-    let goes_along_x = mean(heading_x).abs() > mean(heading_y).abs();
-    let [along, across] =
-        if goes_along_x { [&x, &y] } else { [&y, &x] }.map(|places| contrast(places));
+    // The ways in which a band closes round a square torus.
+    let ways = [DVec2::X, DVec2::ONE, DVec2::Y, DVec2::new(-1.0, 1.0)];
+    let (mut simulation, mut contrasts) = (bench.start("vicsek/bands", 1, &[])?, Vec::new());
+    simulation.step(3000)?;
+    for _ in 0..10 {
+        simulation.step(200)?;
+        let [x, y, heading_x, heading_y] =
+            fields(&mut simulation, ["x", "y", "heading_x", "heading_y"])?;
+        let contrast = |way: DVec2| {
+            let mut counts = [0.0; STRIPS];
+            for (x, y) in x.iter().zip(&y) {
+                let share = ((way.x * x + way.y * y) / WIDTH).rem_euclid(1.0);
+                counts[(share * STRIPS as f64) as usize % STRIPS] += 1.0;
+            }
+            let usual = mean(counts);
+            mean(counts.map(|count| (count / usual - 1.0).powi(2))).sqrt()
+        };
+        let eighths = (mean(heading_y).atan2(mean(heading_x)) / FRAC_PI_4).round() as i32;
+        contrasts
+            .push([eighths, eighths + 2].map(|way| contrast(ways[way.rem_euclid(4) as usize])));
+    }
+    let [along, across] = [0, 1].map(|side| mean(contrasts.iter().map(|both| both[side])));
     bench.require(
         along > 0.3 && along > 2.0 * across,
         format_args!(

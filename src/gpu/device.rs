@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::{Adapter, Footprint, GpuOptions, KernelConfig, QuerySets, Tuning, heap};
+use super::{Adapter, Footprint, GpuOptions, KernelConfig, QuerySets, Tuning, heap, storage_limit};
 use crate::error::{Error, Result};
 
 /// What one shader may bind. WebGPU promises only 8, but Vulkan, Metal and DirectX 12 offer more.
@@ -43,6 +43,8 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
         let native = options.choose(instance, surface)?;
+        let native =
+            storage_limit::raised(instance, &native, MAX_STORAGE_BUFFERS).unwrap_or(native);
         let adapter = Adapter::describe(&native);
         let known = options.tuning_file.as_ref().and_then(|file| Tuning::recall(file, &adapter));
         let known = known.unwrap_or_default();

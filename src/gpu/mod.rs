@@ -16,6 +16,7 @@ pub mod parameters;
 mod shader;
 mod source;
 mod staging;
+mod storage_limit;
 mod timer;
 mod tuning;
 mod uniform;

@@ -10,7 +10,17 @@ use crate::gpu::{DispatchSize, KernelConfig, MAX_STORAGE_BUFFERS, Shader};
 use crate::scenario::Scenario;
 
 fn every_shader() -> Vec<Shader> {
-    crate::measure::doctor::every_shader(KernelConfig::default()).unwrap()
+    let aliased = "//! @space(9, 9) @founders(9)
+        alias Pair = vec2<f32>;
+        struct Agent { position: Pair }
+        fn found() -> Agent { return Agent(Pair() + Vector() + vec2f()); }
+        fn act(me: ptr<function, Agent>) {
+            for (var i = 0; i < 2; i++) { var way: Pair; me.position += way + vec2f(); }
+        }";
+    let users = Scenario::from_world_text("aliased.wgsl", aliased).unwrap().blueprint().unwrap();
+    let assemble = |program| Shader::assemble(&program, KernelConfig::default()).unwrap();
+    let built_in = crate::measure::doctor::every_shader(KernelConfig::default()).unwrap();
+    built_in.into_iter().chain(users.programs().into_iter().map(assemble)).collect()
 }
 
 fn parse(shader: &Shader) -> Module {
@@ -88,6 +98,11 @@ fn every_shader_validates_and_translates_within_the_limits() {
         let translated =
             hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
         assert!(translated.entry_point_names.iter().all(Result::is_ok), "{}", shader.path);
+        // naga defines one of these twice for a type and its alias.
+        let mut zeros =
+            text.lines().filter(|line| line.contains(" ZeroValue") && line.ends_with("() {"));
+        let mut defined = std::collections::HashSet::new();
+        assert!(zeros.all(|line| defined.insert(line)), "{}", shader.path);
     }
 }
 

@@ -122,7 +122,11 @@ fn walk_singly(near: Run, far: Run, stride: u32, first: u32) -> u32 {
     var next = first;
     loop {
         let slot = next + select(far.first - near.length, near.first, next < near.length);
-        meet(slot, candidate_at(slot));
+        // Compilers drop this loop. Without it, SwiftShader lets a thread that has finished lose
+        // its last candidate while the others go on.
+        for (var once = 0u; once < 1u; once++) {
+            meet(slot, candidate_at(slot));
+        }
         next += stride;
         if next >= near.length + far.length {
             break;

@@ -88,7 +88,7 @@ struct helper_Look {
     glow: f32,
 }
 
-fn helper_disc(colour: vec3f) -> helper_Look { return helper_Look(0u, helper_Vector(), 0.25 * setting.spacing, colour, 0.0); }
+fn helper_disc(colour: vec3f) -> helper_Look { return helper_Look(0u, lowered(vec3f()), 0.25 * setting.spacing, colour, 0.0); }
 fn helper_arrow(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(1u, direction, 0.3 * setting.spacing, colour, 0.0); }
 fn helper_cube(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(2u, direction, 0.3 * setting.spacing, colour, 0.0); }
 fn helper_sized(look: helper_Look, size: f32) -> helper_Look { return helper_Look(look.shape, look.direction, size, look.colour, look.glow); }

@@ -1,6 +1,6 @@
 //! Sheep graze, and wolves hunt the sheep. Each boom of sheep feeds a boom of wolves, which then
 //! starve, and the grass grows back. The graphs show the three cycles.
-//! @space(width, height) @wrap @founders(count) @capacity(8 * count) @reach(wolves.reach)
+//! @space(width, height) @wrap @founders(count) @capacity(3 * count) @reach(wolves.reach)
 //! @cell(1) @deaths(eaten, starvation)
 
 struct Params {

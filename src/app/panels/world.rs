@@ -28,8 +28,10 @@ fn population_range(scenario: &Scenario, room: Footprint) -> Result<(u64, u64)> 
     let capacity = |population| -> Result<f64> {
         Ok(scenario.blueprint_at(Scale { population, start_rows: None })?.agents().capacity.into())
     };
-    // Worlds differ in what `population` counts, but their capacity grows in step with it.
-    let own = (LARGE as f64 * capacity(None)? / capacity(Some(LARGE))?).max(1.0);
+    // Worlds differ in what `population` counts, but their capacity grows in a line with it.
+    let [base, large, larger] =
+        [capacity(None)?, capacity(Some(LARGE))?, capacity(Some(2 * LARGE))?];
+    let own = (LARGE as f64 * (1.0 - (large - base) / (larger - large).max(1.0))).max(1.0);
     let unit = 10f64.powf(own.log10().floor() - 1.0);
     let own = ((own / unit).round() * unit) as u64;
     Ok((own, ceiling::largest_population(scenario, room)?.unwrap_or(own)))

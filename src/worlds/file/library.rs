@@ -6,6 +6,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use naga::common::wgsl::TypeContext;
+use naga::proc::TypeResolution;
 use naga::{Expression, Handle, Type, TypeInner};
 
 use super::helpers::{HELPER, Helpers, USER};
@@ -67,6 +69,7 @@ impl Library {
         let mut rewriter = Rewriter {
             file,
             arrays: wide.chain(tables).collect(),
+            aliases: plain_aliases(&parsed.module),
             edits: HashMap::new(),
             writes: HashMap::new(),
         };
@@ -98,9 +101,26 @@ impl Library {
     }
 }
 
+/// The type that each alias of a number, vector or matrix stands for. naga's HLSL defines one
+/// function twice if a type's zero is made under two names, so those places get the plain name.
+fn plain_aliases(module: &naga::Module) -> HashMap<String, String> {
+    let is_plain = |ty: &&Type| {
+        matches!(
+            ty.inner,
+            TypeInner::Scalar(_) | TypeInner::Vector { .. } | TypeInner::Matrix { .. }
+        )
+    };
+    let named = |ty: &Type| {
+        let plain = TypeResolution::Value(ty.inner.clone());
+        Some((ty.name.clone()?, module.to_ctx().type_resolution_to_string(&plain)))
+    };
+    module.types.iter().map(|(_, ty)| ty).filter(is_plain).filter_map(named).collect()
+}
+
 struct Rewriter<'a> {
     file: &'a Outline,
     arrays: Vec<InPlace>,
+    aliases: HashMap<String, String>,
     /// For a token, what goes before and after it.
     edits: HashMap<usize, [String; 2]>,
     /// For a function, a token at which it writes a wide array.
@@ -230,7 +250,12 @@ impl Rewriter<'_> {
                 _ => "",
             };
             let [before, after] = self.edits.get(&index).cloned().unwrap_or_default();
-            wgsl.extend([&before, prefix, token, &after]);
+            let may_make_zero = tokens.before(index) == ":"
+                || [tokens.get(index + 1), tokens.get(index + 2)] == ["(", ")"];
+            match self.aliases.get(token).filter(|_| may_make_zero) {
+                Some(plain) => wgsl.extend([plain, " "]),
+                None => wgsl.extend([&before, prefix, token, &after]),
+            }
             awaits_body |= ["loop", "for", "while"].contains(&token);
             if token == "{" && std::mem::take(&mut awaits_body) {
                 wgsl += " if teem_out_of_rounds() { break; }";
