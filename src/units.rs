@@ -57,6 +57,12 @@ pub fn byte_size(bytes: u64) -> String {
     indicatif::DecimalBytes(bytes).to_string()
 }
 
+/// A count of at least 1, rounded to two digits.
+pub fn two_digits(count: f64) -> u64 {
+    let unit = 10f64.powf(count.max(10.0).log10().floor() - 1.0);
+    ((count / unit).round() * unit).max(1.0) as u64
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,8 +6,7 @@ use super::playback::SPEEDS;
 use super::saving::Purpose;
 use super::shell::{Order, Shell};
 use super::sound::Speaker;
-use crate::engine::ScalarKind;
-use crate::render::Camera;
+use crate::render::{Camera, Colouring};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -80,9 +79,9 @@ pub fn key_name(context: &egui::Context, keys: &KeyboardShortcut) -> String {
     }
 }
 
-const TOOL_KEYS: [Key; 9] = {
+const TOOL_KEYS: [Key; 10] = {
     use Key::*;
-    [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9]
+    [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0]
 };
 
 impl Shell {
@@ -154,7 +153,7 @@ impl Shell {
                 look.colouring.family = founder.filter(|_| look.colouring.family != founder);
             }
             Action::Colour => {
-                let fields = self.colour_fields();
+                let fields = Colouring::fields(session.agents());
                 let now = fields.iter().position(|field| Some(*field) == self.look.colouring.field);
                 self.look.colouring.field = fields.get(now.map_or(0, |index| index + 1)).copied();
             }
@@ -197,16 +196,5 @@ impl Shell {
             let height = (7.0 * sighting.sense_radius).max(30.0 * sighting.radius);
             session.camera.approach(height, self.picture.1.as_vec2());
         }
-    }
-
-    /// The fields that agents can be coloured by: all but places, directions and single ids.
-    pub fn colour_fields(&self) -> Vec<&'static str> {
-        let scalars = self.session.agents().scalars().map(|(_, scalar)| scalar);
-        let shown = scalars.filter(|scalar| match &scalar.kind {
-            ScalarKind::Float(_) | ScalarKind::Count | ScalarKind::Integer => scalar.is_shown,
-            ScalarKind::Label(_) => scalar.name != "species",
-            ScalarKind::Id => scalar.name == "founder",
-        });
-        shown.map(|scalar| scalar.name).collect()
     }
 }

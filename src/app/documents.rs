@@ -101,7 +101,7 @@ impl Shell {
     }
 
     pub fn open(&mut self, path: PathBuf, is_autosave: bool) {
-        self.jobs.start(move || {
+        self.jobs.start_task(format!("Opening {}", path.display()), move || {
             let source = Source::open(&path).map(Box::new);
             Outcome::Opened(path, source, is_autosave)
         });

@@ -41,6 +41,11 @@ impl EarlierRuns {
         }
     }
 
+    /// The run with this id, or else the next in line.
+    pub fn chosen(&self, id: Option<RunId>) -> Option<&EarlierRun> {
+        id.map_or(self.0.front(), |id| self.find(id))
+    }
+
     pub fn find(&self, id: RunId) -> Option<&EarlierRun> {
         self.0.iter().find(|run| run.id == id)
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::groundwork::Task;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::simulation::Source;
@@ -21,16 +22,26 @@ impl Outcome {
 }
 
 #[derive(Default)]
-pub struct Jobs(Vec<Job<Outcome>>);
+pub struct Jobs(Vec<(Job<Outcome>, Option<Task>)>);
 
 impl Jobs {
     pub fn start(&mut self, work: impl FnOnce() -> Outcome + Send + 'static) {
-        self.0.push(Job::start(|_| Ok(work())));
+        self.0.push((Job::start(|_| Ok(work())), None));
+    }
+
+    /// As [`Self::start`], for work that the window names while it lasts.
+    pub fn start_task(&mut self, name: String, work: impl FnOnce() -> Outcome + Send + 'static) {
+        self.0.push((Job::start(|_| Ok(work())), Some(Task::new(name))));
+    }
+
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.0.iter().filter_map(|(_, task)| task.as_ref())
     }
 
     pub fn finished(&mut self) -> Vec<Outcome> {
-        let outcomes = self.0.iter_mut().filter_map(Job::poll).map(Outcome::of).collect();
-        self.0.retain(Job::is_pending);
+        let outcomes =
+            self.0.iter_mut().filter_map(|(job, _)| job.poll()).map(Outcome::of).collect();
+        self.0.retain(|(job, _)| job.is_pending());
         outcomes
     }
 
@@ -41,7 +52,7 @@ impl Jobs {
     /// Waits for all of them, and fails if a file could not be written.
     pub fn finish(&mut self) -> Result<()> {
         let outcomes: Vec<_> =
-            self.0.drain(..).filter_map(|mut job| job.wait()).map(Outcome::of).collect();
+            self.0.drain(..).filter_map(|(mut job, _)| job.wait()).map(Outcome::of).collect();
         outcomes.into_iter().try_for_each(|outcome| match outcome {
             Outcome::Report(Err(error)) | Outcome::Autosaved(Err(error)) => Err::<_, Error>(error),
             _ => Ok(()),

@@ -8,9 +8,11 @@ mod autosave;
 mod documents;
 mod earlier;
 mod frames;
+mod groundwork;
 mod history;
 mod jobs;
 mod lab;
+mod minimap;
 mod notices;
 mod panels;
 mod playback;
@@ -44,6 +46,7 @@ use winit::window::WindowId;
 
 use crate::error::{Error, Result};
 use crate::gpu::GpuOptions;
+use crate::measure::fitting::Fitting;
 use crate::simulation::Source;
 
 /// A GPU that fails again this soon after it was reopened is given up.
@@ -51,6 +54,8 @@ const LEAST_TIME_BETWEEN_FAULTS: Duration = Duration::from_secs(20);
 
 pub struct Settings {
     pub source: Source,
+    /// What `--population auto` found.
+    pub fitting: Option<Fitting>,
     /// The scenario file, if the source is one.
     pub watched: Option<Watched>,
     pub gpu: GpuOptions,

@@ -21,6 +21,8 @@ pub struct Hand {
     /// The brush's radius on the screen.
     pub brush_points: f32,
     pub species: u32,
+    /// An index into the paints of the tool.
+    pub paint: u32,
     /// Where it inspects, in pixels of the picture, and how far it may miss.
     pub pointer: Option<(Vec2, f32)>,
     /// When the tool last touched, while the button is down.
@@ -34,6 +36,7 @@ impl Default for Hand {
             tool: None,
             brush_points: 40.0,
             species: 0,
+            paint: 0,
             pointer: None,
             touched_at: None,
             touches: 0,
@@ -155,7 +158,9 @@ impl Shell {
             let is_due = match gesture {
                 Gesture::Stamp => false,
                 Gesture::Drag => true,
-                Gesture::Spray | Gesture::Sow => last.is_some_and(|t| time - t >= SPRAY_SECONDS),
+                Gesture::Spray | Gesture::Sow | Gesture::Paint(_) => {
+                    last.is_some_and(|t| time - t >= SPRAY_SECONDS)
+                }
             };
             if last.is_none() || is_due {
                 let camera = &self.session.camera;
@@ -164,7 +169,10 @@ impl Shell {
                 let brush = Brush {
                     position: camera.place_under(pixel(at), viewport),
                     radius: pixels * camera.pixel_size(viewport),
-                    species: self.hand.species,
+                    species: match gesture {
+                        Gesture::Paint(paints) => self.hand.paint % paints.len() as u32,
+                        _ => self.hand.species,
+                    },
                     begins: last.is_none().into(),
                     serial: self.hand.touches,
                 };

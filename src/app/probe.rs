@@ -235,10 +235,8 @@ impl Probe {
             let radii = &deaths.radii[..MAX_KILLS.min(deaths.kills as usize)];
             self.kills = radii.iter().map(|radius| radius / largest).collect();
         }
-        let [_, _, least, most]: [u32; 4] = pod_read_unaligned(search);
-        let field = asked.question.colour_field.filter(|_| least != 0);
-        let float = |key: u32| f32::from_bits(if key >> 31 == 1 { key ^ 1 << 31 } else { !key });
-        self.range = field.map(|field| (field, [!least, most].map(float)));
+        let range = crate::worlds::probe::range_in(pod_read_unaligned(search));
+        self.range = asked.question.colour_field.map(|field| (field, range));
         if asked.is_click {
             self.select(pointed_at.clone());
         }

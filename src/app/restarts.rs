@@ -60,9 +60,7 @@ impl Shell {
 
     /// Goes on under an edited world file, or restarts where the edit leaves no other way.
     fn swap_rules(&mut self, scenario: Scenario) -> Result<()> {
-        let Some(carried) =
-            self.session.simulation.snapshot()?.carried_into(&self.gpu, &scenario)?
-        else {
+        let Some(carried) = self.snapshot()?.carried_into(&self.gpu, &scenario)? else {
             return self.start(&Source::Fresh(scenario));
         };
         let history = self.session.history.clone();
@@ -73,8 +71,7 @@ impl Shell {
 
     /// Returns to an earlier run, paused where it was left. With no `id`, to the next in line.
     pub fn go_back(&mut self, id: Option<RunId>) -> Result<()> {
-        let run = id.map_or(self.earlier.0.front(), |id| self.earlier.find(id));
-        let Some(run) = run.cloned() else {
+        let Some(run) = self.earlier.chosen(id).cloned() else {
             self.notices.news("There is no earlier run to go back to");
             return Ok(());
         };
@@ -107,7 +104,7 @@ impl Shell {
         let buffers = ceiling::fitting_buffers(&self.gpu, scenario, &scenario.blueprint()?)?;
         let old = EarlierRun {
             id: self.autosave.run,
-            snapshot: Arc::new(self.session.simulation.snapshot()?),
+            snapshot: Arc::new(self.snapshot()?),
             history: self.session.history.clone(),
             camera: self.session.camera,
             watched: self.watched.clone(),
@@ -126,7 +123,8 @@ impl Shell {
             least.set("population", 1)?;
             self.session = Session::new(Simulation::new(&self.gpu, &least)?, self.format)?;
         }
-        match found(&self.gpu).and_then(|simulation| Session::new(simulation, self.format)) {
+        let founded = self.prepared.founded.take().unwrap_or_else(|| found(&self.gpu));
+        match founded.and_then(|simulation| Session::new(simulation, self.format)) {
             Ok(session) => self.session = session,
             Err(error) => {
                 // A device that has failed too is opened anew, for the fallback.
@@ -165,7 +163,7 @@ impl Shell {
     /// Saves an idle run, if it has changed since its last autosave.
     pub fn autosave_now(&mut self) -> Result<()> {
         if self.autosave.is_behind(self.session.progress()) {
-            let snapshot = self.session.simulation.snapshot()?;
+            let snapshot = self.snapshot()?;
             self.write_autosave(&Arc::new(snapshot));
         }
         Ok(())

@@ -147,7 +147,7 @@ impl Shell {
     }
 
     pub fn write_snapshot(&mut self, path: PathBuf, snapshot: PendingSnapshot) {
-        self.jobs.start(move || {
+        self.jobs.start_task(format!("Saving {}", path.display()), move || {
             let missing = || Error::failed(format!("{}: the world was not read", path.display()));
             let saved = snapshot.get().ok_or_else(missing).and_then(|taken| taken.save(&path));
             Outcome::Report(saved.map(|()| format!("Saved {}", path.display())))

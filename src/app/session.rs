@@ -4,6 +4,7 @@ use glam::{UVec2, Vec3};
 
 use super::frames::FrameLog;
 use super::history::{CENSUS_EVERY, History};
+use super::minimap::Minimap;
 use super::playback::{Pace, Playback, SUBMIT_MS};
 use super::probe::{Occupancy, Probe, Question};
 use crate::engine::Population;
@@ -29,6 +30,7 @@ pub struct Session {
     pub simulation: Simulation,
     pub renderer: Renderer,
     pub camera: Camera,
+    pub minimap: Minimap,
     /// Whether the camera has yet to learn the shape of the picture.
     pub is_unframed: bool,
     /// Whether the camera stays on the selected agent.
@@ -56,6 +58,7 @@ impl Session {
         let view = &simulation.blueprint.view;
         let mut session = Self {
             renderer: Renderer::new(&simulation.memory, view, format),
+            minimap: Minimap::new(&simulation, format),
             camera: Camera::new(view.framing),
             is_unframed: true,
             follows: false,
@@ -78,6 +81,7 @@ impl Session {
     fn bind(&mut self) -> Result<()> {
         let Simulation { memory, blueprint, .. } = &self.simulation;
         self.renderer.rebind(memory, &blueprint.view, &blueprint.interaction.markers())?;
+        self.minimap.rebind(&self.simulation)?;
         let old = std::mem::replace(&mut self.probe, Probe::new(&self.simulation)?);
         self.probe.selection = old.selection;
         (self.occupancy, self.tool, self.drawn) = (None, None, None);
@@ -110,6 +114,12 @@ impl Session {
     pub fn species_colour(&self, species: usize) -> [f32; 3] {
         let colours = self.interaction().species_colours;
         colours[species % colours.len()]
+    }
+
+    /// The name that the window gives a species, where its world has one besides that in files.
+    pub fn species_name(&self, species: usize) -> &str {
+        let in_files = self.history.latest.species.get(species).map_or("", |species| &species.name);
+        self.interaction().species_names.get(species).copied().unwrap_or(in_files)
     }
 
     /// Whether a step takes many frames' time, and is spread over many submits.
@@ -215,6 +225,10 @@ impl Session {
     ) -> Result<bool> {
         // The pieces of a slow step change nothing that shows until the last.
         let step = if self.is_slow() { self.step } else { self.simulation.runner.begun() };
+        // Both pictures use one camera uniform, and the markers need it to be the large one's.
+        if self.minimap.draw(&self.simulation, &self.camera, look.colouring, (step, self.edits))? {
+            self.drawn = None;
+        }
         let wanted = (step, self.camera, *look, size);
         let has_changed = self.drawn.replace(wanted) != Some(wanted);
         if has_changed {

@@ -10,6 +10,7 @@ use super::autosave::{Autosave, AutosaveOptions, RunId};
 use super::documents::Watched;
 use super::earlier::{EarlierRun, EarlierRuns};
 use super::frames::{FrameLog, Meter};
+use super::groundwork::{Groundwork, Prepared, is_large};
 use super::jobs::{Jobs, Outcome};
 use super::lab::Lab;
 use super::notices::Notices;
@@ -22,12 +23,14 @@ use super::recorder::Recorder;
 use super::saving::PendingSnapshot;
 use super::session::Session;
 use super::sound::Speaker;
+use crate::engine::random::fresh_seed;
 use crate::engine::tool::Brush;
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
-use crate::render::{Look, Passes};
+use crate::gpu::{Footprint, Gpu};
+use crate::measure::fitting::Fitting;
+use crate::render::{Look, Passes, Showing};
 use crate::scenario::Scenario;
-use crate::simulation::Source;
+use crate::simulation::{Simulation, Snapshot, Source, ceiling};
 use crate::units::grouped;
 
 const ALL_DEAD: &str = "Every creature has died";
@@ -53,6 +56,19 @@ pub enum Order {
     Snapshot(PendingSnapshot),
     Save(PathBuf, PendingSnapshot),
     Autosave,
+    /// Restarts with the population that this GPU shows at 60 frames a second.
+    Fit,
+}
+
+impl Order {
+    /// The scenario of the run that it starts.
+    fn scenario(&self) -> Option<&Scenario> {
+        match self {
+            Self::Start(source) | Self::Open(_, source, _) => Some(source.scenario()),
+            Self::Preset(scenario) | Self::Reload(_, scenario) => Some(scenario),
+            _ => None,
+        }
+    }
 }
 
 pub struct Shell {
@@ -72,6 +88,11 @@ pub struct Shell {
     /// The run before this one, until this one is known to work.
     pub fallback: Option<EarlierRun>,
     pub jobs: Jobs,
+    pub groundwork: Groundwork<Order>,
+    /// For the order that is being carried out.
+    pub prepared: Prepared,
+    /// The population that fits this GPU, with the preset that it was measured for.
+    pub fitting: Option<(&'static str, Fitting)>,
     pub frames: FrameLog,
     pub recorder: Recorder,
     pub speaker: Option<Speaker>,
@@ -113,6 +134,9 @@ impl Shell {
             earlier: EarlierRuns::default(),
             fallback: None,
             jobs: Jobs::default(),
+            groundwork: Groundwork::new(),
+            prepared: Prepared::default(),
+            fitting: None,
             frames: FrameLog::new(gpu.adapter()),
             recorder: Recorder::new(format),
             speaker: None,
@@ -126,6 +150,31 @@ impl Shell {
             preparation: Preparation::after(source.scenario()),
             session,
         })
+    }
+
+    /// As [`Self::new`], but a large world is founded behind a tiny one, so that frames come at once.
+    pub fn answering_at_once(
+        gpu: &Gpu,
+        format: wgpu::TextureFormat,
+        source: &Source,
+        autosave: AutosaveOptions,
+    ) -> Result<Self> {
+        let scenario = source.scenario();
+        if !is_large(scenario) {
+            return Self::new(gpu, format, source, autosave);
+        }
+        ceiling::fitting_buffers(gpu, scenario, &scenario.blueprint()?)?;
+        let mut tiny = scenario.with_population(1);
+        let mut source = source.clone();
+        match &mut source {
+            Source::Fresh(scenario) => {
+                tiny.seed = Some(*scenario.seed.get_or_insert_with(fresh_seed))
+            }
+            Source::Saved(_) => tiny = tiny.with_paths(|_| PathBuf::new()),
+        }
+        let mut shell = Self::new(gpu, format, &Source::Fresh(tiny), autosave)?;
+        shell.order(Order::Start(Box::new(source)));
+        Ok(shell)
     }
 
     /// Queues an order. Of a held slider or tool, only the newest waits.
@@ -154,7 +203,7 @@ impl Shell {
     pub fn is_busy(&self) -> bool {
         let session = &self.session;
         let has_steps = session.playback.until > session.step || !self.pace.paused;
-        session.is_waiting() || !self.orders.is_empty() || (has_steps && !self.is_animating())
+        session.is_waiting() || self.has_orders() || (has_steps && !self.is_animating())
     }
 
     /// Takes in what is done, and starts what is due. Returns whether there is news to show.
@@ -174,6 +223,7 @@ impl Shell {
 
         // With one still being written, another snapshot would only fill the memory.
         if self.jobs.count() <= usize::from(self.recorder.is_recording())
+            && self.groundwork.task().is_none()
             && self.autosave.is_due(self.session.progress())
         {
             self.order(Order::Autosave);
@@ -184,8 +234,13 @@ impl Shell {
             self.excuse(fault)?;
         }
         if self.session.simulation.runner.is_idle() {
+            if let Some(done) = self.groundwork.poll() {
+                done.and_then(|(order, prepared)| self.finish_order(order, prepared))
+                    .or_else(|error| self.excuse(error))?;
+                has_news = true;
+            }
             while let Some(order) = self.next_order() {
-                self.carry_out(order).or_else(|error| self.excuse(error))?;
+                self.begin_order(order).or_else(|error| self.excuse(error))?;
                 has_news = true;
             }
             if self.pace.paused && self.session.history.latest.step != self.session.step {
@@ -195,34 +250,94 @@ impl Shell {
         }
         self.announce_extinctions();
         self.session.simulation.runner.detail = self.frames.detail(self.panels.shows_performance());
-        self.session.submit(self.pace, !self.orders.is_empty())?;
+        self.session.submit(self.pace, self.has_orders())?;
         Ok(has_news)
     }
 
-    /// The next order, unless it starts a world whose shaders are still being compiled.
+    fn has_orders(&self) -> bool {
+        !self.orders.is_empty() || self.groundwork.task().is_some()
+    }
+
+    /// The next order, unless one is under way or its world's shaders are still being compiled.
     fn next_order(&mut self) -> Option<Order> {
+        let is_free = self.groundwork.task().is_none();
         self.orders.pop_front_if(|order| {
-            let scenario = match order {
-                Order::Start(source) | Order::Open(_, source, _) => source.scenario(),
-                Order::Preset(scenario) | Order::Reload(_, scenario) => scenario,
-                _ => return true,
-            };
-            self.preparation.is_ready_for(&self.gpu, scenario, self.format)
+            let is_ready =
+                |scenario| self.preparation.is_ready_for(&self.gpu, scenario, self.format);
+            is_free && order.scenario().is_none_or(is_ready)
         })
     }
 
+    /// Carries it out at once, or first has its slow parts done on another thread.
+    fn begin_order(&mut self, order: Order) -> Result<()> {
+        let (gpu, running) = (self.gpu.clone(), &mut self.session.simulation);
+        if matches!(order, Order::Fit) {
+            let (scenario, size) = (self.draft.clone(), self.picture.1);
+            self.groundwork.start(order, move |_, task| {
+                task.rename("Measuring this GPU");
+                Prepared {
+                    fitting: Some(Fitting::measure(&gpu, &scenario, size)),
+                    ..Prepared::default()
+                }
+            });
+            return Ok(());
+        }
+        let earlier = match order {
+            Order::GoBack(id) => self.earlier.chosen(id).map(|run| run.snapshot.clone()),
+            _ => None,
+        };
+        let next = order.scenario().or(earlier.as_ref().map(|saved| &saved.scenario)).cloned();
+        let reads_back = next.is_some() || matches!(order, Order::Snapshot(_) | Order::Autosave);
+        if !reads_back || !next.iter().chain([&running.scenario]).any(is_large) {
+            return self.carry_out(order);
+        }
+        let (read, held) = (running.snapshot_reader()?, running.memory.bytes());
+        self.groundwork.start(order, move |order, task| {
+            let snapshot = Some(read());
+            // Without room for both runs, the old one has to go first, which the order sees to.
+            let needed = |next: &Scenario| {
+                Ok::<_, Error>(Footprint::of(&next.blueprint()?.buffers()?).total)
+            };
+            let next =
+                next.filter(|next| needed(next).is_ok_and(|bytes| bytes + held <= gpu.room.total));
+            let founded = next.and_then(|next| {
+                task.rename(format!("Starting {}", next.preset));
+                match order {
+                    Order::Start(source) | Order::Open(_, source, _) => Some(source.start(&gpu)),
+                    Order::Preset(scenario) => Some(Simulation::new(&gpu, scenario)),
+                    _ => earlier.map(|saved| Simulation::restore(&gpu, &saved)),
+                }
+            });
+            Prepared { snapshot, founded, fitting: None }
+        });
+        Ok(())
+    }
+
+    fn finish_order(&mut self, order: Order, prepared: Prepared) -> Result<()> {
+        self.prepared = prepared;
+        let outcome = self.carry_out(order);
+        self.prepared = Prepared::default();
+        outcome
+    }
+
+    /// The idle world as it is now.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        self.prepared.snapshot.take().unwrap_or_else(|| self.session.simulation.snapshot())
+    }
+
     fn announce_extinctions(&mut self) {
-        let history = &mut self.session.history;
+        let newly_extinct = std::mem::take(&mut self.session.history.newly_extinct);
+        let history = &self.session.history;
         if history.latest.population > 0 {
             self.notices.withdraw(ALL_DEAD);
         }
-        for index in history.newly_extinct.drain(..) {
+        for index in newly_extinct {
             let time = time_at(history.extinct_at[index].unwrap_or(history.latest.step));
             if history.latest.population == 0 {
                 self.notices.withdraw(ALL_DEAD);
                 self.notices.error(format!("{ALL_DEAD}, at {time}. R restarts the world."));
             } else {
-                let name = title(&history.latest.species[index].name);
+                let name = title(self.session.species_name(index));
                 self.notices.news(format!("{name} died out at {time}"));
             }
         }
@@ -293,9 +408,17 @@ impl Shell {
                     self.session.recount()?;
                 }
             }
-            Order::Snapshot(pending) => drop(pending.set(self.session.simulation.snapshot()?)),
+            Order::Snapshot(pending) => drop(pending.set(self.snapshot()?)),
             Order::Save(path, snapshot) => self.write_snapshot(path, snapshot),
             Order::Autosave => self.autosave_now()?,
+            Order::Fit => {
+                if let Some(fitting) = self.prepared.fitting.take().transpose()? {
+                    self.notices.news(format!("The population is {fitting}"));
+                    self.fitting = Some((self.draft.preset, fitting));
+                    self.draft = self.draft.with_population(fitting.population);
+                    self.restart();
+                }
+            }
         }
         Ok(())
     }
@@ -329,7 +452,8 @@ impl Shell {
         if self.panels.shows_performance() {
             self.session.map_occupancy()?;
         }
-        self.session.renderer.show(passes, target, corner, size, true)
+        self.session.renderer.show(passes, target, corner, size, Showing::WithOverlay)?;
+        self.session.minimap.show(passes, target)
     }
 
     /// Follows a frame that began at `started`, once it has been submitted.
@@ -342,6 +466,9 @@ impl Shell {
     /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
     pub fn finish_files(&mut self) -> Result<()> {
         let mut outcomes = vec![self.gpu.check().and_then(|()| self.session.recount())];
+        if let Some(Ok((order @ Order::Snapshot(_), prepared))) = self.groundwork.wait() {
+            outcomes.push(self.finish_order(order, prepared));
+        }
         self.orders.retain(|order| matches!(order, Order::Snapshot(_) | Order::Save(..)));
         self.orders.push_back(Order::Autosave);
         while let Some(order) = self.orders.pop_front() {

@@ -45,7 +45,14 @@ impl Viewer {
         let autosave = settings.autosave.clone();
         let fallback = failure.as_ref().and_then(|(handover, _)| handover.source());
         let source = fallback.as_ref().unwrap_or(&settings.source);
-        let mut shell = Shell::new(&screen.gpu, screen.format(), source, autosave)?;
+        // Frames that are counted or timed must all be of the world itself.
+        let is_measured =
+            settings.frames.is_some() || settings.timings.is_some() || settings.trace.is_some();
+        let open =
+            if is_measured || failure.is_some() { Shell::new } else { Shell::answering_at_once };
+        let mut shell = open(&screen.gpu, screen.format(), source, autosave)?;
+        shell.fitting =
+            settings.fitting.map(|fitting| (settings.source.scenario().preset, fitting));
         (settings.note)(&format!("seed: {}", shell.session.simulation.seed()));
         shell.watched = settings.watched.clone();
         let points = screen.window.inner_size().to_logical::<f64>(screen.window.scale_factor());

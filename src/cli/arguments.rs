@@ -9,6 +9,7 @@ use super::output;
 use crate::error::{Error, Result};
 use crate::files::Claims;
 use crate::gpu::{Gpu, GpuOptions};
+use crate::measure::fitting::Fitting;
 use crate::render::Image;
 use crate::simulation::Source;
 use crate::units::{parse_bytes, parse_count};
@@ -59,10 +60,11 @@ pub struct ScenarioArguments {
     /// A preset (see `teem presets`), a .wgsl world file, a .toml scenario or a .teem snapshot
     #[arg(default_value = crate::worlds::WORLDS[0].name)]
     pub scenario: PathBuf,
-    /// This many agents: 2500, 250k, 1M, 1e6. The world grows at constant density; below its base
-    /// population it does not shrink but keeps its size, except in circles
-    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    population: Option<u64>,
+    /// This many agents: 2500, 250k, 1M, 1e6, or auto for what this GPU shows at 60 frames a
+    /// second. The world grows at constant density; below its base population it keeps its size,
+    /// except in circles
+    #[arg(long, value_name = "N", value_parser = parse_population, allow_negative_numbers = true)]
+    population: Option<Population>,
     /// The seed; without it, one is drawn and printed
     #[arg(long, value_name = "S", value_parser = parse_count, allow_negative_numbers = true)]
     seed: Option<u64>,
@@ -70,6 +72,22 @@ pub struct ScenarioArguments {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Population {
+    Count(u64),
+    Auto,
+}
+
+fn parse_population(text: &str) -> Result<Population> {
+    if text.trim().eq_ignore_ascii_case("auto") {
+        return Ok(Population::Auto);
+    }
+    parse_count(text).map(Population::Count)
+}
+
+/// The size of a picture, unless the user gives one.
+pub const USUAL_SIZE: UVec2 = UVec2::new(1920, 1080);
 
 /// The role of a SCENARIO that is a snapshot, which `--save` may replace.
 pub const SNAPSHOT: &str = "the input snapshot";
@@ -84,10 +102,32 @@ impl ScenarioArguments {
             Source::Fresh(_) => claims.input("the input scenario", &self.scenario),
         }
         source.scenario().world_path.iter().for_each(|path| claims.input("the world file", path));
+        source
+            .scenario()
+            .files()
+            .for_each(|path| claims.input("a file that the scenario names", path));
         claims
     }
 
-    pub fn load(&self) -> Result<Source> {
+    /// With `auto`, it measures the GPU with pictures of `size`, and says what it chose.
+    pub fn load(&self, gpu: &GpuArguments, size: UVec2) -> Result<Source> {
+        self.fitted(gpu, size)?.0.read()
+    }
+
+    /// The same arguments with a number in place of `auto`, and that choice.
+    pub fn fitted(&self, gpu: &GpuArguments, size: UVec2) -> Result<(Self, Option<Fitting>)> {
+        if self.population != Some(Population::Auto) {
+            return Ok((self.clone(), None));
+        }
+        let source = self.read()?;
+        let fitting = Fitting::measure(&Gpu::new(&gpu.options())?, source.scenario(), size)?;
+        let count = fitting.population;
+        output::note(format_args!("population: {fitting}; --population {count} repeats it"));
+        Ok((Self { population: Some(Population::Count(count)), ..self.clone() }, Some(fitting)))
+    }
+
+    /// With `auto`, the population stays the scenario's own.
+    pub fn read(&self) -> Result<Source> {
         let mut source = Source::open(&self.scenario)?;
         for setting in &self.settings {
             let (key, value) = setting.split_once('=').ok_or_else(|| {
@@ -101,7 +141,9 @@ impl ScenarioArguments {
             ));
         }
         self.seed.iter().try_for_each(|seed| source.set("seed", seed))?;
-        self.population.iter().try_for_each(|population| source.set("population", population))?;
+        if let Some(Population::Count(count)) = self.population {
+            source.set("population", count)?;
+        }
         Ok(source)
     }
 }

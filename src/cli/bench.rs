@@ -6,7 +6,7 @@ use glam::UVec2;
 use serde_json::json;
 
 use super::arguments::{
-    GpuArguments, ScenarioArguments, parse_interval, parse_positive, parse_size,
+    GpuArguments, ScenarioArguments, USUAL_SIZE, parse_interval, parse_positive, parse_size,
 };
 use super::output;
 use crate::error::{Error, Result};
@@ -69,7 +69,8 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()> {
-    let mut source = arguments.scenario.load()?;
+    let mut source =
+        arguments.scenario.load(gpu_arguments, arguments.render.unwrap_or(USUAL_SIZE))?;
     if matches!(source, Source::Saved(_))
         && (!arguments.populations.is_empty() || arguments.target_fps.is_some())
     {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::arguments::{GpuArguments, ScenarioArguments, parse_interval};
+use super::arguments::{GpuArguments, ScenarioArguments, USUAL_SIZE, parse_interval};
 use super::output;
 use crate::error::{Error, Result};
 use crate::files::{self, Claims};
@@ -90,7 +90,7 @@ impl ModelArguments {
 }
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
-    let source = arguments.scenario.load()?;
+    let source = arguments.scenario.load(gpu, USUAL_SIZE)?;
     let question = arguments.ask.as_deref().unwrap_or_default().trim();
     if arguments.ask.is_some() && question.is_empty() {
         return Err(Error::input("--ask needs a question"));

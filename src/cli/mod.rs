@@ -28,7 +28,7 @@ use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
-  teem                                        watch the default world
+  teem                                        watch the continents, sized for this GPU
   teem play primordial/food-chain --seed 7
   teem run primordial --population 1M --steps 100 --screenshot world.png
   teem bench circles --populations 10k,100k,1M --report bench.html
@@ -101,7 +101,8 @@ fn quiet_mesa() {
 }
 
 fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
-    let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"])));
+    let showcase = ["play", "primordial/continents", "--population", "auto"];
+    let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(showcase)));
     // Those that only print have nothing to finish.
     if !matches!(
         command,
@@ -122,7 +123,7 @@ fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
         Command::Stress(arguments) => stress::execute(&arguments, &gpu),
         Command::Doctor(arguments) => doctor::execute(&arguments, &gpu),
         Command::Presets(arguments) => presets::execute(&arguments),
-        Command::Show(arguments) => show::execute(&arguments),
+        Command::Show(arguments) => show::execute(&arguments, &gpu),
         Command::Sweep(arguments) => sweep::execute(&arguments, &gpu),
         Command::Experiment(arguments) => experiment::execute(&arguments, &gpu),
         Command::Completions(arguments) => completions::execute(&arguments, Cli::command()),

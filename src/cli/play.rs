@@ -56,7 +56,9 @@ pub fn execute(_: &Arguments, _: &GpuArguments) -> Result<()> {
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     use crate::app::{self, AutosaveOptions, Settings, Watched};
 
-    let (source, scenario) = (arguments.scenario.load()?, arguments.scenario.clone());
+    let size = arguments.size.unwrap_or(super::arguments::USUAL_SIZE);
+    let (scenario, fitting) = arguments.scenario.fitted(gpu, size)?;
+    let source = scenario.read()?;
     let outputs = [&arguments.timings, &arguments.trace];
     let mut claims = scenario.claims(&source, false);
     outputs.into_iter().flatten().try_for_each(|path| claims.output(path))?;
@@ -66,8 +68,9 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let usual_folder = || Some(dirs::data_local_dir()?.join("teem").join("autosave"));
     let summary = app::play(Settings {
         watched: is_editable
-            .then(|| Watched::new(path, source.scenario(), move || scenario.load())),
+            .then(|| Watched::new(path, source.scenario(), move || scenario.read())),
         source,
+        fitting,
         gpu: gpu.options(),
         size: arguments.size,
         fullscreen: arguments.fullscreen,

@@ -16,6 +16,7 @@ use super::summary::Summary;
 use super::video::{Filming, VideoArguments};
 use crate::error::{Error, Result};
 use crate::files::{Claims, Stdout};
+use crate::render::Colouring;
 use crate::simulation::{Simulation, Snapshot, Source};
 use crate::units::{grouped, parse_count};
 
@@ -65,6 +66,9 @@ pub struct Arguments {
     /// Show only the world's middle in them, this many of its units high
     #[arg(long, value_name = "HEIGHT", value_parser = parse_positive)]
     close_up: Option<f32>,
+    /// Colour the agents in them by a field, such as speed, age or family
+    #[arg(long, alias = "color", value_name = "FIELD")]
+    colour: Option<String>,
     /// Write a row per step, with each stage's milliseconds
     #[arg(long, value_name = "F.csv")]
     timings: Option<PathBuf>,
@@ -77,7 +81,8 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
-    let source = arguments.scenario.load()?;
+    let source = arguments.scenario.load(gpu, arguments.size)?;
+    let field = colour_field(arguments, &source)?;
     let claims = claim_files(arguments, &source)?;
     let origin = match &source {
         Source::Fresh(_) => Origin::Fresh,
@@ -86,7 +91,8 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let (mut simulation, warnings) = start(arguments, source, gpu)?;
     output::warn(&warnings);
 
-    let mut filming = arguments.video.start(&simulation, arguments.size, arguments.close_up)?;
+    let mut filming =
+        arguments.video.start(&simulation, arguments.size, arguments.close_up, field)?;
     let paths = LogPaths {
         stats: arguments.stats.as_deref(),
         timings: arguments.timings.as_deref(),
@@ -101,10 +107,10 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         save(arguments, &mut simulation, &mut logs),
         simulation.census().and_then(|census| logs.census(&census)),
         logs.finish(),
-        filming.finish(),
+        filming.finish(&simulation),
         arguments.agents.iter().try_for_each(|path| simulation.agents()?.save_csv(path)),
         arguments.screenshot.iter().try_for_each(|path| {
-            simulation.render_close_up(arguments.size, arguments.close_up)?.save_png(path)
+            simulation.render_close_up(arguments.size, arguments.close_up, field)?.save_png(path)
         }),
         Summary::new(&mut simulation, &logs.times, logs.wall_ms).and_then(|summary| {
             output::warn(summary.cautions());
@@ -116,6 +122,20 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         }),
     ];
     written.into_iter().collect()
+}
+
+/// The field that `--colour` names. The species are in the world's own colours, and so need none.
+fn colour_field(arguments: &Arguments, source: &Source) -> Result<Option<&'static str>> {
+    let Some(name) = &arguments.colour else { return Ok(None) };
+    let blueprint = source.scenario().blueprint()?;
+    let mut fields = Colouring::fields(blueprint.agents());
+    fields.extend(blueprint.agents().scalar("species").map(|(_, species)| species.name));
+    let name = name.trim().to_lowercase();
+    let find = |name: &str| fields.iter().copied().find(|field| *field == name);
+    // The window calls a founder's descendants a family.
+    let found = find(&name).or_else(|| find("founder").filter(|_| name == "family"));
+    let unknown = || Error::unknown("field", &name, fields.iter().copied()).at("--colour");
+    found.map(|field| Some(field).filter(|field| *field != "species")).ok_or_else(unknown)
 }
 
 fn claim_files(arguments: &Arguments, source: &Source) -> Result<Claims> {
@@ -164,7 +184,7 @@ fn take_steps(
         });
         logs.wall_ms += started.elapsed().as_secs_f64() * 1e3;
         advanced?;
-        filming.shoot(logs.steps());
+        filming.shoot(simulation, logs.steps());
         if to_checkpoint == Some(steps) && logs.steps() < arguments.steps && !must_stop() {
             save(arguments, simulation, logs)?;
         }

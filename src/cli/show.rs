@@ -1,6 +1,6 @@
 //! `teem show`
 
-use super::arguments::ScenarioArguments;
+use super::arguments::{GpuArguments, ScenarioArguments, USUAL_SIZE};
 use super::output;
 use crate::error::Result;
 
@@ -19,8 +19,8 @@ pub struct Arguments {
     schema: bool,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<()> {
-    let source = arguments.scenario.load()?;
+pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
+    let source = arguments.scenario.load(gpu, USUAL_SIZE)?;
     let scenario = source.scenario();
     // What is shown must run, so parameters that contradict each other are refused here too.
     scenario.blueprint()?;

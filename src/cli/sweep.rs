@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::arguments::{GpuArguments, ScenarioArguments, parse_interval};
+use super::arguments::{GpuArguments, ScenarioArguments, USUAL_SIZE, parse_interval};
 use super::output;
 use crate::error::{Error, Result};
 use crate::lab::sweep::{REPORT, Shard, Sweep, TABLE, Tally};
@@ -42,7 +42,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let Arguments { scenario, vary, seeds, steps, out, shard, json } = arguments;
-    let source = scenario.load()?;
+    let source = scenario.load(gpu, USUAL_SIZE)?;
     let settings = source.scenario().changes();
     let has_seed = source.scenario().seed.is_some();
     let (world, preset) = (source.scenario().world(), source.scenario().preset);

@@ -32,10 +32,13 @@ impl VideoArguments {
         simulation: &Simulation,
         size: UVec2,
         close_up: Option<f32>,
+        field: Option<&'static str>,
     ) -> Result<Filming> {
         let view = &simulation.blueprint.view;
         let start = |path: &PathBuf| -> Result<_> {
-            Ok((Capture::new(&simulation.memory, view, size)?, Video::create(path, size)?))
+            let mut capture = Capture::new(&simulation.memory, view, size)?;
+            capture.look.colouring.field = field;
+            Ok((capture, Video::create(path, size)?))
         };
         let reel = self.video.as_ref().map(start).transpose()?;
         Ok(Filming {
@@ -63,22 +66,28 @@ impl Filming {
     }
 
     /// Adds a frame of the idle world, if one is due after `taken` steps.
-    pub fn shoot(&mut self, taken: u64) {
+    pub fn shoot(&mut self, simulation: &Simulation, taken: u64) {
         if taken.is_multiple_of(self.every) {
-            self.add_frame();
+            self.add_frame(simulation);
         }
     }
 
-    fn add_frame(&mut self) {
+    fn add_frame(&mut self, simulation: &Simulation) {
         if let (Some((capture, video)), Ok(())) = (&mut self.reel, &self.written) {
-            self.written = capture.take(&self.camera).and_then(|image| video.write(&image));
+            self.written = simulation.colouring_by(capture.look.colouring.field).and_then(|now| {
+                match video.is_empty() {
+                    true => capture.look.colouring = now,
+                    false => capture.look.colouring.ease_towards(now.range),
+                }
+                video.write(&capture.take(&self.camera)?)
+            });
         }
     }
 
     /// A run too short for any frame gets one of its last state.
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self, simulation: &Simulation) -> Result<()> {
         if self.reel.as_ref().is_some_and(|(_, video)| video.is_empty()) {
-            self.add_frame();
+            self.add_frame(simulation);
         }
         self.reel.map_or(Ok(()), |(_, video)| video.finish()).and(self.written)
     }

@@ -43,6 +43,8 @@ pub struct Scalar {
     pub is_gene: bool,
     /// Whether the inspector lists it. A place or a direction says nothing of what an agent is like.
     pub is_shown: bool,
+    /// It follows from the rest of the state, and is worked out before that is read.
+    pub is_derived: bool,
     pub unit: Option<&'static str>,
 }
 
@@ -89,11 +91,11 @@ impl Column {
         self.words.next_multiple_of(self.alignment)
     }
 
-    /// Four genes, which the census sums and bins.
-    pub fn genes(
+    /// Genes, which the census sums and bins.
+    pub fn genes<const N: usize>(
         name: &'static str,
         element: &'static str,
-        genes: [&'static str; 4],
+        genes: [&'static str; N],
         range: RangeInclusive<f32>,
     ) -> Self {
         let gene =
@@ -131,6 +133,15 @@ impl Column {
     pub fn label(self, name: &'static str, names: impl IntoIterator<Item: ToString>) -> Self {
         let names = names.into_iter().map(|name| name.to_string()).collect();
         self.scalar(Scalar::new(name, ScalarKind::Label(names)))
+    }
+
+    /// Marks the last field as [derived](Scalar::is_derived). No step writes a pooled one, so the
+    /// window does not show it.
+    pub fn derived(mut self) -> Self {
+        if let Some(last) = self.scalars.last_mut() {
+            (last.is_derived, last.is_shown) = (true, self.storage != Storage::Pooled);
+        }
+        self
     }
 
     fn id(self, name: &'static str) -> Self {
@@ -201,7 +212,7 @@ impl Scalar {
     /// A signed float is taken for a place or a direction.
     pub fn new(name: &'static str, kind: ScalarKind) -> Self {
         let is_shown = !matches!(&kind, ScalarKind::Float(range) if *range.start() < 0.0);
-        Self { name, word: 0, kind, is_gene: false, is_shown, unit: None }
+        Self { name, word: 0, kind, is_gene: false, is_shown, is_derived: false, unit: None }
     }
 
     /// The bits of this scalar in an element of its column.

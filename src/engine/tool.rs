@@ -25,6 +25,8 @@ pub enum Gesture {
     Spray,
     /// As a spray, with a species to choose.
     Sow,
+    /// As a spray, with one of these to choose.
+    Paint(&'static [&'static str]),
     /// Acts once per press, with the brush's radius.
     Stamp,
     /// Takes hold of something at the press, and has no radius.
@@ -36,6 +38,7 @@ pub enum Gesture {
 pub struct Brush {
     pub position: Vec2,
     pub radius: f32,
+    /// The species, or the paint.
     pub species: u32,
     /// 1 if the button has just been pressed.
     pub begins: u32,

@@ -109,6 +109,10 @@ impl Diagnosis {
             let largest_population = ceiling::largest_population(&scenario, gpu.room)?.unwrap_or(0);
             worlds.push(Ceiling { name: world.name, largest_population });
         }
+        for preset in ["primordial/continents", "island/wild"] {
+            let scenario = Scenario::preset(preset)?.with_population(5000);
+            check(&format!("replay of {preset}"), &|| self_check::replay(gpu, &scenario, 60));
+        }
         let adapters =
             pollster::block_on(options.instance()?.enumerate_adapters(wgpu::Backends::all()));
         Ok(Self {
@@ -166,7 +170,7 @@ impl Diagnosis {
         for Check { name, failure, seconds, .. } in &self.checks {
             let outcome =
                 failure.as_ref().map_or("ok".to_owned(), |failure| format!("FAILED: {failure}"));
-            lines.push(format!("  {name:<22}{seconds:>5.1} s  {outcome}"));
+            lines.push(format!("  {name:<32}{seconds:>5.1} s  {outcome}"));
         }
         let conclusion = match (self.passed, self.has_failures()) {
             (true, _) => "Every check passed.",

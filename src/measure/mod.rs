@@ -6,6 +6,7 @@ pub mod cautions;
 pub mod census_csv;
 pub mod chart;
 pub mod doctor;
+pub mod fitting;
 pub mod html;
 mod resume;
 mod self_check;

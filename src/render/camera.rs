@@ -7,7 +7,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use crate::gpu::{Bindings, Uniform};
 
-/// What shaders know of the camera. The twin of that in `render/camera.wgsl`.
+/// What shaders know of the camera. The twin of that in `render/projection.wgsl`.
 #[derive(Debug, Default, ShaderType)]
 pub(super) struct Projection {
     clip_from_focus: Mat4,
@@ -17,6 +17,7 @@ pub(super) struct Projection {
     right: Vec3,
     up: Vec3,
     viewport: Vec2,
+    lift: f32,
 }
 
 static PROJECTION: LazyLock<Uniform<Projection>> =
@@ -24,6 +25,9 @@ static PROJECTION: LazyLock<Uniform<Projection>> =
 
 /// Half the vertical field of view of an orbit camera, as a tangent.
 const HALF_FIELD: f32 = 0.4;
+
+/// The [`Framing::margin`] that shows all of a box from any side.
+const WHOLE_BOX: f32 = 1.16;
 
 /// What the camera shows at first, and how close it may come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,11 +40,15 @@ pub struct Framing {
     pub closest: f32,
     /// The radius to which a landscape's corners are rounded off.
     pub rounding: f32,
+    /// How far the first view looks down, in radians.
+    pub pitch: f32,
+    /// The height of the first view of a box, over its diagonal.
+    pub margin: f32,
 }
 
 impl Framing {
     pub fn new(centre: Vec3, size: Vec3, closest: f32) -> Self {
-        Self { centre, size, closest, rounding: 0.0 }
+        Self { centre, size, closest, rounding: 0.0, pitch: 0.38, margin: WHOLE_BOX }
     }
 
     /// The height of the first view that shows all of a landscape. `tall` is height over width.
@@ -70,7 +78,7 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(framing: Framing) -> Self {
-        Self { framing, focus: framing.centre, zoom: 1.0, yaw: 0.55, pitch: 0.38 }
+        Self { framing, focus: framing.centre, zoom: 1.0, yaw: 0.55, pitch: framing.pitch }
     }
 
     /// A view of the world's middle that is so many world units high, or else of all of it.
@@ -78,6 +86,42 @@ impl Camera {
         let mut camera = Self::new(framing);
         height.into_iter().for_each(|height| camera.approach(height, size.as_vec2()));
         camera
+    }
+
+    /// The view of a minimap: all of the world, and a landscape from straight above.
+    pub fn overview(&self) -> Self {
+        let whole = Self::new(Framing { margin: WHOLE_BOX, ..self.framing });
+        if !self.is_landscape() {
+            return whole;
+        }
+        let side = self.framing.size.max_element();
+        Self { zoom: side / self.whole_height(Vec2::ONE), yaw: 0.0, pitch: 1.55, ..whole }
+    }
+
+    /// The width over the height of what [`Self::overview`] shows.
+    pub fn overview_shape(&self) -> f32 {
+        if self.is_flat() { self.framing.size.x / self.framing.size.y } else { 1.0 }
+    }
+
+    /// The height of the view, as a share of that which shows the whole world.
+    pub fn share_in_view(&self) -> f32 {
+        let is_box = !self.is_flat() && !self.is_landscape();
+        self.zoom * if is_box { self.framing.margin / WHOLE_BOX } else { 1.0 }
+    }
+
+    /// The pixel at which a point of the world shows.
+    pub fn pixel_of(&self, point: Vec3, viewport: Vec2) -> Vec2 {
+        let ([right, up, back], offset) = (self.axes(), point - self.focus);
+        let pixel_size = self.pixel_size(viewport);
+        let distance = viewport.y * pixel_size / 2.0 / HALF_FIELD;
+        let w = 1.0 - offset.dot(back) / distance;
+        viewport / 2.0 + Vec2::new(offset.dot(right), -offset.dot(up)) / (pixel_size * w)
+    }
+
+    /// Looks at `point`, or at the nearest that is in the world.
+    pub fn look_at(&mut self, point: Vec3) {
+        let half = self.framing.size / 2.0;
+        self.focus = point.clamp(self.framing.centre - half, self.framing.centre + half);
     }
 
     pub fn is_flat(&self) -> bool {
@@ -95,7 +139,7 @@ impl Camera {
         } else if self.is_landscape() {
             self.framing.landscape_height(tall)
         } else {
-            1.16 * size.length() * tall.max(1.0)
+            self.framing.margin * size.length() * tall.max(1.0)
         }
     }
 
@@ -121,9 +165,7 @@ impl Camera {
         if self.is_landscape() {
             up = Vec3::Y.cross(right) / self.pitch.sin().max(0.3);
         }
-        let moved = self.focus - (right * pixels.x - up * pixels.y) * self.pixel_size(viewport);
-        let half = self.framing.size / 2.0;
-        self.focus = moved.clamp(self.framing.centre - half, self.framing.centre + half);
+        self.look_at(self.focus - (right * pixels.x - up * pixels.y) * self.pixel_size(viewport));
     }
 
     pub fn orbit(&mut self, radians: Vec2) {
@@ -135,7 +177,7 @@ impl Camera {
     /// Comes `factor` times closer. The point under `pointer`, in pixels, stays where it is.
     pub fn zoom(&mut self, factor: f32, pointer: Vec2, viewport: Vec2) {
         let closest = (self.framing.closest / self.whole_height(viewport)).min(1.0);
-        let zoom = (self.zoom / factor).clamp(closest, 3.0);
+        let zoom = (self.zoom / factor).clamp(closest, 3.0 * self.zoom / self.share_in_view());
         self.pan((pointer - viewport / 2.0) * (zoom / self.zoom - 1.0), viewport);
         self.zoom = zoom;
     }
@@ -204,6 +246,7 @@ impl Camera {
             right,
             up,
             viewport,
+            lift: 0.0,
         })
     }
 

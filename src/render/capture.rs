@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::post_process::texture;
-use super::{Camera, Image, Look, Passes, Renderer, View};
+use super::{Camera, Image, Look, Passes, Renderer, Showing, View};
 use crate::error::Result;
 use crate::gpu::{Memory, PassTimer, Staging};
 
@@ -38,7 +38,7 @@ impl Readback {
     pub fn take(&self, renderer: &Renderer) -> Result<Image> {
         let [width, height] = self.size().to_array();
         let mut passes = Passes::new(self.memory.gpu(), None);
-        renderer.show(&mut passes, &self.target, UVec2::ZERO, self.size(), false)?;
+        renderer.show(&mut passes, &self.target, UVec2::ZERO, self.size(), Showing::Alone)?;
         let layout = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(row_bytes(width)),
             ..Default::default()
@@ -63,6 +63,7 @@ impl Readback {
 
 /// A renderer with a target of its own.
 pub struct Capture {
+    pub look: Look,
     renderer: Renderer,
     readback: Readback,
 }
@@ -79,12 +80,12 @@ impl Capture {
         format: wgpu::TextureFormat,
     ) -> Result<Self> {
         let readback = Readback::new(memory, size, format)?;
-        Ok(Self { renderer: Renderer::new(memory, view, format), readback })
+        Ok(Self { look: Look::default(), renderer: Renderer::new(memory, view, format), readback })
     }
 
     fn scene<'a>(&mut self, camera: &Camera, timer: Option<&'a PassTimer>) -> Result<Passes<'a>> {
         let mut passes = Passes::new(self.readback.memory.gpu(), timer);
-        self.renderer.draw(&mut passes, camera, &Look::default(), self.readback.size(), 0)?;
+        self.renderer.draw(&mut passes, camera, &self.look, self.readback.size(), 0)?;
         Ok(passes)
     }
 
@@ -97,7 +98,13 @@ impl Capture {
     ) -> Result<Vec<(&'static str, f64)>> {
         let mut passes = self.scene(camera, timer)?;
         let Readback { memory, target, .. } = &self.readback;
-        self.renderer.show(&mut passes, target, UVec2::ZERO, self.readback.size(), false)?;
+        self.renderer.show(
+            &mut passes,
+            target,
+            UVec2::ZERO,
+            self.readback.size(),
+            Showing::Alone,
+        )?;
         let Some(timer) = timer else {
             memory.gpu().wait(Some(memory.gpu().queue.submit([passes.encoder.finish()])))?;
             return Ok(Vec::new());

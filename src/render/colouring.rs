@@ -43,13 +43,14 @@ pub struct Colouring {
 
 /// The twin of that in `render/colouring.wgsl`.
 #[derive(Debug, Default, ShaderType)]
-pub(super) struct ColouringRule {
+pub struct ColouringRule {
     field: Field,
     founder: Field,
     range: Vec2,
     family: UVec2,
     kind: u32,
     has_family: u32,
+    summary: u32,
 }
 
 impl Colouring {
@@ -58,13 +59,43 @@ impl Colouring {
         Bindings::default().colours("SPECIES_COLOURS", &SPECIES_COLOURS).colours("RAMP", &RAMP)
     }
 
-    pub(super) fn uniform(&self, agents: &Population) -> Uniform<ColouringRule> {
+    /// The fields that agents can be coloured by: all but places, directions and single ids.
+    pub fn fields(agents: &Population) -> Vec<&'static str> {
+        let shown =
+            agents.scalars().map(|(_, scalar)| scalar).filter(|scalar| match &scalar.kind {
+                ScalarKind::Float(_) | ScalarKind::Count | ScalarKind::Integer => scalar.is_shown,
+                ScalarKind::Label(_) => scalar.name != "species",
+                ScalarKind::Id => scalar.name == "founder",
+            });
+        shown.map(|scalar| scalar.name).collect()
+    }
+
+    /// Moves the ramp's ends a frame's worth towards `range`, so that colours stay calm.
+    pub fn ease_towards(&mut self, range: [f32; 2]) {
+        const EASING: f32 = 0.05;
+        self.range.iter_mut().zip(range).for_each(|(end, to)| *end += EASING * (to - *end));
+    }
+
+    /// In the world's own colours, the far view goes by species.
+    fn read_field(&self) -> Option<&'static str> {
+        self.field.or(Some("species"))
+    }
+
+    pub fn uniform(&self, agents: &Population) -> Uniform<ColouringRule> {
         static RULE: LazyLock<Uniform<ColouringRule>> =
             LazyLock::new(|| Uniform::new("colouring", &ColouringRule::default()));
         let scalar = self.field.and_then(|name| agents.scalar(name));
         let family = self.family.unwrap_or(0);
+        let summary =
+            match self.read_field().and_then(|name| agents.scalar(name)).map(|s| &s.1.kind) {
+                _ if self.family.is_some() => 0,
+                None | Some(ScalarKind::Id) => 0,
+                Some(ScalarKind::Label(_)) => 2,
+                Some(_) => 1,
+            };
         RULE.holding(&ColouringRule {
-            field: agents.field(self.field).0,
+            summary,
+            field: agents.field(self.read_field()).0,
             founder: agents.field(Some("founder")).0,
             range: self.range.into(),
             family: UVec2::new(family as u32, (family >> 32) as u32),
@@ -83,7 +114,7 @@ impl Colouring {
     pub fn bindings(&self, agents: &Population) -> Bindings {
         Self::palette()
             .with("colouring", &self.uniform(agents))
-            .with("colour_words", agents.field(self.field).1)
+            .with("colour_words", agents.field(self.read_field()).1)
             .with("family_words", agents.field(Some("founder")).1)
     }
 }

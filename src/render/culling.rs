@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use encase::ShaderType;
 use glam::UVec2;
 
+use super::density_map::MapCells;
 use crate::engine::{Population, TILE_ITEMS};
 use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Kernel, Uniform};
 
@@ -58,6 +59,7 @@ impl Culling {
         bindings: Bindings,
         agents: Option<&Population>,
         vertices: u32,
+        is_mapped: bool,
     ) -> Vec<Kernel> {
         let all = DispatchSize::Groups { groups: tiles(self.capacity), items: self.capacity };
         let size = agents.map_or(all, Population::each_tile);
@@ -70,8 +72,18 @@ impl Culling {
         let bindings = (bindings.define(count).constant("SPLATS", self.splats))
             .with("culling", &self.classes)
             .with("shape", &LayerShape::uniform(self.capacity, vertices));
+        let mapping = match is_mapped {
+            true => MapCells::new(UVec2::ONE).bindings().import("render/density_deposit"),
+            false => Bindings::default().define(
+                "fn add_to_map(item: u32, seen: Dot, screen: vec4f) -> f32 { return 0.0; }",
+            ),
+        };
         vec![
-            bindings.clone().import(self.dots).kernel("render/cull_classify", size.clone()),
+            bindings
+                .clone()
+                .and(mapping)
+                .import(self.dots)
+                .kernel("render/cull_classify", size.clone()),
             bindings.kernel("render/cull_list", size),
         ]
     }

@@ -33,6 +33,34 @@ impl Image {
         )))
     }
 
+    /// Reads a PNG file of any depth and kind of colour.
+    pub(crate) fn load_png(path: &Path) -> Result<Self> {
+        let read = || {
+            let file =
+                std::fs::File::open(path).map_err(|cause| Error::input(cause.to_string()))?;
+            let unreadable = |cause| {
+                Error::input(format!("this is not a PNG picture that can be read: {cause}"))
+            };
+            let mut decoder = png::Decoder::new(std::io::BufReader::new(file));
+            decoder
+                .set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+            let mut reader = decoder.read_info().map_err(unreadable)?;
+            let (width, height) = reader.info().size();
+            Self::check_size(width, height)?;
+            let mut rgba = vec![0; reader.output_buffer_size().unwrap_or(0)];
+            if reader.next_frame(&mut rgba).map_err(unreadable)?.color_type
+                == png::ColorType::GrayscaleAlpha
+            {
+                rgba = rgba
+                    .chunks_exact(2)
+                    .flat_map(|grey| [grey[0], grey[0], grey[0], grey[1]])
+                    .collect();
+            }
+            Ok(Self { width, height, rgba })
+        };
+        read().map_err(|error: Error| error.at(path.display()))
+    }
+
     /// Writes a PNG file.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
         files::write_whole(path.as_ref(), |out| self.write_png(out))

@@ -22,17 +22,14 @@ impl<'a> Passes<'a> {
         self.timer.map(|timer| timer.compute_pass(self.names.len() as u32 - 1))
     }
 
-    pub fn compute(&mut self, dispatches: &[Dispatch]) {
-        if dispatches.is_empty() {
-            return;
-        }
+    pub fn compute<'d>(&mut self, dispatches: impl Iterator<Item = &'d Dispatch>) {
         let name = "render/culling";
         let descriptor = wgpu::ComputePassDescriptor {
             label: Some(name),
             timestamp_writes: self.timestamps(name),
         };
         let mut pass = self.encoder.begin_compute_pass(&descriptor);
-        dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass, &[]));
+        dispatches.for_each(|dispatch| dispatch.record(&mut pass, &[]));
     }
 
     /// Without a `background`, the pass draws over what is there.

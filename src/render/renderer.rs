@@ -2,11 +2,12 @@
 
 use glam::{UVec2, Vec2};
 
+use super::density_map::MapCells;
 use super::pipeline::{self, SCENE_FORMAT};
 use super::post_process::{Finish, PostProcess};
 use super::{Camera, Colouring, Depth, Layer, Passes, View, culling};
 use crate::error::Result;
-use crate::gpu::{Bound, Dispatch, Memory, Shader};
+use crate::gpu::{Bound, Buffer, Dispatch, Memory, Shader};
 
 /// The share of a trail that is left after a step.
 const TRAIL_KEPT_PER_STEP: f32 = 0.93;
@@ -25,6 +26,15 @@ impl Default for Look {
     }
 }
 
+/// How a picture goes onto its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Showing {
+    Alone,
+    WithOverlay,
+    /// Over what is there.
+    Inset,
+}
+
 /// A view, compiled and bound to one simulation's buffers.
 pub struct Renderer {
     memory: Memory,
@@ -37,11 +47,13 @@ pub struct Renderer {
     trails: Option<(Camera, u64)>,
 }
 
-/// The layers, bound for one colour field and one size of splat buffer.
+/// The layers, bound for one colour field and one size of buffers.
 struct Program {
     field: Option<&'static str>,
-    splat_bytes: u64,
+    /// The bytes of the splats, and the cells of the map.
+    sizes: (u64, u32),
     kernels: Vec<Dispatch>,
+    map_kernels: Vec<Dispatch>,
     draws: Vec<Draw>,
 }
 
@@ -85,11 +97,15 @@ impl Renderer {
         step: u64,
     ) -> Result<()> {
         let splats = culling::splats(if self.view.has_splats() { size } else { UVec2::ONE });
+        let cells = MapCells::new(size);
+        let sizes = (splats.bytes(), cells.count);
         let program = match self.program.take() {
-            Some(p) if (p.field, p.splat_bytes) == (look.colouring.field, splats.bytes()) => p,
+            Some(p) if (p.field, p.sizes) == (look.colouring.field, sizes) => p,
             _ => {
-                self.memory.provide(std::slice::from_ref(&splats))?;
-                Program::new(&self.memory, &self.view, &look.colouring, splats.bytes())?
+                let buffers: [&Buffer; 5] =
+                    [&splats, &cells.sums, &cells.blurred, &cells.blocks, &cells.colours];
+                self.memory.provide(&buffers.map(Buffer::clone))?;
+                Program::new(&self.memory, &self.view, &look.colouring, &cells, sizes)?
             }
         };
         let mut post_process = match self.post_process.take() {
@@ -105,7 +121,15 @@ impl Renderer {
             self.memory.clear(&mut passes.encoder, &splats.with_length(pixels))?;
             self.memory.clear(&mut passes.encoder, &culling::SPLAT_DRAW)?;
         }
-        passes.compute(&program.kernels);
+        let map = self.view.map().map(|map| map.shape(camera, size));
+        map.iter().try_for_each(|shape| self.memory.update(&shape.uniform()))?;
+        let mut map_kernels = &[][..];
+        if let Some(shape) = map.filter(|shape| shape.share > 0.0) {
+            let sums = cells.sums.with_length(1 + shape.cells.element_product());
+            self.memory.clear(&mut passes.encoder, &sums)?;
+            map_kernels = &program.map_kernels;
+        }
+        passes.compute(program.kernels.iter().chain(map_kernels));
 
         let [r, g, b] = self.view.background;
         let background = Some(wgpu::Color { r, g, b, a: 1.0 });
@@ -142,18 +166,22 @@ impl Renderer {
         finish
     }
 
-    /// Clears `target`, and shows what was last drawn in the middle of the rectangle at `corner`.
+    /// Shows what was last drawn in the middle of the rectangle at `corner`.
     pub fn show(
         &self,
         passes: &mut Passes<'_>,
         target: &wgpu::Texture,
         corner: UVec2,
         size: UVec2,
-        with_overlay: bool,
+        showing: Showing,
     ) -> Result<()> {
         let whole = UVec2::new(target.width(), target.height());
         let view = target.create_view(&Default::default());
-        let mut pass = passes.render("render/encode", &view, None, Some(wgpu::Color::BLACK));
+        let (name, background) = match showing {
+            Showing::Inset => ("render/inset", None),
+            _ => ("render/encode", Some(wgpu::Color::BLACK)),
+        };
+        let mut pass = passes.render(name, &view, None, background);
         let room = size.min(whole.saturating_sub(corner)).as_vec2();
         let Some(post_process) = self.post_process.as_ref().filter(|_| room.min_element() > 0.0)
         else {
@@ -163,13 +191,22 @@ impl Renderer {
         let corner = corner.as_vec2() + (room - size) / 2.0;
         pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
         post_process.encode(&mut pass)?;
-        self.overlay.iter().filter(|_| with_overlay).for_each(|draw| draw.record(&mut pass));
+        self.overlay
+            .iter()
+            .filter(|_| showing == Showing::WithOverlay)
+            .for_each(|draw| draw.record(&mut pass));
         Ok(())
     }
 }
 
 impl Program {
-    fn new(memory: &Memory, view: &View, colouring: &Colouring, splat_bytes: u64) -> Result<Self> {
+    fn new(
+        memory: &Memory,
+        view: &View,
+        colouring: &Colouring,
+        cells: &MapCells,
+        sizes: (u64, u32),
+    ) -> Result<Self> {
         let layers = view.drawn(colouring);
         let kernels: Vec<_> = layers.iter().flat_map(Layer::kernels).collect();
         let draw = |layer: &Layer| {
@@ -177,8 +214,9 @@ impl Program {
         };
         Ok(Self {
             field: colouring.field,
-            splat_bytes,
+            sizes,
             kernels: Dispatch::all(memory, &kernels)?,
+            map_kernels: Dispatch::all(memory, &view.map_kernels(colouring, cells))?,
             draws: layers.iter().map(draw).collect::<Result<_>>()?,
         })
     }

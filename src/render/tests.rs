@@ -116,3 +116,99 @@ fn a_trail_stays_where_its_agent_was_and_fades() {
     assert!(soon[moved].z > 0.2 && soon[middle].z < 0.01 && later[moved].z < 0.3 * soon[moved].z);
     assert_eq!(total(&studio.shoot(2.0, CLEAR, 20)), Vec3::ZERO);
 }
+
+/// A square of Primordial, 4,000 px wide, with a species and an age by place and luck.
+fn crowd(row: impl Fn(Vec2, u32) -> Option<(u32, f32)>) -> Simulation {
+    let mut random = testing::Random::new(crate::engine::clock::Clock::at(1, 0), 0, 0);
+    let mut csv = "x,y,size,species,age\n".to_owned();
+    for _ in 0..10_000 {
+        let place = random.in_square() * 4000.0;
+        let Some((species, age)) = row(place, random.bits() % 100) else { continue };
+        csv += &format!("{},{},5,{species},{age}\n", place.x, place.y);
+    }
+    testing::start_from("primordial", &format!("{BARE} founders.count=10000"), &csv)
+}
+
+/// Along the middle row of a picture of `side` pixels, away from its edges, without glow.
+fn middle_row(simulation: &Simulation, side: u32, field: Option<&'static str>) -> Vec<Vec3> {
+    let view = &simulation.blueprint.view;
+    let mut capture = Capture::new(&simulation.memory, view, UVec2::splat(side)).unwrap();
+    capture.look = Look { colouring: simulation.colouring_by(field).unwrap(), ..CLEAR };
+    let image = capture.take(&Camera::new(view.framing)).unwrap();
+    simulation.memory.check_canaries().unwrap();
+    let row = image
+        .rgba
+        .chunks(4)
+        .skip((side * side / 2 + side / 10) as usize)
+        .take(side as usize * 8 / 10);
+    row.map(|pixel| Vec3::from([0, 1, 2].map(|i| (f32::from(pixel[i]) / 255.0).powf(2.2))))
+        .collect()
+}
+
+#[track_caller]
+fn assert_hue(found: Vec3, expected: [f32; 3]) {
+    assert!(
+        found.normalize().dot(Vec3::from(expected).normalize()) > 0.985,
+        "{found} is not {expected:?}"
+    );
+}
+
+#[test]
+fn from_afar_the_leading_species_shows_pure_and_density_as_light() {
+    // Each half is led by one species with 40% of the heads, and the right one is half as dense.
+    let simulation = crowd(|place, luck| {
+        let leader = u32::from(place.x > 2000.0);
+        let species = if luck < 40 { leader } else { 2 + luck % 3 };
+        (leader == 0 || luck % 2 == 0).then_some((species, 0.0))
+    });
+    let row = middle_row(&simulation, 150, None);
+    let (left, right) = (&row[..40], &row[85..]);
+    left.iter().for_each(|pixel| assert_hue(*pixel, SPECIES_COLOURS[0]));
+    right.iter().for_each(|pixel| assert_hue(*pixel, SPECIES_COLOURS[1]));
+    assert!(left[20].z > 1.7 * right[20].x);
+    assert!(left.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.03));
+}
+
+#[test]
+fn from_afar_a_field_shows_its_local_mean() {
+    let simulation = crowd(|place, luck| {
+        Some((0, if place.x < 2000.0 { 0.0 } else { 30.0 * (luck % 2) as f32 }))
+    });
+    let row = middle_row(&simulation, 150, Some("age"));
+    assert_hue(row[20], RAMP[0]);
+    assert_hue(row[100], RAMP[2]);
+}
+
+#[test]
+fn the_map_gives_way_to_dots_gradually() {
+    let simulation = crowd(|_, _| Some((0, 0.0)));
+    let view = &simulation.blueprint.view;
+    let mut capture = Capture::new(&simulation.memory, view, UVec2::splat(128)).unwrap();
+    let mut camera = Camera::new(view.framing);
+    let light = |_| {
+        camera.zoom(1.1, Vec2::splat(64.0), Vec2::splat(128.0));
+        capture.take(&camera).unwrap().rgba.chunks(4).map(|pixel| f32::from(pixel[2])).sum::<f32>()
+    };
+    let lights: Vec<_> = (0..20).map(light).collect();
+    assert!(lights[0] > 2.0 * lights[19], "{lights:?}");
+    assert!(
+        lights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.17 * lights[0]),
+        "{lights:?}"
+    );
+}
+
+#[test]
+fn from_close_by_each_gene_makes_its_part_of_the_body_larger() {
+    let covered = |genes: &str, is_part: fn(&Vec3) -> bool| {
+        let mut studio = Studio::new(&format!(
+            "x,y,size,species,speed,aggression,perception\n2000,2000,15,1,{genes}\n"
+        ));
+        studio.shoot(1.3, CLEAR, 0).iter().filter(|pixel| is_part(pixel)).count()
+    };
+    let (is_flesh, is_eye): (fn(&Vec3) -> bool, fn(&Vec3) -> bool) = (|p| p.x > 0.4, |p| p.z > 0.4);
+    let plain = covered("0.1,0.1,0.1", is_flesh);
+    assert!(
+        covered("1,0.1,0.1", is_flesh) > plain + 15 && covered("0.1,1,0.1", is_flesh) > plain + 40
+    );
+    assert!(covered("0.1,0.1,1", is_eye) > covered("0.1,0.1,0.1", is_eye) + 15);
+}

@@ -3,7 +3,8 @@
 use glam::UVec2;
 
 use super::culling::{self, Culling, LayerShape, SPLAT_DRAW};
-use super::{Camera, Colouring, Framing, post_process};
+use super::density_map::MapCells;
+use super::{Camera, Colouring, DensityMap, Framing, post_process};
 use crate::engine::{Grid, Population};
 use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Kernel, Program};
 
@@ -34,7 +35,9 @@ pub struct Layer {
     pub(super) vertices: u32,
     pub(super) population: Option<Population>,
     culling: Option<Culling>,
-    preparation: Option<Kernel>,
+    map: Option<DensityMap>,
+    shows_map: bool,
+    preparation: Vec<Kernel>,
     pub(super) depth: Depth,
     pub(super) is_luminous: bool,
     /// The arguments of an indirect draw.
@@ -53,7 +56,9 @@ impl Layer {
             vertices,
             population: None,
             culling: None,
-            preparation: None,
+            map: None,
+            shows_map: false,
+            preparation: Vec::new(),
             depth: Depth::Ignore,
             is_luminous: false,
             arguments: None,
@@ -117,9 +122,20 @@ impl Layer {
         Self { arguments: Some((*arguments).clone()), ..self }
     }
 
-    /// Runs `kernel` in each frame, before those of this and later layers.
-    pub fn prepared_by(self, kernel: Kernel) -> Self {
-        Self { preparation: Some(kernel), ..self }
+    /// From afar, the splatted agents of this layer become a map. One layer of a view may.
+    pub fn mapped(self, map: DensityMap) -> Self {
+        Self { map: Some(map), ..self }
+    }
+
+    /// This layer shows that map itself, with `render/density_sample.wgsl`.
+    pub fn showing_map(mut self) -> Self {
+        self.program.bindings = self.program.bindings.and(MapCells::new(UVec2::ONE).bindings());
+        Self { shows_map: true, ..self }
+    }
+
+    /// Runs `kernels` in each frame, before those of this and later layers.
+    pub fn prepared_by(self, kernels: impl Into<Vec<Kernel>>) -> Self {
+        Self { preparation: kernels.into(), ..self }
     }
 
     fn splats(&self) -> bool {
@@ -136,7 +152,12 @@ impl Layer {
         match (&self.culling, &self.population) {
             (Some(culling), population) => {
                 let bindings = self.program.bindings.clone().and(self.splat_bindings());
-                culling.kernels(bindings.with("draw", draw), population.as_ref(), self.vertices)
+                culling.kernels(
+                    bindings.with("draw", draw),
+                    population.as_ref(),
+                    self.vertices,
+                    self.map.is_some(),
+                )
             }
             (None, Some(agents)) => {
                 let shape = LayerShape::uniform(agents.capacity, self.vertices);
@@ -157,7 +178,8 @@ impl Layer {
 }
 
 impl View {
-    /// The layers as they are drawn: coloured, and with the dots under the first splatted one.
+    /// The layers as they are drawn: coloured, and with the dots and the map under the first
+    /// splatted one.
     pub(super) fn drawn(&self, colouring: &Colouring) -> Vec<Layer> {
         let mut layers = self.layers.clone();
         for layer in &mut layers {
@@ -172,9 +194,23 @@ impl View {
                 _ => ("render/splats_soft", Depth::Ignore),
             };
             let dots = Layer::fixed(path, &layers[first].splat_bindings(), 3).with_depth(depth);
-            layers.insert(first, Layer { arguments: Some((**SPLAT_DRAW).clone()), ..dots });
+            let dots = Layer { arguments: Some((**SPLAT_DRAW).clone()), ..dots };
+            let lacks_map = self.map().is_some() && layers.iter().all(|layer| !layer.shows_map);
+            let map = Layer::fixed("render/density_draw", &Bindings::default(), 3).showing_map();
+            layers.splice(first..first, [dots].into_iter().chain(lacks_map.then_some(map)));
         }
         layers
+    }
+
+    pub(super) fn map(&self) -> Option<DensityMap> {
+        self.layers.iter().find_map(|layer| layer.map)
+    }
+
+    /// What turns the map's sums into colours, after the layers' own kernels.
+    pub(super) fn map_kernels(&self, colouring: &Colouring, cells: &MapCells) -> Vec<Kernel> {
+        let agents = self.agents().filter(|_| self.map().is_some());
+        let bindings = agents.map(|agents| agents.books().and(colouring.bindings(agents)));
+        bindings.into_iter().flat_map(|bindings| cells.kernels(bindings)).collect()
     }
 
     pub(super) fn has_splats(&self) -> bool {
@@ -198,7 +234,9 @@ impl View {
     /// All that the picture runs, compute and render.
     pub fn programs(&self) -> Vec<Program> {
         let layers = self.drawn(&Colouring::default());
-        let kernels = layers.iter().flat_map(Layer::kernels).map(|kernel| kernel.program);
+        let mapping = self.map_kernels(&Colouring::default(), &MapCells::new(UVec2::ONE));
+        let kernels =
+            layers.iter().flat_map(Layer::kernels).chain(mapping).map(|kernel| kernel.program);
         let draws = layers.iter().map(|layer| layer.program.clone());
         kernels.chain(draws).chain(post_process::PASSES.map(post_process::program)).collect()
     }

@@ -16,7 +16,7 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 use crate::files::read_text;
-use crate::units::parse_count;
+use crate::units::{parse_count, two_digits};
 use crate::worlds::{Blueprint, Model, Scale, WORLDS};
 
 const MOST_FILE_BYTES: u64 = 1_000_000;
@@ -118,7 +118,27 @@ impl Scenario {
             }
         };
         scenario.apply(&settings)?;
-        Ok(scenario)
+        // A scenario that was written on Windows opens anywhere.
+        let beside =
+            |folder: &Path| scenario.with_paths(|path| folder.join(path.replace('\\', "/")));
+        Ok(folder.map(beside).unwrap_or(scenario))
+    }
+
+    /// The files that its parameters name.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let paths = self.settings().filter(|(parameter, _)| parameter.kind == Kind::File);
+        paths.filter_map(|(_, path)| path.as_str().filter(|path| !path.is_empty())).map(Path::new)
+    }
+
+    /// With each of those paths changed.
+    pub(crate) fn with_paths(&self, change: impl Fn(&str) -> PathBuf) -> Self {
+        let value = |(parameter, value): (&Parameter, &Value)| match value.as_str() {
+            Some(path) if parameter.kind == Kind::File && !path.is_empty() => {
+                change(path).to_string_lossy().into()
+            }
+            _ => value.clone(),
+        };
+        Self { values: self.settings().map(value).collect(), ..self.clone() }
     }
 
     /// The preset or the world file as it is without any settings.
@@ -232,6 +252,18 @@ impl Scenario {
         let warnings = self.blueprint().map_or(Vec::new(), |blueprint| blueprint.warnings);
         let applying = warnings.into_iter().filter(|w| w.if_changed.is_none_or(is_changed));
         applying.map(|warning| warning.text).collect()
+    }
+
+    /// The `population` of the base world, to two digits.
+    pub(crate) fn base_population(&self) -> Result<u64> {
+        const LARGE: u64 = 1_000_000;
+        let capacity = |population| -> Result<f64> {
+            Ok(self.blueprint_at(Scale { population, start_rows: None })?.agents().capacity.into())
+        };
+        // Worlds differ in what `population` counts, but their capacity grows in a line with it.
+        let [base, large, larger] =
+            [capacity(None)?, capacity(Some(LARGE))?, capacity(Some(2 * LARGE))?];
+        Ok(two_digits(LARGE as f64 * (1.0 - (large - base) / (larger - large).max(1.0))))
     }
 
     pub(crate) fn with_population(&self, population: u64) -> Self {

@@ -41,6 +41,8 @@ pub enum Kind {
     },
     Switch,
     Choice(Vec<String>),
+    /// The path of a file, or empty for none.
+    File,
     /// So many numbers, or rows of them.
     Array(Box<Kind>, usize),
 }
@@ -56,6 +58,7 @@ impl Kind {
                 Self::of(&schema["items"]).into(),
                 schema["maxItems"].as_u64().unwrap_or(0) as usize,
             ),
+            Some("string") if schema["enum"].is_null() => Self::File,
             _ => Self::Choice(serde_json::from_value(schema["enum"].clone()).unwrap_or_default()),
         }
     }
@@ -66,6 +69,7 @@ impl Kind {
             Self::Integer { min, max } => format!("{min} to {max}"),
             Self::Switch => "true or false".to_owned(),
             Self::Choice(choices) => choices.join(" or "),
+            Self::File => "a file's path".to_owned(),
             Self::Array(item, length) if matches!(**item, Self::Array(..)) => {
                 format!("{length} lists of {}", item.range())
             }
@@ -91,6 +95,8 @@ impl Kind {
             Self::Choice(choices) => {
                 choices.iter().find(|c| c.eq_ignore_ascii_case(word)).cloned().map(Value::from)
             }
+            Self::File if word == text => Some(text.into()),
+            Self::File => Some(text.parse::<toml::Value>().ok()?.as_str()?.into()),
             Self::Array(..) if word.eq_ignore_ascii_case(RANDOM) => Some(RANDOM.into()),
             Self::Array(item, length) => {
                 let items: Vec<toml::Value> = text.parse::<toml::Value>().ok()?.try_into().ok()?;
@@ -113,7 +119,7 @@ impl Kind {
                 let share = (bits % 201) as f64;
                 ((min * (200.0 - share) + max * share) / 200.0).clamp(*min, *max).into()
             }
-            Self::Switch | Self::Choice(_) => Value::Null,
+            Self::Switch | Self::Choice(_) | Self::File => Value::Null,
         }
     }
 }
@@ -237,7 +243,7 @@ impl Parameter {
             Kind::Float { .. } => "a number from ",
             Kind::Integer { .. } => "a whole number from ",
             Kind::Array(..) => "\"random\", or in square brackets ",
-            Kind::Switch | Kind::Choice(_) => "",
+            Kind::Switch | Kind::Choice(_) | Kind::File => "",
         };
         self.kind.parse(text).ok_or_else(|| {
             let unquoted = text.trim_matches(['"', '\'']);

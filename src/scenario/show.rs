@@ -21,10 +21,14 @@ impl Scenario {
 
     /// As [`Self::to_toml`], for a file that will lie in `folder`.
     pub(crate) fn to_toml_in(&self, folder: &Path) -> String {
-        let path = self.world_path.as_ref().and_then(|path| path.canonicalize().ok());
-        let within =
-            |path: &Path| Some(path.strip_prefix(folder.canonicalize().ok()?).ok()?.to_owned());
-        self.to_toml_naming(path.map(|path| within(&path).unwrap_or(path)).as_deref())
+        let from_folder = |path: &Path| {
+            let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let within =
+                folder.canonicalize().ok().and_then(|folder| whole.strip_prefix(folder).ok());
+            within.unwrap_or(&whole).to_owned()
+        };
+        let world = self.world_path.as_deref().filter(|path| path.exists()).map(from_folder);
+        self.with_paths(|path| from_folder(Path::new(path))).to_toml_naming(world.as_deref())
     }
 
     fn to_toml_naming(&self, world_path: Option<&Path>) -> String {

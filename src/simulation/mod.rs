@@ -37,9 +37,9 @@ use crate::engine::{Population, random, state_hash};
 use crate::error::{Error, Result};
 use crate::files::read_text;
 use crate::gpu::{Gpu, Memory};
-use crate::render::{Camera, Capture, Image};
+use crate::render::{Camera, Capture, Colouring, Image};
 use crate::scenario::Scenario;
-use crate::worlds::Blueprint;
+use crate::worlds::{Blueprint, probe};
 
 /// A world that lives on a GPU.
 ///
@@ -79,7 +79,7 @@ impl Simulation {
     }
 
     fn found(gpu: &Gpu, scenario: Scenario, start: Option<&Start>) -> Result<Self> {
-        let simulation = Self::founded_at(gpu, scenario, 0)?;
+        let simulation = Self::founded(gpu, scenario, None)?;
         if let Some(start) = start {
             start.apply(&simulation.blueprint, &simulation.memory)?;
         }
@@ -91,7 +91,7 @@ impl Simulation {
     /// Goes on from a snapshot, which may come from another GPU.
     pub fn restore(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self> {
         // Founding first rebuilds whatever follows from the scenario alone, and so is not saved.
-        let simulation = Self::founded_at(gpu, snapshot.scenario.clone(), snapshot.step)?;
+        let simulation = Self::founded(gpu, snapshot.scenario.clone(), Some(snapshot.step))?;
         let memory = &simulation.memory;
         for (population, saved) in
             simulation.blueprint.populations.iter().zip(&snapshot.populations)
@@ -103,8 +103,9 @@ impl Simulation {
         memory.run(&simulation.blueprint.indexing()).map(|()| simulation)
     }
 
-    /// A newly founded world whose clock is then set to `step`.
-    fn founded_at(gpu: &Gpu, mut scenario: Scenario, step: u64) -> Result<Self> {
+    /// A newly founded world. For a snapshot to be written over, it is set to `saved_step`.
+    fn founded(gpu: &Gpu, mut scenario: Scenario, saved_step: Option<u64>) -> Result<Self> {
+        let step = saved_step.unwrap_or(0);
         let seed = *scenario.seed.get_or_insert_with(random::fresh_seed);
         let blueprint = scenario.blueprint()?;
         let memory = Memory::new(gpu, &ceiling::fitting_buffers(gpu, &scenario, &blueprint)?)?;
@@ -112,6 +113,9 @@ impl Simulation {
         memory.write(&CLOCK, &[Clock::at(seed, 0)])?;
         for population in &blueprint.populations {
             population.write_counts(&memory, population.founding_counts())?;
+        }
+        if saved_step.is_none() {
+            blueprint.images.iter().try_for_each(|image| image.fill(&memory))?;
         }
         memory.run(&blueprint.founding)?;
         memory.write(&CLOCK, &[Clock::at(seed, step)])?;
@@ -121,20 +125,26 @@ impl Simulation {
 
     /// Reads back the whole state.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
+        self.snapshot_reader()?()
+    }
+
+    /// The slow part of [`Self::snapshot`], for another thread. No step may begin until it is done.
+    pub(crate) fn snapshot_reader(
+        &mut self,
+    ) -> Result<impl FnOnce() -> Result<Snapshot> + Send + use<>> {
         self.pack()?;
-        let save = |population: &Population| {
-            Ok(SavedPopulation {
-                counts: self.memory.read_one(&population.counts)?,
-                totals: self.memory.read_one(&population.totals)?,
-                columns: population.read_columns(&self.memory)?,
-            })
-        };
-        let populations = self.blueprint.populations.iter().map(save).collect::<Result<_>>()?;
-        Ok(Snapshot {
-            scenario: self.scenario.clone(),
-            step: self.runner.begun(),
-            populations,
-            census_row: None,
+        let (memory, populations) = (self.memory.clone(), self.blueprint.populations.clone());
+        let (scenario, step) = (self.scenario.clone(), self.runner.begun());
+        Ok(move || {
+            let save = |population: &Population| {
+                Ok(SavedPopulation {
+                    counts: memory.read_one(&population.counts)?,
+                    totals: memory.read_one(&population.totals)?,
+                    columns: population.read_columns(&memory)?,
+                })
+            };
+            let populations = populations.iter().map(save).collect::<Result<_>>()?;
+            Ok(Snapshot { scenario, step, populations, census_row: None })
         })
     }
 
@@ -209,14 +219,33 @@ impl Simulation {
 
     /// Draws the whole world.
     pub fn render(&mut self, width: u32, height: u32) -> Result<Image> {
-        self.render_close_up(UVec2::new(width, height), None)
+        self.render_close_up(UVec2::new(width, height), None, None)
     }
 
-    /// See [`Camera::showing`].
-    pub(crate) fn render_close_up(&mut self, size: UVec2, height: Option<f32>) -> Result<Image> {
+    /// See [`Camera::showing`] and [`Self::colouring_by`].
+    pub(crate) fn render_close_up(
+        &mut self,
+        size: UVec2,
+        height: Option<f32>,
+        field: Option<&'static str>,
+    ) -> Result<Image> {
         self.step(0)?;
         let view = &self.blueprint.view;
-        Capture::new(&self.memory, view, size)?.take(&Camera::showing(view.framing, height, size))
+        let mut capture = Capture::new(&self.memory, view, size)?;
+        capture.look.colouring = self.colouring_by(field)?;
+        capture.take(&Camera::showing(view.framing, height, size))
+    }
+
+    /// Colours an idle world by `field`, with the ramp stretched over the values that are alive.
+    pub(crate) fn colouring_by(&self, field: Option<&'static str>) -> Result<Colouring> {
+        let mut colouring = Colouring { field, ..Colouring::default() };
+        if field.is_some() {
+            self.memory.update(&colouring.uniform(self.blueprint.agents()))?;
+            self.memory.write(&probe::SEARCH, &[[0; 4]])?;
+            self.memory.run(&self.blueprint.interaction.pick(&colouring))?;
+            colouring.range = probe::range_in(self.memory.read_one(&probe::SEARCH)?);
+        }
+        Ok(colouring)
     }
 
     /// Draws a tiny picture, so that the pipelines for `format` are compiled.

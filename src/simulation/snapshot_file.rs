@@ -244,8 +244,11 @@ fn read_population(
             scalar.put(element, bits);
         }
     }
-    if let Some((_, scalar)) = missing.first() {
-        return Err(wrong(&format!("the field {} is missing", scalar.name)));
+    for (column, scalar) in missing {
+        if !scalar.is_derived {
+            return Err(wrong(&format!("the field {} is missing", scalar.name)));
+        }
+        columns[column].resize(live * population.columns[column].stride() as usize, 0);
     }
     let counts = Counts {
         live: header.live,

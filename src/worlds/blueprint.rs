@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Interaction, Warning};
+use super::{Interaction, LatticeImage, Warning};
 use crate::engine::census::CensusPass;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
@@ -17,10 +17,14 @@ pub struct Blueprint {
     pub populations: Vec<Population>,
     /// The causes of death, which fates number from 1.
     pub causes: Vec<&'static str>,
+    /// Pictures that fill lattices, before the founding of a new world. A snapshot needs none.
+    pub images: Vec<LatticeImage>,
     /// Runs once, at step 0, when the founders are counted as newcomers.
     pub founding: Vec<Kernel>,
     /// Where a start file may leave out `y`: sets it, for each live agent, from `x` and `z`.
     pub grounding: Option<Kernel>,
+    /// Sets the agents' [derived](crate::engine::Scalar::is_derived) fields.
+    pub deriving: Option<Kernel>,
     /// The grids of those populations that never move.
     pub still: Vec<StillGrid>,
     /// One step. A stage may come in several parts, which share its name.
@@ -55,9 +59,14 @@ impl Blueprint {
         self.stages.iter().flat_map(|stage| &stage.kernels)
     }
 
-    /// Packs every population, before the state is read. It changes nothing that a step can see.
+    /// Packs every population and derives its fields, before the state is read. It changes nothing
+    /// that a step can see.
     pub fn packing(&self) -> Vec<Kernel> {
-        self.still.iter().flat_map(|still| still.packing.clone()).collect()
+        self.still
+            .iter()
+            .flat_map(|still| still.packing.clone())
+            .chain(self.deriving.clone())
+            .collect()
     }
 
     /// Prepares a packed state for stepping, after it has been founded or loaded.

@@ -24,6 +24,8 @@ pub struct Interaction {
     pub kills: Option<(u32, f32)>,
     /// For graphs and legends, in linear light.
     pub species_colours: &'static [[f32; 3]],
+    /// What the window calls species that files only number.
+    pub species_names: &'static [&'static str],
     pub tools: Vec<Tool>,
     /// Where there is day and night, the window's clock shows it.
     pub day: Option<Day>,
@@ -55,6 +57,7 @@ impl Interaction {
             compaction: None,
             kills: None,
             species_colours: &SPECIES_COLOURS,
+            species_names: &[],
             tools: Vec::new(),
             day: None,
         }

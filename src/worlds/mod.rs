@@ -8,6 +8,7 @@ pub mod file;
 mod gallery;
 pub mod interaction;
 mod island;
+pub mod lattice_image;
 mod parameters;
 mod primordial;
 pub mod probe;
@@ -21,6 +22,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 pub use blueprint::{Blueprint, Stage, stage_names};
 pub use interaction::Interaction;
+pub use lattice_image::LatticeImage;
 pub use scale::Scale;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;

@@ -70,6 +70,13 @@ struct ProbedColumn {
 
 /// The best key under the pointer, the selected slot, and the colour field's range.
 pub static SEARCH: LazyLock<Array<[u32; 4]>> = LazyLock::new(|| Array::zeroed("probe search", 1));
+
+/// The least and the most of the colour field in a search. With nobody alive, 0 to 1.
+pub fn range_in([_, _, least, most]: [u32; 4]) -> [f32; 2] {
+    let float = |key: u32| f32::from_bits(if key >> 31 == 1 { key ^ 1 << 31 } else { !key });
+    if least == 0 { [0.0, 1.0] } else { [!least, most].map(float) }
+}
+
 pub static SIGHTINGS: LazyLock<Array<[Sighting; 2]>> =
     LazyLock::new(|| Array::zeroed("probe sightings", 1));
 pub static DEATHS: LazyLock<Array<Deaths>> = LazyLock::new(|| Array::zeroed("probe deaths", 1));

@@ -109,3 +109,25 @@ fn presets_and_completions_are_listed() {
     assert_eq!(presets.as_array().unwrap().len(), folder.output("presets").lines().count());
     assert!(folder.output("completions bash").contains("--checkpoint-every"));
 }
+
+#[test]
+fn an_automatic_population_is_printed_and_repeats_the_run() {
+    let folder = Folder::new();
+    let run = "run primordial/continents --seed 1 --steps 2 --size 64x36 --json --population";
+    let fitted = folder.command(&format!("{run} auto")).output().unwrap();
+    let notes = String::from_utf8(fitted.stderr).unwrap();
+    let count = notes.split_once("--population ").expect(&notes).1.split(' ').next().unwrap();
+    let [first, again] = [fitted.stdout, folder.output(&format!("{run} {count}")).into()]
+        .map(|json| serde_json::from_slice::<Value>(&json).unwrap()["state_hash"].take());
+    assert!(first.is_string() && first == again);
+}
+
+#[test]
+fn a_screenshot_can_be_the_map_but_never_replaces_it() {
+    let folder = Folder::new();
+    let run = "run primordial/continents --steps 0 --size 32x18";
+    folder.output(&format!("{run} --screenshot map.png"));
+    folder.output(&format!("{run} --set land.map=map.png"));
+    folder.refuses(&format!("{run} --set land.map=map.png --screenshot map.png"), &["map.png"]);
+    folder.refuses(&format!("{run} --set land.map=lost.png"), &["land.map", "lost.png"]);
+}

@@ -49,3 +49,21 @@ fn without_ffmpeg_a_folder_still_gets_frames() {
     assert!(folder.path("frames/frame-000003.png").exists());
     fails(&mut without("--video frames"), 2, &["already holds frames"]);
 }
+
+#[test]
+fn a_field_colours_the_screenshot_and_the_video_alike() {
+    let folder = Folder::new();
+    let run = "run primordial --population 300 --seed 1 --steps 1 --size 96x54";
+    let picture = |colour: &str| {
+        folder
+            .output(&format!("{run} --screenshot {colour}.png --video {colour} --colour {colour}"));
+        let frame = std::fs::read_dir(folder.path(colour)).unwrap().next().unwrap().unwrap().path();
+        let [still, frame] =
+            [folder.path(&format!("{colour}.png")), frame].map(|path| std::fs::read(path).unwrap());
+        assert!(still == frame, "{colour}");
+        still
+    };
+    let [species, age, family] = ["species", "Age", "family"].map(picture);
+    assert!(species != age && age != family && family != species);
+    folder.refuses(&format!("{run} --colour sped"), &["--colour", "did you mean 'speed'"]);
+}

@@ -1,12 +1,4 @@
-struct Projection {
-    clip_from_focus: mat4x4f,
-    focus: vec3f,
-    pixel_size: f32,
-    eye_from_focus: vec3f,
-    right: vec3f,
-    up: vec3f,
-    viewport: vec2f,
-}
+#import render/projection
 
 var<uniform> camera: Projection;
 

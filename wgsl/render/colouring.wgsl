@@ -11,6 +11,7 @@ struct ColouringRule {
     family: vec2u,
     kind: u32,
     has_family: u32,
+    summary: u32,
 }
 
 var<uniform> colouring: ColouringRule;
@@ -24,6 +25,11 @@ const BY_LABEL = 3u;
 const BY_ID = 4u;
 const BY_INTEGER = 5u;
 
+// What the far view shows of a crowd.
+const MEAN_COLOUR = 0u;
+const MEAN_VALUE = 1u;
+const LEADER = 2u;
+
 fn colour_word(agent: u32) -> u32 {
     return colour_words[first_word(colouring.field, agent)];
 }
@@ -31,6 +37,10 @@ fn colour_word(agent: u32) -> u32 {
 fn colour_value(agent: u32) -> f32 {
     let word = colour_word(agent);
     return select(select(f32(word), f32(i32(word)), colouring.kind == BY_INTEGER), bitcast<f32>(word), colouring.kind == BY_FLOAT);
+}
+
+fn ramp_share(agent: u32) -> f32 {
+    return saturate((colour_value(agent) - colouring.range.x) / max(colouring.range.y - colouring.range.x, 1e-6));
 }
 
 // `own` is the colour that the world gives the agent.
@@ -42,8 +52,7 @@ fn agent_colour(agent: u32, own: vec3f) -> vec3f {
     } else if colouring.kind == BY_LABEL {
         colour = species_colour(colour_word(agent));
     } else if colouring.kind != BY_WORLD {
-        let range = colouring.range;
-        colour = ramp_colour((colour_value(agent) - range.x) / max(range.y - range.x, 1e-6));
+        colour = ramp_colour(ramp_share(agent));
     }
     if colouring.has_family == 1u {
         let word = first_word(colouring.founder, agent);

@@ -1,4 +1,4 @@
-// Adds each dot under a pixel to the splats, and notes which items need a sprite.
+// Adds each dot under a pixel to the splats or the far view's map, and notes which need a sprite.
 //
 // `culling` holds each tile's count of sprites, then a word per thread: a bit for each of its items,
 // and above those the sprites before it in the tile.
@@ -72,11 +72,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     var sprites = 0u;
     var has_splats = false;
     for (var item = first; item < min(first + THREAD_ITEMS, item_count()); item++) {
-        let seen = dot_of(item);
+        var seen = dot_of(item);
         let screen = on_screen(seen);
-        if !is_in_view(seen, screen) {
+        let mapped = add_to_map(item, seen, screen);
+        if mapped == 1.0 || !is_in_view(seen, screen) {
             continue;
         }
+        seen.colour.a *= 1.0 - mapped;
         if screen.z < SMALLEST_RADIUS && can_splat {
             splat(seen, screen);
             has_splats = true;

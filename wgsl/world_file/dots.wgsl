@@ -16,6 +16,13 @@ struct Pose {
     glow: f32,
 }
 
+// In a space that wraps, agents shrink away at its faces, so that none pops up, and close to the
+// eye, which is among them.
+fn presence(position: vec3f) -> f32 {
+    let inside = min(position - grid.origin, grid.origin + grid.size - position) / setting.spacing;
+    return smoothstep(0.0, 0.5, min(inside.x, min(inside.y, inside.z))) * smoothstep(0.35, 0.6, clip_from_world(position).w);
+}
+
 fn pose_of(agent: u32) -> Pose {
     begin(agent, WATCHING_ROUNDS);
     let me = load_me(agent);
@@ -23,16 +30,18 @@ fn pose_of(agent: u32) -> Pose {
     let position = lifted(me.position);
     let glow = clamp(look.glow, 0.0, 4.0);
     var colour = agent_colour(agent, clamp(look.colour, vec3f(), vec3f(4.0))) * (1.0 + glow);
-    var shows = is_finite(look.size) && look.size > 0.0;
+    var size = min(look.size, length(grid.size));
+    var shows = is_finite(look.size);
     if DIMENSIONS == 3u {
         colour = depth_cued(colour, position);
+        size *= select(1.0, presence(position), WRAPPED);
         shows &= clearness(position) > 0.0;
     }
     // From afar, an arrow is as bright in all as its smallest triangle.
     let is_disc = look.shape == DISC;
-    let radius = min(look.size, length(grid.size)) * select(SMALLEST_RADIUS, 1.0, is_disc);
+    let radius = size * select(SMALLEST_RADIUS, 1.0, is_disc);
     let extent = select(2.0, 1.0, is_disc && (glow == 0.0 || DIMENSIONS == 3u));
-    let seen = Dot(position, radius, vec4f(colour, select(0.6, 1.0, is_disc)), extent * f32(shows));
+    let seen = Dot(position, radius, vec4f(colour, select(0.6, 1.0, is_disc)), extent * f32(shows && size > 0.0));
     return Pose(seen, look.shape, direction_3d(lifted(look.direction)), glow);
 }
 

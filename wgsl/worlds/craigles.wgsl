@@ -1,7 +1,7 @@
 //! 3D boids that are born, grow, split and die of crowding in a cube. They are thrown in from a
 //! corner and fly in swarms. Each child's hue differs a little from its parent's, so families share
 //! a colour.
-//! @space(world.side, world.side, world.side) @centred @walls @reach(swarm.perception)
+//! @space(world.side, world.side, world.side) @centred @edges(world.edges) @reach(swarm.perception)
 //! @founders(world.founders) @cap(world.cap) @arrivals(emitter.rate / scale)
 //! @deaths(mitosis, crowding)
 //! @require(world.founders <= world.cap) @require(emitter.min_speed <= emitter.max_speed)
@@ -29,6 +29,12 @@ struct World {
     /// How many start scattered through the cube. `population` sets both this and the cap.
     /// @default(0) @range(0, 10000000)
     founders: u32,
+    /// Whether Craigles bounce off the cube's faces, or pass through to the opposite one.
+    /// @choices(walls, wrap) @default(walls)
+    edges: u32,
+    /// The founders start in flocks about this far apart, each with one hue and heading. With 0
+    /// they are scattered. @default(0) @range(0, 1000) @restart
+    flock_spacing: f32,
 }
 
 struct Emitter {
@@ -120,9 +126,23 @@ fn launched(position: vec3f, heading: vec3f, age: f32) -> Agent {
     return Agent(position, params.emitter.size, heading * speed, 360.0 * random(), age, 0);
 }
 
+// Three numbers from 0 to 1 that all founders of a flock agree on.
+fn flock_luck(flock: vec3f, salt: f32) -> vec3f {
+    return fract(noise(3.7 * flock + salt + 0.5) * vec3f(37.0, 151.0, 619.0));
+}
+
 // Their ages are staggered, so that they do not all split at once.
 fn found() -> Agent {
-    return launched(random_position(), random_direction(), random() * params.mitosis.age);
+    var me = launched(random_position(), random_direction(), random() * params.mitosis.age);
+    if params.world.flock_spacing > 0.0 {
+        let flocks = max(round(world_size().x / params.world.flock_spacing), 1.0);
+        let flock = floor((me.position / world_size() + 0.5) * flocks);
+        let centre = ((flock + flock_luck(flock, 0.0)) / flocks - 0.5) * world_size();
+        me.position = centre + random_direction() * params.swarm.perception * pow(random(), 0.33);
+        me.velocity = length(me.velocity) * unit(flock_luck(flock, 1.0) - 0.5);
+        me.hue = 360.0 * flock_luck(flock, 2.0).x;
+    }
+    return me;
 }
 
 fn arrive() -> Agent {
@@ -167,7 +187,8 @@ fn act(me: ptr<function, Agent>, senses: Senses) {
     velocity *= min(1.0, params.body.max_speed / max(length(velocity), 1e-6));
 
     let unchecked = me.position + velocity * STEP_SECONDS;
-    let at_wall = clamp(unchecked, -world_size() / 2.0, world_size() / 2.0);
+    let inside = clamp(unchecked, -world_size() / 2.0, world_size() / 2.0);
+    let at_wall = select(inside, unchecked, params.world.edges == WRAP);
     me.position = 2.0 * at_wall - unchecked;
     me.velocity = select(velocity, -velocity, at_wall != unchecked);
     me.neighbours = u32(senses.members);

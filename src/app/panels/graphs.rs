@@ -134,7 +134,7 @@ impl Shell {
         let now = &history.latest;
 
         let species = now.species.iter().enumerate().map(|(index, species)| Series {
-            name: title(&species.name),
+            name: title(self.session.species_name(index)),
             now: Some(match history.extinct_at[index] {
                 Some(step) => format!("died out at {}", time_at(step)),
                 None => grouped(species.population),
@@ -210,7 +210,7 @@ impl Shell {
             };
             let bars = counts.iter().enumerate().map(bar).collect();
             let below: Vec<_> = charts.iter().collect();
-            let name = title(&species.name);
+            let name = title(self.session.species_name(index));
             let chart = BarChart::new(&name, bars).stack_on(&below);
             let tooltip =
                 move |bar: &Bar, _: &BarChart| format!("{name}: {}", grouped(bar.value as u64));

@@ -72,8 +72,7 @@ impl Shell {
         let colour = style::colour(self.session.species_colour(species));
         ui.horizontal(|ui| {
             style::dot(ui, colour);
-            let known = self.session.history.latest.species.get(species);
-            ui.strong(known.map_or(String::new(), |species| title(&species.name)));
+            ui.strong(title(self.session.species_name(species)));
             ui.weak(format!("#{}", creature.bits(agents, "id").unwrap_or(0)));
         });
         let grid = egui::Grid::new(name).num_columns(2).min_col_width(82.0).min_row_height(14.0);

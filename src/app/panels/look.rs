@@ -5,9 +5,7 @@ use egui::Ui;
 use super::{style, title};
 use crate::app::actions::Action;
 use crate::app::shell::Shell;
-
-/// How far the ramp's ends move towards the field's range in a frame, so that colours stay calm.
-const RANGE_EASING: f32 = 0.05;
+use crate::render::Colouring;
 
 /// What the inspector and the legend call a field.
 pub fn field_name(field: &str) -> String {
@@ -20,7 +18,9 @@ impl Shell {
         ui.horizontal_wrapped(|ui| {
             let own =
                 if self.session.history.latest.species.len() > 1 { "Species" } else { "Natural" };
-            let fields = self.colour_fields().into_iter().map(|f| (Some(f), field_name(f)));
+            let fields = Colouring::fields(self.session.agents())
+                .into_iter()
+                .map(|f| (Some(f), field_name(f)));
             for (field, name) in [(None, own.to_owned())].into_iter().chain(fields) {
                 let button = egui::Button::new(name).selected(self.look.colouring.field == field);
                 if ui.add(button).clicked() {
@@ -69,11 +69,7 @@ impl Shell {
         if fitted != field || self.pace.paused || self.session.is_slow() {
             colouring.range = found;
         } else {
-            colouring
-                .range
-                .iter_mut()
-                .zip(found)
-                .for_each(|(end, to)| *end += RANGE_EASING * (to - *end));
+            colouring.ease_towards(found);
         }
     }
 }

@@ -23,14 +23,22 @@ impl Shell {
     /// Each card takes its place out of the room that is left, so none covers another.
     pub(super) fn cards(&mut self, context: &egui::Context, scene: Rect) {
         let mut room = scene.shrink(CARD_GAP);
+        self.progress_card(context, room);
         if self.panels.are_hidden {
+            self.session.minimap.place = None;
             self.notices_card(context, room);
             return;
         }
+        let (session, viewport) = (&mut self.session, self.picture.1.as_vec2());
+        let minimap = session.minimap.interface(context, room, &mut session.camera, viewport);
+        session.follows &= minimap.as_ref().is_none_or(|map| map.interact_pointer_pos().is_none());
+        let beside =
+            minimap.as_ref().map_or(room, |map| room.with_max_x(map.rect.left() - CARD_GAP));
+        room.max.y = minimap.map_or(room.max.y, |map| map.rect.top() - CARD_GAP);
         if !self.session.interaction().tools.is_empty() {
-            let place = (room, Align2::LEFT_BOTTOM);
-            let tools = style::card(context, "tools", place, 600.0, |ui| self.tools(ui));
-            room.max.y = tools.map_or(room.max.y, |card| card.top() - CARD_GAP);
+            let place = (beside, Align2::LEFT_BOTTOM);
+            let tools = style::card(context, "tools", place, 900.0, |ui| self.tools(ui));
+            room.max.y = tools.map_or(room.max.y, |card| room.max.y.min(card.top() - CARD_GAP));
         }
         if let Some(card) = self.inspector(context, room) {
             room.max.x = card.left() - CARD_GAP;
@@ -51,6 +59,25 @@ impl Shell {
             let place = (room, Align2::LEFT_TOP);
             style::card(context, "welcome", place, 290.0, |ui| self.welcome(ui, has_tips));
         }
+    }
+
+    /// What is being founded, read or written, once that has taken long enough to notice.
+    fn progress_card(&mut self, context: &egui::Context, room: Rect) {
+        let tasks: Vec<_> = self.groundwork.task().into_iter().chain(self.jobs.tasks()).collect();
+        if !tasks.is_empty() {
+            context.request_repaint_after_secs(0.1);
+        }
+        if tasks.iter().all(|task| task.seconds() < 0.2) {
+            return;
+        }
+        style::card(context, "progress", (room, Align2::CENTER_CENTER), 360.0, |ui| {
+            for task in tasks {
+                ui.horizontal(|ui| {
+                    ui.spinner();
+                    ui.label(format!("{}: {:.0} s", task.name(), task.seconds()));
+                });
+            }
+        });
     }
 
     fn welcome(&mut self, ui: &mut Ui, has_tips: bool) {
@@ -79,11 +106,18 @@ impl Shell {
                     ui.add(
                         egui::Slider::new(&mut hand.brush_points, 5.0..=250.0).show_value(false),
                     );
-                    let species = session.history.latest.species.iter().zip(0..);
-                    for (species, index) in species.filter(|_| tool.gesture == Gesture::Sow) {
-                        let colour = style::colour(session.species_colour(index as usize));
-                        let name = RichText::new(super::words(&species.name)).color(colour);
-                        ui.selectable_value(&mut hand.species, index, name);
+                    let species = 0..session.history.latest.species.len();
+                    for index in species.filter(|_| tool.gesture == Gesture::Sow) {
+                        let colour = style::colour(session.species_colour(index));
+                        let name =
+                            RichText::new(super::words(session.species_name(index))).color(colour);
+                        ui.selectable_value(&mut hand.species, index as u32, name);
+                    }
+                    if let Gesture::Paint(paints) = tool.gesture {
+                        hand.paint %= paints.len() as u32;
+                        for (paint, index) in paints.iter().zip(0..) {
+                            ui.selectable_value(&mut hand.paint, index, *paint);
+                        }
                     }
                 });
             }
@@ -92,7 +126,7 @@ impl Shell {
             let names = interaction.tools.iter().map(|tool| tool.name);
             for (number, name) in ["Inspect"].into_iter().chain(names).enumerate() {
                 let button = ui.selectable_value(&mut hand.tool, number.checked_sub(1), name);
-                button.on_hover_text(format!("Key {}", number + 1));
+                button.on_hover_text(format!("Key {}", (number + 1) % 10));
             }
         });
     }

@@ -43,6 +43,18 @@ fn control(ui: &mut Ui, parameter: &Parameter, value: &Value, label: egui::Id) -
             let picker = picker.show_index(ui, &mut index, choices.len(), |i| words(&choices[i]));
             (picker, choices.get(index).cloned().into())
         }
+        Kind::File => {
+            // It is set when the typing ends, since a path is not valid halfway.
+            let id = egui::Id::unique(&parameter.key);
+            let typed = ui.data_mut(|data| data.remove_temp::<String>(id));
+            let mut text = typed.unwrap_or_else(|| value.as_str().unwrap_or_default().to_owned());
+            let field = egui::TextEdit::singleline(&mut text).id(id).hint_text("a file's path");
+            let field = ui.add(field.desired_width(130.0)).labelled_by(label);
+            if field.has_focus() {
+                ui.data_mut(|data| data.insert_temp(id, text.clone()));
+            }
+            return (field.lost_focus() && *value != text).then(|| text.into());
+        }
         // Its numbers get rows of their own.
         Kind::Array(..) => return None,
     };

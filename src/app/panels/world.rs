@@ -5,7 +5,7 @@ use egui::Ui;
 use super::style;
 use crate::app::actions::Action;
 use crate::app::saving::Purpose;
-use crate::app::shell::Shell;
+use crate::app::shell::{Order, Shell};
 use crate::error::Result;
 use crate::gpu::Footprint;
 use crate::job::Job;
@@ -15,6 +15,7 @@ use crate::units::{grouped, parse_count};
 use crate::worlds::Scale;
 
 const LEAST_POPULATION: u64 = 10;
+const SLIDER_POINTS: f32 = 140.0;
 
 /// The scenario's own population and the largest that fits, which take a moment to work out.
 #[derive(Default)]
@@ -24,16 +25,7 @@ pub struct PopulationRange {
 }
 
 fn population_range(scenario: &Scenario, room: Footprint) -> Result<(u64, u64)> {
-    const LARGE: u64 = 1_000_000;
-    let capacity = |population| -> Result<f64> {
-        Ok(scenario.blueprint_at(Scale { population, start_rows: None })?.agents().capacity.into())
-    };
-    // Worlds differ in what `population` counts, but their capacity grows in a line with it.
-    let [base, large, larger] =
-        [capacity(None)?, capacity(Some(LARGE))?, capacity(Some(2 * LARGE))?];
-    let own = (LARGE as f64 * (1.0 - (large - base) / (larger - large).max(1.0))).max(1.0);
-    let unit = 10f64.powf(own.log10().floor() - 1.0);
-    let own = ((own / unit).round() * unit) as u64;
+    let own = scenario.base_population()?;
     Ok((own, ceiling::largest_population(scenario, room)?.unwrap_or(own)))
 }
 
@@ -47,6 +39,17 @@ impl Shell {
             ui.end_row();
             let label = ui.label("Population");
             self.population(ui, label.id);
+            ui.end_row();
+            ui.label("");
+            let fit = match self.fitting_population() {
+                Some(population) => format!("Fit to this GPU: {}", grouped(population)),
+                None => "Fit to this GPU".to_owned(),
+            };
+            let hint =
+                "Measures what this GPU shows at 60 frames a second, and restarts with that many.";
+            if ui.button(fit).on_hover_text(hint).clicked() {
+                self.order(Order::Fit);
+            }
             ui.end_row();
         });
         ui.horizontal_wrapped(|ui| {
@@ -86,6 +89,11 @@ impl Shell {
         self.on_click(ui.button("New seed"), Action::NewSeed);
     }
 
+    fn fitting_population(&self) -> Option<u64> {
+        let measured = self.fitting.filter(|(preset, _)| *preset == self.draft.preset);
+        measured.map(|(_, fitting)| fitting.population)
+    }
+
     fn population(&mut self, ui: &mut Ui, label: egui::Id) {
         let range = &mut self.panels.population;
         if let Some(found) = range.search.poll() {
@@ -100,7 +108,7 @@ impl Shell {
             return drop(ui.weak("measuring"));
         };
         let mut population = self.draft.scale.population.unwrap_or(own);
-        ui.spacing_mut().slider_width = 140.0;
+        ui.spacing_mut().slider_width = SLIDER_POINTS;
         let slider = egui::Slider::new(&mut population, LEAST_POPULATION.min(largest)..=largest)
             .logarithmic(true)
             .clamping(egui::SliderClamping::Never)
@@ -111,6 +119,14 @@ impl Shell {
             "Restarts the world at this size and the same density. This adapter holds {}.",
             grouped(largest)
         ));
+        if let Some(fitting) = self.fitting_population() {
+            let tenfolds = |count: u64| (count as f32 / LEAST_POPULATION as f32).log10();
+            // egui keeps the handle this far from the ends of the rail.
+            let inset = slider.rect.height() / 2.5;
+            let share = (tenfolds(fitting) / tenfolds(largest).max(1e-3)).clamp(0.0, 1.0);
+            let x = slider.rect.left() + inset + share * (SLIDER_POINTS - 2.0 * inset);
+            ui.painter().vline(x, slider.rect.y_range().expand(2.0), (2.0, style::ACCENT));
+        }
         if slider.changed() {
             self.draft.scale = Scale { population: Some(population), start_rows: None };
         }

@@ -87,6 +87,7 @@ fn every_parameter_has_a_control() {
                 Kind::Float { .. } | Kind::Integer { .. } => Role::Slider,
                 Kind::Switch => Role::CheckBox,
                 Kind::Choice(_) => Role::ComboBox,
+                Kind::File => Role::TextInput,
                 Kind::Array(..) => Role::SpinButton,
             };
             (role, parameter.unit.as_ref().map_or(name.clone(), |unit| format!("{name} ({unit})")))

@@ -3,6 +3,7 @@
 mod controls;
 mod documents;
 mod hands;
+mod large;
 mod layout;
 mod runs;
 

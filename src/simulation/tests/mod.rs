@@ -17,8 +17,9 @@ use crate::worlds::WORLDS;
 /// Enough for every world to have births and deaths soon.
 const SMALL: &str = "population=400";
 
+/// Every world, and the presets that add kernels of their own.
 fn world_names() -> impl Iterator<Item = &'static str> {
-    WORLDS.iter().map(|world| world.name)
+    WORLDS.iter().map(|world| world.name).chain(["primordial/continents", "island/wild"])
 }
 
 fn assert_books_balance(founders: u32, census: &Census) {

@@ -17,6 +17,7 @@ fn any_value(kind: &Kind, random: &mut Random) -> String {
         Kind::Integer { min, max } => (min + ((max - min) as f64 * share) as i64).to_string(),
         Kind::Switch => (share > 0.5).to_string(),
         Kind::Choice(choices) => choices[random.bits() as usize % choices.len()].clone(),
+        Kind::File => String::new(),
         Kind::Array(item, length) => {
             format!(
                 "[{}]",

@@ -25,7 +25,7 @@ fn a_saved_run_goes_on_as_if_unbroken() {
 }
 
 /// These files are never rewritten. Each has a CSV file of its agents beside it.
-pub const FIXTURES: [&str; 7] = [
+pub const FIXTURES: [&str; 9] = [
     "primordial-v1",
     "craigles-v1",
     "island-v1",
@@ -33,6 +33,8 @@ pub const FIXTURES: [&str; 7] = [
     "primordial-v2",
     "wolf-sheep-v2",
     "own-world-v2",
+    "continents-v2",
+    "wild-v2",
 ];
 
 pub fn saved(fixture: &str) -> Snapshot {
@@ -48,7 +50,11 @@ fn the_files_of_every_version_still_open_whole() {
         let mut csv = Vec::new();
         simulation.agents().unwrap().write_csv(&mut csv).unwrap();
         let expected = std::fs::read_to_string(format!("{path}.csv")).unwrap();
-        assert!(String::from_utf8(csv).unwrap().lines().eq(expected.lines()), "{world}");
+        // Columns have been added at the end since.
+        let (csv, width) =
+            (String::from_utf8(csv).unwrap(), expected.lines().next().unwrap().split(',').count());
+        let rows = csv.lines().map(|row| row.split(',').take(width).collect::<Vec<_>>().join(","));
+        assert!(rows.eq(expected.lines()), "{world}");
         assert_eq!((simulation.seed(), simulation.census().unwrap().step), (1, 100));
         simulation.step(5).unwrap();
     }

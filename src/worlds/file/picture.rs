@@ -6,7 +6,7 @@ use crate::engine::cause_number;
 use crate::engine::tool::{Brush, Gesture, Tool, erase};
 use crate::gpu::Bindings;
 use crate::names::intern;
-use crate::render::{Depth, Framing, Layer, View};
+use crate::render::{DensityMap, Depth, Framing, Layer, View};
 use crate::worlds::Interaction;
 
 const DOTS: &str = "world_file/dots";
@@ -23,24 +23,31 @@ impl World {
     pub(super) fn view(&self, parts: &Parts) -> View {
         let (agents, space, bindings) =
             (&parts.grid.population, parts.sizes.space, self.drawing(parts));
+        // A box is seen through all its depth.
+        let depth = (space.size.element_product().cbrt() / parts.sizes.spacing).max(1.0);
+        let spacing = parts.sizes.spacing / depth.sqrt();
         let ground = Layer::fixed("world_file/draw_ground", &bindings, 6);
         let bodies = (Layer::each("world_file/draw_agents", &bindings, agents, 6)
             .splatted(DOTS, agents.capacity))
         .listed_in(&agents.scratch.ranks_or_dead)
+        // Late, since the rules may draw finer lines than the map can.
+        .mapped(DensityMap { spacing, widest_gap: 1.8, opacity: 1.0 })
         .luminous();
         let (background, layers) = if self.header.dimensions == 2 {
             ([0.0008, 0.0011, 0.002], vec![ground, bodies])
         } else {
             let floor = self.has("ground").then_some(ground);
-            let solids = [bodies.with_depth(Depth::Write), Layer::box_edges(&parts.grid)];
-            ([0.002, 0.003, 0.007], floor.into_iter().chain(solids).collect())
+            let edges = (!space.wrapped).then(|| Layer::box_edges(&parts.grid));
+            let layers = floor.into_iter().chain([bodies.with_depth(Depth::Write)]).chain(edges);
+            ([0.002, 0.003, 0.007], layers.collect())
         };
+        let framing =
+            Framing::new(space.origin + space.size / 2.0, space.size, 0.5 * parts.sizes.spacing);
+        // A space that wraps has no outside to be seen from, so it fills the view. In a large one the
+        // camera starts among the agents.
+        let margin = if space.wrapped { (4.9 / depth.powf(0.9)).min(0.62) } else { framing.margin };
         View {
-            framing: Framing::new(
-                space.origin + space.size / 2.0,
-                space.size,
-                0.5 * parts.sizes.spacing,
-            ),
+            framing: Framing { margin, ..framing },
             wants_trails: self.header.doc.has("trails"),
             background,
             layers,

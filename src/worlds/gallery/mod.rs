@@ -31,6 +31,7 @@ pub const CRAIGLES: World = World {
             ("craigles/unstable-mitosis", include_str!("craigles/unstable-mitosis.toml")),
             ("craigles/deathless-cubes", include_str!("craigles/deathless-cubes.toml")),
             ("craigles/one-cell", include_str!("craigles/one-cell.toml")),
+            ("craigles/open", include_str!("craigles/open.toml")),
             ("craigles/million", include_str!("craigles/million.toml")),
         ],
     )

@@ -5,7 +5,7 @@
 //! sort. The ground is saved with the rest: a new seed or another GPU leaves it as it is.
 
 use encase::ShaderType;
-use glam::{UVec3, Vec2, Vec3};
+use glam::{UVec2, UVec3, Vec2, Vec3};
 
 use super::Parameters;
 use crate::engine::lattice::Lattice;
@@ -18,11 +18,11 @@ pub const STATES: &[&str] = &["wander", "forage", "flee", "pursue", "mate", "res
 const PHYSIQUE: [&str; 4] = ["size", "speed", "sense", "metabolism"];
 const NATURE: [&str; 4] = ["armor", "aggression", "fertility", "nocturnal"];
 /// The order of the last columns of `--agents`.
-const LAST_FIELDS: &[[&str; 4]] = &[
-    ["meal_x", "meal_z", "generation", "kills"],
-    PHYSIQUE,
-    NATURE,
-    ["id", "parent", "second_parent", "founder"],
+const LAST_FIELDS: &[&[&str]] = &[
+    &["meal_x", "meal_z", "generation", "kills"],
+    &PHYSIQUE,
+    &NATURE,
+    &["id", "parent", "second_parent", "founder", "island"],
 ];
 /// The side of a plot, in metres.
 pub const PLOT: f32 = 2.0;
@@ -32,6 +32,10 @@ pub const SWEEP_STEPS: u32 = 20;
 pub const CARRION_UNIT: f32 = 65_536.0;
 /// No animal is faster, in metres per second.
 pub const MAX_PACE: f32 = 100.0;
+/// Quads along a patch of a continuous terrain.
+const PATCH_QUADS: u32 = 60;
+/// A plot's column and row have 16 bits each. No GPU holds a terrain this wide.
+const MAX_SIDE: f32 = 60_000.0;
 /// No ground lies outside these heights.
 const HEIGHTS: std::ops::RangeInclusive<f32> = -10.0..=30.0;
 
@@ -56,6 +60,11 @@ pub struct Archipelago {
     pub soft_caps: UVec3,
     pub day_steps: u32,
     pub first_day_step: u32,
+    /// The terrain is drawn in patches, in rows like the islands. An island of the archipelago is one.
+    pub patches: u32,
+    pub patch_grid: UVec2,
+    /// Plots along a patch. In one terrain, a patch's last row is also the first of the next.
+    pub patch_side: u32,
 }
 
 pub struct Layout {
@@ -69,14 +78,22 @@ impl Layout {
     pub fn new(parameters: &Parameters, scale: Scale) -> Self {
         let Parameters { world, food, .. } = parameters;
         let factor = scale.factor(world.cap);
-        let islands = factor.round() as u32;
+        // A continuous terrain is one large tile.
+        let tiles = if world.continuous { 1.0 } else { factor.round() };
         // Between whole numbers of islands, each grows or shrinks a little.
-        let area = factor / factor.round();
+        let (islands, area) = (tiles as u32, factor / tiles);
         let radius = world.radius * area.sqrt() as f32;
         // Open sea all round.
-        let side = 2 * (radius / PLOT).round() as u32 + 4;
+        let mut side = (2.0 * (radius / PLOT).round() + 4.0).min(MAX_SIDE) as u32;
         let columns = f64::from(islands).sqrt().ceil() as u32;
         let rows = islands.div_ceil(columns);
+        let (mut patches, mut patch_grid, mut patch_side) =
+            (islands, UVec2::new(columns, rows), side);
+        if world.continuous {
+            patch_grid = UVec2::splat(side.div_ceil(PATCH_QUADS));
+            (patches, patch_side) = (patch_grid.element_product(), PATCH_QUADS + 1);
+            side = patch_grid.x * PATCH_QUADS + 1;
+        }
         let tile = side as f32 * PLOT;
         let stagger = if rows > 1 { tile / 2.0 } else { 0.0 };
         let half = Vec2::new(columns as f32 * tile + stagger, rows as f32 * tile) / 2.0;
@@ -103,6 +120,9 @@ impl Layout {
                 soft_caps: species.map(|species| share(species.soft_cap)).into(),
                 day_steps,
                 first_day_step,
+                patches,
+                patch_grid,
+                patch_side,
             },
             space: Space {
                 origin: Vec3::new(-half.x, 0.0, -half.y),
@@ -110,7 +130,7 @@ impl Layout {
                 wrapped: false,
             },
             animals: animals(founders, cap.max(founders), half),
-            plots: plots(UVec3::new(side, side, islands)),
+            plots: plots(UVec3::new(side, side, islands), world.continuous),
         }
     }
 }
@@ -143,18 +163,19 @@ fn animals(founders: u32, capacity: u32, half: Vec2) -> Population {
         // An animal that remembers no meal has the archipelago's corner here.
         (Column::new("meals", "Meal").float("meal_x", along_x).float("meal_z", along_z))
             .stored(Storage::Pooled),
+        Column::new("homes", "Home").stored(Storage::Pooled).count("island").derived(),
     ];
-    Population::sorted("animals", founders, capacity, columns)
-        .listing_last(LAST_FIELDS.as_flattened())
+    Population::sorted("animals", founders, capacity, columns).listing_last(&LAST_FIELDS.concat())
 }
 
-fn plots(size: UVec3) -> Lattice {
-    let columns = vec![
+fn plots(size: UVec3, is_continuous: bool) -> Lattice {
+    let mut columns = vec![
         Column::new("grounds", "Ground").float("height", HEIGHTS).float("moisture", 0.0..=1.0),
         // A plant above the sea and algae below. It is negative where nothing grows.
         Column::new("crops", "Crop").float("crop", -1.0..=1.0),
         Column::new("carcasses", "Carcass").count("carrion"),
         Column::new("trails", "Trail").float("trail", 0.0..=1.0),
     ];
+    columns.extend(is_continuous.then(|| Column::new("regions", "Territory").count("island")));
     Lattice::new("plots", size, columns)
 }

@@ -25,6 +25,7 @@ impl Rules for Parameters {
     const PRESETS: &[(&str, &str)] = &[
         ("island", include_str!("presets/default.toml")),
         ("island/archipelago", include_str!("presets/archipelago.toml")),
+        ("island/wild", include_str!("presets/wild.toml")),
     ];
 
     fn blueprint(&self, scale: Scale) -> Result<Blueprint> {
@@ -51,6 +52,7 @@ impl Rules for Parameters {
             .constants("DEATH", CAUSES, 1)
             .constants("SPECIES", SPECIES, 0)
             .constants("STATE", STATES, 0)
+            .constant("IS_CONTINUOUS", self.world.continuous)
             .constant("PLOT", PLOT)
             .constant("SWEEP_STEPS", SWEEP_STEPS)
             .constant("CARRION_UNIT", CARRION_UNIT)
@@ -82,18 +84,33 @@ impl Rules for Parameters {
             Stage::new("regrow", [bindings.kernel("worlds/island/regrow", swept)]),
         ];
         let islands = DispatchSize::Groups { groups: archipelago.islands, items: plots.capacity };
-        let founding = [
-            vec![bindings.kernel("worlds/island/found_terrain", islands)],
-            animals.founding("worlds/island/found_animals", &bindings),
-        ];
+        let (terrain, island_number) = match self.world.continuous {
+            true => (
+                bindings
+                    .kernel("worlds/island/found_mainland", DispatchSize::Items(plots.capacity)),
+                "var<storage> regions: array<u32>;
+                 fn island_number(place: vec2f) -> u32 { return regions[plot_at(place)]; }",
+            ),
+            false => (
+                bindings.kernel("worlds/island/found_terrain", islands),
+                "fn island_number(place: vec2f) -> u32 { return island_at(place).index; }",
+            ),
+        };
+        let locate = bindings
+            .clone()
+            .define(island_number)
+            .kernel("worlds/island/locate", animals.each_live());
+        let founding = [vec![terrain], animals.founding("worlds/island/found_animals", &bindings)];
         let warnings = [
             Warning::outgrown("world.cap", scale.population_or(self.world.cap), animals.founders),
             Warning::too_wide(space.size.max_element(), 1 << 16),
         ];
         Ok(Blueprint {
+            images: Vec::new(),
+            deriving: Some(locate),
             grounding: Some(each("worlds/island/ground_founders")),
             warnings: warnings.into_iter().flatten().collect(),
-            view: view::view(&layout, &bindings, self.terrain.peak),
+            view: view::view(self, &layout, &bindings),
             interaction: view::interaction(&layout, &bindings, &grid, compaction),
             populations: vec![layout.animals, layout.plots.cells],
             causes: CAUSES.to_vec(),

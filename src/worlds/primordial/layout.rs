@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Parameters;
+use super::land::Terrain;
 use crate::engine::{Column, Population, Space};
 use crate::worlds::Scale;
 
@@ -16,6 +17,7 @@ pub struct Layout {
     pub organisms: Population,
     pub food: Population,
     pub oases: Population,
+    pub terrain: Option<Terrain>,
 }
 
 impl Layout {
@@ -27,7 +29,7 @@ impl Layout {
         let inside = [0.0..=size.x, 0.0..=size.y];
         let genes = ["speed", "aggression", "efficiency", "perception"];
         let founder_count = scale.founders(founders.count);
-        let columns = vec![
+        let mut columns = vec![
             // All that a neighbour reads.
             (Column::new("bodies", "Body").position(&inside))
                 .float("size", 0.0..=1000.0)
@@ -40,12 +42,16 @@ impl Layout {
             Column::identity(true),
             Column::lineage().count("kills"),
         ];
+        let terrain = parameters.land.enabled.then(|| Terrain::new(size.truncate()));
+        let warmth = Column::genes("adaptations", "Adaptation", ["warmth"], 0.0..=1.0);
+        columns.extend(terrain.as_ref().map(|_| warmth.float("temperature", 0.0..=1.0).derived()));
         let capacity = grow(world.capacity).max(founder_count);
         let organisms = Population::sorted("organisms", founder_count, capacity, columns);
         let pellet = vec![Column::new("pellets", "Pellet").position(&inside)];
         let pellets = Population::sorted("food", grow(food.initial), grow(food.max), pellet);
         let oasis = Column::new("oases", "Oasis").position(&inside).float("radius", 0.0..=1e4);
         Self {
+            terrain,
             space: Space { origin: Vec3::ZERO, size, wrapped: true },
             food: pellets.sharing_scratch_with(&organisms),
             organisms: organisms.with_id_hashes(),

@@ -1,5 +1,8 @@
 //! Primordial: a torus of organisms that hunt, flee, flock, eat, breed and evolve.
 
+mod land;
+#[cfg(test)]
+mod land_tests;
 mod layout;
 mod parameters;
 #[cfg(test)]
@@ -11,14 +14,16 @@ mod view;
 
 use encase::ShaderType;
 use glam::Vec3;
+use land::Terrain;
 use layout::{CAUSES, Layout, MIN_GENE};
 pub use parameters::Parameters;
 
 use super::{Blueprint, Rules, Scale, Stage, Warning};
+use crate::engine::clock::STEPS_PER_SECOND;
 use crate::engine::neighbours::SearchKernel;
 use crate::engine::{Compaction, Grid, Overflow, StillGrid};
 use crate::error::Result;
-use crate::gpu::{Buffer, Uniform};
+use crate::gpu::{Bindings, Buffer, DispatchSize, Uniform};
 
 /// Cell sizes, in reaches. A row costs more than a few candidates and every cell costs a scan, so
 /// a cell holds about one item, and is tall for the wide search for sparse food.
@@ -38,6 +43,7 @@ impl Rules for Parameters {
         ("primordial/arms-race", include_str!("presets/arms-race.toml")),
         ("primordial/superorganism", include_str!("presets/superorganism.toml")),
         ("primordial/famine", include_str!("presets/famine.toml")),
+        ("primordial/continents", include_str!("presets/continents.toml")),
         ("primordial/million", include_str!("presets/million.toml")),
     ];
     const PROTOCOLS: &[(&str, &str)] = &[
@@ -51,7 +57,7 @@ impl Rules for Parameters {
     fn blueprint(&self, scale: Scale) -> Result<Blueprint> {
         self.check()?;
         let layout = Layout::new(self, scale);
-        let Layout { space, organisms, food, oases } = &layout;
+        let Layout { space, organisms, food, oases, terrain } = &layout;
         let grid = Grid::new(organisms, *space, self.reach() * ORGANISM_CELL).clearing_claims();
         // No larger than the base world, which bounds the pellets that arrive in one cell.
         let food_cell = (self.senses.food_reach * FOOD_CELL).min(Vec3::new(
@@ -79,15 +85,40 @@ impl Rules for Parameters {
             .with("ring", &Uniform::new("burst ring", &BurstRing { length: bursts }))
             .constants("DEATH", CAUSES, 1)
             .constant("MIN_GENE", MIN_GENE);
-        let each = |path| bindings.kernel(path, organisms.each_live());
+        let bindings =
+            terrain.iter().fold(bindings, |b, t| b.and(t.bindings(&self.land, &self.climate)));
+        // What the land does to food and to organisms is in files of its own, which have twins
+        // that do nothing.
+        let [feeding, living] = match terrain {
+            Some(_) => ["worlds/primordial/terrain", "worlds/primordial/on_land"],
+            None => ["worlds/primordial/open_water"; 2],
+        }
+        .map(|path| bindings.clone().import(path));
+        let stepping = match terrain {
+            Some(_) => {
+                living.clone().define("var<storage, read_write> adaptations: array<Adaptation>;")
+            }
+            None => living.clone(),
+        };
+        let on_land = |path, bindings: &Bindings, size: &dyn Fn(&Terrain) -> DispatchSize| {
+            terrain.as_ref().map(|terrain| bindings.kernel(path, size(terrain)))
+        };
+        let most_rotting =
+            (f64::from(food.capacity) / (f64::from(self.land.food_life) * STEPS_PER_SECOND)) as u32;
+        let rot = on_land(
+            "worlds/primordial/rot",
+            &bindings.clone().and(food.column_bindings()).and(pellets.bindings()),
+            &|_| DispatchSize::Items(most_rotting + 2),
+        );
+        let each = |path| stepping.kernel(path, organisms.each_live());
         let search = |path, grid, batch| {
             self.neighbours
                 .kernel(&bindings, SearchKernel { path, seekers: organisms, grid, batch })
         };
-        let births = compaction.births("worlds/primordial/offspring", &bindings);
+        let births = compaction.births("worlds/primordial/offspring", &living);
 
         let stages = vec![
-            Stage::new("spawn", pellets.spawn("worlds/primordial/spawn_food", &bindings)),
+            Stage::new("spawn", pellets.spawn("worlds/primordial/spawn_food", &feeding)),
             Stage::new("grid", [grid.sort(), pellets.merging.clone()].concat()),
             Stage::new(
                 "forces",
@@ -97,7 +128,7 @@ impl Rules for Parameters {
                 ],
             ),
             Stage::new("integrate", [each("worlds/primordial/integrate")]),
-            Stage::new("metabolism", [each("worlds/primordial/metabolism")]),
+            Stage::new("metabolism", [each("worlds/primordial/metabolism")].into_iter().chain(rot)),
             Stage::new("reproduce", compaction.list()),
             // Before the children take the slots of the dead.
             Stage::new(
@@ -106,12 +137,17 @@ impl Rules for Parameters {
             ),
             Stage::new("reproduce", [births, compaction.close()]),
         ];
+        let each_cell = |terrain: &Terrain| DispatchSize::Items(terrain.cells.capacity);
         let founding = [
+            on_land("worlds/primordial/found_land", &bindings, &each_cell).into_iter().collect(),
             oases.founding("worlds/primordial/found_oases", &bindings),
-            food.founding("worlds/primordial/spawn_food", &bindings),
-            organisms.founding("worlds/primordial/spawn_organisms", &bindings),
+            food.founding("worlds/primordial/spawn_food", &feeding),
+            organisms.founding("worlds/primordial/spawn_organisms", &living),
         ];
-        let tools = tools::all(&bindings, &compaction, &pellets, oases);
+        let tools = [
+            tools::all(&bindings, &living, &compaction, &pellets, oases),
+            terrain.as_ref().map_or(Vec::new(), |terrain| tools::of_land(&bindings, terrain)),
+        ];
         let base = self.founders.count;
         let is_unused = scale.population.map_or(scale.start_rows.is_some(), |n| n < base.into());
         let warnings = [
@@ -124,11 +160,18 @@ impl Rules for Parameters {
             Warning::too_wide(space.size.max_element(), 1 << 20),
         ];
         Ok(Blueprint {
+            images: terrain.iter().flat_map(|t| t.images(&self.land, &self.climate)).collect(),
             grounding: None,
+            deriving: on_land("worlds/primordial/take_temperature", &stepping, &|_| {
+                organisms.each_live()
+            }),
             warnings: warnings.into_iter().flatten().collect(),
-            view: view::view(&layout, &bindings, bursts),
-            interaction: view::interaction(self, &bindings, &grid, compaction, tools),
-            populations: vec![layout.organisms, layout.food, layout.oases],
+            view: view::view(self, &layout, &bindings, bursts),
+            interaction: view::interaction(self, &bindings, &grid, compaction, tools.concat()),
+            populations: [layout.organisms, layout.food, layout.oases]
+                .into_iter()
+                .chain(layout.terrain.map(|terrain| terrain.cells))
+                .collect(),
             causes: CAUSES.to_vec(),
             measures: Default::default(),
             faults: Default::default(),

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::land::{Climate, Land};
 use crate::engine::neighbours::Search;
 use crate::error::Result;
 use crate::worlds::require_order;
@@ -14,6 +15,8 @@ pub struct Parameters {
     pub founders: Founders,
     pub food: Food,
     pub oases: Oases,
+    pub land: Land,
+    pub climate: Climate,
     pub drives: Drives,
     pub predation: Predation,
     pub motion: Motion,
@@ -245,6 +248,9 @@ pub struct Mutation {
     /// Whether the perception gene mutates.
     #[schemars(extend("default" = true))]
     pub perception: bool,
+    /// Whether the warmth gene mutates, where there is land.
+    #[schemars(extend("default" = true))]
+    pub warmth: bool,
 }
 
 /// How far organisms can sense.

@@ -1,5 +1,6 @@
 //! What a user can do to Primordial by hand.
 
+use super::land::Terrain;
 use super::layout::CAUSES;
 use crate::engine::tool::{Brush, Gesture, Tool, erase};
 use crate::engine::{Compaction, Population, StillGrid, cause_number};
@@ -10,8 +11,10 @@ const SCATTERED: u32 = 24;
 /// The least and the most that a tool makes an oasis's radius.
 const OASIS_RADII: (f32, f32) = (10.0, 10_000.0);
 
+/// `living` is `bindings` with what a new organism needs.
 pub fn all(
     bindings: &Bindings,
+    living: &Bindings,
     organisms: &Compaction,
     pellets: &StillGrid,
     oases: &Population,
@@ -40,7 +43,7 @@ pub fn all(
             kernels: organisms.population.dropping_in(
                 4,
                 "worlds/primordial/tool_organisms",
-                bindings,
+                &living.clone().and(Brush::bindings()),
             ),
         },
         Tool {
@@ -73,4 +76,22 @@ pub fn all(
             kernels: vec![hold(true)],
         },
     ]
+}
+
+pub fn of_land(bindings: &Bindings, terrain: &Terrain) -> Vec<Tool> {
+    let tools = [
+        (
+            "Walls",
+            "Hold to raise a wall, to make open land, or to flood it.",
+            &["Wall", "Land", "Sea"][..],
+        ),
+        ("Fertility", "Hold to change where food falls.", &["Richer", "Poorer"]),
+        ("Temperature", "Hold to change the climate.", &["Warmer", "Colder"]),
+    ];
+    let tool = |((name, hint, paints), column): (_, u32)| {
+        let kernel = (bindings.clone().and(Brush::bindings()).constant("PAINTED", column))
+            .kernel("worlds/primordial/tool_paint", DispatchSize::Items(terrain.cells.capacity));
+        Tool { name, hint, gesture: Gesture::Paint(paints), kernels: vec![kernel] }
+    };
+    tools.into_iter().zip(0..).map(tool).collect()
 }

@@ -16,6 +16,9 @@ struct Archipelago {
     soft_caps: vec3u,
     day_steps: u32,
     first_day_step: u32,
+    patches: u32,
+    patch_grid: vec2u,
+    patch_side: u32,
 }
 
 var<uniform> world: Archipelago;

@@ -24,3 +24,8 @@ fn sun_height(phase: f32) -> f32 {
 fn daylight_at(phase: f32) -> f32 {
     return smoothstep(-params.day.twilight, params.day.twilight, sun_height(phase));
 }
+
+// The tide is high at midnight and at noon.
+fn sea_level_at(phase: f32) -> f32 {
+    return params.world.tide * on_circle(2.0 * phase).x;
+}

@@ -1,6 +1,6 @@
 // The sky with its sun, moon, stars and clouds, and the open sea below the horizon.
 
-#import worlds/island/noise
+#import common/noise
 #import worlds/island/water
 
 struct Backdrop {

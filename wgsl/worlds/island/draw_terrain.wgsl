@@ -1,10 +1,10 @@
-// The land by biome, the sea over its floor, surf and trails. Each mesh of `island_detail.wgsl` is
+// The land by biome, the sea over its floor, surf and trails. Each mesh of `patch_detail.wgsl` is
 // a layer of its own, but all are shaded plot by plot.
 
 #import worlds/island/biomes
-#import worlds/island/island_detail
+#import worlds/island/patch_detail
 #import worlds/island/looks
-#import worlds/island/noise
+#import common/noise
 #import worlds/island/shadow
 #import worlds/island/water
 
@@ -23,19 +23,25 @@ struct Land {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Land {
-    let quads = select(select(1u, COARSE_QUADS, MESH == MESH_COARSE), world.side - 1u, MESH == MESH_FINE);
-    let island = island_numbered(visible[index / (6u * quads * quads)]);
+    let quads = select(select(1u, COARSE_QUADS, MESH == MESH_COARSE), world.patch_side - 1u, MESH == MESH_FINE);
+    // In one terrain, a ring of quads hangs from the edge, and hides the cracks between two meshes.
+    let skirt = u32(IS_CONTINUOUS);
+    let side = quads + 2u * skirt;
+    let tract = patch_in(square_of(visible[index / (6u * side * side)]));
+    let island = tract.island;
     // Split along the same diagonal as `surface_at`.
-    let corner = vec2u((0x16u >> (index % 6u)) & 1u, (0x34u >> (index % 6u)) & 1u);
-    let cell = vec2f(vec2u(index / 6u % quads, index / 6u / quads % quads) + corner) * (f32(world.side - 1u) / f32(quads));
+    let corner = vec2u(index / 6u % side, index / 6u / side % side) + vec2u((0x16u >> (index % 6u)) & 1u, (0x34u >> (index % 6u)) & 1u);
+    let inner = clamp(corner, vec2u(skirt), vec2u(quads + skirt));
+    let cell = vec2f(tract.first) + vec2f(inner - skirt) * (f32(world.patch_side - 1u) / f32(quads));
     let place = island.corner + (cell + 0.5) * PLOT;
-    let height = surface_at(island, place).height;
-    let relief = relief_of(island);
-    let sunlit = sunlit_at(island, vec3f(place.x, max(height, 0.0), place.y), light.key);
+    let above = surface_at(island, place).height - light.sea_level;
+    let relief = relief_at(tract, place);
+    let sunlit = sunlit_at(island, vec3f(place.x, light.sea_level + max(above, 0.0), place.y), light.key);
     // The open sea has no shadows, so they fade out with depth.
-    let shown = mix(1.0, sunlit, relief * saturate(1.0 + height / params.terrain.sea_depth));
+    let shown = mix(1.0, sunlit, relief * saturate(1.0 + above / params.terrain.sea_depth));
+    let hanging = f32(any(inner != corner)) * (0.05 + 0.5 * max(above, 0.0));
     // The floor is drawn just under the surface, or shallows would vanish at a low angle.
-    let drawn = vec3f(place.x, relief * max(height, 0.1 * height), place.y);
+    let drawn = vec3f(place.x, light.sea_level + relief * (max(above, 0.1 * above) - hanging), place.y);
     return Land(clip_from_world(drawn), drawn - eye(), shown, island.corner, island.index);
 }
 
@@ -97,18 +103,21 @@ fn fragment(in: Land) -> @location(0) vec4f {
     let grain = gradient_noise(4u, 0.55 * place) * saturate(1.5 - blur);
 
     var colour: vec3f;
-    if ground.height >= 0.0 {
+    // Single plots would be noise where a pixel spans several.
+    let sharp = saturate(1.6 - footprint(in.offset) / PLOT);
+    if ground.height >= light.sea_level {
         // Darker under plants, which also stands in for them from afar.
-        let albedo = land_albedo(ground.height, plots.x, grain) * (1.0 - plots.y * vec3f(0.45, 0.25, 0.25));
+        let crop = mix(0.15, plots.y, sharp);
+        let albedo = land_albedo(ground.height, plots.x, grain) * (1.0 - crop * vec3f(0.45, 0.25, 0.25));
         let normal = normalize(vec3f(-ground.slope.x, 1.0, -ground.slope.y));
         colour = hazy(lit(albedo, normal, in.sunlit), in.offset);
     } else {
-        let depth = -ground.height;
+        let depth = light.sea_level - ground.height;
         let water = mix(SHALLOW_WATER, DEEP_WATER, smoothstep(0.0, 1.0, depth / params.terrain.sea_depth));
         let below = mix(water, vec3f(0.45, 0.6, 0.42), exp(-3.5 * depth) * saturate(1.0 - depth));
         let foamy = mix(below, vec3f(0.95), surf(depth, grain) * saturate(1.3 - blur));
         colour = sea_colour(normalize(in.offset), foamy, in.sunlit);
     }
-    colour += TRAIL_COLOUR * trail_glow(plots.z, place, blur) * mix(0.3, 0.8, light.night);
+    colour += TRAIL_COLOUR * trail_glow(plots.z, place, blur) * mix(0.3, 0.8, light.night) * mix(0.3, 1.0, sharp);
     return vec4f(colour, 1.0) * before_horizon(in.offset);
 }

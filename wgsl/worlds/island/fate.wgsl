@@ -8,10 +8,19 @@
 
 var<storage> signals: array<Signal>;
 var<storage> encounters: array<Encounter>;
+var<storage> claims: array<u32>;
 var<storage> verdicts: array<u32>;
 var<storage> physiques: array<Physique>;
 var<storage, read_write> herds: array<Herd>;
 var<storage, read_write> carcasses: array<atomic<u32>>;
+
+// Under a soft cap, one pair of a herd does in a step. Otherwise the leader of every pair.
+fn may_breed(agent: u32, own: Signal, mate: u32) -> bool {
+    if params.world.soft_caps == 1u {
+        return atomicLoad(&herds[herd_of(own)].birthright) == claim_key(agent);
+    }
+    return claims[mate] == claim_key(agent) && claims[agent] == claim_key(mate) && claim_key(agent) > claim_key(mate);
+}
 
 fn update(agent: u32) {
     let cause = verdicts[agent];
@@ -24,7 +33,7 @@ fn update(agent: u32) {
     if cause != ALIVE {
         let left = params.carrion.amount * bulk(physiques[agent]) * select(1.0, params.carrion.after_kill, cause == DEATH_EATEN);
         atomicAdd(&carcasses[plot_at(own.place)], u32(left * CARRION_UNIT));
-    } else if has(own, COURTING) && atomicLoad(&herds[herd_of(own)].birthright) == claim_key(agent) {
+    } else if has(own, COURTING) && may_breed(agent, own, mate) {
         breeds = verdicts[mate] == ALIVE;
     }
     set_fate(agent, cause, u32(breeds));

@@ -5,7 +5,7 @@
 #import common/state
 #import worlds/island/archipelago
 #import worlds/island/biomes
-#import worlds/island/noise
+#import common/noise
 
 var<uniform> clock: Clock;
 var<storage, read_write> grounds: array<Ground>;

@@ -7,5 +7,5 @@ var<storage, read_write> bodies: array<Body>;
 
 fn update(agent: u32) {
     let place = bodies[agent].position.xz;
-    bodies[agent].position = standing_at(island_at(place), place);
+    bodies[agent].position = standing_at(island_at(place), place, 0.0);
 }

@@ -37,7 +37,7 @@ fn effort(state: u32) -> f32 {
 fn wary_of_water(wish: vec2f, body: Body, island: Island, speed: f32) -> vec2f {
     let place = body.position.xz;
     let ground = surface_at(island, place);
-    let depth = -ground.height / kinds.wading[body.species];
+    let depth = (now.sea_level - ground.height) / kinds.wading[body.species];
     let inland = centre_of(island) - place;
     let is_offshore = length(inland) > world.radius - PLOT;
     let back = direction_2d(select(ground.slope, inland, is_offshore));
@@ -65,7 +65,7 @@ fn update(agent: u32) {
     motions[agent].pace = motion.pace;
     // It never leaves its tile, so it stays in its herd.
     let place = clamp(body.position.xz + velocity * STEP_SECONDS, island.corner + 0.5 * PLOT, island.corner + tile_size() - 0.5 * PLOT);
-    bodies[agent].position = standing_at(island, place);
+    bodies[agent].position = standing_at(island, place, now.sea_level);
     if body.species == SPECIES_TIDE_SPRITE {
         atomicStore(&trails[plot_in(island, cell_at(island, place))], bitcast<u32>(1.0f));
     }

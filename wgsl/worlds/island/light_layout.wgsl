@@ -14,4 +14,5 @@ struct Light {
     // From 0 to 1 over the day, and over the loop in which waves and glimmers make whole cycles.
     phase: f32,
     time: f32,
+    sea_level: f32,
 }

@@ -25,6 +25,7 @@ fn main() {
 
     light.phase = phase;
     light.time = f32(step_within(clock.step, LOOP_STEPS)) / f32(LOOP_STEPS);
+    light.sea_level = sea_level_at(phase);
     light.night = night;
     light.sun = normalize(turn.y * EAST + height * (vec3f(0.0, 0.8, 0.0) + 0.6 * SOUTH));
     light.moon = normalize(-turn.y * EAST - height * (vec3f(0.0, 0.55, 0.0) - 0.83 * SOUTH));

@@ -19,6 +19,7 @@ struct Now {
     // Which rows of the grid decide in this step, and which slice of the plots regrows.
     turn: u32,
     sweep: u32,
+    sea_level: f32,
 }
 
 // All that a neighbour reads of an animal, as it was at the start of the step.

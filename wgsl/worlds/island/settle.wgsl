@@ -1,5 +1,5 @@
 // Settles the claims on animals. A Stalker that holds its claim bites. Two that hold each
-// other's are a pair, whose leader claims the herd's one birth of this step.
+// other's are a pair, whose leader, under a soft cap, claims the herd's one birth of this step.
 
 #import common/claims
 #import engine/each_live
@@ -36,7 +36,7 @@ fn update(agent: u32) {
     }
     // The keys pick the leader, so that no direction on the map passes on its founder.
     let is_mutual = holds && has(own, COURTING) && claims[agent] == claim_key(other);
-    if is_mutual && claim_key(agent) > claim_key(other) {
+    if is_mutual && claim_key(agent) > claim_key(other) && params.world.soft_caps == 1u {
         atomicMax(&herds[herd_of(own)].birthright, claim_key(agent));
     }
 }

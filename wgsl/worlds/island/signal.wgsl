@@ -45,7 +45,7 @@ fn update(agent: u32) {
         | flag(DECIDES, has_turn(body.position) || mind.state == STATE_PURSUE)
         | flag(READY, is_ready)
         | flag(HUNTS, hunts)
-        | flag(EXPOSED, body.species == SPECIES_LEAFER || (!is_stalker && body.position.y >= 0.0))
+        | flag(EXPOSED, body.species == SPECIES_LEAFER || (!is_stalker && body.position.y >= now.sea_level))
         | flag(PECKISH, !is_stalker && mind.hunger > select(params.drives.hungry, params.drives.sated, is_foraging))
         | flag(GRAZING, !is_stalker && is_foraging)
         | flag(PURSUING, hunts && mind.state == STATE_PURSUE)
@@ -56,5 +56,7 @@ fn update(agent: u32) {
     let signal = Signal(body.position.xz, flags, sight_of(physique, nature, now.daylight));
     signals[agent] = signal;
     claims[agent] = 0u;
-    atomicAdd(&herds[herd_of(signal)].heads, 1u);
+    if params.world.soft_caps == 1u {
+        atomicAdd(&herds[herd_of(signal)].heads, 1u);
+    }
 }

@@ -1,6 +1,7 @@
-// The plots of the islands near the focus, as places to draw food at.
+// The plots of the patches near the focus, as places to draw food at.
 
 #import render/dot
+#import worlds/island/light
 #import worlds/island/surface
 #import worlds/island/vicinity
 
@@ -13,13 +14,15 @@ struct Site {
 }
 
 fn site_of(item: u32) -> Site {
-    let nearby = island_nearby(item / plots_per_island());
-    let island = Island(min(nearby.index, world.islands - 1u), nearby.corner);
-    let local = item % plots_per_island();
-    let cell = vec2u(local % world.side, local / world.side);
+    let plots = world.patch_side * world.patch_side;
+    let tract = patch_nearby(item / plots);
+    let island = Island(min(tract.island.index, world.islands - 1u), tract.island.corner);
+    let cell = tract.first + vec2u(item % plots % world.patch_side, item % plots / world.patch_side);
     let place = spot_in(island, cell);
-    let presence = saturate(8.0 - 4.0 * distance(place, camera.focus.xz) / tile_size()) * f32(nearby.index < world.islands);
-    return Site(island, plot_in(island, cell), vec3f(place.x, max(surface_at(island, place).height, 0.0), place.y), presence);
+    let presence = saturate(8.0 - 4.0 * distance(place, camera.focus.xz) / patch_size()) * f32(tract.index < world.patches);
+    let height = surface_at(island, place).height;
+    let afloat = select(height, max(height, light.sea_level), height < 0.0);
+    return Site(island, plot_in(island, cell), vec3f(place.x, afloat, place.y), presence);
 }
 
 // What would be under a pixel is left out.

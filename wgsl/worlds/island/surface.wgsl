@@ -28,6 +28,6 @@ fn surface_at(island: Island, place: vec2f) -> Surface {
 // Where the water is deeper than this, an animal floats.
 const DRAUGHT = 0.2;
 
-fn standing_at(island: Island, place: vec2f) -> vec3f {
-    return vec3f(place.x, clamp(surface_at(island, place).height, -DRAUGHT, params.terrain.peak), place.y);
+fn standing_at(island: Island, place: vec2f, sea_level: f32) -> vec3f {
+    return vec3f(place.x, clamp(surface_at(island, place).height, sea_level - DRAUGHT, params.terrain.peak), place.y);
 }

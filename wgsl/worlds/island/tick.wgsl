@@ -12,5 +12,6 @@ fn main() {
         daylight_at(day_phase(clock.step)),
         step_within(clock.step, params.senses.interval),
         step_within(clock.step, SWEEP_STEPS),
+        sea_level_at(day_phase(clock.step)),
     );
 }

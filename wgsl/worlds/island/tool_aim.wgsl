@@ -10,7 +10,8 @@ const SAMPLES = 512u;
 @compute @workgroup_size(1)
 fn main() {
     let eye = camera.focus + camera.eye_from_focus;
-    let end = vec3f(brush.position.x, 0.0, brush.position.y);
+    let aimed = vec3f(brush.position.x, camera.lift, brush.position.y);
+    let end = mix(eye, aimed, eye.y / max(eye.y - camera.lift, TINY));
     let start = mix(end, eye, saturate(params.terrain.peak / max(eye.y, TINY)));
     for (var sample = 0u; sample < SAMPLES; sample++) {
         let point = mix(start, end, f32(sample) / f32(SAMPLES));

@@ -33,6 +33,7 @@ fn update(agent: u32) {
     var velocity = motion.velocity + forces[agent] + params.motion.wander * wander(handles[agent].id_hash, motion.age);
     velocity *= params.motion.damping;
     velocity *= min(1.0, params.motion.speed_limit * pace / max(length(velocity), TINY));
+    velocity = meet_land(agent, body.position, velocity, pace);
     motions[agent].velocity = velocity;
     bodies[agent].position = onto_torus(body.position + pace * velocity);
 }

@@ -40,7 +40,7 @@ fn live(agent: u32, children: ptr<function, u32>) -> u32 {
         energy += bodies[met.prey].size * params.predation.eat_gain;
         lineages[handles[agent].entry].kills += 1u;
     }
-    energy -= upkeep(genomes[agent], met.kin) * STEP_SECONDS;
+    energy -= (upkeep(genomes[agent], met.kin) + climate_upkeep(agent)) * STEP_SECONDS;
     let age = motions[agent].age + STEP_SECONDS;
     let size = size_for(energy);
     motions[agent].energy = energy;

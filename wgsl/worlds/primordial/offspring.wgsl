@@ -23,6 +23,7 @@ fn on_birth(slot: u32, parent: u32, id: vec2u) {
         mutated(genes.efficiency, params.mutation.efficiency),
         mutated(genes.perception, params.mutation.perception),
     );
+    mutate_warmth(slot);
     lineages[handles[slot].entry].kills = 0u;
 }
 

@@ -8,6 +8,7 @@ const PURPOSE_FOUNDER = 1u;
 const PURPOSE_PELLET = 2u;
 const PURPOSE_OASIS = 3u;
 const PURPOSE_CHILD = 4u;
+const PURPOSE_ROT = 5u;
 
 // Whom an organism has met, for its metabolism.
 struct Contacts {

@@ -1,4 +1,4 @@
-// Places new pellets: a share of them in a random oasis, the rest anywhere.
+// Places new pellets: a share of them in a random oasis, the rest anywhere that is fertile.
 
 #import common/random
 #import common/space
@@ -9,7 +9,7 @@ var<storage> oases: array<Oasis>;
 
 fn init_agent(slot: u32, id: vec2u) {
     seed_random(id, PURPOSE_PELLET);
-    var position = random_in_square() * grid.size.xy;
+    var position = scattered_place();
     if random_unit() < params.oases.food_share && oasis_counts.live > 0u {
         let oasis = oases[random_bits() % oasis_counts.live];
         position = oasis.position + oasis.radius * random_in_disc();

@@ -4,7 +4,7 @@
 
 fn init_agent(slot: u32, id: vec2u) {
     seed_random(id, PURPOSE_FOUNDER);
-    let position = random_in_square() * grid.size.xy;
+    let position = scattered_place();
     let energy = random_between(params.founders.min_energy, params.founders.max_energy);
-    arrive(slot, id.x, position, energy, random_unit() * params.body.lifespan);
+    arrive(slot, founder_species(id, position), position, energy, random_unit() * params.body.lifespan);
 }

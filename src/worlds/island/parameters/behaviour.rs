@@ -91,6 +91,9 @@ pub struct Motion {
     /// A wanderer picks a direction within this angle of its heading.
     #[schemars(range(min = 0, max = 180), extend("default" = 40, "unit" = "°"))]
     pub meander: f32,
+    /// Animals step away from any other within this distance. With 0 they pass through each other.
+    #[schemars(range(min = 0, max = 5), extend("default" = 0, "unit" = "m"))]
+    pub spacing: f32,
 }
 
 /// Grazing and scavenging.
@@ -155,6 +158,9 @@ pub struct Hunting {
     /// A kill is this much food, times the prey's bulk.
     #[schemars(range(min = 0, max = 5), extend("default" = 0.75))]
     pub meal: f32,
+    /// It does not hunt while another Stalker is within this distance.
+    #[schemars(range(min = 0, max = 30), extend("default" = 0, "unit" = "m"))]
+    pub interference: f32,
 }
 
 /// Pairs and their children.

@@ -12,6 +12,15 @@ pub struct World {
     /// The land fades into the sea within this distance of the island's centre.
     #[schemars(range(min = 16, max = 120), extend("default" = 58, "unit" = "m", "restart" = true))]
     pub radius: f32,
+    /// Whether the world is one mainland among islands, which all grow with the population. Otherwise equal islands are added.
+    #[schemars(extend("default" = false, "restart" = true))]
+    pub continuous: bool,
+    /// Whether each species keeps to its `soft_cap`.
+    #[schemars(extend("default" = true))]
+    pub soft_caps: bool,
+    /// How far the sea rises and falls, twice a day.
+    #[schemars(range(min = 0, max = 1), extend("default" = 0, "unit" = "m"))]
+    pub tide: f32,
 }
 
 /// The shape of an island.

@@ -2,6 +2,7 @@ mod map;
 mod picture;
 mod reference;
 mod stages;
+mod wild;
 
 use glam::{Vec2, Vec3};
 use map::Map;

@@ -1,0 +1,57 @@
+//! A PNG file that is stretched over a lattice.
+
+use std::path::PathBuf;
+
+use glam::{UVec2, Vec2, Vec4};
+
+use crate::error::Result;
+use crate::gpu::{Array, Memory};
+use crate::render::Image;
+
+/// A cell's value for a pixel's red, green, blue and alpha, each from 0 to 1 as the file has them.
+pub type Meaning = fn(Vec4) -> f32;
+
+#[derive(Clone, Debug)]
+pub struct LatticeImage {
+    /// The parameter that names the file.
+    pub key: &'static str,
+    pub path: PathBuf,
+    pub cells: UVec2,
+    /// Columns of one float each.
+    pub columns: Vec<(Array<u32>, Meaning)>,
+}
+
+impl LatticeImage {
+    pub fn fill(&self, memory: &Memory) -> Result<()> {
+        let image = Image::load_png(&self.path).map_err(|error| error.at(self.key))?;
+        self.columns.iter().try_for_each(|(column, meaning)| {
+            let values = resampled(&image, self.cells, *meaning);
+            memory.write(column, bytemuck::cast_slice(&values))
+        })
+    }
+}
+
+/// Each cell is a mean of the pixels under it. Where it is smaller than a pixel, it is a blend of
+/// the four nearest, so that a small picture gives no steps.
+fn resampled(image: &Image, cells: UVec2, meaning: Meaning) -> Vec<f32> {
+    let size = UVec2::new(image.width, image.height);
+    let pixels_per_cell = size.as_vec2() / cells.as_vec2();
+    let radius = (pixels_per_cell / 2.0).max(Vec2::ONE);
+    let value_of = |cell: u32| {
+        let middle =
+            (UVec2::new(cell % cells.x, cell / cells.x).as_vec2() + 0.5) * pixels_per_cell - 0.5;
+        let first = (middle - radius).ceil().as_uvec2();
+        let last = (middle + radius).as_uvec2().min(size - 1);
+        let mut sum = Vec2::ZERO;
+        for pixel in
+            (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| UVec2::new(x, y)))
+        {
+            let bytes = &image.rgba[4 * (pixel.y * size.x + pixel.x) as usize..];
+            let colour = Vec4::from_array(std::array::from_fn(|i| f32::from(bytes[i]) / 255.0));
+            let weight = (1.0 - (pixel.as_vec2() - middle).abs() / radius).element_product();
+            sum += weight.max(0.0) * Vec2::new(meaning(colour), 1.0);
+        }
+        sum.x / sum.y
+    };
+    (0..cells.element_product()).map(value_of).collect()
+}

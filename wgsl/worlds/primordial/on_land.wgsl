@@ -1,0 +1,42 @@
+// What the land and the climate do to an organism.
+
+#import common/noise
+#import worlds/primordial/terrain
+
+// The home ranges along each axis.
+const RANGES = vec2f(10.0, 5.0);
+// Gets one who is in the sea or on a ridge out again, in pixels per step squared.
+const ESCAPE = 0.2;
+
+// With five species, no range lies beside another of the same one.
+fn founder_species(id: vec2u, position: vec2f) -> u32 {
+    if params.land.home_ranges == 0u {
+        return id.x;
+    }
+    let seed = mix_bits(clock.seed.x ^ mix_bits(clock.seed.y));
+    let point = position / grid.size.xy * RANGES;
+    let square = vec2u(nearest_region(seed, point + 0.6 * warp(seed, point, RANGES, 0.05, 0.5), RANGES).square);
+    return square.x + square.y * select(2u, 1u, params.founders.species == 2u);
+}
+
+// Takes the temperature, and returns the velocity, turned back if it leads into the sea or up a ridge.
+fn meet_land(agent: u32, position: vec2f, velocity: vec2f, pace: f32) -> vec2f {
+    adaptations[agent].temperature = temperature_at(position);
+    let ahead = height_at(cells_around(onto_torus(position + pace * velocity)));
+    let back = direction_2d(ahead.yz) * (f32(ahead.x < SHALLOWS) - f32(ahead.x > RIDGE));
+    return velocity + back * (2.0 * max(-dot(velocity, back), 0.0) + ESCAPE);
+}
+
+fn climate_upkeep(agent: u32) -> f32 {
+    let mismatch = adaptations[agent].warmth - adaptations[agent].temperature;
+    return params.climate.cost * mismatch * mismatch;
+}
+
+fn draw_warmth(slot: u32, position: vec2f) {
+    adaptations[slot] = Adaptation(random_unit(), temperature_at(position));
+}
+
+fn mutate_warmth(slot: u32) {
+    let mutates = random_unit() < params.mutation.rate && params.mutation.warmth == 1u;
+    adaptations[slot].warmth = saturate(adaptations[slot].warmth + f32(mutates) * params.mutation.strength * random_signed());
+}

@@ -1,0 +1,19 @@
+// Removes pellets at random, so that each lasts `land.food_life` on average.
+
+#import engine/still_removal
+#import worlds/primordial/rules
+
+var<storage> pellets: array<Pellet>;
+var<storage> starts: array<u32>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let pick = item_index(group, lane);
+    let count = starts[cell_count()];
+    seed_random(vec2u(pick, 0u), PURPOSE_ROT);
+    // The meals are settled by now, so this claim takes none away.
+    if f32(pick) + random_unit() < f32(count) * STEP_SECONDS / params.land.food_life {
+        let slot = random_bits() % count;
+        claim_item(slot, vec3f(pellets[slot].position, 0.0), pick);
+    }
+}
