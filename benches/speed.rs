@@ -7,9 +7,8 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use serde_json::Value;
-use teem::Scenario;
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Section = (&'static str, fn() -> Outcome);
@@ -83,7 +82,7 @@ fn interleaved(commands: &[String]) -> Outcome<Vec<Runs>> {
 }
 
 fn world_names() -> Vec<&'static str> {
-    Scenario::preset_names().filter(|name| !name.contains('/')).collect()
+    vec!["primordial", "craigles", "island", "circles"]
 }
 
 fn grid() -> Outcome {
@@ -129,13 +128,14 @@ fn worlds() -> Outcome {
             stages.map(|(name, _)| (name, large.figure(&format!("/stages/{name}")))).collect();
         let total: f64 = stages.iter().map(|(_, ms)| ms).sum();
         println!(
-            "{world}: 100k {:.2} ms, 1M {:.2} ms, per agent {:.2} times; at 1M {:.0} agents, {:.1} candidates, {} dispatches, {:.0} MB, forces {:.0}% of {stages:.1?}",
+            "{world}: 100k {:.2} ms, 1M {:.2} ms, per agent {:.2} times; at 1M {:.0} agents, {:.1} candidates, {} dispatches, {:.0} bytes an agent, {:.0} MB, forces {:.0}% of {stages:.1?}",
             small.figure("/step_ms/mean"),
             large.figure("/step_ms/mean"),
             per_agent(large) / per_agent(small),
             large.figure("/mean_population"),
             large.figure("/candidates_per_agent"),
             large.figure("/dispatches_per_step"),
+            large.figure("/bytes_per_agent"),
             large.figure("/gpu_bytes") / 1e6,
             100.0 * large.figure("/stages/forces") / total,
         );

@@ -49,12 +49,16 @@ fn check_display() -> Result<()> {
     )))
 }
 
+const MAX_FAILURES: u32 = 250;
+
 pub struct Screen {
     pub gpu: Gpu,
     surface: wgpu::Surface<'static>,
     instance: wgpu::Instance,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// Of configuring it, in a row.
+    failures: u32,
     painter: egui_wgpu::Renderer,
     unused_textures: Vec<egui::TextureId>,
     pub window: Arc<Window>,
@@ -156,6 +160,7 @@ impl Screen {
             instance,
             configuration,
             is_configured: false,
+            failures: 0,
             painter,
             unused_textures: Vec::new(),
             window,
@@ -177,10 +182,16 @@ impl Screen {
         }
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
             [self.configuration.width, self.configuration.height] = size;
-            self.gpu.create("the window's surface", |device| {
+            let configured = self.gpu.create("the window's surface", |device| {
                 self.surface.configure(device, &self.configuration)
-            })?;
-            self.is_configured = true;
+            });
+            // It also fails if another thread submits work meanwhile, so later frames try again.
+            self.is_configured = configured.is_ok();
+            self.failures = if self.is_configured { 0 } else { self.failures + 1 };
+            if !self.is_configured {
+                return if self.failures < MAX_FAILURES { self.gpu.check() } else { configured }
+                    .map(|()| None);
+            }
         }
         match self.surface.get_current_texture() {
             Current::Success(texture) => return Ok(Some(texture)),

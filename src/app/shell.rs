@@ -39,6 +39,8 @@ const ALL_DEAD: &str = "Every creature has died";
 pub enum Order {
     /// Replaces the run, unless the new one is refused.
     Start(Box<Source>),
+    /// The same, from the draft as it is when this order's turn comes.
+    Restart,
     /// The same, from a preset, which leaves the open file behind.
     Preset(Box<Scenario>),
     /// The same, from a file, which may be an autosave.
@@ -105,6 +107,8 @@ pub struct Shell {
     pub format: wgpu::TextureFormat,
     /// Whether a fault in the rules has paused the world, so that an edit lets it go on.
     is_halted: bool,
+    /// Whether the run only stands in for the first one, whose failure is then the window's.
+    is_stand_in: bool,
     orders: VecDeque<Order>,
     preparation: Preparation,
 }
@@ -146,6 +150,7 @@ impl Shell {
             toggles_fullscreen: false,
             format,
             is_halted: false,
+            is_stand_in: false,
             orders: VecDeque::new(),
             preparation: Preparation::after(source.scenario()),
             session,
@@ -173,6 +178,7 @@ impl Shell {
             Source::Saved(_) => tiny = tiny.with_paths(|_| PathBuf::new()),
         }
         let mut shell = Self::new(gpu, format, &Source::Fresh(tiny), autosave)?;
+        (shell.draft, shell.is_stand_in) = (source.scenario().clone(), true);
         shell.order(Order::Start(Box::new(source)));
         Ok(shell)
     }
@@ -182,7 +188,7 @@ impl Shell {
         let is_replaced = |last: &mut Order| match (last, &order) {
             (Order::Apply, Order::Apply)
             | (Order::Autosave, Order::Autosave)
-            | (Order::Start(_), Order::Start(_)) => true,
+            | (Order::Restart, Order::Restart) => true,
             (Order::Touch(_, old), Order::Touch(_, new)) => old.begins + new.begins == 0,
             _ => false,
         };
@@ -191,7 +197,7 @@ impl Shell {
     }
 
     pub fn restart(&mut self) {
-        self.order(Order::Start(Box::new(Source::Fresh(self.draft.clone()))));
+        self.order(Order::Restart);
     }
 
     /// Whether every frame has something new to show.
@@ -235,8 +241,11 @@ impl Shell {
         }
         if self.session.simulation.runner.is_idle() {
             if let Some(done) = self.groundwork.poll() {
-                done.and_then(|(order, prepared)| self.finish_order(order, prepared))
-                    .or_else(|error| self.excuse(error))?;
+                let outcome = done.and_then(|(order, prepared)| self.finish_order(order, prepared));
+                match std::mem::take(&mut self.is_stand_in) {
+                    true => outcome?,
+                    false => outcome.or_else(|error| self.excuse(error))?,
+                }
                 has_news = true;
             }
             while let Some(order) = self.next_order() {
@@ -261,6 +270,9 @@ impl Shell {
     /// The next order, unless one is under way or its world's shaders are still being compiled.
     fn next_order(&mut self) -> Option<Order> {
         let is_free = self.groundwork.task().is_none();
+        if let Some(order @ Order::Restart) = self.orders.front_mut().filter(|_| is_free) {
+            *order = Order::Start(Source::Fresh(self.draft.clone()).into());
+        }
         self.orders.pop_front_if(|order| {
             let is_ready =
                 |scenario| self.preparation.is_ready_for(&self.gpu, scenario, self.format);
@@ -288,7 +300,11 @@ impl Shell {
         };
         let next = order.scenario().or(earlier.as_ref().map(|saved| &saved.scenario)).cloned();
         let reads_back = next.is_some() || matches!(order, Order::Snapshot(_) | Order::Autosave);
-        if !reads_back || !next.iter().chain([&running.scenario]).any(is_large) {
+        // Most edits to a file need neither.
+        if !reads_back
+            || matches!(order, Order::Reload(..))
+            || !next.iter().chain([&running.scenario]).any(is_large)
+        {
             return self.carry_out(order);
         }
         let (read, held) = (running.snapshot_reader()?, running.memory.bytes());
@@ -377,6 +393,7 @@ impl Shell {
                 self.draft.scale = self.session.simulation.scenario.scale;
                 started?;
             }
+            Order::Restart => self.start(&Source::Fresh(self.draft.clone()))?,
             Order::Preset(scenario) => {
                 self.start(&Source::Fresh(*scenario))?;
                 self.watched = None;
@@ -416,7 +433,7 @@ impl Shell {
                     self.notices.news(format!("The population is {fitting}"));
                     self.fitting = Some((self.draft.preset, fitting));
                     self.draft = self.draft.with_population(fitting.population);
-                    self.restart();
+                    self.orders.push_front(Order::Restart);
                 }
             }
         }
@@ -466,8 +483,9 @@ impl Shell {
     /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
     pub fn finish_files(&mut self) -> Result<()> {
         let mut outcomes = vec![self.gpu.check().and_then(|()| self.session.recount())];
-        if let Some(Ok((order @ Order::Snapshot(_), prepared))) = self.groundwork.wait() {
-            outcomes.push(self.finish_order(order, prepared));
+        if let Some(Ok((order, prepared))) = self.groundwork.wait() {
+            self.orders.push_front(order);
+            self.prepared.snapshot = prepared.snapshot;
         }
         self.orders.retain(|order| matches!(order, Order::Snapshot(_) | Order::Save(..)));
         self.orders.push_back(Order::Autosave);

@@ -68,12 +68,14 @@ fn search(base: u64, mut time: impl FnMut(u64) -> Result<Option<f64>>) -> Result
         return Ok(Fitting { population: base, holds: false });
     };
     let (mut good, mut next) = (base as f64, base as f64 * MAX_GROWTH);
+    // Near the end of the memory, rounding must not go up.
+    let mut safety = 1.0;
     for _ in 0..MAX_TRIALS {
         if next < 1.15 * good {
             break;
         }
         let Some(ms) = time(next as u64)? else {
-            next = (good * next).sqrt();
+            (next, safety) = ((good * next).sqrt(), 0.95);
             continue;
         };
         let on_budget = good + (BUDGET_MS - good_ms) * (next - good) / (ms - good_ms).max(1e-9);
@@ -83,7 +85,7 @@ fn search(base: u64, mut time: impl FnMut(u64) -> Result<Option<f64>>) -> Result
         }
         (good, good_ms, next) = (next, ms, on_budget.min(MAX_GROWTH * next));
     }
-    Ok(Fitting { population: two_digits(good), holds: true })
+    Ok(Fitting { population: two_digits(safety * good).max(base), holds: true })
 }
 
 #[cfg(test)]

@@ -52,6 +52,7 @@ struct Program {
     field: Option<&'static str>,
     /// The bytes of the splats, and the cells of the map.
     sizes: (u64, u32),
+    preparation: Vec<Dispatch>,
     kernels: Vec<Dispatch>,
     map_kernels: Vec<Dispatch>,
     draws: Vec<Draw>,
@@ -113,6 +114,12 @@ impl Renderer {
             _ => PostProcess::new(&self.memory, size, self.view.has_depth(), self.format)?,
         };
         self.memory.update(&camera.uniform(size.as_vec2()))?;
+        if !program.preparation.is_empty() {
+            // At once, because the pointer's search goes ahead of the frame and needs its camera.
+            let mut encoder = self.memory.gpu().encoder();
+            Dispatch::record_all("render/preparation", &program.preparation, &[], &mut encoder);
+            self.memory.gpu().queue.submit([encoder.finish()]);
+        }
         if let Some(agents) = self.view.agents() {
             self.memory.update(&look.colouring.uniform(agents))?;
         }
@@ -215,6 +222,7 @@ impl Program {
         Ok(Self {
             field: colouring.field,
             sizes,
+            preparation: Dispatch::all(memory, &view.preparation)?,
             kernels: Dispatch::all(memory, &kernels)?,
             map_kernels: Dispatch::all(memory, &view.map_kernels(colouring, cells))?,
             draws: layers.iter().map(draw).collect::<Result<_>>()?,

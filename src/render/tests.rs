@@ -77,7 +77,7 @@ fn a_dot_takes_over_from_its_sprite_without_a_jump_and_does_not_flicker() {
 #[test]
 fn a_crowd_in_one_pixel_keeps_its_colour() {
     let mut studio = Studio::new(&format!("x,y,size,species\n{}", "2000,2000,10,1\n".repeat(3000)));
-    let brightest = studio.shoot(40.0, CLEAR, 0).into_iter().reduce(Vec3::max).unwrap();
+    let brightest = studio.shoot(12.4, CLEAR, 0).into_iter().reduce(Vec3::max).unwrap();
     assert!(brightest.distance(SPECIES_COLOURS[1].into()) < 0.03, "{brightest}");
 }
 

@@ -13,6 +13,8 @@ pub struct View {
     pub framing: Framing,
     /// In linear light.
     pub background: [f64; 3],
+    /// Runs before each frame, and may move the camera.
+    pub preparation: Vec<Kernel>,
     /// Drawn in order, each blended over the last with premultiplied alpha.
     pub layers: Vec<Layer>,
     /// Whether it is best seen with trails.
@@ -37,7 +39,6 @@ pub struct Layer {
     culling: Option<Culling>,
     map: Option<DensityMap>,
     shows_map: bool,
-    preparation: Vec<Kernel>,
     pub(super) depth: Depth,
     pub(super) is_luminous: bool,
     /// The arguments of an indirect draw.
@@ -58,7 +59,6 @@ impl Layer {
             culling: None,
             map: None,
             shows_map: false,
-            preparation: Vec::new(),
             depth: Depth::Ignore,
             is_luminous: false,
             arguments: None,
@@ -133,21 +133,12 @@ impl Layer {
         Self { shows_map: true, ..self }
     }
 
-    /// Runs `kernels` in each frame, before those of this and later layers.
-    pub fn prepared_by(self, kernels: impl Into<Vec<Kernel>>) -> Self {
-        Self { preparation: kernels.into(), ..self }
-    }
-
     fn splats(&self) -> bool {
         self.culling.as_ref().is_some_and(|culling| culling.splats)
     }
 
-    pub(super) fn kernels(&self) -> Vec<Kernel> {
-        self.preparation.iter().cloned().chain(self.counting()).collect()
-    }
-
     /// The kernels that write [`Self::arguments`].
-    fn counting(&self) -> Vec<Kernel> {
+    pub(super) fn kernels(&self) -> Vec<Kernel> {
         let Some(draw) = &self.arguments else { return Vec::new() };
         match (&self.culling, &self.population) {
             (Some(culling), population) => {
@@ -235,8 +226,12 @@ impl View {
     pub fn programs(&self) -> Vec<Program> {
         let layers = self.drawn(&Colouring::default());
         let mapping = self.map_kernels(&Colouring::default(), &MapCells::new(UVec2::ONE));
-        let kernels =
-            layers.iter().flat_map(Layer::kernels).chain(mapping).map(|kernel| kernel.program);
+        let kernels = layers
+            .iter()
+            .flat_map(Layer::kernels)
+            .chain(mapping)
+            .chain(self.preparation.clone())
+            .map(|kernel| kernel.program);
         let draws = layers.iter().map(|layer| layer.program.clone());
         kernels.chain(draws).chain(post_process::PASSES.map(post_process::program)).collect()
     }

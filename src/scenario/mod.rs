@@ -197,7 +197,7 @@ impl Scenario {
         } else if self.scale != changed.scale {
             "population"
         } else if let Some(((parameter, _), _)) =
-            settings.find(|((p, old), new)| p.restart && old != new)
+            settings.find(|((p, old), new)| p.restart && !p.means_the_same(old, new))
         {
             &parameter.key
         } else {

@@ -227,6 +227,12 @@ impl Parameter {
         self.kind.range()
     }
 
+    /// Whether two values are equal, or are two paths to one file.
+    pub fn means_the_same(&self, one: &Value, other: &Value) -> bool {
+        let paths = one.as_str().zip(other.as_str()).filter(|_| self.kind == Kind::File);
+        one == other || paths.is_some_and(|(a, b)| same_file::is_same_file(a, b).unwrap_or(false))
+    }
+
     /// `value`, or numbers from the seed if it is `random`.
     pub fn drawn(&self, value: &Value, seed: u64) -> Value {
         match self.kind {

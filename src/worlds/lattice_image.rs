@@ -9,6 +9,7 @@ use crate::gpu::{Array, Memory};
 use crate::render::Image;
 
 /// A cell's value for a pixel's red, green, blue and alpha, each from 0 to 1 as the file has them.
+/// A value over 1 is an obstacle, which fills any cell that it lies in.
 pub type Meaning = fn(Vec4) -> f32;
 
 #[derive(Clone, Debug)]
@@ -42,16 +43,32 @@ fn resampled(image: &Image, cells: UVec2, meaning: Meaning) -> Vec<f32> {
             (UVec2::new(cell % cells.x, cell / cells.x).as_vec2() + 0.5) * pixels_per_cell - 0.5;
         let first = (middle - radius).ceil().as_uvec2();
         let last = (middle + radius).as_uvec2().min(size - 1);
-        let mut sum = Vec2::ZERO;
+        let (mut sum, mut obstacle) = (Vec2::ZERO, None);
         for pixel in
             (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| UVec2::new(x, y)))
         {
             let bytes = &image.rgba[4 * (pixel.y * size.x + pixel.x) as usize..];
             let colour = Vec4::from_array(std::array::from_fn(|i| f32::from(bytes[i]) / 255.0));
             let weight = (1.0 - (pixel.as_vec2() - middle).abs() / radius).element_product();
-            sum += weight.max(0.0) * Vec2::new(meaning(colour), 1.0);
+            let value = meaning(colour);
+            sum += weight.max(0.0) * Vec2::new(value, 1.0);
+            let is_within = (pixel.as_vec2() - middle).abs().cmple(pixels_per_cell / 2.0).all();
+            obstacle = obstacle.or((value > 1.0 && is_within).then_some(value));
         }
-        sum.x / sum.y
+        obstacle.unwrap_or(sum.x / sum.y)
     };
     (0..cells.element_product()).map(value_of).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thin_obstacle_survives_and_all_else_is_averaged() {
+        let pixel = |x: u8| [if x == 13 { 255 } else { 51 * (x % 2) }, 0, 0, 255];
+        let image = Image { width: 30, height: 1, rgba: (0..30).flat_map(pixel).collect() };
+        let cells = resampled(&image, UVec2::new(3, 1), |colour| 2.0 * colour.x);
+        crate::testing::assert_close(&cells, &[0.2, 2.0, 0.2], 1e-4);
+    }
 }

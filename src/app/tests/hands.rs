@@ -24,7 +24,7 @@ fn a_click_selects_the_creature_under_it_at_any_scale() {
         let place = window.point_of([100.0, 200.0]);
         window.harness.hover_at(place);
         window.settle();
-        assert!(window.shows("Species 0") && window.shows("36.00"), "at scale {scale}");
+        assert!(window.shows("Azurites") && window.shows("36.00"), "at scale {scale}");
         for (place, id) in
             [([101.0, 201.0], Some(0)), ([198.0, 260.0], Some(2)), ([130.0, 200.0], None)]
         {
@@ -82,7 +82,7 @@ fn tools_drop_and_erase_and_the_books_balance() {
     assert!(!food.is_empty() && food.field("x").unwrap().iter().all(|x| (x - 100.0).abs() < 26.0));
 
     window.click("Creatures");
-    window.click("4");
+    window.click("Sunspots");
     window.stroke(&[[200.0, 130.0]]);
     let dropped = window.shell().session.history.latest.species[4].population;
     assert!(dropped > 0);

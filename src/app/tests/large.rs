@@ -79,3 +79,13 @@ fn a_window_that_opens_on_a_large_world_answers_before_that_stands() {
     window.settle();
     assert_eq!((window.shell().session.population, window.shell().earlier.0.len()), (50, 0));
 }
+
+#[test]
+fn a_restart_during_the_founding_is_of_the_new_world() {
+    let mut window = Window::new("primordial", STILL);
+    window.shell().order(Order::Preset(scenario("primordial", ROOMY).into()));
+    window.until(|window| window.shell().groundwork.task().is_some());
+    window.shell().restart();
+    window.settle();
+    assert_eq!(window.shell().session.population, 50);
+}

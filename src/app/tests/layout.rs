@@ -88,7 +88,7 @@ fn a_graph_tells_one_value_and_its_time() {
     window.harness.hover_at(egui::pos2(time.center().x, one.center().y));
     window.harness.run_steps(4);
     let shown = texts(&window);
-    assert!(shown.iter().any(|(text, _)| text == "Species 4: 1 at 0:00"), "{shown:?}");
+    assert!(shown.iter().any(|(text, _)| text == "Sunspots: 1 at 0:00"), "{shown:?}");
 }
 
 #[test]
@@ -97,12 +97,12 @@ fn an_extinction_is_announced() {
     let mut window = Window::of(testing::start_from("primordial", STILL, cast), 1.0);
     window.shell().session.playback.until = 8;
     window.settle();
-    assert!(window.shows("Species 1 died out at 0:00") && !window.shows("Species 2 died"));
+    assert!(window.shows("Ambers died out at 0:00") && !window.shows("Rosettes died"));
     window.click("Erase");
     window.stroke(&[[100.0, 200.0]]);
     assert!(window.shows("Every creature has died"));
     window.click("Graphs");
-    assert!(window.shows("Species 0: died out at 0:00"));
+    assert!(window.shows("Azurites: died out at 0:00"));
     window.press(Key::R);
-    assert!(!window.shows("Every creature has died") && !window.shows("Species 0: died out"));
+    assert!(!window.shows("Every creature has died") && !window.shows("Azurites: died out"));
 }

@@ -34,7 +34,11 @@ impl Varied {
         let is_whole = matches!(kind, None | Some(Kind::Integer { .. }));
         let mut values = Vec::new();
         for item in list.split(',') {
-            for value in expand(item.trim(), is_whole)? {
+            // A path may hold two dots too.
+            let is_path = kind == Some(&Kind::File);
+            for value in
+                if is_path { vec![item.to_owned()] } else { expand(item.trim(), is_whole)? }
+            {
                 let mut changed = base.clone();
                 changed.set(key, &value)?;
                 if matches!(source, Source::Saved(_)) {

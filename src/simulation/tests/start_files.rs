@@ -15,11 +15,15 @@ fn exported_agents_read_back_exactly() {
         String::from_utf8(csv).unwrap()
     };
     for world in world_names() {
-        let mut original = start(world, SMALL);
+        // The temperature would follow the season, and a start file begins a year anew.
+        let seasons =
+            if world.ends_with("continents") { "climate.temperature_swing=0" } else { "" };
+        let settings = &format!("{SMALL} {seasons}");
+        let mut original = start(world, settings);
         original.step(30).unwrap();
         let csv = export(&mut original);
         assert!(csv.starts_with("id,x,y,"));
-        assert!(export(&mut start_from(world, SMALL, &csv)) == csv, "{world}");
+        assert!(export(&mut start_from(world, settings, &csv)) == csv, "{world}");
     }
 }
 

@@ -48,6 +48,7 @@ impl World {
         let margin = if space.wrapped { (4.9 / depth.powf(0.9)).min(0.62) } else { framing.margin };
         View {
             framing: Framing { margin, ..framing },
+            preparation: Vec::new(),
             wants_trails: self.header.doc.has("trails"),
             background,
             layers,

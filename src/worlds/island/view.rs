@@ -76,10 +76,11 @@ pub fn view(parameters: &Parameters, layout: &Layout, bindings: &Bindings) -> Vi
         USUAL_SPACING * parameters.world.radius / (parameters.food.plants.max(100) as f32).sqrt();
     View {
         framing,
+        preparation: preparation.into(),
         wants_trails: false,
         background: [0.0; 3],
         layers: vec![
-            Layer::fixed("worlds/island/draw_sky", bindings, 3).prepared_by(preparation),
+            Layer::fixed("worlds/island/draw_sky", bindings, 3),
             terrain(0, "fine patches", side - 1),
             terrain(1, "coarse patches", COARSE_QUADS),
             terrain(2, "flat patches", 1),

@@ -144,9 +144,10 @@ impl Terrain {
 /// the edges that were drawn.
 fn height_of(colour: Vec4) -> f32 {
     let [red, green, blue, alpha] = colour.to_array();
-    if alpha < 0.5 || colour.truncate().max_element() < 0.1 || blue > red.max(green) + 0.1 {
+    let is_blue = blue > red + 0.1 && blue > green - 0.05;
+    if alpha < 0.5 || colour.truncate().max_element() < 0.1 || is_blue {
         -0.5
-    } else if red > 2.0 * green.max(blue) {
+    } else if red > 0.5 && green.max(blue) < 0.3 * red {
         1.7
     } else {
         0.3

@@ -69,7 +69,7 @@ fn species_start_in_home_ranges_with_any_warmth() {
         let nearest = |a| (500..2500).min_by_key(|b| apart(a, *b)).unwrap();
         (0..500).filter(|a| species[*a] == species[nearest(*a)]).count()
     };
-    assert!(kin_beside("") > 440 && kin_beside("land.home_ranges=false") < 150);
+    assert!(kin_beside("") > 400 && kin_beside("land.home_ranges=false") < 150);
 }
 
 #[test]

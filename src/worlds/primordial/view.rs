@@ -41,6 +41,7 @@ pub fn view(parameters: &Parameters, layout: &Layout, bindings: &Bindings, burst
     let bindings = &with_radius(bindings);
     View {
         framing: Framing::new(space.size / 2.0, space.size, 60.0),
+        preparation: Vec::new(),
         wants_trails: false,
         background: [0.0008, 0.0011, 0.002],
         layers: vec![

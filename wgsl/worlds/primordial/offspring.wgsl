@@ -13,7 +13,8 @@ fn on_birth(slot: u32, parent: u32, id: vec2u) {
     seed_random(id, PURPOSE_CHILD);
     let size = params.reproduction.child_size;
     let offset = (2.0 * random_in_square() - 1.0) * params.reproduction.spread;
-    bodies[slot].position = onto_torus(bodies[slot].position + offset);
+    let beside = onto_torus(bodies[slot].position + offset);
+    bodies[slot].position = select(beside, bodies[slot].position, is_barred(beside));
     bodies[slot].size = size;
     motions[slot] = Motion(vec2f(), size * params.reproduction.child_energy_per_size, 0.0);
     let genes = genomes[slot];

@@ -11,6 +11,10 @@ fn founder_species(id: vec2u, position: vec2f) -> u32 {
     return id.x;
 }
 
+fn is_barred(position: vec2f) -> bool {
+    return false;
+}
+
 fn meet_land(agent: u32, position: vec2f, velocity: vec2f, pace: f32) -> vec2f {
     return velocity;
 }

@@ -8,7 +8,7 @@ var<storage> heights: array<f32>;
 var<storage> soils: array<f32>;
 var<storage> climates: array<f32>;
 
-// A world that is nearly all sea gets some of its food there.
+// After so many, any open land will do. A world that is nearly all sea gets some of its food there.
 const MAX_TRIES = 64u;
 
 // The height, then its slope.
@@ -30,14 +30,17 @@ fn temperature_at(position: vec2f) -> f32 {
 // A random place on open land, as likely as it is fertile now.
 fn scattered_place() -> vec2f {
     let swing = params.climate.food_swing;
-    var position = vec2f();
+    var found = random_in_square() * grid.size.xy;
+    var position = found;
     for (var attempt = 0u; attempt < MAX_TRIES; attempt++) {
-        position = random_in_square() * grid.size.xy;
         let cell = land_cell_at(position);
-        let is_open = heights[cell] > 0.0 && heights[cell] < RIDGE;
-        if is_open && random_unit() * (1.0 + swing) < soils[cell] * (1.0 + swing * season_at(position)) {
-            break;
+        if heights[cell] > 0.0 && heights[cell] < RIDGE {
+            found = position;
+            if random_unit() * (1.0 + swing) < soils[cell] * (1.0 + swing * season_at(position)) {
+                break;
+            }
         }
+        position = random_in_square() * grid.size.xy;
     }
-    return position;
+    return found;
 }
