@@ -205,7 +205,8 @@ fn from_close_by_each_gene_makes_its_part_of_the_body_larger() {
         ));
         studio.shoot(1.3, CLEAR, 0).iter().filter(|pixel| is_part(pixel)).count()
     };
-    let (is_flesh, is_eye): (fn(&Vec3) -> bool, fn(&Vec3) -> bool) = (|p| p.x > 0.4, |p| p.z > 0.4);
+    type Test = fn(&Vec3) -> bool;
+    let (is_flesh, is_eye): (Test, Test) = (|p| p.x > 0.4, |p| p.z > 0.4);
     let plain = covered("0.1,0.1,0.1", is_flesh);
     assert!(
         covered("1,0.1,0.1", is_flesh) > plain + 15 && covered("0.1,1,0.1", is_flesh) > plain + 40

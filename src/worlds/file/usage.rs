@@ -22,9 +22,9 @@ impl Usage {
 }
 
 pub fn statements(block: &Block) -> Vec<&Statement> {
-    let with_inner = |statement| {
+    fn with_inner(statement: &Statement) -> impl Iterator<Item = &Statement> {
         let inner = match statement {
-            &Statement::Block(ref block) => statements(block),
+            Statement::Block(block) => statements(block),
             Statement::If { accept, reject, .. } => {
                 [statements(accept), statements(reject)].concat()
             }
@@ -37,7 +37,7 @@ pub fn statements(block: &Block) -> Vec<&Statement> {
             _ => Vec::new(),
         };
         inner.into_iter().chain([statement])
-    };
+    }
     block.iter().flat_map(with_inner).collect()
 }
 
