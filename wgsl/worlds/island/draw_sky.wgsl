@@ -31,11 +31,13 @@ fn clouds(direction: vec3f) -> f32 {
 
 fn heavens(direction: vec3f) -> vec3f {
     let from_sun = distance(direction, light.sun);
-    let from_moon = distance(direction, light.moon);
     let sun = (3.0 * (1.0 - smoothstep(0.026, 0.03, from_sun)) + 0.5 * exp(-16.0 * from_sun)) * (1.0 - light.night);
-    let moon = 1.0 - smoothstep(0.018, 0.021, from_moon) + 0.1 * exp(-14.0 * from_moon);
-    let clear = sky_colour(direction) + sun * vec3f(1.0, 0.8, 0.45)
-        + light.night * (moon + stars(direction) * saturate(14.0 * direction.y)) * vec3f(0.8, 0.87, 1.0);
+    var clear = sky_colour(direction) + sun * vec3f(1.0, 0.8, 0.45);
+    if light.night > 0.0 {
+        let from_moon = distance(direction, light.moon);
+        let moon = 1.0 - smoothstep(0.018, 0.021, from_moon) + 0.1 * exp(-14.0 * from_moon);
+        clear += light.night * (moon + stars(direction) * saturate(14.0 * direction.y)) * vec3f(0.8, 0.87, 1.0);
+    }
     let cloud = 0.75 * light.ambient + 0.42 * light.key_colour + 0.25 * light.horizon;
     return mix(clear, cloud * (1.0 - 0.6 * light.night), 0.75 * clouds(direction));
 }

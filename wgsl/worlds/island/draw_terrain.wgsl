@@ -83,13 +83,17 @@ fn surf(depth: f32, grain: f32) -> f32 {
 
 // A soft glow with motes in it, which show from close by.
 fn trail_glow(trail: f32, place: vec2f, blur: f32) -> f32 {
+    let glow = 0.3 * trail * trail * trail;
+    if blur >= 0.15 {
+        return glow;
+    }
     let point = place * 2.5;
     let cell = bitcast<vec2u>(vec2i(floor(point)));
     let bits = mix_bits(mix_bits(cell.x) + cell.y);
     let centre = 0.2 + 0.6 * vec2f(f32(bits & 255u), f32((bits >> 8u) & 255u)) / 255.0;
     let twinkle = saturate(2.0 * on_circle(20.0 * light.time + unit_from_bits(bits)).x - 0.6);
     let mote = saturate(1.6 - 9.0 * distance(fract(point), centre)) * twinkle * saturate(1.5 - 10.0 * blur);
-    return trail * trail * (0.3 * trail + 1.6 * mote);
+    return glow + 1.6 * trail * trail * mote;
 }
 
 @fragment
@@ -100,7 +104,10 @@ fn fragment(in: Land) -> @location(0) vec4f {
     let plots = blended(island, place);
     // A flat island is too far off for grain, surf or motes.
     let blur = select(footprint(in.offset), 2.0, MESH == MESH_FLAT);
-    let grain = gradient_noise(4u, 0.55 * place) * saturate(1.5 - blur);
+    var grain = 0.0;
+    if blur < 1.5 {
+        grain = gradient_noise(4u, 0.55 * place) * saturate(1.5 - blur);
+    }
 
     var colour: vec3f;
     // Single plots would be noise where a pixel spans several.
@@ -114,9 +121,11 @@ fn fragment(in: Land) -> @location(0) vec4f {
     } else {
         let depth = light.sea_level - ground.height;
         let water = mix(SHALLOW_WATER, DEEP_WATER, smoothstep(0.0, 1.0, depth / params.terrain.sea_depth));
-        let below = mix(water, vec3f(0.45, 0.6, 0.42), exp(-3.5 * depth) * saturate(1.0 - depth));
-        let foamy = mix(below, vec3f(0.95), surf(depth, grain) * saturate(1.3 - blur));
-        colour = sea_colour(normalize(in.offset), foamy, in.sunlit);
+        var below = mix(water, vec3f(0.45, 0.6, 0.42), exp(-3.5 * depth) * saturate(1.0 - depth));
+        if blur < 1.3 {
+            below = mix(below, vec3f(0.95), surf(depth, grain) * saturate(1.3 - blur));
+        }
+        colour = sea_colour(normalize(in.offset), below, in.sunlit);
     }
     colour += TRAIL_COLOUR * trail_glow(plots.z, place, blur) * mix(0.3, 0.8, light.night) * mix(0.3, 1.0, sharp);
     return vec4f(colour, 1.0) * before_horizon(in.offset);

@@ -20,9 +20,12 @@ fn wave_normal(place: vec2f, blur: f32) -> vec3f {
     let swell = ripple(place, vec2f(0.031, 0.043), 5.0 * time, blur) + ripple(place, vec2f(-0.052, 0.027), 7.0 * time, blur);
     // The swell bends the shorter waves, which hides that they repeat.
     let bent = place + 1.7 * swell;
-    let chop = ripple(bent, vec2f(0.09, 0.17), 14.0 * time, blur) + ripple(bent, vec2f(-0.13, 0.26), 17.0 * time, blur);
-    let fine = ripple(bent + 0.5 * chop, vec2f(0.61, 0.33), 26.0 * time, blur) + ripple(bent - 0.4 * chop, vec2f(-0.37, 0.83), 31.0 * time, blur);
-    let slope = 0.018 * swell + 0.03 * chop + 0.035 * fine;
+    var slope = 0.018 * swell;
+    if blur < 2.1 {
+        let chop = ripple(bent, vec2f(0.09, 0.17), 14.0 * time, blur) + ripple(bent, vec2f(-0.13, 0.26), 17.0 * time, blur);
+        let fine = ripple(bent + 0.5 * chop, vec2f(0.61, 0.33), 26.0 * time, blur) + ripple(bent - 0.4 * chop, vec2f(-0.37, 0.83), 31.0 * time, blur);
+        slope += 0.03 * chop + 0.035 * fine;
+    }
     return normalize(vec3f(-slope.x, 1.0, -slope.y));
 }
 
