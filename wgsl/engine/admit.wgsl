@@ -19,7 +19,9 @@ fn main() {
     }
     let due = add_wide(vec2u(counts.owed, admission.whole), admission.fraction);
     let staying = counts.live - counts.removed;
-    let admitted = min(due.y, admission.limit - min(staying, admission.limit));
+    // The capacity is 0 in the warm-up, when no slot has a pool entry yet.
+    let limit = min(admission.limit, counts.capacity);
+    let admitted = min(due.y, limit - min(staying, limit));
     add_to_total(TOTAL_BIRTHS, admitted);
     add_to_total(TOTAL_REFUSED_BIRTHS, due.y - admitted);
     add_to_total(TOTAL_DEATHS + 1u, counts.removed);

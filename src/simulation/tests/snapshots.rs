@@ -51,10 +51,20 @@ fn the_files_of_every_version_still_open_whole() {
         simulation.agents().unwrap().write_csv(&mut csv).unwrap();
         let expected = std::fs::read_to_string(format!("{path}.csv")).unwrap();
         // Columns have been added at the end since.
-        let (csv, width) =
-            (String::from_utf8(csv).unwrap(), expected.lines().next().unwrap().split(',').count());
-        let rows = csv.lines().map(|row| row.split(',').take(width).collect::<Vec<_>>().join(","));
-        assert!(rows.eq(expected.lines()), "{world}");
+        let names: Vec<_> = expected.lines().next().unwrap().split(',').collect();
+        let csv = String::from_utf8(csv).unwrap();
+        assert_eq!(csv.lines().count(), expected.lines().count(), "{world}");
+        for (row, wanted) in csv.lines().zip(expected.lines()) {
+            assert!(row.split(',').count() >= names.len(), "{world}");
+            for ((name, found), wanted) in names.iter().zip(row.split(',')).zip(wanted.split(',')) {
+                // It is worked out again from a sine, which drivers round differently.
+                let is_close = || {
+                    (found.parse::<f32>().unwrap() - wanted.parse::<f32>().unwrap()).abs() < 1e-4
+                };
+                let is_right = found == wanted || *name == "temperature" && is_close();
+                assert!(is_right, "{world}: {name} is {found}, and was {wanted}");
+            }
+        }
         assert_eq!((simulation.seed(), simulation.census().unwrap().step), (1, 100));
         simulation.step(5).unwrap();
     }
