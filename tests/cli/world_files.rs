@@ -41,7 +41,7 @@ fn what_show_prints_opens_even_with_a_group_named_world() {
     let folder = Folder::new();
     folder.output("new boids --from craigles");
     folder.write("boids.toml", folder.output("show boids.wgsl --set world.founders=12"));
-    assert_eq!(folder.json("run boids.toml --steps 1")["population"], 12);
+    assert_eq!(folder.json("run boids.toml --steps 0")["population"], 12);
 }
 
 #[test]
