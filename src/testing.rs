@@ -12,7 +12,7 @@ pub use crate::engine::random::{Random, claim_key};
 use crate::engine::{Counts, Population};
 use crate::gpu::{Gpu, GpuOptions, Shader};
 use crate::scenario::Scenario;
-use crate::simulation::Simulation;
+use crate::simulation::{Origin, Simulation};
 
 pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 
@@ -44,7 +44,7 @@ pub fn start(preset: &str, settings: &str) -> Simulation {
 pub fn start_from(preset: &str, settings: &str, csv: &str) -> Simulation {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, csv).unwrap();
-    Simulation::with_founders(gpu(), &scenario(preset, settings), &file).unwrap().0
+    Origin::with_founders(scenario(preset, settings), file.path()).unwrap().start(gpu()).unwrap()
 }
 
 /// Ways into a simulation for tests of single stages. After `run_stage`, it cannot `step` again.

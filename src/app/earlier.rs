@@ -4,10 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::autosave::RunId;
-use super::documents::Watched;
-use super::history::History;
+use super::watched::Watched;
 use crate::render::Camera;
-use crate::simulation::Snapshot;
+use crate::simulation::{Origin, Snapshot};
 
 const MAX_RUNS: usize = 10;
 /// The run that was left last is held whatever its size.
@@ -17,7 +16,8 @@ const MAX_BYTES: u64 = 1 << 30;
 pub struct EarlierRun {
     pub id: RunId,
     pub snapshot: Arc<Snapshot>,
-    pub history: History,
+    /// With its past events in the snapshot, it can be rewound as before.
+    pub origin: Origin,
     pub camera: Camera,
     pub watched: Option<Watched>,
     /// What it took on the GPU, which is more than its snapshot does.

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::measure::fitting::Fitting;
 use crate::scenario::Scenario;
-use crate::simulation::{Simulation, Snapshot};
+use crate::simulation::{Origin, Simulation, Snapshot};
 
 /// A world with room for fewer agents is founded or read within a few frames.
 const LARGE: u32 = 100_000;
@@ -46,7 +46,7 @@ impl Task {
 #[derive(Default)]
 pub struct Prepared {
     pub snapshot: Option<Result<Snapshot>>,
-    pub founded: Option<Result<Simulation>>,
+    pub founded: Option<Result<(Simulation, Origin)>>,
     pub fitting: Option<Result<Fitting>>,
 }
 

@@ -5,12 +5,15 @@ use std::path::PathBuf;
 use super::groundwork::Task;
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::scenario::Fields;
 use crate::simulation::Source;
 
 pub enum Outcome {
     Report(Result<String>),
     /// A file that was read, and whether it is an autosave.
     Opened(PathBuf, Result<Box<Source>>, bool),
+    /// One to drop into the world.
+    Creature(Result<Fields>),
     Autosaved(Result<PathBuf>),
 }
 

@@ -1,78 +1,50 @@
 //! The window. It drives the same simulation and renderer as the headless commands.
 //!
 //! The [`Viewer`] is the native window and its frame loop. All that a user sees and does is in the
-//! [`Shell`](shell::Shell), which needs only a GPU and an `egui::Ui`, and so runs in tests too.
+//! [`Shell`](shell::Shell), which needs only a GPU and an `egui::Ui`, and so runs in tests too. It shows
+//! each of the [`panels`] a view of what that needs, and carries out the [commands](command) that
+//! come back.
 
-mod actions;
 mod autosave;
-mod documents;
+mod command;
 mod earlier;
 mod frames;
 mod groundwork;
-mod history;
 mod jobs;
 mod lab;
 mod minimap;
 mod notices;
 mod panels;
 mod playback;
-mod pointer;
 mod preparation;
 mod probe;
 mod recorder;
-mod restarts;
 mod saving;
 mod screen;
 mod session;
+mod settings;
 mod shell;
 mod sizing;
 mod sound;
-#[cfg(test)]
-mod tests;
 mod viewer;
+mod watched;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use autosave::AutosaveOptions;
-pub use documents::Watched;
-use glam::UVec2;
+pub use settings::Settings;
 use viewer::Viewer;
+pub use watched::Watched;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use crate::error::{Error, Result};
-use crate::gpu::GpuOptions;
-use crate::measure::fitting::Fitting;
-use crate::simulation::Source;
 
 /// A GPU that fails again this soon after it was reopened is given up.
 const LEAST_TIME_BETWEEN_FAULTS: Duration = Duration::from_secs(20);
-
-pub struct Settings {
-    pub source: Source,
-    /// What `--population auto` found.
-    pub fitting: Option<Fitting>,
-    /// The scenario file, if the source is one.
-    pub watched: Option<Watched>,
-    pub gpu: GpuOptions,
-    /// In pixels. With none, the monitor decides.
-    pub size: Option<UVec2>,
-    pub fullscreen: bool,
-    pub vsync: bool,
-    /// Quit after this many frames.
-    pub frames: Option<u64>,
-    pub timings: Option<PathBuf>,
-    pub trace: Option<PathBuf>,
-    pub autosave: AutosaveOptions,
-    /// Tells the terminal something.
-    pub note: fn(&str),
-    /// Whether teem has been asked to end, by Ctrl-C or a signal.
-    pub interrupted: fn() -> bool,
-}
 
 /// Opens the window. Once it is closed, returns a summary of the run and its frame times.
 pub fn play(settings: Settings) -> Result<String> {

@@ -40,6 +40,10 @@ impl Notices {
         }
     }
 
+    pub fn expire(&mut self) {
+        self.0.retain(|notice| notice.expires.is_none_or(|at| at > Instant::now()));
+    }
+
     /// Drops the notices that begin with `subject`, once they no longer hold.
     pub fn withdraw(&mut self, subject: &str) {
         self.0.retain(|notice| !notice.text.starts_with(subject));

@@ -60,23 +60,23 @@ impl Playback {
         holds: bool,
         census_every: u64,
     ) -> Result<()> {
-        let (runner, now) = (&mut simulation.runner, Instant::now());
+        let now = Instant::now();
         let elapsed = (now - std::mem::replace(&mut self.last_call, now)).as_secs_f64();
         let rate = (SPEEDS[pace.speed] * STEPS_PER_SECOND).min(1e9);
         let owed = (self.steps_owed + elapsed * rate).min((MOST_SECONDS_OWED * rate).max(2.0));
         self.steps_owed = if pace.paused { 0.0 } else { owed };
 
-        let before = runner.begun();
+        let before = simulation.runner.begun();
         let end = if holds { before } else { self.until.max(before + self.steps_owed as u64) };
         let end = end.min(self.stop_at.unwrap_or(end));
-        while runner.submit(end, Some(census_every))? {}
-        self.steps_owed = (self.steps_owed - (runner.begun() - before) as f64).max(0.0);
+        while simulation.submit(end, Some(census_every))? {}
+        self.steps_owed = (self.steps_owed - (simulation.runner.begun() - before) as f64).max(0.0);
 
         let (since, first) = self.measured_from;
-        let (seconds, steps) = ((now - since).as_secs_f64(), runner.begun() - first);
+        let (seconds, steps) = ((now - since).as_secs_f64(), simulation.runner.begun() - first);
         if pace.paused || (seconds > 1.0 && steps > 0) {
             self.speed = if pace.paused { 0.0 } else { steps as f64 / seconds / STEPS_PER_SECOND };
-            self.measured_from = (now, runner.begun());
+            self.measured_from = (now, simulation.runner.begun());
         }
         Ok(())
     }

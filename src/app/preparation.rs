@@ -1,5 +1,6 @@
 //! Compiles a new world's shaders on another thread, while the window goes on drawing the old one.
 
+use super::session::with_tree;
 use crate::gpu::Gpu;
 use crate::job::Job;
 use crate::scenario::Scenario;
@@ -31,8 +32,10 @@ impl Preparation {
             self.begun.retain(|earlier| earlier.users_file().is_none());
             self.begun.push(scenario.model.clone());
             // A tiny world has the same shaders as a large one.
-            let (gpu, tiny) = (gpu.clone(), scenario.with_population(1));
-            self.job = Job::start(move |_| Simulation::new(&gpu, &tiny)?.warm_up_picture(format));
+            let (gpu, tiny) = (gpu.clone(), scenario.sample(1));
+            self.job = Job::start(move |_| {
+                with_tree(Simulation::new(&gpu, &tiny)?)?.warm_up_picture(format)
+            });
         }
         !self.job.is_pending()
     }

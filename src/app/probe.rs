@@ -3,13 +3,17 @@
 use bytemuck::pod_read_unaligned;
 use glam::{UVec2, Vec2};
 
-use crate::engine::Population;
+use crate::engine::ancestry::{Ancestry, Family, Pedigree};
+use crate::engine::{Population, ScalarKind};
 use crate::error::Result;
 use crate::gpu::{Buffer, Dispatch, Memory, Staging};
 use crate::render::Colouring;
-use crate::simulation::Simulation;
+use crate::scenario::Fields;
+use crate::simulation::{Census, Simulation};
 use crate::worlds::Interaction;
-use crate::worlds::probe::{DEATHS, Deaths, MAP, MAX_KILLS, Query, SEARCH, SIGHTINGS, Sighting};
+use crate::worlds::probe::{
+    CHILDREN, Children, DEATHS, Deaths, MAP, MAX_KILLS, Query, SEARCH, SIGHTINGS, Sighting,
+};
 
 /// An agent as it was a frame or two ago.
 #[derive(Clone, Debug)]
@@ -23,6 +27,13 @@ impl Creature {
     pub fn bits(&self, agents: &Population, field: &str) -> Option<u64> {
         agents.scalar(field).map(|(column, scalar)| scalar.get(&self.elements[column]))
     }
+
+    /// All that a copy of it needs.
+    pub fn fields(&self, agents: &Population) -> Fields {
+        let own =
+            agents.scalars().filter(|(_, s)| !s.is_derived && !matches!(s.kind, ScalarKind::Id));
+        own.map(|(column, s)| (s.name.to_owned(), s.text(&self.elements[column]))).collect()
+    }
 }
 
 pub struct Selection {
@@ -31,6 +42,18 @@ pub struct Selection {
     pub creature: Creature,
     pub is_dead: bool,
     pub cause_of_death: Option<&'static str>,
+    pub killer: Option<u64>,
+    /// Where there is a tree.
+    pub pedigree: Option<Pedigree>,
+    /// How many of its children are alive, and the ids of some.
+    pub children: (u32, Vec<u64>),
+}
+
+impl Selection {
+    pub fn family_in<'a>(&self, census: &'a Census) -> Option<&'a Family> {
+        let label = self.pedigree.as_ref().filter(|_| !self.is_dead)?.label;
+        census.families.iter().find(|family| family.label == label)
+    }
 }
 
 /// What a frame wants to know.
@@ -56,6 +79,10 @@ pub struct Probe {
     pub range: Option<(&'static str, [f32; 2])>,
     /// The kills since they were last taken, as shares of the largest prey's size.
     pub kills: Vec<f32>,
+    /// Who was to be selected, and turned out not to be alive.
+    pub missed: Option<u64>,
+    /// Who is to be selected.
+    wanted: Option<u64>,
     /// A click that waits to be told what it hit.
     click: Option<(Vec2, f32)>,
     last: Asked,
@@ -64,6 +91,7 @@ pub struct Probe {
     /// Whether the world or the question has changed since the last readback began.
     is_stale: bool,
     interaction: Interaction,
+    ancestry: Option<Ancestry>,
     causes: Vec<&'static str>,
     memory: Memory,
     /// Built for a colour field when it is first needed.
@@ -71,26 +99,32 @@ pub struct Probe {
     staging: Staging,
 }
 
-fn sources(interaction: &Interaction) -> Vec<Buffer> {
-    let deaths = interaction.compaction.as_ref().map(|_| &**DEATHS);
-    [&**SEARCH, &SIGHTINGS, &interaction.fields()].into_iter().chain(deaths).cloned().collect()
+fn sources(interaction: &Interaction, ancestry: Option<&Ancestry>) -> Vec<Buffer> {
+    let always = [&**SEARCH, &SIGHTINGS, &CHILDREN, &interaction.fields()].map(Clone::clone);
+    let deaths = interaction.compaction.as_ref().map(|_| (**DEATHS).clone());
+    let pedigree = ancestry.map(|ancestry| (*ancestry.pedigree_words()).clone());
+    always.into_iter().chain(pedigree).chain(deaths).collect()
 }
 
 impl Probe {
     pub fn new(simulation: &Simulation) -> Result<Self> {
         let interaction = &simulation.blueprint.interaction;
-        let bytes = sources(interaction).iter().map(|source| source.bytes()).sum();
+        let bytes =
+            sources(interaction, simulation.ancestry()).iter().map(|source| source.bytes()).sum();
         Ok(Self {
             pointed_at: None,
             selection: None,
             range: None,
             kills: Vec::new(),
+            missed: None,
+            wanted: None,
             click: None,
             last: Asked::default(),
             answered: Question::default(),
             in_flight: None,
             is_stale: false,
             interaction: interaction.clone(),
+            ancestry: simulation.ancestry().cloned(),
             causes: simulation.blueprint.causes.clone(),
             memory: simulation.memory.clone(),
             pick: None,
@@ -102,10 +136,25 @@ impl Probe {
     pub fn adopt(&mut self, simulation: &Simulation) {
         (self.interaction, self.memory) =
             (simulation.blueprint.interaction.clone(), simulation.memory.clone());
+        self.ancestry = simulation.ancestry().cloned();
     }
 
     pub fn is_waiting(&self) -> bool {
         self.in_flight.is_some()
+    }
+
+    /// Selects this agent, once it has been found.
+    pub fn look_for(&mut self, id: u64) {
+        (self.wanted, self.is_stale) = (Some(id), true);
+    }
+
+    pub fn is_looking(&self) -> bool {
+        self.wanted.is_some()
+    }
+
+    /// After a rewind, the selected agent may be alive again.
+    pub fn revive(&mut self) {
+        self.selection.iter_mut().for_each(|selection| selection.is_dead = false);
     }
 
     /// Selects the agent that the ring shows, or else whichever turns out to be at `pointer`.
@@ -120,7 +169,15 @@ impl Probe {
     fn select(&mut self, creature: Option<Creature>) {
         self.selection = creature.and_then(|creature| {
             let id = creature.bits(self.interaction.agents(), "id")?;
-            Some(Selection { id, creature, is_dead: false, cause_of_death: None })
+            Some(Selection {
+                id,
+                creature,
+                is_dead: false,
+                cause_of_death: None,
+                killer: None,
+                pedigree: None,
+                children: (0, Vec::new()),
+            })
         });
     }
 
@@ -137,7 +194,7 @@ impl Probe {
         has_changed: bool,
     ) -> Result<()> {
         question.pointer = self.click.or(question.pointer);
-        let selected = self.living_selection();
+        let selected = self.wanted.or(self.living_selection());
         let asked = Asked { question, selected, is_click: self.click.is_some() };
         let is_new = std::mem::replace(&mut self.last, asked) != asked;
         let searches =
@@ -146,7 +203,7 @@ impl Probe {
         if !self.is_stale {
             return Ok(());
         }
-        self.watch(simulation, selected.is_some() || question.listens)?;
+        simulation.probe_deaths(selected.is_some() || question.listens)?;
 
         let (pointer, slack) = question.pointer.unwrap_or((Vec2::ZERO, -1.0));
         let id = selected.unwrap_or(u64::MAX);
@@ -158,12 +215,14 @@ impl Probe {
             let pick = match self.pick.take() {
                 Some((built_for, pick)) if built_for == field => pick,
                 _ => {
-                    let kernels =
+                    let mut kernels =
                         self.interaction.pick(&Colouring { field, ..Colouring::default() });
+                    kernels.extend(self.ancestry.iter().map(|tree| tree.pedigree(&SIGHTINGS)));
                     Dispatch::all(&self.memory, &kernels)?
                 }
             };
             self.memory.clear(&mut encoder, &SEARCH)?;
+            self.memory.clear(&mut encoder, &CHILDREN)?;
             Dispatch::record_all("pick", &pick, &[], &mut encoder);
             self.pick = Some((field, pick));
         }
@@ -172,7 +231,7 @@ impl Probe {
             self.memory.gpu().queue.submit([encoder.finish()]);
             return Ok(());
         }
-        for source in sources(&self.interaction) {
+        for source in sources(&self.interaction, self.ancestry.as_ref()) {
             self.staging.copy(&mut encoder, self.memory.get(&source)?, 0, source.bytes());
         }
         self.forget_kills(&mut encoder)?;
@@ -181,16 +240,7 @@ impl Probe {
         Ok(())
     }
 
-    fn watch(&self, simulation: &mut Simulation, is_wanted: bool) -> Result<()> {
-        let watchers = &mut simulation.runner.watchers;
-        if is_wanted == watchers.is_empty() {
-            *watchers =
-                Dispatch::all(&self.memory, &self.interaction.watch().filter(|_| is_wanted))?;
-        }
-        Ok(())
-    }
-
-    pub fn forget_kills(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    fn forget_kills(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         if self.interaction.compaction.is_some() {
             let offset = std::mem::offset_of!(Deaths, kills) as u64;
             encoder.clear_buffer(self.memory.get(&DEATHS)?, offset, Some(4));
@@ -208,7 +258,10 @@ impl Probe {
         let bytes = self.staging.take(<[u8]>::to_vec)?;
         let (search, rest) = bytes.split_at(16);
         let (sightings, rest) = rest.split_at(2 * size_of::<Sighting>());
-        let (fields, deaths) = rest.split_at(self.interaction.fields().bytes() as usize);
+        let (children, rest) = rest.split_at(CHILDREN.bytes() as usize);
+        let (fields, rest) = rest.split_at(self.interaction.fields().bytes() as usize);
+        let pedigree_bytes = self.ancestry.as_ref().map_or(0, |tree| tree.pedigree_words().bytes());
+        let (pedigree, deaths) = rest.split_at(pedigree_bytes as usize);
 
         let sightings: [Sighting; 2] = pod_read_unaligned(sightings);
         let [pointed_at, selected] = [0, 1].map(|which| {
@@ -224,12 +277,25 @@ impl Probe {
             (sighting.is_found == 1).then_some(Creature { sighting, elements })
         });
         let deaths = deaths.get(..size_of::<Deaths>()).map(pod_read_unaligned::<Deaths>);
+        if let Some(id) = self.wanted.take_if(|id| Some(*id) == asked.selected) {
+            match &selected {
+                Some(creature) => self.select(Some(creature.clone())),
+                None => self.missed = Some(id),
+            }
+        }
         if let Some(selection) = self.selection.as_mut().filter(|s| Some(s.id) == asked.selected) {
             selection.is_dead = selected.is_none();
-            selection.creature = selected.unwrap_or_else(|| selection.creature.clone());
-            let cause =
-                deaths.filter(|d| d.id == selection.id).and_then(|d| d.cause.checked_sub(1));
+            if let Some(creature) = selected {
+                selection.creature = creature;
+                selection.pedigree =
+                    self.ancestry.as_ref().map(|tree| tree.read_pedigree(pedigree));
+                selection.children =
+                    pod_read_unaligned::<Children>(&children[..size_of::<Children>()]).listed();
+            }
+            let death = deaths.filter(|death| death.id == selection.id && selection.is_dead);
+            let cause = death.and_then(|death| death.cause.checked_sub(1));
             selection.cause_of_death = cause.and_then(|c| self.causes.get(c as usize).copied());
+            selection.killer = death.map(|death| death.killer).filter(|id| *id != u64::MAX);
         }
         if let Some((deaths, (_, largest))) = deaths.zip(self.interaction.kills) {
             let radii = &deaths.radii[..MAX_KILLS.min(deaths.kills as usize)];

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{SyncSender, sync_channel};
 
-use super::jobs::Outcome;
-use super::shell::Shell;
+use glam::UVec2;
+
+use super::jobs::{Jobs, Outcome};
 use crate::error::Result;
-use crate::render::{Image, Readback, Video};
+use crate::gpu::Memory;
+use crate::render::{Image, Readback, Renderer, Video};
 
 /// When this many frames wait for the encoder, so does the window.
 const FRAMES_QUEUED: usize = 4;
@@ -36,54 +38,42 @@ impl Recorder {
     pub fn is_recording(&self) -> bool {
         self.video.is_some()
     }
-}
 
-impl Shell {
-    fn readback(&self) -> Result<Readback> {
-        Readback::new(&self.session.simulation.memory, self.picture.1, self.recorder.format)
-    }
-
-    pub fn start_video(&mut self) -> Result<()> {
-        let readback = self.readback()?;
-        let mut path: PathBuf = self.new_file("mp4");
-        if let Err(missing) = Video::check_encoder() {
-            path = self.new_file("");
-            self.notices.error(format!("{missing}. Recording PNG frames instead."));
-        }
-        let mut video = Video::create(&path, self.picture.1)?;
-        self.notices.news(format!("Recording to {}", path.display()));
+    pub fn start_video(
+        &mut self,
+        path: PathBuf,
+        memory: &Memory,
+        size: UVec2,
+        jobs: &mut Jobs,
+    ) -> Result<()> {
+        let readback = Readback::new(memory, size, self.format)?;
+        let mut video = Video::create(&path, size)?;
         let (frames, queue) = sync_channel(FRAMES_QUEUED);
-        self.jobs.start(move || {
+        jobs.start(move || {
             let written = queue.into_iter().try_for_each(|image| video.write(&image));
             Outcome::Report(
                 video.finish().and(written).map(|()| format!("Saved {}", path.display())),
             )
         });
-        self.recorder.video = Some((readback, frames));
-        self.recorder.wants_first_frame = true;
+        (self.video, self.wants_first_frame) = (Some((readback, frames)), true);
         Ok(())
     }
 
     /// The job that writes it ends once it has no more frames.
     pub fn stop_video(&mut self) {
-        self.recorder.video = None;
+        self.video = None;
     }
 
-    /// Reads back the picture of the frame that was just submitted, if it is wanted.
-    pub fn capture(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.recorder.wants_screenshot) {
-            let image = self.readback()?.take(&self.session.renderer)?;
-            let step = self.session.drawn_step().unwrap_or(self.session.step);
-            let path = self.new_file_at(step, "png");
-            self.jobs.start(move || {
-                let written = image.save_png(&path);
-                Outcome::Report(written.map(|()| format!("Saved {}", path.display())))
-            });
-        }
-        if let Some((readback, frames)) = &self.recorder.video
-            && (std::mem::take(&mut self.recorder.wants_first_frame)
-                || self.recorder.has_new_picture)
-            && frames.send(readback.take(&self.session.renderer)?).is_err()
+    /// Reads back what `renderer` last drew.
+    pub fn screenshot(&self, memory: &Memory, renderer: &Renderer, size: UVec2) -> Result<Image> {
+        Readback::new(memory, size, self.format)?.take(renderer)
+    }
+
+    /// Adds that to the video, if it is new.
+    pub fn film(&mut self, renderer: &Renderer) -> Result<()> {
+        if let Some((readback, frames)) = &self.video
+            && (std::mem::take(&mut self.wants_first_frame) || self.has_new_picture)
+            && frames.send(readback.take(renderer)?).is_err()
         {
             self.stop_video();
         }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Fullscreen, Window};
 
-use super::{Settings, sizing};
+use super::settings::Settings;
+use super::sizing;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::Passes;

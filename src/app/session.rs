@@ -1,21 +1,22 @@
-//! One run of one world, with its picture, its graphs and its probes.
+//! One run of one world, with its timeline, its picture and its probes.
 
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::frames::FrameLog;
-use super::history::{CENSUS_EVERY, History};
 use super::minimap::Minimap;
 use super::playback::{Pace, Playback, SUBMIT_MS};
 use super::probe::{Occupancy, Probe, Question};
 use crate::engine::Population;
-use crate::engine::tool::Brush;
-use crate::error::Result;
-use crate::gpu::Dispatch;
+use crate::engine::ancestry::Wanted;
+use crate::engine::tool::Gesture;
+use crate::error::{Error, Result};
 use crate::render::{Camera, Look, Passes, Renderer};
-use crate::scenario::Scenario;
-use crate::simulation::{Rebinding, Simulation};
+use crate::scenario::{Change, Event, Touch};
+use crate::simulation::{Census, Origin, Simulation, Timeline};
 use crate::worlds::Interaction;
 
+/// The steps between two censuses.
+const CENSUS_EVERY: u64 = 30;
 /// How quickly the camera closes on the agent that it follows, per second.
 const FOLLOW_RATE: f32 = 7.0;
 
@@ -26,51 +27,80 @@ pub struct Progress {
     edits: u64,
 }
 
+/// Keeps a family tree, if the world has births and the GPU has room.
+pub fn with_tree(mut simulation: Simulation) -> Result<Simulation> {
+    let breeds = simulation.blueprint.agents().scalar("parent").is_some();
+    match breeds.then(|| simulation.track_ancestry()) {
+        None | Some(Ok(()) | Err(Error::Input(_))) => Ok(simulation),
+        Some(Err(error)) => Err(error),
+    }
+}
+
 pub struct Session {
     pub simulation: Simulation,
+    pub timeline: Timeline,
     pub renderer: Renderer,
     pub camera: Camera,
     pub minimap: Minimap,
     /// Whether the camera has yet to learn the shape of the picture.
     pub is_unframed: bool,
-    /// Whether the camera stays on the selected agent.
+    /// Whether the camera stays on the selected agent, and then on its successor.
     pub follows: bool,
+    /// Whether it has yet to zoom in on that agent.
+    pub approaches: bool,
     pub playback: Playback,
-    pub history: History,
+    /// While the way to a step is replayed, the step that it began at and that one.
+    pub seeking: Option<[u64; 2]>,
+    /// The last one.
+    pub census: Census,
     pub probe: Probe,
     /// Built when it is first shown.
     pub occupancy: Option<Occupancy>,
     /// The last step that has come back, and the population after it.
     pub step: u64,
     pub population: u32,
-    first_step: u64,
-    edits: u64,
-    /// The tool last used, compiled.
-    tool: Option<(usize, Vec<Dispatch>)>,
+    /// Where the run was when it was last not known to work.
+    pub untried: Progress,
+    /// What the census is of.
+    counted: Progress,
+    /// The simulation's edits and bindings that the picture and the probes know of.
+    known: [u64; 2],
+    /// What the stroke under way has taken hold of, and how far that is from the pointer.
+    grip: (Vec2, u32),
     /// What the renderer holds a picture of.
-    drawn: Option<(u64, Camera, Look, UVec2)>,
+    drawn: Option<(Progress, Camera, Look, UVec2)>,
 }
 
 impl Session {
-    pub fn new(mut simulation: Simulation, format: wgpu::TextureFormat) -> Result<Self> {
+    pub fn new(
+        simulation: Simulation,
+        origin: Origin,
+        format: wgpu::TextureFormat,
+    ) -> Result<Self> {
+        let mut simulation = with_tree(simulation)?;
         let census = simulation.census()?;
         simulation.runner.pacer.target_ms = SUBMIT_MS;
-        let view = &simulation.blueprint.view;
+        let (view, start) =
+            (&simulation.blueprint.view, Progress { step: census.step, edits: simulation.edits });
         let mut session = Self {
+            timeline: Timeline::new(origin),
             renderer: Renderer::new(&simulation.memory, view, format),
             minimap: Minimap::new(&simulation, format),
             camera: Camera::new(view.framing),
             is_unframed: true,
             follows: false,
+            approaches: false,
             playback: Playback::new(census.step),
+            seeking: None,
             step: census.step,
             population: census.population,
-            first_step: census.step,
-            edits: 0,
-            history: History::new(census),
+            untried: start,
+            counted: start,
+            known: [simulation.edits, simulation.bindings],
+            census,
             probe: Probe::new(&simulation)?,
             occupancy: None,
-            tool: None,
+            grip: Default::default(),
             drawn: None,
             simulation,
         };
@@ -83,23 +113,36 @@ impl Session {
         self.renderer.rebind(memory, &blueprint.view, &blueprint.interaction.markers())?;
         self.minimap.rebind(&self.simulation)?;
         let old = std::mem::replace(&mut self.probe, Probe::new(&self.simulation)?);
-        self.probe.selection = old.selection;
-        (self.occupancy, self.tool, self.drawn) = (None, None, None);
+        // Under new rules it may have other fields.
+        old.selection.into_iter().filter(|s| !s.is_dead).for_each(|s| self.probe.look_for(s.id));
+        self.drawn = None;
         Ok(())
     }
 
+    /// Brings the picture and the probes up to date with the events that have happened.
+    pub fn sync(&mut self) -> Result<()> {
+        let now = [self.simulation.edits, self.simulation.bindings];
+        let [edits, bindings] = std::mem::replace(&mut self.known, now);
+        if edits != now[0] {
+            self.probe.adopt(&self.simulation);
+            // It is sized by the grid's cells.
+            self.occupancy = None;
+        }
+        if bindings == now[1] { Ok(()) } else { self.bind() }
+    }
+
     pub fn progress(&self) -> Progress {
-        Progress { step: self.step, edits: self.edits }
+        Progress { step: self.step, edits: self.simulation.edits }
     }
 
     /// The step that the picture shows, once there is one.
     pub fn drawn_step(&self) -> Option<u64> {
-        self.drawn.as_ref().map(|(step, ..)| *step)
+        self.drawn.as_ref().map(|(progress, ..)| progress.step)
     }
 
     /// Whether the run has both changed and been drawn, and so is known to work.
     pub fn has_got_going(&self) -> bool {
-        self.drawn.is_some() && (self.step > self.first_step || self.edits > 0)
+        self.drawn.is_some() && self.progress() != self.untried
     }
 
     pub fn agents(&self) -> &Population {
@@ -110,15 +153,9 @@ impl Session {
         &self.simulation.blueprint.interaction
     }
 
-    /// In linear light.
-    pub fn species_colour(&self, species: usize) -> [f32; 3] {
-        let colours = self.interaction().species_colours;
-        colours[species % colours.len()]
-    }
-
     /// The name that the window gives a species, where its world has one besides that in files.
     pub fn species_name(&self, species: usize) -> &str {
-        let in_files = self.history.latest.species.get(species).map_or("", |species| &species.name);
+        let in_files = self.census.species.get(species).map_or("", |species| &species.name);
         self.interaction().species_names.get(species).copied().unwrap_or(in_files)
     }
 
@@ -129,6 +166,7 @@ impl Session {
 
     pub fn is_waiting(&self) -> bool {
         !self.simulation.runner.is_idle()
+            || self.seeking.is_some()
             || self.probe.is_waiting()
             || self.occupancy.as_ref().is_some_and(Occupancy::is_waiting)
     }
@@ -136,62 +174,109 @@ impl Session {
     /// Takes in what has come back, and returns whether there is anything new to show.
     pub fn poll(&mut self, frames: &mut FrameLog) -> Result<bool> {
         let before = self.step;
-        while let Some(report) = self.simulation.runner.poll()? {
+        while let Some(report) = self.simulation.poll()? {
             frames.record_steps(&report, &self.simulation.runner.program.parts)?;
             if !report.steps.is_empty() {
                 (self.step, self.population) = (report.counts.step, report.counts.population());
             }
-            report.census.into_iter().for_each(|census| self.history.record(census));
+            if let Some(census) = report.census {
+                (self.census, self.counted) = (census, self.progress());
+            }
+        }
+        self.sync()?;
+        let has_arrived = self.seeking.take_if(|[_, to]| self.step >= *to).is_some();
+        if has_arrived {
+            self.probe.revive();
         }
         let probed = self.probe.poll()?;
         let mapped = self.occupancy.as_mut().map_or(Ok(false), Occupancy::poll)?;
-        Ok(self.step != before || probed || mapped)
+        Ok(self.step != before || has_arrived || probed || mapped)
     }
 
     pub fn submit(&mut self, pace: Pace, holds: bool) -> Result<()> {
-        self.playback.submit(&mut self.simulation, pace, holds, CENSUS_EVERY)
+        self.playback.submit(&mut self.simulation, pace, holds, CENSUS_EVERY)?;
+        self.sync()?;
+        self.timeline.follow(&self.simulation)
+    }
+
+    pub fn is_counted(&self) -> bool {
+        self.counted == self.progress()
     }
 
     /// Brings the counts of an idle world up to date.
     pub fn recount(&mut self) -> Result<()> {
-        let census = self.simulation.census()?;
-        (self.step, self.population) = (census.step, census.population);
-        self.history.record(census);
+        self.census = self.simulation.census()?;
+        (self.step, self.population) = (self.census.step, self.census.population);
+        self.counted = self.progress();
+        self.sync()
+    }
+
+    /// Changes an idle world, and records that.
+    pub fn change(&mut self, change: Change, gesture: u32) -> Result<()> {
+        let changes_rules = matches!(change, Change::Rules(..));
+        self.timeline.change(&mut self.simulation, change, gesture)?;
+        if changes_rules { self.recount() } else { self.sync() }
+    }
+
+    /// Aims a touch, and makes it a change.
+    pub fn touch(&mut self, mut touch: Touch, begins: bool, gesture: u32) -> Result<()> {
+        if self.interaction().tool(&touch.tool)?.1.gesture == Gesture::Drag {
+            if begins {
+                self.grip = self.simulation.aim(&touch.tool, touch.at, 0)?;
+            }
+            if begins || self.grip.1 == u32::MAX {
+                return Ok(());
+            }
+            (touch.at, touch.choice) = (touch.at + self.grip.0, self.grip.1);
+        } else {
+            (touch.at, touch.choice) = self.simulation.aim(&touch.tool, touch.at, touch.choice)?;
+        }
+        self.change(Change::Touch(touch), gesture)
+    }
+
+    /// Sets an idle world on its way to `step`.
+    pub fn seek(&mut self, step: u64) -> Result<()> {
+        let step = step.max(self.timeline.origin.step());
+        self.timeline.seek(&mut self.simulation, step)?;
+        self.replay_to(step)
+    }
+
+    /// Takes back the last gesture, and gives its first event.
+    pub fn undo(&mut self) -> Result<Option<Event>> {
+        let undone = self.timeline.undo(&mut self.simulation)?;
+        undone.iter().try_for_each(|event| self.replay_to(event.step)).map(|()| undone)
+    }
+
+    fn replay_to(&mut self, step: u64) -> Result<()> {
+        self.recount()?;
+        self.playback = Playback::new(self.step);
+        (self.playback.until, self.seeking) = (step, Some([self.step, step]));
         Ok(())
     }
 
-    /// Gives an idle world the live parameters of `scenario`.
-    pub fn apply(&mut self, scenario: Scenario) -> Result<()> {
-        let rebinding = self.simulation.apply(scenario)?;
-        self.edits += 1;
-        if rebinding == Rebinding::Needed {
-            return self.bind();
-        }
-        self.probe.adopt(&self.simulation);
-        // The first two are sized by the grid's cells.
-        (self.occupancy, self.tool, self.drawn) = (None, None, None);
-        Ok(())
+    /// Whether the agent that the camera follows has died, and nobody has taken its place.
+    pub fn needs_successor(&self) -> bool {
+        let is_dead = self.probe.selection.as_ref().is_some_and(|selection| selection.is_dead);
+        self.follows && is_dead && !self.probe.is_looking()
     }
 
-    /// Touches an idle world with one of its tools.
-    pub fn touch(&mut self, index: usize, brush: Brush) -> Result<()> {
-        let Some(tool) = self.interaction().tools.get(index) else { return Ok(()) };
-        let memory = &self.simulation.memory;
-        if self.tool.as_ref().is_none_or(|(built, _)| *built != index) {
-            self.tool = Some((index, Dispatch::all(memory, &tool.kernels)?));
+    /// Passes to a child, or else the killer or the nearest kin. Returns which, and its id.
+    pub fn find_successor(&mut self) -> Result<Option<(&'static str, u64)>> {
+        let Some(dead) = self.probe.selection.as_ref() else { return Ok(None) };
+        let ancestors = dead.pedigree.iter().flat_map(|p| &p.ancestors).map(|ancestor| ancestor.id);
+        let candidates = [
+            ("child", Some(Wanted::Child(dead.id))),
+            ("killer", dead.killer.map(Wanted::Id)),
+            ("nearest kin", Some(Wanted::Kin([dead.id].into_iter().chain(ancestors).collect()))),
+        ];
+        for (relation, wanted) in candidates {
+            if let Some(id) = wanted.map_or(Ok(None), |wanted| self.simulation.find(&wanted))? {
+                self.probe.look_for(id);
+                return Ok(Some((relation, id)));
+            }
         }
-        memory.update(&brush.uniform())?;
-        let mut encoder = memory.gpu().encoder();
-        // The selected agent may be erased.
-        let watchers = &self.simulation.runner.watchers;
-        self.tool
-            .iter()
-            .for_each(|(_, tool)| Dispatch::record_all("tool", tool, watchers, &mut encoder));
-        self.probe.forget_kills(&mut encoder)?;
-        memory.gpu().queue.submit([encoder.finish()]);
-        self.drawn = None;
-        self.edits += 1;
-        Ok(())
+        self.follows = false;
+        Ok(None)
     }
 
     pub fn map_occupancy(&mut self) -> Result<()> {
@@ -199,14 +284,20 @@ impl Session {
         if self.occupancy.is_none() {
             self.occupancy = Some(Occupancy::new(memory, &blueprint.interaction)?);
         }
-        self.occupancy.as_mut().map_or(Ok(()), |map| map.ask(memory, self.history.latest.step))
+        self.occupancy.as_mut().map_or(Ok(()), |map| map.ask(memory, self.census.step))
     }
 
     /// Moves the camera towards the agent that it follows. Returns whether it has further to go.
-    pub fn follow(&mut self, seconds: f32, viewport: glam::Vec2) -> bool {
+    pub fn follow(&mut self, seconds: f32, viewport: Vec2) -> bool {
         let selection = self.probe.selection.as_ref();
-        self.follows &= selection.is_some_and(|selection| !selection.is_dead);
-        let Some(selection) = selection.filter(|_| self.follows) else { return false };
+        self.follows &= selection.is_some() || self.probe.is_looking();
+        let is_found = self.follows && !self.probe.is_looking();
+        let Some(selection) = selection.filter(|_| is_found) else { return false };
+        if std::mem::take(&mut self.approaches) {
+            let sighting = selection.creature.sighting;
+            self.camera
+                .approach((7.0 * sighting.sense_radius).max(30.0 * sighting.radius), viewport);
+        }
         let way = Vec3::from(selection.creature.sighting.position) - self.camera.focus;
         let pixels = way.length() / self.camera.pixel_size(viewport);
         // Across the seam of a torus it jumps.
@@ -225,16 +316,26 @@ impl Session {
     ) -> Result<bool> {
         // The pieces of a slow step change nothing that shows until the last.
         let step = if self.is_slow() { self.step } else { self.simulation.runner.begun() };
+        // The steps of a replay would only flicker past.
+        let held = self.drawn.as_ref().filter(|_| self.seeking.is_some()).map(|drawn| drawn.0);
+        let progress = held.unwrap_or(Progress { step, ..self.progress() });
         // Both pictures use one camera uniform, and the markers need it to be the large one's.
-        if self.minimap.draw(&self.simulation, &self.camera, look.colouring, (step, self.edits))? {
+        if self.minimap.draw(
+            &self.simulation,
+            &self.camera,
+            look.colouring,
+            (progress.step, progress.edits),
+        )? {
             self.drawn = None;
         }
-        let wanted = (step, self.camera, *look, size);
+        let wanted = (progress, self.camera, *look, size);
         let has_changed = self.drawn.replace(wanted) != Some(wanted);
         if has_changed {
             self.renderer.draw(passes, &self.camera, look, size, step)?;
         }
-        self.probe.ask(&mut self.simulation, question, has_changed)?;
+        if self.seeking.is_none() {
+            self.probe.ask(&mut self.simulation, question, has_changed)?;
+        }
         Ok(has_changed)
     }
 }

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::restarts::Handover;
+use super::command::Action;
 use super::screen::Screen;
-use super::shell::Shell;
-use super::{Settings, sizing};
+use super::settings::Settings;
+use super::shell::{Handover, Shell};
+use super::sizing;
 use crate::error::{Error, Result};
 use crate::render::Passes;
 
@@ -51,15 +52,9 @@ impl Viewer {
         let open =
             if is_measured || failure.is_some() { Shell::new } else { Shell::answering_at_once };
         let mut shell = open(&screen.gpu, screen.format(), source, autosave)?;
-        shell.fitting =
-            settings.fitting.map(|fitting| (settings.source.scenario().preset, fitting));
-        (settings.note)(&format!("seed: {}", shell.session.simulation.seed()));
-        shell.watched = settings.watched.clone();
+        (settings.note)(&format!("seed: {}", shell.scenario().seed.unwrap_or_default()));
         let points = screen.window.inner_size().to_logical::<f64>(screen.window.scale_factor());
-        shell.panels.tab.take_if(|_| points.width < sizing::SIDE_PANEL_FROM_POINTS);
-        let stages = shell.session.simulation.stage_names();
-        settings.timings.iter().try_for_each(|path| shell.frames.start_timings(path, &stages))?;
-        settings.trace.iter().try_for_each(|path| shell.frames.start_trace(path))?;
+        shell.adopt_settings(settings, points.width >= sizing::SIDE_PANEL_FROM_POINTS)?;
         if let Some((handover, fault)) = failure {
             shell.take_over(handover, fault);
         }
@@ -85,7 +80,7 @@ impl Viewer {
     pub fn handle(&mut self, window: WindowId, event: &WindowEvent) -> Result<()> {
         match event {
             _ if window != self.screen.window.id() => {}
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.shell.wants_to_quit = true,
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.shell.act(Action::Quit),
             WindowEvent::RedrawRequested => return self.frame(),
             event => {
                 if self.input.on_window_event(&self.screen.window, event).repaint {
@@ -97,7 +92,7 @@ impl Viewer {
     }
 
     pub fn is_done(&self, frame_limit: Option<u64>) -> bool {
-        self.shell.wants_to_quit || frame_limit.is_some_and(|n| self.shell.frames.count >= n)
+        self.shell.is_done(frame_limit)
     }
 
     /// Keeps the world going between frames, and asks for one when there is something new.
@@ -117,7 +112,7 @@ impl Viewer {
     fn sleep(&mut self) {
         let interval = if self.shell.is_busy() {
             BUSY_INTERVAL
-        } else if self.shell.pace.paused {
+        } else if self.shell.is_paused() {
             IDLE_INTERVAL
         } else {
             HIDDEN_INTERVAL
@@ -150,7 +145,7 @@ impl Viewer {
         self.repaint_at = delay.and_then(|delay| Instant::now().checked_add(delay));
 
         let claiming = Instant::now();
-        let mut meter = self.shell.frames.meter(&self.shell.session.simulation.memory)?;
+        let mut meter = self.shell.meter()?;
         waited += claiming.elapsed();
         let mut passes = Passes::new(&self.screen.gpu, meter.timer.as_ref());
         self.shell.draw(&mut passes, &frame.texture)?;
@@ -171,11 +166,11 @@ impl Viewer {
 
     fn update_window(&mut self) {
         let window = &self.screen.window;
-        if std::mem::take(&mut self.shell.toggles_fullscreen) {
+        if self.shell.take_fullscreen_toggle() {
             let is_windowed = window.fullscreen().is_none();
             window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
         }
-        let title = title(self.shell.session.simulation.scenario.preset);
+        let title = title(self.shell.scenario().preset);
         if title != self.title {
             window.set_title(&title);
             self.title = title;
@@ -189,7 +184,7 @@ impl Viewer {
 
     /// Whether the run is a new one that is not yet known to work.
     pub fn has_fallback(&self) -> bool {
-        self.shell.fallback.is_some()
+        self.shell.has_fallback()
     }
 
     /// After a failure, saves what still can be saved. Returns what the next viewer needs.

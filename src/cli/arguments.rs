@@ -105,6 +105,7 @@ impl ScenarioArguments {
         source
             .scenario()
             .files()
+            .chain(source.scenario().start_from.as_deref())
             .for_each(|path| claims.input("a file that the scenario names", path));
         claims
     }

@@ -6,7 +6,7 @@ use super::output;
 use crate::error::{Error, Result};
 use crate::files::Log;
 use crate::measure::{CensusCsv, StepTimes, TimingsCsv, Trace, Verdict, census_csv};
-use crate::simulation::{Census, Detail, Simulation, StepParts, StepTiming};
+use crate::simulation::{Census, Detail, Simulation, Snapshot, StepParts, StepTiming};
 
 const TIMINGS_COLUMNS: &[&str] = &["step", "step_ms"];
 
@@ -16,20 +16,16 @@ pub struct LogPaths<'a> {
     pub trace: Option<&'a Path>,
 }
 
-/// Where the run begins.
-pub enum Origin {
-    Fresh,
-    /// With the row that the snapshot remembers.
-    Snapshot(Option<String>),
-}
-
 pub struct Logs {
     pub times: StepTimes,
     pub wall_ms: f64,
     stats: Option<(PathBuf, CensusCsv<Log>)>,
     timings: Option<TimingsCsv>,
     trace: Option<Trace>,
+    /// Those that the files began with.
     parts: StepParts,
+    /// The stages now, if an edit of the rules has changed the step.
+    new_stages: Option<Vec<&'static str>>,
 }
 
 impl Logs {
@@ -37,7 +33,7 @@ impl Logs {
     pub fn open(
         paths: &LogPaths<'_>,
         every: u64,
-        origin: &Origin,
+        resumed: Option<&Snapshot>,
         simulation: &mut Simulation,
     ) -> Result<Self> {
         // All are opened before any is cut, since opening may be refused.
@@ -48,8 +44,8 @@ impl Logs {
         simulation.runner.detail = Detail::needed_for(trace.is_some(), timings.is_some());
         let mut is_foreign = false;
         let mut cut = |log: &mut Log, judge: &dyn Fn(&Log, Option<&str>) -> Result<Verdict>| {
-            let verdict = match origin {
-                Origin::Snapshot(row) if !log.is_empty() => match judge(log, row.as_deref())? {
+            let verdict = match resumed {
+                Some(saved) if !log.is_empty() => match judge(log, saved.census_row.as_deref())? {
                     // Times cannot show whose they are, so they go the way of the census.
                     Verdict::Continues(1..) if is_foreign => {
                         Verdict::Foreign("the table beside it is another run's")
@@ -74,6 +70,7 @@ impl Logs {
             timings: None,
             trace: None,
             parts,
+            new_stages: None,
         };
         if let Some(mut log) = stats {
             let has_rows = cut(&mut log, &|log, row| census_csv::judge(log, &census, every, row))?;
@@ -110,7 +107,23 @@ impl Logs {
             .try_for_each(|(path, csv)| csv.write(census).map_err(Error::file(path)))
     }
 
-    pub fn step(&mut self, timing: &StepTiming) -> Result<()> {
+    /// The steps that follow have these parts.
+    pub fn adopt(&mut self, parts: &StepParts) {
+        let is_same = (&parts.stages, &parts.kernels) == (&self.parts.stages, &self.parts.kernels);
+        self.new_stages = (!is_same).then(|| parts.stages.clone());
+    }
+
+    pub fn step(&mut self, mut timing: StepTiming) -> Result<()> {
+        if let Some(names) = &self.new_stages {
+            let time = |times: &[f64], stage| {
+                names.iter().position(|name| name == stage).map_or(0.0, |place| times[place])
+            };
+            let in_old_order = |times: Vec<f64>| {
+                self.parts.stages.iter().map(|stage| time(&times, stage)).collect()
+            };
+            (timing.stages, timing.kernels) = (timing.stages.map(in_old_order), None);
+        }
+        let timing = &timing;
         self.times.record(timing);
         let (leading, stages) = ([timing.step as f64, timing.ms], timing.stages.as_deref());
         self.timings.iter_mut().try_for_each(|csv| csv.write(&leading, stages))?;

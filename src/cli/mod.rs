@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod ancestry;
 mod arguments;
 mod bench;
 mod check;
@@ -51,7 +52,7 @@ enum Command {
     /// Watch a world in a window
     Play(play::Arguments),
     /// Run a world without a window, and print a summary
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
     /// Start a world of your own, in one WGSL file
     New(new::Arguments),
     /// Explain the mistakes in a world file; needs no GPU

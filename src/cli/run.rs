@@ -2,29 +2,35 @@
 
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use glam::UVec2;
 
+use super::ancestry::{AncestryArguments, AncestryLogs};
 use super::arguments::{
     GpuArguments, SNAPSHOT, ScenarioArguments, parse_interval, parse_positive, parse_size,
 };
-use super::logs::{LogPaths, Logs, Origin};
+use super::logs::{LogPaths, Logs};
 use super::output;
 use super::summary::Summary;
 use super::video::{Filming, VideoArguments};
 use crate::error::{Error, Result};
 use crate::files::{Claims, Stdout};
-use crate::render::Colouring;
-use crate::simulation::{Simulation, Snapshot, Source};
+use crate::render::{Colouring, FAMILY};
+use crate::simulation::{Origin, Simulation, Snapshot, Source};
 use crate::units::{grouped, parse_count};
 
 const START_FILE: &str = "the input of --start";
+const USUAL_STEPS: u64 = 600;
+/// In the name of a snapshot, it stands for the step.
+const STEP_MARK: &str = "{step}";
+
 const EXAMPLES: &str = "\
 Examples:
   teem run primordial --steps 3600 --stats census.csv --save world.teem
   teem run world.teem --steps 600 --set food.spawn_rate=1000 --json
+  teem run primordial --steps 3600 --lineage tree.nwk --families families.csv
   teem run circles --steps 100 --agents - | head
   teem run island --steps 300 --video island.mp4 --size 1280x720
   teem run primordial --population 1M --steps 10 --screenshot world.png --close-up 2000";
@@ -34,13 +40,13 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
-    /// Steps to take, at 60 to a simulated second
-    #[arg(long, value_name = "N", default_value = "600", value_parser = parse_count, allow_negative_numbers = true)]
-    steps: u64,
+    /// Steps to take, at 60 to a simulated second [default: the scenario's run_steps, or 600]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    steps: Option<u64>,
     /// Write the census over time; from a snapshot, continue it. Any output may be - for stdout
     #[arg(long, value_name = "F.csv")]
     stats: Option<PathBuf>,
-    /// Steps between the rows of --stats
+    /// Steps between the rows of --stats and --families
     #[arg(long, value_name = "N", default_value = "60", value_parser = parse_interval)]
     every: u64,
     /// Write the last state, a row per live agent
@@ -49,7 +55,9 @@ pub struct Arguments {
     /// Take the founders from a file in that format; only the position is required
     #[arg(long, value_name = "F.csv")]
     start: Option<PathBuf>,
-    /// Write a snapshot of the last state
+    #[command(flatten)]
+    ancestry: AncestryArguments,
+    /// Write a snapshot of the last state. {step} in its name becomes the step
     #[arg(long, value_name = "F.teem")]
     save: Option<PathBuf>,
     /// Also write that snapshot whenever the step is a multiple of N
@@ -84,13 +92,17 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let source = arguments.scenario.load(gpu, arguments.size)?;
     let field = colour_field(arguments, &source)?;
     let claims = claim_files(arguments, &source)?;
-    let origin = match &source {
-        Source::Fresh(_) => Origin::Fresh,
-        Source::Saved(snapshot) => Origin::Snapshot(snapshot.census_row.clone()),
-    };
-    let (mut simulation, warnings) = start(arguments, source, gpu)?;
+    let steps = arguments.steps.or(source.scenario().run_steps).unwrap_or(USUAL_STEPS);
+    let (has_seed, is_resumed) =
+        (source.scenario().seed.is_some(), matches!(source, Source::Saved(_)));
+    let origin = origin(arguments, source)?;
+    let mut simulation = origin.start(&gpu.open()?)?;
+    if !has_seed {
+        output::note(format_args!("seed: {}", simulation.seed()));
+    }
+    let mut warnings = [origin.warnings(), &simulation.scenario.warnings()].concat();
+    warnings.extend(observe(arguments, field, &origin, &mut simulation)?.map(str::to_owned));
     output::warn(&warnings);
-
     let mut filming =
         arguments.video.start(&simulation, arguments.size, arguments.close_up, field)?;
     let paths = LogPaths {
@@ -98,16 +110,27 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         timings: arguments.timings.as_deref(),
         trace: arguments.trace.as_deref(),
     };
-    let mut logs = Logs::open(&paths, arguments.every, &origin, &mut simulation)?;
-    let stepped = take_steps(arguments, &claims, &mut simulation, &mut logs, &mut filming);
+    let resumed = origin.state.snapshot().filter(|_| is_resumed);
+    let mut logs = Logs::open(&paths, arguments.every, resumed, &mut simulation)?;
+    let ends = resumed.map(|snapshot| &snapshot.log_ends);
+    let mut ancestry = arguments.ancestry.open(&mut simulation, arguments.every, ends)?;
+    drop(origin);
 
+    let mut run =
+        Run { arguments, simulation: &mut simulation, logs: &mut logs, ancestry: &mut ancestry };
+    let stepped = run.take_steps(steps, &claims, &mut filming);
+    let saved = run.save();
     // Whatever failed must not cost the other files, nor the summary.
     let written = [
         stepped,
-        save(arguments, &mut simulation, &mut logs),
-        simulation.census().and_then(|census| logs.census(&census)),
+        saved,
+        ancestry.turnover(&mut simulation),
+        simulation
+            .census()
+            .and_then(|census| logs.census(&census).and(ancestry.census(&census, true))),
+        arguments.ancestry.save_lineage(&mut simulation),
         logs.finish(),
-        filming.finish(&simulation),
+        filming.finish(&mut simulation),
         arguments.agents.iter().try_for_each(|path| simulation.agents()?.save_csv(path)),
         arguments.screenshot.iter().try_for_each(|path| {
             simulation.render_close_up(arguments.size, arguments.close_up, field)?.save_png(path)
@@ -131,9 +154,8 @@ fn colour_field(arguments: &Arguments, source: &Source) -> Result<Option<&'stati
     let mut fields = Colouring::fields(blueprint.agents());
     fields.extend(blueprint.agents().scalar("species").map(|(_, species)| species.name));
     let name = name.trim().to_lowercase();
-    let find = |name: &str| fields.iter().copied().find(|field| *field == name);
-    // The window calls a founder's descendants a family.
-    let found = find(&name).or_else(|| find("founder").filter(|_| name == "family"));
+    fields.extend(blueprint.agents().scalar("parent").map(|_| FAMILY));
+    let found = fields.iter().copied().find(|field| *field == name);
     let unknown = || Error::unknown("field", &name, fields.iter().copied()).at("--colour");
     found.map(|field| Some(field).filter(|field| *field != "species")).ok_or_else(unknown)
 }
@@ -152,74 +174,130 @@ fn claim_files(arguments: &Arguments, source: &Source) -> Result<Claims> {
     }
     let mut claims = arguments.scenario.claims(source, arguments.json);
     start.iter().for_each(|path| claims.input(START_FILE, path));
+    if let Some(folder) =
+        save.as_ref().and_then(|path| path.parent()).filter(|folder| is_numbered(folder))
+    {
+        let folder = folder.display();
+        return Err(Error::input(format!(
+            "{STEP_MARK} belongs in the file's own name, and not in {folder}"
+        )));
+    }
     save.iter().try_for_each(|path| claims.update(path, SNAPSHOT))?;
+    arguments.ancestry.claim(&mut claims)?;
     agents.iter().try_for_each(|path| claims.update(path, START_FILE))?;
     let others = [stats, screenshot, timings, trace];
     others.into_iter().flatten().try_for_each(|path| claims.output(path))?;
     arguments.video.claim(&mut claims).map(|()| claims)
 }
 
-fn take_steps(
-    arguments: &Arguments,
-    claims: &Claims,
-    simulation: &mut Simulation,
-    logs: &mut Logs,
-    filming: &mut Filming,
-) -> Result<()> {
-    let bar = output::progress_bar(arguments.steps);
-    let census_every = arguments.stats.is_some().then_some(arguments.every);
-    // With its only reader gone, as after `| head`, the run has nobody to work for.
-    let must_stop = || output::interrupted() || (Stdout::is_closed() && claims.takes_only_stdout());
-    while logs.steps() < arguments.steps && !must_stop() {
-        let to_checkpoint = arguments.checkpoint_every.map(|n| n - simulation.runner.begun() % n);
-        let steps = (arguments.steps - logs.steps()).min(to_checkpoint.unwrap_or(u64::MAX));
-        let steps = steps.min(filming.steps_to_frame(logs.steps()));
-        let started = Instant::now();
-        let advanced = simulation.advance(steps, census_every, |report| {
-            report.steps.iter().try_for_each(|timing| logs.step(timing))?;
-            report.census.iter().try_for_each(|census| logs.census(census))?;
-            bar.set_position(logs.steps());
-            bar.set_message(format!("{} alive", grouped(report.counts.population())));
-            Ok(if must_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        });
-        logs.wall_ms += started.elapsed().as_secs_f64() * 1e3;
-        advanced?;
-        filming.shoot(simulation, logs.steps());
-        if to_checkpoint == Some(steps) && logs.steps() < arguments.steps && !must_stop() {
-            save(arguments, simulation, logs)?;
-        }
-    }
-    bar.finish_and_clear();
-    if logs.steps() < arguments.steps {
-        output::note(format_args!("stopped after {} steps", grouped(logs.steps())));
-    }
-    Ok(())
+fn is_numbered(path: &Path) -> bool {
+    path.to_string_lossy().contains(STEP_MARK)
 }
 
-/// Also returns the warnings of the start file and of the world.
-fn start(
-    arguments: &Arguments,
-    source: Source,
-    gpu: &GpuArguments,
-) -> Result<(Simulation, Vec<String>)> {
-    let (simulation, mut warnings) = match (&source, &arguments.start) {
-        (_, None) => (source.start(&gpu.open()?)?, Vec::new()),
+fn origin(arguments: &Arguments, source: Source) -> Result<Origin> {
+    match (source, &arguments.start) {
+        (source, None) => Origin::of(source),
         (Source::Saved(_), Some(_)) => {
-            return Err(Error::input("a snapshot holds its own agents, so it takes no --start"));
+            Err(Error::input("a snapshot holds its own agents, so it takes no --start"))
         }
-        (Source::Fresh(scenario), Some(csv)) => {
-            Simulation::with_founders(&gpu.open()?, scenario, csv)?
-        }
-    };
-    if source.scenario().seed.is_none() {
-        output::note(format_args!("seed: {}", simulation.seed()));
+        (Source::Fresh(scenario), Some(csv)) => Origin::with_founders(scenario, csv),
     }
-    warnings.extend(simulation.scenario.warnings());
-    Ok((simulation, warnings))
 }
 
-fn save(arguments: &Arguments, simulation: &mut Simulation, logs: &mut Logs) -> Result<()> {
-    let Some(path) = &arguments.save else { return Ok(()) };
-    let flushed = logs.flush();
-    Snapshot { census_row: logs.last_row(), ..simulation.snapshot()? }.save(path).and(flushed)
+/// Starts the tree and the logs that the flags ask for, and returns a warning.
+fn observe(
+    arguments: &Arguments,
+    field: Option<&'static str>,
+    origin: &Origin,
+    simulation: &mut Simulation,
+) -> Result<Option<&'static str>> {
+    let colours_families =
+        Colouring { field, ..Colouring::NONE }.needs_tree(simulation.blueprint.agents());
+    if colours_families {
+        simulation.track_ancestry()?;
+    }
+    arguments.ancestry.observe(simulation)?;
+    let is_wanted = colours_families || arguments.ancestry.needs_tree();
+    Ok(
+        match origin
+            .state
+            .snapshot()
+            .filter(|saved| saved.step > 0)
+            .map(|saved| saved.tree.is_some())
+        {
+            Some(true) if simulation.ancestry().is_none() => Some(
+                "there is no room for the snapshot's family tree on this adapter, so this run keeps none",
+            ),
+            Some(false) if is_wanted => {
+                Some("the snapshot has no family tree, so its living are the roots of a new one")
+            }
+            _ => None,
+        },
+    )
+}
+
+struct Run<'a> {
+    arguments: &'a Arguments,
+    simulation: &'a mut Simulation,
+    logs: &'a mut Logs,
+    ancestry: &'a mut AncestryLogs,
+}
+
+impl Run<'_> {
+    fn take_steps(&mut self, total: u64, claims: &Claims, filming: &mut Filming) -> Result<()> {
+        let (bar, Arguments { every, checkpoint_every, stats, save, .. }) =
+            (output::progress_bar(total), self.arguments);
+        // A snapshot keeps the graphs.
+        let has_census =
+            stats.is_some() || save.is_some() || self.arguments.ancestry.needs_census();
+        // With its only reader gone, as after `| head`, the run has nobody to work for.
+        let must_stop =
+            || output::interrupted() || (Stdout::is_closed() && claims.takes_only_stdout());
+        while self.logs.steps() < total && !must_stop() {
+            let Self { simulation, logs, ancestry, .. } = self;
+            let now = simulation.runner.begun();
+            let to_checkpoint = checkpoint_every.map(|n| n - now % n);
+            let event =
+                simulation.scenario.events.coming().first().map_or(u64::MAX, |event| event.step);
+            let steps = (total - logs.steps()).min(to_checkpoint.unwrap_or(u64::MAX));
+            let steps = steps
+                .min(filming.steps_to_frame(logs.steps()))
+                .min(event.min(simulation.log_limit()) - now);
+            logs.adopt(&simulation.runner.program.parts);
+            let started = Instant::now();
+            let advanced = simulation.advance(steps, has_census.then_some(*every), |report| {
+                report.steps.into_iter().try_for_each(|timing| logs.step(timing))?;
+                if let Some(census) = &report.census {
+                    ancestry.census(census, false)?;
+                    census.step.is_multiple_of(*every).then(|| logs.census(census)).transpose()?;
+                }
+                bar.set_position(logs.steps());
+                bar.set_message(format!("{} alive", grouped(report.counts.population())));
+                Ok(if must_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            });
+            logs.wall_ms += started.elapsed().as_secs_f64() * 1e3;
+            advanced?;
+            ancestry.turnover(simulation)?;
+            filming.shoot(simulation, logs.steps());
+            if to_checkpoint == Some(steps) && logs.steps() < total && !must_stop() {
+                self.save()?;
+            }
+        }
+        bar.finish_and_clear();
+        if self.logs.steps() < total {
+            output::note(format_args!("stopped after {} steps", grouped(self.logs.steps())));
+        }
+        Ok(())
+    }
+
+    fn save(&mut self) -> Result<()> {
+        let Some(path) = &self.arguments.save else { return Ok(()) };
+        let flushed = self.logs.flush().and(self.ancestry.turnover(self.simulation));
+        let (census_row, log_ends) = (self.logs.last_row(), self.ancestry.ends());
+        let snapshot = Snapshot { census_row, log_ends, ..self.simulation.snapshot()? };
+        let numbered = path.to_string_lossy().replace(STEP_MARK, &snapshot.step.to_string());
+        snapshot
+            .save(if is_numbered(path) { numbered.as_ref() } else { path.as_path() })
+            .and(flushed)
+    }
 }

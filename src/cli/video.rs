@@ -45,6 +45,7 @@ impl VideoArguments {
             reel,
             every: self.video_every,
             camera: Camera::showing(view.framing, close_up, size),
+            bindings: simulation.bindings,
             written: Ok(()),
         })
     }
@@ -55,6 +56,8 @@ pub struct Filming {
     reel: Option<(Capture, Video)>,
     every: u64,
     camera: Camera,
+    /// The simulation's bindings that the capture was made for.
+    bindings: u64,
     written: Result<()>,
 }
 
@@ -66,15 +69,20 @@ impl Filming {
     }
 
     /// Adds a frame of the idle world, if one is due after `taken` steps.
-    pub fn shoot(&mut self, simulation: &Simulation, taken: u64) {
+    pub fn shoot(&mut self, simulation: &mut Simulation, taken: u64) {
         if taken.is_multiple_of(self.every) {
             self.add_frame(simulation);
         }
     }
 
-    fn add_frame(&mut self, simulation: &Simulation) {
+    fn add_frame(&mut self, simulation: &mut Simulation) {
         if let (Some((capture, video)), Ok(())) = (&mut self.reel, &self.written) {
             self.written = simulation.colouring_by(capture.look.colouring.field).and_then(|now| {
+                if std::mem::replace(&mut self.bindings, simulation.bindings) != simulation.bindings
+                {
+                    capture.rebind(&simulation.memory, &simulation.blueprint.view);
+                }
+                capture.look.colouring.family_colours = now.family_colours;
                 match video.is_empty() {
                     true => capture.look.colouring = now,
                     false => capture.look.colouring.ease_towards(now.range),
@@ -85,7 +93,7 @@ impl Filming {
     }
 
     /// A run too short for any frame gets one of its last state.
-    pub fn finish(mut self, simulation: &Simulation) -> Result<()> {
+    pub fn finish(mut self, simulation: &mut Simulation) -> Result<()> {
         if self.reel.as_ref().is_some_and(|(_, video)| video.is_empty()) {
             self.add_frame(simulation);
         }

@@ -15,7 +15,7 @@ pub const MAX_SPECIES: usize = 8;
 /// A gene's histogram has this many equal bins over its range.
 pub const GENE_BINS: usize = 20;
 /// The top of a gene's range in fixed point. A whole tile of them fits in 32 bits.
-const GENE_UNIT: f64 = 524_288.0;
+pub(super) const GENE_UNIT: f64 = 524_288.0;
 const GENE_WORDS: usize = 2 + GENE_BINS;
 const SPECIES_WORDS: usize = 1 + 4 * GENE_WORDS;
 

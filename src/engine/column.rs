@@ -144,6 +144,13 @@ impl Column {
         self
     }
 
+    /// Gives the last field its unit, or each axis of a position.
+    pub fn unit(mut self, unit: &'static str) -> Self {
+        let count = if self.members.len() == 1 { self.scalars.len() } else { 1 };
+        self.scalars.iter_mut().rev().take(count).for_each(|last| last.unit = Some(unit));
+        self
+    }
+
     fn id(self, name: &'static str) -> Self {
         self.scalar(Scalar::new(name, ScalarKind::Id))
     }
@@ -259,6 +266,20 @@ impl Scalar {
             (ScalarKind::Integer, bits) => (bits as i32).to_string(),
             (_, bits) => (bits as i64).to_string(),
         }
+    }
+
+    /// The bits of an allowed value, from text as [`Self::text`] writes it.
+    pub fn parse(&self, text: &str) -> Option<u64> {
+        let digits = text.trim().replace('_', "");
+        let bits = match &self.kind {
+            ScalarKind::Float(_) => digits.parse::<f32>().ok()?.to_bits().into(),
+            ScalarKind::Label(names) => {
+                names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()))? as u64
+            }
+            ScalarKind::Integer => (digits.parse::<i32>().ok()? as u32).into(),
+            ScalarKind::Count | ScalarKind::Id => crate::units::parse_count(&digits).ok()?,
+        };
+        self.allows(bits).then_some(bits)
     }
 
     /// Whether a file may give this value. A world keeps its own values within the same range.

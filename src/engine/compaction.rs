@@ -8,7 +8,7 @@
 use encase::ShaderType;
 
 use super::{Population, TILE_ITEMS};
-use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, Uniform};
+use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, Moment, Uniform};
 
 /// What happens to births that would take a population past its limit.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +35,7 @@ pub struct Compaction {
     revised: Option<Buffer>,
     /// The dispatch arguments for the litters, the dead and the last kernel.
     launches: Buffer,
-    /// Whether the window's watchers hear of its dead.
+    /// Whether watchers hear of its dead.
     is_watched: bool,
 }
 
@@ -100,7 +100,7 @@ impl Compaction {
             None => (None, bindings),
         };
         let list = Kernel {
-            lists_dead: self.is_watched,
+            moment: self.is_watched.then_some(Moment::Listed),
             ..bindings.kernel("engine/compaction_list", tiles)
         };
         cull.into_iter().chain([list]).collect()
@@ -111,6 +111,11 @@ impl Compaction {
         DispatchSize::Indirect(self.launches.clone(), 1)
     }
 
+    /// The same for each parent.
+    pub fn each_litter(&self) -> DispatchSize {
+        DispatchSize::Indirect(self.launches.clone(), 0)
+    }
+
     /// Makes the children, with the world's file at `path` as `engine/births.wgsl` describes.
     pub fn births(&self, path: &'static str, bindings: &Bindings) -> Kernel {
         let agents = &self.population;
@@ -118,9 +123,8 @@ impl Compaction {
         if agents.scalar("second_parent").is_none() {
             bindings = bindings.define("fn second_parent(parent: u32) -> u32 { return parent; }");
         }
-        bindings
-            .import("engine/births")
-            .kernel(path, DispatchSize::Indirect(self.launches.clone(), 0))
+        let births = bindings.import("engine/births").kernel(path, self.each_litter());
+        Kernel { moment: Some(Moment::Born), ..births }
     }
 
     /// Closes the holes that are left, and sets the new counts.

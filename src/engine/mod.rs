@@ -4,6 +4,7 @@
 //! cell order, the world's kernels work on them in place, and [`Compaction`] puts the children
 //! where the dead were.
 
+pub mod ancestry;
 pub mod census;
 pub mod clock;
 mod column;

@@ -162,6 +162,11 @@ impl Population {
         Field { stride: column.stride(), word, words: column.words - word, handle_stride }
     }
 
+    /// A word in a buffer of someone else's, which has `stride` words for each entry of the pool.
+    pub(super) fn pooled_field(&self, stride: u32, word: u32) -> Field {
+        Field { stride, word, words: stride - word, handle_stride: self.handle_stride() }
+    }
+
     /// The field `name` with its column's words, or else the position.
     pub fn field(&self, name: Option<&str>) -> (Field, &Array<u32>) {
         let found = name.and_then(|name| self.scalar(name));

@@ -7,7 +7,7 @@ use encase::ShaderType;
 
 use super::Population;
 use super::clock::STEPS_PER_SECOND;
-use crate::gpu::{Bindings, DispatchSize, Kernel, Uniform};
+use crate::gpu::{Bindings, DispatchSize, Kernel, Moment, Uniform};
 
 /// The uniform of `engine/admit.wgsl`.
 #[derive(Debug, ShaderType)]
@@ -55,8 +55,10 @@ pub(super) fn admit(
     begins_step: bool,
 ) -> Kernel {
     let admission = Admission { whole, fraction, limit: population.capacity };
+    // Only a rate can be changed by a slider.
+    let uniform = if begins_step { Uniform::new } else { Uniform::constant };
     (population.books().constant("BEGINS_STEP", begins_step))
-        .with("admission", &Uniform::new(&format!("{} admission", population.name), &admission))
+        .with("admission", &uniform(&format!("{} admission", population.name), &admission))
         .kernel("engine/admit", DispatchSize::ONE_GROUP)
 }
 
@@ -64,7 +66,9 @@ impl Population {
     /// Fills the slots of at most `count` who have just been admitted.
     fn newcomers(&self, path: &'static str, bindings: &Bindings, count: u32) -> Kernel {
         let bindings = bindings.clone().and(self.making_agents()).import("engine/spawner");
-        bindings.kernel(path, DispatchSize::Items(count))
+        // Food and the like have no ids, and nobody watches them.
+        let moment = self.scalar("id").map(|_| Moment::Arrived);
+        Kernel { moment, ..bindings.kernel(path, DispatchSize::Items(count)) }
     }
 
     /// Makes the founders, at step 0.

@@ -17,6 +17,29 @@ pub struct Tool {
     pub gesture: Gesture,
     /// One touch. They read the uniform `brush`.
     pub kernels: Vec<Kernel>,
+    /// Rewrites `brush` before a touch is recorded, so that the touch depends on neither the camera
+    /// nor an earlier one. For a drag it runs at the press, and leaves the choice and an offset.
+    pub aim: Option<Kernel>,
+}
+
+impl Tool {
+    pub fn new(
+        name: &'static str,
+        hint: &'static str,
+        gesture: Gesture,
+        kernels: Vec<Kernel>,
+    ) -> Self {
+        Self { name, hint, gesture, kernels, aim: None }
+    }
+
+    pub fn aimed_by(self, aim: Kernel) -> Self {
+        Self { aim: Some(aim), ..self }
+    }
+
+    /// Its name in files.
+    pub fn key(&self) -> String {
+        self.name.to_lowercase().replace(' ', "_")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +61,10 @@ pub enum Gesture {
 pub struct Brush {
     pub position: Vec2,
     pub radius: f32,
-    /// The species, or the paint.
-    pub species: u32,
-    /// 1 if the button has just been pressed.
-    pub begins: u32,
+    /// The species, the paint, or what is being dragged.
+    pub choice: u32,
     /// Differs from touch to touch, for random numbers within one step.
-    pub serial: u32,
+    pub seed: u32,
 }
 
 impl Brush {

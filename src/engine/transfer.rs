@@ -15,14 +15,59 @@ impl Population {
         memory.run(&self.deal_handles())
     }
 
+    /// Waits for the GPU and reads the pool entries of the first `count` slots, if there is a pool.
+    pub(super) fn read_entries(&self, memory: &Memory, count: usize) -> Result<Vec<usize>> {
+        let (stride, last) = (self.handle_stride() as usize, self.capacity.saturating_sub(1));
+        let handles = self.handles.as_ref().map(|handles| memory.read(handles, count * stride));
+        let handles = handles.transpose()?.unwrap_or_default();
+        Ok(handles.iter().step_by(stride).map(|entry| last.min(*entry) as usize).collect())
+    }
+
+    /// For each column, the first word of the agent at `slot`.
+    fn first_words(&self, memory: &Memory, slot: u32) -> Result<Vec<u64>> {
+        let mut entry = slot;
+        if let Some(handles) = &self.handles {
+            let offset = 4 * u64::from(slot) * u64::from(self.handle_stride());
+            memory.read_into(memory.get(handles)?, offset, bytemuck::bytes_of_mut(&mut entry))?;
+        }
+        let element =
+            |column: &Column| if column.storage == Storage::Pooled { entry } else { slot };
+        Ok(self.columns.iter().map(|c| u64::from(element(c)) * u64::from(c.stride())).collect())
+    }
+
+    /// Waits for the GPU and reads the element of each column at one slot.
+    pub fn read_agent(&self, memory: &Memory, slot: u32) -> Result<Vec<Vec<u32>>> {
+        let read = |(column, first): (usize, u64)| {
+            let mut words = vec![0u32; self.columns[column].stride() as usize];
+            let source = memory.get(&self.buffers[column])?;
+            memory
+                .read_into(source, 4 * first, bytemuck::cast_slice_mut(&mut words))
+                .map(|()| words)
+        };
+        self.first_words(memory, slot)?.into_iter().enumerate().map(read).collect()
+    }
+
+    /// The inverse of that, for an agent that keeps its id.
+    pub fn write_agent(&self, memory: &Memory, slot: u32, elements: &[Vec<u32>]) -> Result<()> {
+        let mut places = self.buffers.iter().zip(self.first_words(memory, slot)?).zip(elements);
+        places.try_for_each(|((buffer, first), element)| memory.write_at(buffer, first, element))
+    }
+
+    /// Waits for the GPU and looks for an agent among the living.
+    pub fn slot_of(&self, memory: &Memory, id: u64) -> Result<Option<u32>> {
+        let Some((column, scalar)) = self.scalar("id") else { return Ok(None) };
+        let live = memory.read_one(&self.counts)?.live.min(self.capacity) as usize;
+        let stride = self.columns[column].stride() as usize;
+        let pool = memory.read(&self.buffers[column], self.capacity as usize * stride)?;
+        let has_id = |entry: &usize| scalar.get(&pool[entry * stride..]) == id;
+        Ok(self.read_entries(memory, live)?.iter().position(has_id).map(|slot| slot as u32))
+    }
+
     /// Waits for the GPU and reads each column of the live agents, in the order of their slots.
     pub fn read_columns(&self, memory: &Memory) -> Result<Vec<Vec<u32>>> {
         let live = memory.read_one(&self.counts)?.live.min(self.capacity) as usize;
-        let stride = self.handle_stride() as usize;
-        let handles = self.handles.as_ref().map(|handles| memory.read(handles, live * stride));
-        let handles = handles.transpose()?.unwrap_or_default();
-        let last = (self.capacity as usize).saturating_sub(1);
-        let entries = || handles.iter().step_by(stride).map(|entry| last.min(*entry as usize));
+        let entries = self.read_entries(memory, live)?;
+        let entries = || entries.iter().copied();
         let read = |(column, buffer): (&Column, &Array<u32>)| {
             let stride = column.stride() as usize;
             if column.storage != Storage::Pooled {

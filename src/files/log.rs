@@ -1,7 +1,7 @@
 //! An output that grows as a run goes on, and can be read meanwhile.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::Stdout;
@@ -52,6 +52,16 @@ impl Log {
             offset += reader.read_line(&mut line).ok()? as u64;
             (line.pop()? == '\n').then_some((line, offset))
         }))
+    }
+
+    /// Whether `line` and its line break end at that offset.
+    pub fn has_line_before(&self, end: u64, line: &str) -> bool {
+        let found = || {
+            let (mut file, mut found) = (File::open(&self.path).ok()?, vec![0; line.len() + 1]);
+            file.seek(SeekFrom::Start(end.checked_sub(found.len() as u64)?)).ok()?;
+            file.read_exact(&mut found).ok().map(|()| found)
+        };
+        found().is_some_and(|found| found == format!("{line}\n").as_bytes())
     }
 
     /// Cuts the file after so many bytes. Writing goes on from there.

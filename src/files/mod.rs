@@ -10,7 +10,7 @@ mod writing;
 
 pub use claims::{Claims, check_outputs};
 pub use log::Log;
-pub use paths::{destination, is_same_file, is_stdout};
+pub use paths::{destination, is_same_file, is_stdout, unused_name};
 #[cfg(test)]
 pub use reading::decode;
 pub use reading::read_text;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::memory::Side;
-use super::{Bound, DispatchSize, Gpu, Kernel, Memory, Shader};
+use super::{Bound, DispatchSize, Gpu, Kernel, Memory, Moment, Shader};
 use crate::error::{Error, Result};
 
 pub struct Dispatch {
@@ -13,7 +13,17 @@ pub struct Dispatch {
     swaps: Vec<Side>,
     /// See [`Kernel::one_slice`].
     pub one_slice: Vec<Dispatch>,
-    lists_dead: bool,
+    moment: Option<Moment>,
+}
+
+/// Runs whenever a moment has come. It only looks, so the state stays as it is.
+pub struct Watcher(Moment, Dispatch);
+
+impl Watcher {
+    pub fn all(memory: &Memory, kernels: &[(Moment, Kernel)]) -> Result<Vec<Self>> {
+        let dispatches = Dispatch::all(memory, kernels.iter().map(|(_, kernel)| kernel))?;
+        Ok(kernels.iter().zip(dispatches).map(|((moment, _), own)| Self(*moment, own)).collect())
+    }
 }
 
 enum Size {
@@ -49,7 +59,7 @@ impl Dispatch {
                 .iter()
                 .map(|k| Self::new(memory, k))
                 .collect::<Result<_>>()?,
-            lists_dead: kernel.lists_dead,
+            moment: kernel.moment,
             bound,
         })
     }
@@ -106,7 +116,7 @@ impl Dispatch {
     pub fn record_all(
         label: &str,
         dispatches: &[Self],
-        watchers: &[Self],
+        watchers: &[Watcher],
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
@@ -115,8 +125,8 @@ impl Dispatch {
     }
 
     /// Whatever is recorded must be submitted, and in this order, because the sets swap now.
-    /// `watchers` run if it lists the dead.
-    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, watchers: &[Self]) {
+    /// Those of `watchers` that wait for its moment follow it.
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, watchers: &[Watcher]) {
         if self.has_work() {
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, self.bound.group(), &[]);
@@ -126,7 +136,8 @@ impl Dispatch {
             }
         }
         self.swap();
-        watchers.iter().filter(|_| self.lists_dead).for_each(|watcher| watcher.record(pass, &[]));
+        let due = watchers.iter().filter(|watcher| Some(watcher.0) == self.moment);
+        due.for_each(|watcher| watcher.1.record(pass, &[]));
     }
 
     /// For one that was recorded slice by slice.

@@ -135,7 +135,7 @@ impl Bindings {
 
     pub fn kernel(&self, path: &'static str, size: DispatchSize) -> Kernel {
         let (one_slice, swaps) = Default::default();
-        Kernel { program: self.program(path), size, one_slice, swaps, lists_dead: false }
+        Kernel { program: self.program(path), size, one_slice, swaps, moment: None }
     }
 }
 
@@ -204,8 +204,19 @@ pub struct Kernel {
     pub one_slice: Vec<Kernel>,
     /// The sets that change places after it.
     pub swaps: Vec<Sets>,
-    /// Whether the agents that died are listed after it, and still lie where they died.
-    pub lists_dead: bool,
+    /// What has happened to the agents when it is done.
+    pub moment: Option<Moment>,
+}
+
+/// A point in a step, or in a tool's work, at which [`super::Watcher`]s run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// The agents without parents have been made.
+    Arrived,
+    /// The dead and the litters are listed, and everyone still lies where they did.
+    Listed,
+    /// The children have been made, and the holes are not yet closed.
+    Born,
 }
 
 impl Kernel {

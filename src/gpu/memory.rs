@@ -170,6 +170,13 @@ impl Memory {
         self.write_bytes(array, bytemuck::cast_slice(items))
     }
 
+    /// The same for a few items, from the one at `first`.
+    pub fn write_at<T: Pod>(&self, array: &Array<T>, first: u64, items: &[T]) -> Result<()> {
+        let offset = first * size_of::<T>() as u64;
+        self.gpu.queue.write_buffer(self.get(array)?, offset, bytemuck::cast_slice(items));
+        Ok(())
+    }
+
     fn write_bytes(&self, buffer: &Buffer, bytes: &[u8]) -> Result<()> {
         let pieces = bytes.chunks(TRANSFER_BYTES as usize);
         for (piece, offset) in pieces.zip((0..).step_by(TRANSFER_BYTES as usize)) {
@@ -187,7 +194,7 @@ impl Memory {
     }
 
     /// Zeroes again the buffers that start so.
-    pub(super) fn zero(&self) -> Result<()> {
+    pub fn zero(&self) -> Result<()> {
         let mut encoder = self.gpu.encoder();
         for (described, copy) in self.each_copy().filter(|(b, _)| b.start == Start::Zeroed) {
             encoder.clear_buffer(copy, 0, Some(described.bytes()));

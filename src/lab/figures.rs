@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::measure::census_csv;
 use crate::simulation::{Census, Simulation};
 
 /// About this many censuses describe a run, however long it is.
@@ -20,7 +19,7 @@ pub struct Figures(Vec<(String, Option<f64>)>);
 
 impl Figures {
     pub fn of(census: &Census) -> Self {
-        Self(census_csv::cells(census))
+        Self(census.cells())
     }
 
     pub fn get(&self, name: &str) -> Option<f64> {

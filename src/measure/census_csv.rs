@@ -5,7 +5,7 @@ use std::io::Write;
 use super::resume::{Verdict, step_of};
 use crate::error::Result;
 use crate::files::Log;
-use crate::simulation::Census;
+use crate::simulation::{Census, History, Sample};
 
 pub const OTHER_RUN: Verdict = Verdict::Foreign("its rows disagree with the snapshot");
 
@@ -13,28 +13,34 @@ pub const OTHER_RUN: Verdict = Verdict::Foreign("its rows disagree with the snap
 pub struct CensusCsv<W: Write> {
     out: W,
     last_row: Option<String>,
+    /// Those of the first row. An edit of the rules may give a later census others.
+    columns: Vec<String>,
 }
 
 fn header(census: &Census) -> String {
-    cells(census).into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(",")
+    census.cells().into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(",")
+}
+
+fn row_of(values: impl Iterator<Item = Option<f64>>) -> String {
+    values.map(|value| value.map_or(String::new(), |v| v.to_string())).collect::<Vec<_>>().join(",")
 }
 
 fn row(census: &Census) -> String {
-    let text = |(_, value): (String, Option<f64>)| value.map_or(String::new(), |v| v.to_string());
-    cells(census).into_iter().map(text).collect::<Vec<_>>().join(",")
+    row_of(census.cells().into_iter().map(|(_, value)| value))
 }
 
 impl CensusCsv<Log> {
     /// Goes on with a file that has rows.
     pub fn append(log: Log) -> Result<Self> {
         let last_row = log.lines()?.last().map(|(row, _)| row);
-        Ok(Self { out: log, last_row })
+        let header = log.lines()?.next().unwrap_or_default().0;
+        Ok(Self { out: log, last_row, columns: header.split(',').map(str::to_owned).collect() })
     }
 }
 
 impl<W: Write> CensusCsv<W> {
     pub fn new(out: W) -> Self {
-        Self { out, last_row: None }
+        Self { out, last_row: None, columns: Vec::new() }
     }
 
     pub fn last_row(&self) -> Option<&str> {
@@ -48,10 +54,23 @@ impl<W: Write> CensusCsv<W> {
             Some(_) => String::new(),
             None => header(census) + "\n",
         };
-        let row = self.last_row.insert(row(census));
+        let cells = census.cells();
+        if self.columns.is_empty() {
+            self.columns = cells.iter().map(|(name, _)| name.clone()).collect();
+        }
+        let value = |column: &String| cells.iter().find(|(name, _)| name == column)?.1;
+        let row = self.last_row.insert(row_of(self.columns.iter().map(value)));
         self.out.write_all(format!("{header}{row}\n").as_bytes())?;
         self.out.flush()
     }
+}
+
+/// Writes every sample that is kept.
+pub fn write_history(history: &History, out: &mut dyn Write) -> std::io::Result<()> {
+    writeln!(out, "{}", history.columns.join(","))?;
+    let row =
+        |sample: &Sample| row_of((0..history.columns.len()).map(|column| sample.value(column)));
+    history.samples.iter().try_for_each(|sample| writeln!(out, "{}", row(sample)))
 }
 
 /// Whether a file leads up to the snapshot whose census is `now`. The proof is a row for that very
@@ -93,39 +112,9 @@ struct Row {
 
 /// Totals only grow, so those of `now` lie between those of the rows around it.
 fn totals_fit(now: &Census, before: &Row, after: Option<&Row>) -> bool {
-    cells(now).iter().enumerate().all(|(column, (name, now))| {
+    now.cells().iter().enumerate().all(|(column, (name, now))| {
         let total = |row: &Row| row.text.split(',').nth(column)?.parse::<f64>().ok();
         let is_total = name == "births" || name.starts_with("deaths_");
         !is_total || total(before) <= *now && after.is_none_or(|after| *now <= total(after))
     })
-}
-
-/// Every figure of a census by its column name. The mean gene of nobody is `None`.
-pub fn cells(census: &Census) -> Vec<(String, Option<f64>)> {
-    let mut counts =
-        vec![("step".to_owned(), census.step), ("population".into(), census.population.into())];
-    counts.extend(
-        census.species.iter().map(|s| (format!("population_{}", s.name), s.population.into())),
-    );
-    counts.extend(census.resources.iter().map(|&(name, count)| (name.to_owned(), count.into())));
-    counts.push(("births".into(), census.births));
-    counts.extend(census.deaths.iter().map(|&(cause, count)| (format!("deaths_{cause}"), count)));
-    counts.push(("refused_births".into(), census.refused_births));
-    counts.push(("sampled_agents".into(), census.sampled_agents));
-    let mut cells: Vec<_> =
-        counts.into_iter().map(|(name, count)| (name, Some(count as f64))).collect();
-
-    // The census sums genes to about six decimals.
-    let rounded = |mean: Option<f64>| mean.map(|mean| (mean * 1e6).round() / 1e6);
-    for gene in census.species.iter().take(1).flat_map(|species| &species.genes) {
-        cells.push((format!("mean_{}", gene.name), rounded(census.gene_mean(gene.name))));
-    }
-    for species in &census.species {
-        let genes = species.genes.iter();
-        cells.extend(
-            genes.map(|gene| (format!("mean_{}_{}", gene.name, species.name), rounded(gene.mean))),
-        );
-    }
-    cells.extend(census.measures.iter().map(|&(name, value)| (name.to_owned(), value)));
-    cells
 }

@@ -186,7 +186,10 @@ impl Diagnosis {
 pub fn every_shader(config: KernelConfig) -> Result<Vec<Shader>> {
     let mut programs = Vec::new();
     for preset in Scenario::preset_names() {
-        programs.extend(Scenario::preset(preset)?.blueprint()?.programs());
+        let blueprint = Scenario::preset(preset)?.blueprint()?;
+        let logging = blueprint.journal().watchers().into_iter().map(|(_, kernel)| kernel);
+        programs.extend(blueprint.programs());
+        programs.extend(logging.chain(blueprint.ancestry_kernels()).map(|kernel| kernel.program));
     }
     let stressing =
         [2, 3].map(|d| stress::Plan::new(&Case::new(Distribution::Uniform, 1, d)).kernels());

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::gpu::{Footprint, Gpu};
 use crate::render::{Camera, Capture};
 use crate::scenario::Scenario;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, footprint_with_tree};
 use crate::units::{grouped, two_digits};
 
 /// A frame lasts 16.7 ms. The rest is for the interface, and for a world that grows.
@@ -28,8 +28,8 @@ impl Fitting {
     /// For pictures of `size`. It takes a few seconds.
     pub fn measure(gpu: &Gpu, scenario: &Scenario, size: UVec2) -> Result<Self> {
         search(scenario.base_population()?, |population| {
-            let scenario = scenario.with_population(population);
-            let needed = Footprint::of(&scenario.blueprint()?.buffers()?);
+            let scenario = scenario.sample(population);
+            let needed = footprint_with_tree(&scenario.blueprint()?)?;
             // A restart holds the old run and the new one at once.
             let fits = Footprint { total: 2 * needed.total, ..needed }.fits(gpu.room);
             fits.then(|| frame_ms(gpu, &scenario, size)).transpose()

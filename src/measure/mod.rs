@@ -8,6 +8,7 @@ pub mod chart;
 pub mod doctor;
 pub mod fitting;
 pub mod html;
+pub mod lineage;
 mod resume;
 mod self_check;
 mod step_times;

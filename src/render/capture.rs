@@ -73,6 +73,10 @@ impl Capture {
         Self::in_format(memory, view, size, wgpu::TextureFormat::Rgba8Unorm)
     }
 
+    pub fn rebind(&mut self, memory: &Memory, view: &View) {
+        self.renderer.adopt(memory, view);
+    }
+
     pub fn in_format(
         memory: &Memory,
         view: &View,

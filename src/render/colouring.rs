@@ -1,12 +1,13 @@
 //! What colours the agents: their world, or any one of their fields.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use encase::ShaderType;
-use glam::{UVec2, Vec2};
+use glam::{UVec4, Vec2};
 
+use crate::engine::ancestry::{Ancestry, Family, LABELS, LabelSet};
 use crate::engine::{Field, Population, ScalarKind};
-use crate::gpu::{Bindings, Uniform};
+use crate::gpu::{Bindings, Buffer, Uniform};
 
 /// Eight colours that stay apart under the common kinds of colour blindness, after Okabe and Ito,
 /// brightened for a dark ground. In linear light.
@@ -30,30 +31,59 @@ pub const RAMP: [[f32; 3]; 5] = [
     [0.980, 0.930, 0.300],
 ];
 
+const NO_FAMILY_COLOUR: u32 = 0x44_3c_38;
+
+/// In place of a field: the families of the tree, unless the world has a field of this name.
+pub const FAMILY: &str = "family";
+
 /// What `agent_colour` in `render/colouring.wgsl` does. By default, nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Colouring {
     /// A number runs along the ramp, and an id gets a hue of its own.
     pub field: Option<&'static str>,
     /// The values at the ramp's two ends.
     pub range: [f32; 2],
-    /// All but this founder's descendants are dimmed.
-    pub family: Option<u64>,
+    /// All others are dimmed.
+    pub lit: Option<Lit>,
+    /// By label, with a byte for each of the square roots of red, green and blue.
+    pub family_colours: [u32; LABELS],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lit {
+    /// This founder's descendants.
+    Founder(u64),
+    Families(LabelSet),
 }
 
 /// The twin of that in `render/colouring.wgsl`.
-#[derive(Debug, Default, ShaderType)]
+#[derive(Debug, ShaderType)]
 pub struct ColouringRule {
     field: Field,
-    founder: Field,
+    lit_field: Field,
+    /// A founder's id, or a bit for each label.
+    lit_key: [UVec4; 2],
+    family_colours: [UVec4; LABELS / 4],
     range: Vec2,
-    family: UVec2,
     kind: u32,
-    has_family: u32,
+    lit: u32,
     summary: u32,
 }
 
+impl Default for Colouring {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Colouring {
+    pub const NONE: Self = Self {
+        field: None,
+        range: [0.0; 2],
+        lit: None,
+        family_colours: [NO_FAMILY_COLOUR; LABELS],
+    };
+
     /// What `render/palette.wgsl` needs.
     pub fn palette() -> Bindings {
         Bindings::default().colours("SPECIES_COLOURS", &SPECIES_COLOURS).colours("RAMP", &RAMP)
@@ -76,45 +106,89 @@ impl Colouring {
         self.range.iter_mut().zip(range).for_each(|(end, to)| *end += EASING * (to - *end));
     }
 
+    /// Takes the colours of the living families.
+    pub fn adopt(&mut self, families: &[Family]) {
+        for family in families {
+            let [red, green, blue] = family.colour().map(|light| (255.0 * light.sqrt()) as u8);
+            self.family_colours[usize::from(family.label)] =
+                u32::from_le_bytes([red, green, blue, 0]);
+        }
+    }
+
+    fn is_by_family(&self, agents: &Population) -> bool {
+        self.field == Some(FAMILY) && agents.scalar(FAMILY).is_none()
+    }
+
+    pub fn needs_tree(&self, agents: &Population) -> bool {
+        self.is_by_family(agents) || matches!(self.lit, Some(Lit::Families(_)))
+    }
+
+    /// What its bindings depend on.
+    pub fn sources(&self) -> (Option<&'static str>, bool) {
+        (self.field, matches!(self.lit, Some(Lit::Families(_))))
+    }
+
     /// In the world's own colours, the far view goes by species.
     fn read_field(&self) -> Option<&'static str> {
         self.field.or(Some("species"))
     }
 
+    /// Where the colours come from, and where what is lit.
+    fn read_words(&self, agents: &Population) -> [(Field, Buffer); 2] {
+        let sources =
+            [(self.is_by_family(agents), self.read_field()), (self.sources().1, Some("founder"))];
+        sources.map(|(is_of_tree, name)| match is_of_tree {
+            true => Ancestry::records(agents),
+            false => (agents.field(name).0, (**agents.field(name).1).clone()),
+        })
+    }
+
     pub fn uniform(&self, agents: &Population) -> Uniform<ColouringRule> {
-        static RULE: LazyLock<Uniform<ColouringRule>> =
-            LazyLock::new(|| Uniform::new("colouring", &ColouringRule::default()));
+        static RULE: OnceLock<Uniform<ColouringRule>> = OnceLock::new();
         let scalar = self.field.and_then(|name| agents.scalar(name));
-        let family = self.family.unwrap_or(0);
         let summary =
             match self.read_field().and_then(|name| agents.scalar(name)).map(|s| &s.1.kind) {
-                _ if self.family.is_some() => 0,
+                _ if self.lit.is_some() => 0,
                 None | Some(ScalarKind::Id) => 0,
                 Some(ScalarKind::Label(_)) => 2,
                 Some(_) => 1,
             };
-        RULE.holding(&ColouringRule {
-            summary,
-            field: agents.field(self.read_field()).0,
-            founder: agents.field(Some("founder")).0,
-            range: self.range.into(),
-            family: UVec2::new(family as u32, (family >> 32) as u32),
-            kind: scalar.map_or(0, |(_, scalar)| match scalar.kind {
-                ScalarKind::Float(_) => 1,
-                ScalarKind::Count => 2,
-                ScalarKind::Label(_) => 3,
-                ScalarKind::Id => 4,
-                ScalarKind::Integer => 5,
+        let (lit, lit_key) = match self.lit {
+            Some(Lit::Founder(id)) if agents.scalar("founder").is_some() => {
+                (1, [UVec4::new(id as u32, (id >> 32) as u32, 0, 0); 2])
+            }
+            Some(Lit::Families(labels)) => (2, labels.vectors()),
+            _ => (0, [UVec4::ZERO; 2]),
+        };
+        let [(field, _), (lit_field, _)] = self.read_words(agents);
+        let rule = ColouringRule {
+            field,
+            lit_field,
+            lit_key,
+            family_colours: std::array::from_fn(|i| {
+                UVec4::from_slice(&self.family_colours[4 * i..])
             }),
-            has_family: (self.family.is_some() && agents.scalar("founder").is_some()).into(),
-        })
+            range: self.range.into(),
+            kind: match scalar.map(|(_, scalar)| &scalar.kind) {
+                Some(ScalarKind::Float(_)) => 1,
+                Some(ScalarKind::Count) => 2,
+                Some(ScalarKind::Label(_)) => 3,
+                Some(ScalarKind::Id) => 4,
+                Some(ScalarKind::Integer) => 5,
+                None if self.is_by_family(agents) => 6,
+                None => 0,
+            },
+            lit,
+            summary,
+        };
+        RULE.get_or_init(|| Uniform::new("colouring", &rule)).holding(&rule)
     }
 
     /// What `render/colouring.wgsl` needs. Only the bindings depend on the field, not the source.
     pub fn bindings(&self, agents: &Population) -> Bindings {
-        Self::palette()
-            .with("colouring", &self.uniform(agents))
-            .with("colour_words", agents.field(self.read_field()).1)
-            .with("family_words", agents.field(Some("founder")).1)
+        let [(_, colour_words), (_, lit_words)] = self.read_words(agents);
+        (Self::palette().with("colouring", &self.uniform(agents)))
+            .with("colour_words", &colour_words)
+            .with("lit_words", &lit_words)
     }
 }

@@ -20,7 +20,7 @@ mod view;
 
 pub use camera::{Camera, Framing};
 pub use capture::{Capture, Readback};
-pub use colouring::{Colouring, RAMP, SPECIES_COLOURS};
+pub use colouring::{Colouring, FAMILY, Lit, RAMP, SPECIES_COLOURS};
 pub use density_map::DensityMap;
 pub use image::Image;
 pub use passes::Passes;

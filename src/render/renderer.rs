@@ -49,7 +49,7 @@ pub struct Renderer {
 
 /// The layers, bound for one colour field and one size of buffers.
 struct Program {
-    field: Option<&'static str>,
+    sources: (Option<&'static str>, bool),
     /// The bytes of the splats, and the cells of the map.
     sizes: (u64, u32),
     preparation: Vec<Dispatch>,
@@ -80,10 +80,15 @@ impl Renderer {
         }
     }
 
+    /// Goes on with a world whose buffers have changed.
+    pub fn adopt(&mut self, memory: &Memory, view: &View) {
+        (self.memory, self.view, self.program) = (memory.clone(), view.clone(), None);
+    }
+
     /// Goes on with the buffers of a simulation whose parameters changed. The trails stay.
     /// `overlay` is drawn on the display only, with no glow and no trails.
     pub fn rebind(&mut self, memory: &Memory, view: &View, overlay: &Layer) -> Result<()> {
-        (self.memory, self.view, self.program) = (memory.clone(), view.clone(), None);
+        self.adopt(memory, view);
         self.overlay = Some(Draw::new(memory, overlay, self.format, None)?);
         Ok(())
     }
@@ -101,7 +106,7 @@ impl Renderer {
         let cells = MapCells::new(size);
         let sizes = (splats.bytes(), cells.count);
         let program = match self.program.take() {
-            Some(p) if (p.field, p.sizes) == (look.colouring.field, sizes) => p,
+            Some(p) if (p.sources, p.sizes) == (look.colouring.sources(), sizes) => p,
             _ => {
                 let buffers: [&Buffer; 5] =
                     [&splats, &cells.sums, &cells.blurred, &cells.blocks, &cells.colours];
@@ -220,7 +225,7 @@ impl Program {
             Draw::new(memory, layer, SCENE_FORMAT, view.has_depth().then_some(layer.depth))
         };
         Ok(Self {
-            field: colouring.field,
+            sources: colouring.sources(),
             sizes,
             preparation: Dispatch::all(memory, &view.preparation)?,
             kernels: Dispatch::all(memory, &kernels)?,

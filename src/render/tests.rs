@@ -9,11 +9,7 @@ use crate::testing;
 const SIZE: UVec2 = UVec2::new(48, 48);
 const BARE: &str =
     "world.width=4000 world.height=4000 food.initial=0 food.spawn_rate=0 oases.count=0";
-const CLEAR: Look = Look {
-    colouring: Colouring { field: None, range: [0.0; 2], family: None },
-    glow: false,
-    trails: false,
-};
+const CLEAR: Look = Look { colouring: Colouring::NONE, glow: false, trails: false };
 
 struct Studio {
     simulation: Simulation,
@@ -97,9 +93,11 @@ fn a_field_or_a_family_colours_the_agents() {
         let picture = studio.shoot(2.0, Look { colouring, ..CLEAR }, 0);
         [14, 34].map(|x| picture[24 * 48 + x])
     };
-    let [young, old] = pair(Colouring { field: Some("age"), range: [0.0, 30.0], family: None });
+    let [young, old] =
+        pair(Colouring { field: Some("age"), range: [0.0, 30.0], ..Colouring::NONE });
     assert!(young.distance(RAMP[0].into()) < 0.03 && old.distance(RAMP[4].into()) < 0.03);
-    let [stranger, kin] = pair(Colouring { family: Some(1), ..Colouring::default() });
+    let [stranger, kin] =
+        pair(Colouring { lit: Some(super::Lit::Founder(1)), ..Colouring::default() });
     assert!(kin.length() > 10.0 * stranger.length());
 }
 
@@ -130,10 +128,10 @@ fn crowd(row: impl Fn(Vec2, u32) -> Option<(u32, f32)>) -> Simulation {
 }
 
 /// Along the middle row of a picture of `side` pixels, away from its edges, without glow.
-fn middle_row(simulation: &Simulation, side: u32, field: Option<&'static str>) -> Vec<Vec3> {
-    let view = &simulation.blueprint.view;
+fn middle_row(simulation: &mut Simulation, side: u32, field: Option<&'static str>) -> Vec<Vec3> {
+    let (colouring, view) = (simulation.colouring_by(field).unwrap(), &simulation.blueprint.view);
     let mut capture = Capture::new(&simulation.memory, view, UVec2::splat(side)).unwrap();
-    capture.look = Look { colouring: simulation.colouring_by(field).unwrap(), ..CLEAR };
+    capture.look = Look { colouring, ..CLEAR };
     let image = capture.take(&Camera::new(view.framing)).unwrap();
     simulation.memory.check_canaries().unwrap();
     let row = image
@@ -156,12 +154,12 @@ fn assert_hue(found: Vec3, expected: [f32; 3]) {
 #[test]
 fn from_afar_the_leading_species_shows_pure_and_density_as_light() {
     // Each half is led by one species with 40% of the heads, and the right one is half as dense.
-    let simulation = crowd(|place, luck| {
+    let mut simulation = crowd(|place, luck| {
         let leader = u32::from(place.x > 2000.0);
         let species = if luck < 40 { leader } else { 2 + luck % 3 };
         (leader == 0 || luck % 2 == 0).then_some((species, 0.0))
     });
-    let row = middle_row(&simulation, 150, None);
+    let row = middle_row(&mut simulation, 150, None);
     let (left, right) = (&row[..40], &row[85..]);
     left.iter().for_each(|pixel| assert_hue(*pixel, SPECIES_COLOURS[0]));
     right.iter().for_each(|pixel| assert_hue(*pixel, SPECIES_COLOURS[1]));
@@ -171,10 +169,10 @@ fn from_afar_the_leading_species_shows_pure_and_density_as_light() {
 
 #[test]
 fn from_afar_a_field_shows_its_local_mean() {
-    let simulation = crowd(|place, luck| {
+    let mut simulation = crowd(|place, luck| {
         Some((0, if place.x < 2000.0 { 0.0 } else { 30.0 * (luck % 2) as f32 }))
     });
-    let row = middle_row(&simulation, 150, Some("age"));
+    let row = middle_row(&mut simulation, 150, Some("age"));
     assert_hue(row[20], RAMP[0]);
     assert_hue(row[100], RAMP[2]);
 }

@@ -1,5 +1,7 @@
 //! A preset, a TOML file and single settings, merged into checked parameters.
 
+mod event_file;
+mod events;
 mod file;
 mod parameter;
 mod show;
@@ -10,6 +12,8 @@ mod world_file;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use event_file::field_value;
+pub(crate) use events::{Change, Event, Events, Fields, Touch};
 pub(crate) use file::syntax_error;
 pub(crate) use parameter::{Declaration, Kind, Parameter};
 use serde_json::{Map, Value};
@@ -19,7 +23,8 @@ use crate::files::read_text;
 use crate::units::{parse_count, two_digits};
 use crate::worlds::{Blueprint, Model, Scale, WORLDS};
 
-const MOST_FILE_BYTES: u64 = 1_000_000;
+/// Hours of a held tool.
+const MAX_FILE_BYTES: u64 = 64_000_000;
 
 /// A world and its settings: all that is needed to start a [`Simulation`](crate::Simulation).
 ///
@@ -42,6 +47,11 @@ pub struct Scenario {
     pub(crate) values: Vec<Value>,
     pub(crate) seed: Option<u64>,
     pub(crate) scale: Scale,
+    pub(crate) events: Events,
+    /// A snapshot or a table of founders.
+    pub(crate) start_from: Option<PathBuf>,
+    /// What `teem run` takes, unless it is told otherwise.
+    pub(crate) run_steps: Option<u64>,
 }
 
 impl Scenario {
@@ -60,7 +70,7 @@ impl Scenario {
             return Err(Error::unknown("preset", name, Self::preset_names()));
         };
         let mut scenario = Self::of(world.model()?, preset);
-        scenario.apply(&file::entries(text)?)?;
+        scenario.apply(&file::read(text)?.0)?;
         Ok(scenario)
     }
 
@@ -70,8 +80,20 @@ impl Scenario {
         let values = declaration.parameters.iter().map(|p| p.default.clone()).collect();
         let description =
             if let Model::File(file) = &model { file.description() } else { "" }.to_owned();
-        let (seed, scale, world_path) = Default::default();
-        Self { model, world_path, preset, description, declaration, values, seed, scale }
+        let (seed, scale, world_path, events, start_from, run_steps) = Default::default();
+        Self {
+            model,
+            world_path,
+            preset,
+            description,
+            declaration,
+            values,
+            seed,
+            scale,
+            events,
+            start_from,
+            run_steps,
+        }
     }
 
     /// Reads a `.wgsl` world file, or a TOML file that names a `preset` or a `world` and holds what
@@ -81,7 +103,7 @@ impl Scenario {
         if world_file::is_named_so(path) {
             return Self::from_world_file(path);
         }
-        let text = read_text(path, MOST_FILE_BYTES);
+        let text = read_text(path, MAX_FILE_BYTES);
         let read = |text: String| Self::from_toml_in(&text, Some(path.parent().unwrap_or(path)));
         text.and_then(read).map_err(|error| error.at(path.display()))
     }
@@ -95,9 +117,9 @@ impl Scenario {
     /// With no `folder` it reads no other file, so a user's world must come within the text.
     pub(crate) fn from_toml_in(text: &str, folder: Option<&Path>) -> Result<Self> {
         let is_head =
-            |entry: &file::Entry| ["preset", "world", "world_source"].contains(&&*entry.key);
-        let (mut heads, settings): (Vec<_>, Vec<_>) =
-            file::entries(text)?.into_iter().partition(is_head);
+            |entry: &file::Entry<'_>| ["preset", "world", "world_source"].contains(&&*entry.key);
+        let (entries, events) = file::read(text)?;
+        let (mut heads, settings): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_head);
         heads.sort_by_key(|entry| entry.key == "world_source");
         let mut scenario = match &heads[..] {
             [name, source] if source.key == "world_source" => {
@@ -118,10 +140,13 @@ impl Scenario {
             }
         };
         scenario.apply(&settings)?;
+        scenario.read_events(&events)?;
+        let start_from = scenario.start_from.take();
+        let Some(folder) = folder else { return Ok(scenario) };
         // A scenario that was written on Windows opens anywhere.
-        let beside =
-            |folder: &Path| scenario.with_paths(|path| folder.join(path.replace('\\', "/")));
-        Ok(folder.map(beside).unwrap_or(scenario))
+        let beside = |path: &str| folder.join(path.replace('\\', "/"));
+        scenario.start_from = start_from.map(|path| beside(&path.to_string_lossy()));
+        Ok(scenario.with_paths(beside))
     }
 
     /// The files that its parameters name.
@@ -147,16 +172,25 @@ impl Scenario {
         preset.unwrap_or_else(|| Self::of(self.model.clone(), self.preset))
     }
 
-    fn apply(&mut self, entries: &[file::Entry]) -> Result<()> {
+    fn apply(&mut self, entries: &[file::Entry<'_>]) -> Result<()> {
         for entry in entries {
             let value = match entry.key.as_str() {
                 "description" => {
                     self.description = entry.text().to_owned();
                     continue;
                 }
+                "start_from" => {
+                    self.start_from = Some(entry.text().into());
+                    continue;
+                }
+                "run_steps" => {
+                    let steps = parse_count(entry.text()).map_err(|error| error.at("run_steps"));
+                    self.run_steps = Some(steps.map_err(|error| entry.blame(error))?);
+                    continue;
+                }
                 // A count may be a string, such as "1M".
                 "seed" | "population" => entry.text(),
-                _ => &entry.source,
+                _ => entry.source,
             };
             self.set(&entry.key, value).map_err(|error| entry.blame(error))?;
         }
@@ -203,9 +237,40 @@ impl Scenario {
         } else {
             return Ok(());
         };
-        Err(Error::input(format!(
-            "{key} takes effect only at step 0, so a snapshot or a running world cannot change it"
-        )))
+        Err(needs_restart(key))
+    }
+
+    fn check_live_key(&self, key: &str) -> Result<()> {
+        let is_fixed = |key| {
+            Ok::<_, Error>(self.declaration.parameters[self.declaration.index_of(key)?].restart)
+        };
+        if key != "seed" && (key == "population" || is_fixed(key)?) {
+            return Err(needs_restart(key));
+        }
+        Ok(())
+    }
+
+    /// The same as [`Self::changed_live`] for several settings.
+    pub(crate) fn with_live(&self, settings: &[(String, Value)]) -> Result<Self> {
+        settings
+            .iter()
+            .try_fold(self.clone(), |so_far, (key, value)| so_far.changed_live(key, value))
+    }
+
+    /// The parameters in which it differs from `other`, a scenario of the same world.
+    pub(crate) fn differences_from(&self, other: &Self) -> Vec<(String, Value)> {
+        let changed = self.settings().zip(&other.values).filter(|((_, own), theirs)| own != theirs);
+        changed.map(|((parameter, value), _)| (parameter.key.clone(), value.clone())).collect()
+    }
+
+    /// Without what only matters before a run begins.
+    pub(crate) fn as_running(&self) -> Self {
+        Self { start_from: None, run_steps: None, ..self.clone() }
+    }
+
+    /// The world's own founders at another size, and nothing done to them.
+    pub(crate) fn sample(&self, population: u64) -> Self {
+        Self { events: Events::default(), ..self.as_running().with_population(population) }
     }
 
     /// This scenario with one setting changed, for a world that is already running it. A new seed
@@ -236,12 +301,10 @@ impl Scenario {
     pub(crate) fn changes(&self) -> Map<String, Value> {
         let preset = self.base();
         let population = self.scale.population.filter(|own| Some(*own) != preset.scale.population);
-        let changed = self.settings().zip(&preset.values).filter(|((_, own), usual)| own != usual);
-        let changed = changed.map(|((parameter, value), _)| (parameter.key.clone(), value.clone()));
         population
             .map(|count| ("population".to_owned(), count.into()))
             .into_iter()
-            .chain(changed)
+            .chain(self.differences_from(&preset))
             .collect()
     }
 
@@ -278,6 +341,12 @@ impl Scenario {
         }
         nested
     }
+}
+
+fn needs_restart(key: &str) -> Error {
+    Error::input(format!(
+        "{key} takes effect only at step 0, so a snapshot or a running world cannot change it"
+    ))
 }
 
 impl std::fmt::Debug for Scenario {

@@ -4,8 +4,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::Scenario;
 use super::parameter::RANDOM;
+use super::{Event, MAX_FILE_BYTES, Scenario};
+use crate::error::{Error, Result};
+use crate::files::write_whole;
+use crate::units::byte_size;
 
 impl Scenario {
     /// Every setting with its doc line and range, as a file that gives this scenario again. A world
@@ -19,7 +22,19 @@ impl Scenario {
         self.to_toml_naming(None)
     }
 
-    /// As [`Self::to_toml`], for a file that will lie in `folder`.
+    /// Writes [`Self::to_toml`], with the paths as they are from where the file lies.
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        let whole = std::path::absolute(path).unwrap_or_default();
+        let text = self.to_toml_in(whole.parent().unwrap_or(path));
+        if text.len() as u64 > MAX_FILE_BYTES {
+            let most = byte_size(MAX_FILE_BYTES);
+            return Err(Error::input(format!(
+                "the events are over the {most} of a scenario file; save a snapshot"
+            )));
+        }
+        write_whole(path, |out| out.write_all(text.as_bytes()))
+    }
+
     pub(crate) fn to_toml_in(&self, folder: &Path) -> String {
         let from_folder = |path: &Path| {
             let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -28,7 +43,9 @@ impl Scenario {
             within.unwrap_or(&whole).to_owned()
         };
         let world = self.world_path.as_deref().filter(|path| path.exists()).map(from_folder);
-        self.with_paths(|path| from_folder(Path::new(path))).to_toml_naming(world.as_deref())
+        let start_from = self.start_from.as_deref().map(from_folder);
+        (Self { start_from, ..self.with_paths(|path| from_folder(Path::new(path))) })
+            .to_toml_naming(world.as_deref())
     }
 
     fn to_toml_naming(&self, world_path: Option<&Path>) -> String {
@@ -48,6 +65,16 @@ impl Scenario {
             "\n# Scales the base world below, at constant density.".to_owned(),
             optional_count("population", self.scale.population),
         ];
+        if let Some(path) = &self.start_from {
+            lines.push(
+                "\n# The snapshot, or the table of founders, that the run begins from.".to_owned(),
+            );
+            lines.push(format!("start_from = {}", toml::Value::from(&*path.to_string_lossy())));
+        }
+        if self.run_steps.is_some() {
+            lines.push("\n# The steps that `teem run` takes without --steps.".to_owned());
+            lines.push(optional_count("run_steps", self.run_steps));
+        }
         // TOML wants the bare keys before the first table.
         let mut settings: Vec<_> = self.settings().collect();
         settings.sort_by_key(|(parameter, _)| parameter.key.contains('.'));
@@ -66,7 +93,9 @@ impl Scenario {
             lines.push(format!("# {} ({}{unit}{restart})", parameter.doc, parameter.range()));
             lines.push(format!("{name} = {value}"));
         }
-        lines.join("\n") + "\n"
+        lines.join("\n")
+            + "\n"
+            + &self.events.coming().iter().map(Event::to_toml).collect::<String>()
     }
 
     /// The JSON Schema of a scenario file for this world.
@@ -92,6 +121,27 @@ impl Scenario {
         keys["description"] = text("A note for people.");
         keys["seed"] = count("Without a seed, each run draws one.");
         keys["population"] = count("Scales the base world at constant density.");
+        keys["start_from"] =
+            text("The snapshot, or the table of founders, that the run begins from.");
+        keys["run_steps"] = count("The steps that `teem run` takes without --steps.");
+        let table = |doc| json!({ "description": doc, "type": "object" });
+        let event = json!({
+            "step": count("It happens when the world has taken this many steps."),
+            "set": table("Live parameters, or the seed."),
+            "tool": text("One touch of this tool."),
+            "at": { "description": "Where the tool touches.", "type": "array", "items": { "type": "number" } },
+            "radius": { "description": "That of the tool's brush.", "type": "number" },
+            "choice": count("The tool's species or paint, from 0."),
+            "seed": count("For the tool's random numbers."),
+            "edit": table("An agent's id, and its new fields."),
+            "add": table("The fields of a new agent."),
+            "world_source": text("The new text of the world file."),
+        });
+        keys["events"] = json!({
+            "description": "Timed changes.",
+            "type": "array",
+            "items": { "type": "object", "properties": event, "required": ["step"], "additionalProperties": false },
+        });
         schema
     }
 }

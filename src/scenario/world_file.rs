@@ -1,6 +1,7 @@
 //! Scenarios of worlds that users have written.
 
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Scenario;
 use crate::error::{Error, Result};
@@ -22,9 +23,15 @@ impl Scenario {
 
     /// `name` is what messages call the file.
     pub(crate) fn from_world_text(name: &str, text: &str) -> Result<Self> {
-        let world = file::World::compile(name, text)?;
+        // An edit is read when it is saved, checked as an event, and read again as that happens.
+        static LAST: Mutex<Option<Arc<file::World>>> = Mutex::new(None);
+        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let known =
+            last().clone().filter(|world| (&*world.shown_path, world.text()) == (name, text));
+        let world = known.map_or_else(|| file::World::compile(name, text).map(Arc::new), Ok)?;
+        *last() = Some(world.clone());
         let preset = intern(&format!("{}.wgsl", world.name));
-        Ok(Self::of(Model::File(world.into()), preset))
+        Ok(Self::of(Model::File(world), preset))
     }
 
     /// A preset, or a world file that lies relative to `folder`.
@@ -36,6 +43,16 @@ impl Scenario {
             Some(folder) => Self::from_world_file(&folder.join(path)),
             None => Err(Error::input("the text of its world file is missing")),
         }
+    }
+
+    /// This scenario, once its world file has been edited into `text`.
+    pub(crate) fn with_rules(&self, text: &str) -> Result<Self> {
+        let built_in = || Error::input("only a world file of your own can be given new rules");
+        let name = &self.model.users_file().ok_or_else(built_in)?.shown_path;
+        let (seed, scale, world_path) = (self.seed, self.scale, self.world_path.clone());
+        let mut edited = Self { seed, scale, world_path, ..Self::from_world_text(name, text)? };
+        edited.keep_changes_of(self);
+        Ok(edited)
     }
 
     /// Takes over from `running`, whose world file has been edited into this one, the values that

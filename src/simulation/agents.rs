@@ -15,6 +15,13 @@ pub struct Agents {
 }
 
 impl Agents {
+    /// One agent, from its element of each column.
+    pub(crate) fn one(population: &Population, mut columns: Vec<Vec<u32>>) -> Self {
+        let layouts = columns.iter_mut().zip(&population.columns);
+        layouts.for_each(|(element, column)| element.resize(column.stride() as usize, 0));
+        Self { population: population.clone(), columns }
+    }
+
     /// The number of agents.
     pub fn len(&self) -> usize {
         self.columns[0].len() / self.population.columns[0].stride() as usize

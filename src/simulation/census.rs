@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bytemuck::pod_read_unaligned;
 
+use crate::engine::ancestry::{Ancestry, Family};
 use crate::engine::census::{CensusPass, Species};
 use crate::engine::clock::{CLOCK, Clock};
 use crate::engine::measures::{self, Measures};
 use crate::engine::{Counts, Fault, Population, Totals};
 use crate::error::Error;
-use crate::gpu::{Array, Buffer, Kernel};
+use crate::gpu::{Buffer, Kernel};
 use crate::worlds::Blueprint;
 
 /// A world's counts at one step. Births, deaths and the like are totals since step 0.
@@ -36,6 +37,8 @@ pub struct Census {
     pub measures: Vec<(&'static str, Option<f64>)>,
     /// The highest among the living.
     pub(crate) generation: u32,
+    /// Empty unless a family tree is kept.
+    pub(crate) families: Vec<Family>,
 }
 
 impl Census {
@@ -47,6 +50,38 @@ impl Census {
         };
         let sum = self.species.iter().filter_map(sum_in).reduce(|a, b| a + b)?;
         Some(sum / f64::from(self.population))
+    }
+
+    /// Every figure by its column name. The mean gene of nobody is `None`.
+    pub(crate) fn cells(&self) -> Vec<(String, Option<f64>)> {
+        let mut counts =
+            vec![("step".to_owned(), self.step), ("population".into(), self.population.into())];
+        counts.extend(
+            self.species.iter().map(|s| (format!("population_{}", s.name), s.population.into())),
+        );
+        counts.extend(self.resources.iter().map(|&(name, count)| (name.to_owned(), count.into())));
+        counts.push(("births".into(), self.births));
+        counts.extend(self.deaths.iter().map(|&(cause, count)| (format!("deaths_{cause}"), count)));
+        counts.push(("refused_births".into(), self.refused_births));
+        counts.push(("sampled_agents".into(), self.sampled_agents));
+        let mut cells: Vec<_> =
+            counts.into_iter().map(|(name, count)| (name, Some(count as f64))).collect();
+
+        // The census sums genes to about six decimals.
+        let rounded = |mean: Option<f64>| mean.map(|mean| (mean * 1e6).round() / 1e6);
+        for gene in self.species.iter().take(1).flat_map(|species| &species.genes) {
+            cells.push((format!("mean_{}", gene.name), rounded(self.gene_mean(gene.name))));
+        }
+        for species in &self.species {
+            let genes = species.genes.iter();
+            cells.extend(
+                genes.map(|gene| {
+                    (format!("mean_{}_{}", gene.name, species.name), rounded(gene.mean))
+                }),
+            );
+        }
+        cells.extend(self.measures.iter().map(|&(name, value)| (name.to_owned(), value)));
+        cells
     }
 }
 
@@ -101,6 +136,8 @@ pub struct Readout {
     pub causes: Vec<&'static str>,
     pub measures: Measures,
     pub faults: Arc<[(String, &'static str)]>,
+    /// With one, a census counts the families too.
+    pub ancestry: Option<Ancestry>,
 }
 
 impl Readout {
@@ -111,15 +148,18 @@ impl Readout {
             causes: causes.clone(),
             measures: measures.clone(),
             faults: faults.clone(),
+            ancestry: None,
         }
     }
 
     pub(super) fn census_kernels(&self) -> Vec<Kernel> {
-        [CensusPass(&self.populations[0]).kernels(), self.measures.kernels.clone()].concat()
+        let families = self.ancestry.iter().flat_map(Ancestry::tally).collect();
+        [CensusPass(&self.populations[0]).kernels(), self.measures.kernels.clone(), families]
+            .concat()
     }
 
     /// The buffers that those fill, and how many bytes of each. The first must start at zero.
-    pub(super) fn census_sources(&self) -> Vec<(Array<u32>, u64)> {
+    pub(super) fn census_sources(&self) -> Vec<(Buffer, u64)> {
         let census = CensusPass(&self.populations[0]);
         let sources = [
             (census.output(), census.words() as usize),
@@ -128,8 +168,14 @@ impl Readout {
         sources
             .into_iter()
             .filter(|(_, words)| *words > 0)
-            .map(|(buffer, words)| (buffer, 4 * words as u64))
+            .map(|(buffer, words)| ((*buffer).clone(), 4 * words as u64))
+            .chain(self.family_sources())
             .collect()
+    }
+
+    fn family_sources(&self) -> impl Iterator<Item = (Buffer, u64)> {
+        let sources = self.ancestry.iter().flat_map(Ancestry::family_sources);
+        sources.map(|source| (source.clone(), source.bytes()))
     }
 
     pub(super) fn census_bytes(&self) -> u64 {
@@ -137,6 +183,8 @@ impl Readout {
     }
 
     pub(super) fn census(&self, counts: &StepCounts, bytes: &[u8]) -> Census {
+        let family_bytes: u64 = self.family_sources().map(|(_, bytes)| bytes).sum();
+        let (bytes, families) = bytes.split_at(bytes.len() - family_bytes as usize);
         let words: Vec<u32> = bytes.chunks_exact(4).map(pod_read_unaligned).collect();
         let (words, measures) = words.split_at(words.len() - self.measures.columns.len());
         let names = self.populations.iter().map(|population| population.name);
@@ -151,6 +199,7 @@ impl Readout {
             resources: names.zip(counts.live.clone()).skip(1).collect(),
             measures: self.measures.read(measures),
             generation: words.last().copied().unwrap_or(0),
+            families: self.ancestry.iter().flat_map(|tree| tree.read_families(families)).collect(),
         }
     }
 

@@ -8,20 +8,13 @@ use crate::gpu::Buffer;
 use crate::scenario::Scenario;
 use crate::worlds::Blueprint;
 
-/// Whether what was bound to a simulation's buffers must be bound again after a change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rebinding {
-    Needless,
-    /// A buffer has grown or a shader has changed, so a renderer must be bound anew.
-    Needed,
-}
-
 impl Simulation {
-    /// Takes `scenario`, which differs from its own only in live parameters and the seed.
-    pub(crate) fn apply(&mut self, mut scenario: Scenario) -> Result<Rebinding> {
+    /// Takes `scenario`, which differs from its own only in live parameters and the seed. The
+    /// run keeps its own events.
+    pub(crate) fn apply(&mut self, mut scenario: Scenario) -> Result<()> {
         let seed = *scenario.seed.get_or_insert(self.seed);
         let blueprint = scenario.blueprint()?;
-        self.step(0)?;
+        self.finish_steps()?;
 
         // Two blueprints of one world list the same programs and buffers in the same order.
         let programs = [&self.blueprint, &blueprint].map(Blueprint::programs);
@@ -32,7 +25,8 @@ impl Simulation {
         let offered = alike.iter().flat_map(|(old, new)| old.offered().zip(new.offered()));
         let pairs: Vec<(&Buffer, &Buffer)> =
             lasting[0].iter().zip(&lasting[1]).chain(offered).collect();
-        let mut memory = self.memory.handed_over(pairs.iter().copied());
+        let observing = self.observers.buffers.iter().map(|buffer| (buffer, buffer));
+        let mut memory = self.memory.handed_over(pairs.iter().copied().chain(observing));
         let in_use = || pairs.iter().filter(|(old, _)| self.memory.holds(old));
 
         let fits =
@@ -65,9 +59,14 @@ impl Simulation {
             Some(program) => self.runner.rebind(program),
             None => self.runner.program.resize(&memory, &blueprint.stages)?,
         }
-        self.runner.adopt(&memory, Readout::of(&blueprint));
+        let ancestry = self.observers.has_tree.then(|| blueprint.ancestry());
+        self.runner.adopt(&memory, Readout { ancestry, ..Readout::of(&blueprint) });
+        scenario.events = std::mem::take(&mut self.scenario.events);
         (self.scenario, self.blueprint, self.memory, self.seed) =
             (scenario, blueprint, memory, seed);
-        Ok(if fits { Rebinding::Needless } else { Rebinding::Needed })
+        // A tool is sized by the grid's cells.
+        (self.tool, self.edits) = (None, self.edits + 1);
+        self.bindings += u64::from(!fits);
+        if fits { Ok(()) } else { self.bind_observers() }
     }
 }

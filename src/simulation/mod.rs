@@ -3,41 +3,52 @@
 mod agents;
 pub(crate) mod ceiling;
 mod census;
+mod changes;
+mod history;
+mod keyframes;
 mod live_change;
+mod observers;
+mod origin;
 mod pacer;
 mod reload;
 mod runner;
 mod snapshot;
 mod snapshot_file;
+mod snapshot_tree;
 mod source;
 mod start;
 mod step_program;
+mod stepping;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod timing;
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::sync::Arc;
 
 pub use agents::Agents;
 pub use census::Census;
 pub(crate) use census::{Readout, StepCounts};
 use glam::UVec2;
-pub(crate) use live_change::Rebinding;
+pub(crate) use history::{History, Sample};
+use observers::Observers;
+pub(crate) use observers::footprint_with_tree;
+pub(crate) use origin::Origin;
 pub(crate) use runner::{Report, Runner};
+pub(crate) use snapshot::LogEnd;
 use snapshot::SavedPopulation;
 pub use snapshot::Snapshot;
 pub(crate) use source::Source;
-use start::Start;
+pub(crate) use start::read_creature;
 pub(crate) use step_program::StepParts;
+pub(crate) use timeline::{Recording, Timeline};
 pub(crate) use timing::{Detail, StepTiming};
 
-use crate::engine::clock::{CLOCK, Clock};
-use crate::engine::{Population, random, state_hash};
+use crate::engine::{Population, state_hash};
 use crate::error::{Error, Result};
-use crate::files::read_text;
-use crate::gpu::{Gpu, Memory};
-use crate::render::{Camera, Capture, Colouring, Image};
+use crate::gpu::{Dispatch, Gpu, Memory};
+use crate::render::{Camera, Capture, Colouring, FAMILY, Image};
 use crate::scenario::Scenario;
 use crate::worlds::{Blueprint, probe};
 
@@ -50,6 +61,15 @@ pub struct Simulation {
     pub(crate) blueprint: Blueprint,
     pub(crate) memory: Memory,
     pub(crate) runner: Runner,
+    pub(crate) history: History,
+    /// Counts whatever changes the state without a step.
+    pub(crate) edits: u64,
+    /// Counts the times that a buffer has grown or a shader has changed. Whatever is bound to the
+    /// world's buffers must then be bound anew.
+    pub(crate) bindings: u64,
+    observers: Observers,
+    /// The tool last used, compiled.
+    tool: Option<(usize, Vec<Dispatch>)>,
     seed: u64,
 }
 
@@ -59,68 +79,31 @@ impl Simulation {
     /// A population that the GPU cannot hold is refused before anything is allocated, and the
     /// error names the largest that fits.
     pub fn new(gpu: &Gpu, scenario: &Scenario) -> Result<Self> {
-        Self::found(gpu, scenario.clone(), None)
-    }
-
-    /// As [`Self::new`], with founders from a CSV file such as [`Agents::save_csv`] writes.
-    /// Only the position is required. Also returns the warnings about the file.
-    pub(crate) fn with_founders(
-        gpu: &Gpu,
-        scenario: &Scenario,
-        csv: impl AsRef<Path>,
-    ) -> Result<(Self, Vec<String>)> {
-        let (csv, blueprint) = (csv.as_ref(), scenario.blueprint()?);
-        let start =
-            read_text(csv, start::MOST_BYTES).and_then(|text| Start::parse(&text, &blueprint));
-        let start = start.map_err(|error| error.at(csv.display()))?;
-        let mut scenario = scenario.clone();
-        scenario.scale.start_rows = Some(start.rows);
-        Ok((Self::found(gpu, scenario, Some(&start))?, start.warnings))
-    }
-
-    fn found(gpu: &Gpu, scenario: Scenario, start: Option<&Start>) -> Result<Self> {
-        let simulation = Self::founded(gpu, scenario, None)?;
-        if let Some(start) = start {
-            start.apply(&simulation.blueprint, &simulation.memory)?;
-        }
-        simulation.memory.run(&simulation.blueprint.indexing())?;
-        let fault = simulation.memory.read_one(&simulation.blueprint.agents().totals)?.fault;
-        simulation.runner.readout.describe(fault).map_or(Ok(simulation), Err)
+        Origin::read(scenario.clone())?.start(gpu)
     }
 
     /// Goes on from a snapshot, which may come from another GPU.
     pub fn restore(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self> {
-        // Founding first rebuilds whatever follows from the scenario alone, and so is not saved.
-        let simulation = Self::founded(gpu, snapshot.scenario.clone(), Some(snapshot.step))?;
-        let memory = &simulation.memory;
-        for (population, saved) in
-            simulation.blueprint.populations.iter().zip(&snapshot.populations)
-        {
-            population.write_counts(memory, saved.counts)?;
-            memory.write(&population.totals, &[saved.totals])?;
-            population.write_columns(memory, &saved.columns)?;
-        }
-        memory.run(&simulation.blueprint.indexing()).map(|()| simulation)
+        Self::begin(gpu, &snapshot.scenario, None, Some(snapshot))
     }
 
-    /// A newly founded world. For a snapshot to be written over, it is set to `saved_step`.
-    fn founded(gpu: &Gpu, mut scenario: Scenario, saved_step: Option<u64>) -> Result<Self> {
-        let step = saved_step.unwrap_or(0);
-        let seed = *scenario.seed.get_or_insert_with(random::fresh_seed);
-        let blueprint = scenario.blueprint()?;
-        let memory = Memory::new(gpu, &ceiling::fitting_buffers(gpu, &scenario, &blueprint)?)?;
-        memory.warm_up(blueprint.step_kernels())?;
-        memory.write(&CLOCK, &[Clock::at(seed, 0)])?;
-        for population in &blueprint.populations {
-            population.write_counts(&memory, population.founding_counts())?;
-        }
-        if saved_step.is_none() {
-            blueprint.images.iter().try_for_each(|image| image.fill(&memory))?;
-        }
-        memory.run(&blueprint.founding)?;
-        memory.write(&CLOCK, &[Clock::at(seed, step)])?;
+    /// For memory that holds the world at `step`.
+    fn of(scenario: Scenario, blueprint: Blueprint, memory: Memory, step: u64) -> Result<Self> {
         let runner = Runner::new(&memory, Readout::of(&blueprint), &blueprint.stages, step)?;
-        Ok(Self { scenario, blueprint, memory, runner, seed })
+        let (history, edits, bindings, observers, tool) = Default::default();
+        let seed = scenario.seed.unwrap_or_default();
+        Ok(Self {
+            scenario,
+            blueprint,
+            memory,
+            runner,
+            history,
+            edits,
+            bindings,
+            observers,
+            tool,
+            seed,
+        })
     }
 
     /// Reads back the whole state.
@@ -135,6 +118,8 @@ impl Simulation {
         self.pack()?;
         let (memory, populations) = (self.memory.clone(), self.blueprint.populations.clone());
         let (scenario, step) = (self.scenario.clone(), self.runner.begun());
+        let (ancestry, mut history) = (self.ancestry().cloned(), self.history.clone());
+        history.end_at(step);
         Ok(move || {
             let save = |population: &Population| {
                 Ok(SavedPopulation {
@@ -143,16 +128,21 @@ impl Simulation {
                     columns: population.read_columns(&memory)?,
                 })
             };
-            let populations = populations.iter().map(save).collect::<Result<_>>()?;
-            Ok(Snapshot { scenario, step, populations, census_row: None })
+            let populations: Vec<_> = populations.iter().map(save).collect::<Result<_>>()?;
+            let tree =
+                ancestry.map(|ancestry| ancestry.read(&memory, &populations[0].columns, step));
+            let (tree, history) = (tree.transpose()?.map(Arc::new), history.into());
+            let (census_row, log_ends) = Default::default();
+            Ok(Snapshot { scenario, step, populations, tree, history, census_row, log_ends })
         })
     }
 
     /// Changes a parameter from the next step on, as [`Scenario::set`] does. One that needs a
     /// restart is refused. A new `seed` gives the same state a different future.
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<&mut Self> {
+        self.step(0)?;
         let scenario = self.scenario.changed_live(key, value)?;
-        self.apply(scenario).map(|_| self)
+        self.apply(scenario).map(|()| self)
     }
 
     /// Waits for the steps under way, and closes the gaps that eaten food has left.
@@ -166,25 +156,16 @@ impl Simulation {
         self.seed
     }
 
-    /// Takes `steps` steps of 1/60 s, and waits for them.
+    /// Takes `steps` steps of 1/60 s, and waits for them. The scenario's events happen on the way.
     pub fn step(&mut self, steps: u64) -> Result<()> {
         self.advance(steps, None, |_| Ok(ControlFlow::Continue(())))
-    }
-
-    /// See [`Runner::advance`].
-    pub(crate) fn advance(
-        &mut self,
-        steps: u64,
-        census_every: Option<u64>,
-        observe: impl FnMut(Report) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        self.runner.advance(steps, census_every, observe)
     }
 
     /// Counts the living and sums their genes.
     pub fn census(&mut self) -> Result<Census> {
         self.step(0)?;
-        let census = self.runner.census()?;
+        let (_, census) = self.runner.census()?;
+        self.history.record(&census);
         self.runner.take_fault().map(|()| census)
     }
 
@@ -230,16 +211,19 @@ impl Simulation {
         field: Option<&'static str>,
     ) -> Result<Image> {
         self.step(0)?;
-        let view = &self.blueprint.view;
+        let (colouring, view) = (self.colouring_by(field)?, &self.blueprint.view);
         let mut capture = Capture::new(&self.memory, view, size)?;
-        capture.look.colouring = self.colouring_by(field)?;
+        capture.look.colouring = colouring;
         capture.take(&Camera::showing(view.framing, height, size))
     }
 
     /// Colours an idle world by `field`, with the ramp stretched over the values that are alive.
-    pub(crate) fn colouring_by(&self, field: Option<&'static str>) -> Result<Colouring> {
+    pub(crate) fn colouring_by(&mut self, field: Option<&'static str>) -> Result<Colouring> {
         let mut colouring = Colouring { field, ..Colouring::default() };
-        if field.is_some() {
+        if field == Some(FAMILY) && colouring.needs_tree(self.blueprint.agents()) {
+            self.track_ancestry()?;
+            colouring.adopt(&self.runner.census()?.1.families);
+        } else if field.is_some() {
             self.memory.update(&colouring.uniform(self.blueprint.agents()))?;
             self.memory.write(&probe::SEARCH, &[[0; 4]])?;
             self.memory.run(&self.blueprint.interaction.pick(&colouring))?;

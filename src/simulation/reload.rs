@@ -8,17 +8,21 @@ use crate::gpu::Gpu;
 use crate::scenario::Scenario;
 use crate::worlds::{Blueprint, Scale};
 
+/// Whether a world of `live` agents can go on under `edited`: its space and what is fixed at step 0
+/// stay as they are, and the living have room.
+pub fn can_carry(running: &Scenario, edited: &Scenario, live: u32) -> Result<bool> {
+    let (old, new) = (running.blueprint()?, edited.blueprint()?);
+    let [before, after] = [&old, &new].map(|blueprint| blueprint.interaction.grid.space);
+    let is_same_space = (before.origin, before.size) == (after.origin, after.size);
+    Ok(is_same_space && edited.can_succeed(running) && live <= new.agents().capacity)
+}
+
 impl Snapshot {
-    /// This state under the rules of `edited`. Agents keep the fields that remain, and a new field
-    /// starts as a founder's. `None` if the edit changes the space, or leaves no room for the living.
-    pub(crate) fn carried_into(&self, gpu: &Gpu, edited: &Scenario) -> Result<Option<Self>> {
+    /// This state under the rules of `edited`, which [`can_carry`] it. Agents keep the fields that
+    /// remain, and a new field starts as a founder's.
+    pub(super) fn carried_into(self, gpu: &Gpu, edited: &Scenario) -> Result<Self> {
         let (old, new) = (self.scenario.blueprint()?, edited.blueprint()?);
         let live = self.populations[0].counts.live;
-        let [before, after] = [&old, &new].map(|blueprint| blueprint.interaction.grid.space);
-        let is_same_space = (before.origin, before.size) == (after.origin, after.size);
-        if !is_same_space || !edited.can_succeed(&self.scenario) || live > new.agents().capacity {
-            return Ok(None);
-        }
         let scale = Scale { start_rows: Some(live), ..edited.scale };
         let mut founded = Simulation::new(gpu, &Scenario { scale, ..edited.clone() })?;
         let mut populations = founded.snapshot()?.populations;
@@ -30,7 +34,7 @@ impl Snapshot {
             }
         }
         populations[0].totals = by_new_causes(self.populations[0].totals, &old, &new);
-        Ok(Some(Self { scenario: edited.clone(), step: self.step, populations, census_row: None }))
+        Ok(Self { scenario: edited.clone(), populations, ..self })
     }
 }
 

@@ -1,17 +1,17 @@
 //! Keeps a few submits in flight, and turns each into a [`Report`] when it comes back.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::pacer::Pacer;
-use super::step_program::{Piece, Recording, StepProgram};
+use super::step_program::{Piece, Recording, StepParts, StepProgram};
 use super::timing::{Detail, PassContents, StepClock, StepTiming};
 use super::{Census, Readout, StepCounts};
+use crate::engine::ancestry::{Ancestry, SURVEY_EVERY};
 use crate::engine::neighbours::{SLICE, Slice};
 use crate::engine::{Fault, Totals};
 use crate::error::{Error, Result};
-use crate::gpu::{Dispatch, Memory, PassTimer, Staging};
+use crate::gpu::{Dispatch, Memory, PassTimer, Staging, Watcher};
 use crate::worlds::Stage;
 
 const SUBMITS_IN_FLIGHT: usize = 3;
@@ -55,14 +55,15 @@ pub struct Runner {
     pub detail: Detail,
     /// See [`Slice::counts_candidates`].
     pub counts_candidates: bool,
-    /// Run whenever the dead have been listed. They only look, so the state stays as it is.
-    pub watchers: Vec<Dispatch>,
+    pub(super) watchers: Vec<Watcher>,
     pub program: StepProgram,
     pub(super) readout: Readout,
     memory: Memory,
     /// What the world's rules have done wrong. No step begins until it has been taken.
     fault: Option<Error>,
     census: Vec<Dispatch>,
+    /// Of the families, if there is a tree.
+    survey: Vec<Dispatch>,
     idle: Vec<Submission>,
     in_flight: VecDeque<Submission>,
     /// The rest of a split step.
@@ -75,14 +76,17 @@ pub struct Runner {
     last_return: Instant,
 }
 
+fn staging_bytes(readout: &Readout) -> u64 {
+    let timestamps = u64::from(MAX_PASSES) * PassTimer::BYTES_PER_PASS;
+    StepCounts::bytes(&readout.populations) + readout.census_bytes() + timestamps
+}
+
 impl Runner {
     /// For a world whose clock is at `step`.
     pub fn new(memory: &Memory, readout: Readout, stages: &[Stage], step: u64) -> Result<Self> {
         let (gpu, program) = (memory.gpu(), StepProgram::new(memory, stages)?);
         let populations = &readout.populations;
-        let bytes = StepCounts::bytes(populations)
-            + readout.census_bytes()
-            + u64::from(MAX_PASSES) * PassTimer::BYTES_PER_PASS;
+        let bytes = staging_bytes(&readout);
         let mut timers = PassTimer::for_submits(gpu, SUBMITS_IN_FLIGHT as u32, MAX_PASSES)?;
         let submission = |_| {
             let (staging, timer) = (Staging::new(memory, bytes)?, timers.pop());
@@ -97,6 +101,7 @@ impl Runner {
             memory: memory.clone(),
             fault: None,
             census: Dispatch::all(memory, &readout.census_kernels())?,
+            survey: Vec::new(),
             idle: (0..SUBMITS_IN_FLIGHT).map(submission).collect::<Result<_>>()?,
             in_flight: VecDeque::new(),
             pieces: VecDeque::new(),
@@ -118,7 +123,41 @@ impl Runner {
     /// Goes on with the same stages bound to other buffers.
     pub fn rebind(&mut self, program: StepProgram) {
         (self.program, self.slice) = (program, None);
-        self.watchers.clear();
+    }
+
+    /// Takes other watchers. The tree may come or go only while it is idle.
+    pub fn observe(
+        &mut self,
+        memory: &Memory,
+        watchers: Vec<Watcher>,
+        ancestry: Option<Ancestry>,
+    ) -> Result<()> {
+        let is_new = ancestry.is_some() != self.readout.ancestry.is_some();
+        self.survey =
+            Dispatch::all(memory, &ancestry.iter().flat_map(Ancestry::survey).collect::<Vec<_>>())?;
+        (self.memory, self.watchers, self.readout.ancestry) = (memory.clone(), watchers, ancestry);
+        self.census = Dispatch::all(memory, &self.readout.census_kernels())?;
+        for submission in self.idle.iter_mut().filter(|_| is_new) {
+            submission.staging = Staging::new(memory, staging_bytes(&self.readout))?;
+        }
+        Ok(())
+    }
+
+    /// Takes over how `other` sizes and times its submits.
+    pub fn pace_like(&mut self, other: &Self) {
+        (self.pacer.target_ms, self.detail) = (other.pacer.target_ms, other.detail);
+    }
+
+    /// For an idle world whose clock is about to be set to `step`.
+    pub fn jump_to(&mut self, step: u64) {
+        let StepParts { stages, kernels } = &self.program.parts;
+        (self.begun, self.clock) = (step, StepClock::new(step, stages.len(), kernels.len()));
+        self.fault = None;
+    }
+
+    /// Whether only some pieces of a step have been submitted.
+    pub fn is_mid_step(&self) -> bool {
+        !self.pieces.is_empty()
     }
 
     /// The last step of which anything has been submitted.
@@ -132,7 +171,7 @@ impl Runner {
     }
 
     /// Submits the next piece of a split step, or some steps up to step `end`. Multiples of
-    /// `census_every` are followed by a census. Returns whether anything was submitted.
+    /// `census_every` are followed by a census, as is a survey. Returns whether anything was submitted.
     pub fn submit(&mut self, end: u64, census_every: Option<u64>) -> Result<bool> {
         let awaits_first_measure = !self.pacer.has_measured() && !self.is_idle();
         let holds = self.begun >= end || awaits_first_measure || self.fault.is_some();
@@ -143,16 +182,18 @@ impl Runner {
             self.pieces = self.program.split(self.pacer.slices());
             self.begun += 1;
         }
+        let survey_every = self.readout.ancestry.as_ref().map(|_| SURVEY_EVERY);
+        let intervals = || census_every.into_iter().chain(survey_every);
         let (work, slice) = match self.pieces.pop_front() {
             Some(piece) => {
                 let slice = Slice { index: piece.slice, count: piece.slices, ..Slice::WHOLE };
                 (Work::Piece(piece), slice)
             }
             None => {
-                let to_census = census_every.map_or(u64::MAX, |every| every - self.begun % every);
+                let to_census = intervals().map(|every| every - self.begun % every).min();
                 let fitting = (MAX_PASSES - 1) / self.program.passes(self.detail);
                 let most = fitting.min(self.pacer.steps_per_submit());
-                let steps = (end - self.begun).min(to_census).min(most.into());
+                let steps = (end - self.begun).min(to_census.unwrap_or(u64::MAX)).min(most.into());
                 self.begun += steps;
                 (Work::Steps(steps as u32), Slice::WHOLE)
             }
@@ -161,7 +202,7 @@ impl Runner {
         if self.slice.replace(slice) != Some(slice) {
             self.memory.update(&SLICE.holding(&slice))?;
         }
-        let census_due = census_every.is_some_and(|every| self.begun.is_multiple_of(every));
+        let census_due = intervals().any(|every| self.begun.is_multiple_of(every));
         self.send(work, census_due && self.pieces.is_empty())?;
         Ok(true)
     }
@@ -186,6 +227,7 @@ impl Runner {
     fn send(&mut self, work: Work, has_census: bool) -> Result<()> {
         let Some(mut submission) = self.idle.pop() else { return Ok(()) };
         let alone = if let Work::Steps(steps) = work { self.timed_alone(steps) } else { 0 };
+        let has_survey = !matches!(work, Work::Nothing) && self.begun.is_multiple_of(SURVEY_EVERY);
         let Submission { staging, timer, passes, .. } = &mut submission;
         passes.clear();
         let (encoder, watchers) = (self.memory.gpu().encoder(), &self.watchers[..]);
@@ -206,10 +248,11 @@ impl Runner {
         if let Some((counts, _)) = census.first() {
             self.memory.clear(&mut recording.encoder, counts)?;
             let mut pass = recording.begin_pass("census", PassContents::default());
-            self.census.iter().for_each(|dispatch| dispatch.record(&mut pass, &[]));
+            let survey = self.survey.iter().filter(|_| has_survey);
+            survey.chain(&self.census).for_each(|dispatch| dispatch.record(&mut pass, &[]));
         }
         let mut encoder = recording.encoder;
-        let census = census.iter().map(|(source, bytes)| (&**source, *bytes));
+        let census = census.iter().map(|(source, bytes)| (source, *bytes));
         for (source, bytes) in StepCounts::sources(&self.readout.populations).chain(census) {
             staging.copy(&mut encoder, self.memory.get(source)?, 0, bytes);
         }
@@ -217,27 +260,6 @@ impl Runner {
         staging.submit(encoder);
         self.in_flight.push_back(Submission { has_census, step: self.begun, ..submission });
         self.memory.gpu().check()
-    }
-
-    /// Takes `steps` steps with the GPU kept busy, and shows `observe` each report as it comes
-    /// back. Those for multiples of `census_every` hold a census. After a `Break`, only the steps
-    /// under way are finished.
-    pub fn advance(
-        &mut self,
-        steps: u64,
-        census_every: Option<u64>,
-        mut observe: impl FnMut(Report) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        // A submit that failed never returns its submission, so this must not pass for having no work.
-        self.memory.gpu().check()?;
-        let mut end = self.begun().saturating_add(steps);
-        loop {
-            while self.submit(end, census_every)? {}
-            let Some(report) = self.wait()? else { return self.take_fault() };
-            if observe(report)?.is_break() {
-                end = self.begun();
-            }
-        }
     }
 
     /// Fails once for each fault, when the steps under way are done. The world can then go on.
@@ -293,9 +315,9 @@ impl Runner {
     }
 
     /// Takes a census of an idle world.
-    pub fn census(&mut self) -> Result<Census> {
+    pub fn census(&mut self) -> Result<(StepCounts, Census)> {
         self.send(Work::Nothing, true)?;
-        let census = self.wait()?.and_then(|report| report.census);
+        let census = self.wait()?.and_then(|report| Some((report.counts, report.census?)));
         census.ok_or_else(|| Error::gpu("the GPU has failed, so there is no census"))
     }
 }

@@ -1,14 +1,18 @@
 //! A whole simulation on the CPU, from which any GPU can go on.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use super::snapshot_file;
+use super::{History, snapshot_file};
+use crate::engine::ancestry::Tree;
 use crate::engine::{Counts, Totals};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::scenario::Scenario;
 
-/// A simulation's scenario, seed, step, totals and state. A file of one ends in `.teem`.
+/// A simulation's scenario, seed, step, totals, state and graphs, and its family tree if it kept
+/// one. A file of one ends in `.teem`.
 ///
 /// ```
 /// use teem::{Gpu, GpuOptions, Scenario, Simulation};
@@ -28,9 +32,16 @@ pub struct Snapshot {
     pub(crate) step: u64,
     /// In the blueprint's order.
     pub(crate) populations: Vec<SavedPopulation>,
+    pub(crate) tree: Option<Arc<Tree>>,
+    pub(crate) history: Arc<History>,
     /// The last row that the run's census table had, by which a resumed run knows that table.
     pub(crate) census_row: Option<String>,
+    /// The same for its logs of births, deaths and families, by those words.
+    pub(crate) log_ends: BTreeMap<String, LogEnd>,
 }
+
+/// How long a file was in bytes, and its last line.
+pub type LogEnd = (u64, String);
 
 #[derive(Clone)]
 pub struct SavedPopulation {
@@ -46,6 +57,11 @@ impl Snapshot {
         let file = std::fs::File::open(path).map_err(|cause| Error::input(cause.to_string()));
         let snapshot = file.and_then(|file| snapshot_file::read(std::io::BufReader::new(file)));
         snapshot.map_err(|error| error.at(path.display()))
+    }
+
+    /// For runs that only measure, and so need not pay for a family tree.
+    pub(crate) fn without_tree(&self) -> Self {
+        Self { tree: None, ..self.clone() }
     }
 
     /// Writes a file. Whatever was at `path` stays until the new file is complete.

@@ -8,7 +8,10 @@ use std::path::Path;
 use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 use serde::{Deserialize, Serialize};
 
-use super::snapshot::{SavedPopulation, Snapshot};
+use super::History;
+use super::snapshot::{LogEnd, SavedPopulation, Snapshot};
+use super::snapshot_tree::{self, TreeHeader, little_endian};
+use crate::engine::ancestry::Tree;
 use crate::engine::{Counts, Population, Scalar, ScalarKind, Totals};
 use crate::error::{Error, Result};
 use crate::scenario::Scenario;
@@ -17,7 +20,8 @@ use crate::worlds::Blueprint;
 const MAGIC: &[u8; 8] = b"TEEMSNAP";
 const END: &[u8; 8] = b"TEEM.END";
 const VERSION: u32 = 2;
-const MAX_HEADER_BYTES: u32 = 4 << 20;
+/// Room for the events of the largest scenario file, and for the graphs.
+const MAX_HEADER_BYTES: u32 = 256 << 20;
 /// Far beyond any run, and low enough that no counter can overflow afterwards.
 const LARGEST_COUNTER: u64 = 1 << 63;
 
@@ -31,6 +35,12 @@ struct Header {
     populations: Vec<PopulationHeader>,
     #[serde(skip_serializing_if = "Option::is_none")]
     census_row: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    log_ends: BTreeMap<String, LogEnd>,
+    #[serde(default)]
+    graphs: History,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tree: Option<TreeHeader>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,7 +116,13 @@ pub fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) ->
         step: snapshot.step,
         populations: populations().enumerate().map(describe).collect(),
         census_row: snapshot.census_row.clone(),
+        log_ends: snapshot.log_ends.clone(),
+        graphs: (*snapshot.history).clone(),
+        tree: snapshot.tree.as_deref().map(snapshot_tree::header),
     })?;
+    if header.len() > MAX_HEADER_BYTES as usize {
+        return Err(io::Error::other("the events still to come are too many for a snapshot"));
+    }
 
     out.write_all(MAGIC)?;
     out.write_all(&VERSION.to_le_bytes())?;
@@ -128,6 +144,7 @@ pub fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) ->
             body.write_all(&array)?;
         }
     }
+    snapshot.tree.iter().try_for_each(|tree| snapshot_tree::write(tree, &mut body))?;
     body.finish()?.write_all(END)
 }
 
@@ -145,10 +162,6 @@ fn take(from: &mut impl Read, bytes: usize) -> Result<Vec<u8>> {
         }
         _ => Err(Error::input("the snapshot is truncated: the file ends too early")),
     }
-}
-
-fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
 pub fn read(mut file: impl Read) -> Result<Snapshot> {
@@ -201,8 +214,16 @@ pub(super) fn read_body(body: &mut impl Read) -> Result<Snapshot> {
     }
     let saved = header.populations.iter().enumerate();
     let populations = saved.map(|(index, saved)| read_population(body, saved, &blueprint, index));
-    let populations = populations.collect::<Result<_>>()?;
-    Ok(Snapshot { populations, scenario, step: header.step, census_row: header.census_row })
+    let populations: Vec<_> = populations.collect::<Result<_>>()?;
+    let Header { step, census_row, log_ends, graphs, tree, .. } = header;
+    let tree = tree.map(|tree| snapshot_tree::read(tree, |bytes| take(body, bytes))).transpose()?;
+    let check = |tree: &Tree| tree.check(blueprint.agents(), &populations[0].columns, step);
+    tree.iter().try_for_each(check).map_err(damaged)?;
+    if !graphs.is_sound(step) {
+        return Err(damaged("its graphs are out of order"));
+    }
+    let (tree, history) = (tree.map(Into::into), graphs.into());
+    Ok(Snapshot { scenario, step, populations, tree, history, census_row, log_ends })
 }
 
 fn read_population(

@@ -48,10 +48,11 @@ impl Source {
         }
     }
 
+    /// For a run that only measures.
     pub fn start(&self, gpu: &Gpu) -> Result<Simulation> {
         match self {
             Self::Fresh(scenario) => Simulation::new(gpu, scenario),
-            Self::Saved(snapshot) => Simulation::restore(gpu, snapshot),
+            Self::Saved(snapshot) => Simulation::restore(gpu, &snapshot.without_tree()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::timing::{Detail, PassContents};
 use crate::error::Result;
-use crate::gpu::{Dispatch, Memory, PassTimer};
+use crate::gpu::{Dispatch, Memory, PassTimer, Watcher};
 use crate::worlds::{Stage, stage_names};
 
 /// What the times in a [`super::StepTiming`] are of.
@@ -35,7 +35,7 @@ pub struct Recording<'a> {
     pub encoder: wgpu::CommandEncoder,
     pub timer: Option<&'a PassTimer>,
     pub passes: &'a mut Vec<PassContents>,
-    pub watchers: &'a [Dispatch],
+    pub watchers: &'a [Watcher],
 }
 
 impl Recording<'_> {

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use super::probe::SIGHTINGS;
 use super::{Interaction, LatticeImage, Warning};
+use crate::engine::ancestry::{Ancestry, Journal};
 use crate::engine::census::CensusPass;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
 use crate::engine::{Population, StillGrid, clock, state_hash};
 use crate::error::Result;
-use crate::gpu::{Buffer, Kernel, KernelConfig, Program, Shader};
+use crate::gpu::{Buffer, DispatchSize, Kernel, KernelConfig, Moment, Program, Shader};
 use crate::render::View;
 
 #[derive(Clone, Debug)]
@@ -93,10 +95,42 @@ impl Blueprint {
         compute.chain([self.interaction.markers().program]).chain(self.view.programs()).collect()
     }
 
+    /// Adds up to `count` of the world's own founders between two steps.
+    pub fn admitting_founders(&self, count: u32) -> Vec<Kernel> {
+        let founders = self.founding.iter().filter(|kernel| kernel.moment == Some(Moment::Arrived));
+        let founders = founders.map(|k| Kernel { size: DispatchSize::Items(count), ..k.clone() });
+        [self.agents().admitting(count)].into_iter().chain(founders).collect()
+    }
+
+    pub fn ancestry(&self) -> Ancestry {
+        Ancestry::new(self.agents(), self.interaction.compaction.as_ref())
+    }
+
+    /// All that runs for the family tree, which is no part of the world.
+    pub fn ancestry_kernels(&self) -> Vec<Kernel> {
+        let ancestry = self.ancestry();
+        ancestry.kernels().into_iter().chain([ancestry.pedigree(&SIGHTINGS)]).collect()
+    }
+
+    pub fn journal(&self) -> Journal {
+        let has_arrivals = self.step_kernels().any(|kernel| kernel.moment == Some(Moment::Arrived));
+        Journal::new(
+            self.agents(),
+            self.interaction.compaction.as_ref(),
+            &self.causes,
+            has_arrivals,
+        )
+    }
+
+    /// The buffers that a packed state lies in.
+    pub fn state_buffers(&self) -> impl Iterator<Item = Buffer> {
+        let populations = self.populations.iter().flat_map(Population::lasting_buffers);
+        populations.chain([(**clock::CLOCK).clone()])
+    }
+
     /// The buffers that outlast a step.
     pub fn lasting_buffers(&self) -> impl Iterator<Item = Buffer> {
-        let populations = self.populations.iter().flat_map(Population::lasting_buffers);
-        populations.chain([(**clock::CLOCK).clone(), (**SLICE).clone()])
+        self.state_buffers().chain([(**SLICE).clone()])
     }
 
     /// Every buffer that the world needs.

@@ -5,7 +5,8 @@
 
 use crate::engine::tool::Tool;
 use crate::engine::{Compaction, Grid, Population};
-use crate::gpu::Bindings;
+use crate::error::{Error, Result};
+use crate::gpu::{Bindings, Buffer};
 use crate::render::SPECIES_COLOURS;
 
 #[derive(Clone, Debug)]
@@ -22,6 +23,9 @@ pub struct Interaction {
     pub compaction: Option<Compaction>,
     /// The cause of death that is a kill, and the radius of the largest prey's dot.
     pub kills: Option<(u32, f32)>,
+    /// The claims on agents when the dead are listed, and a bit for each cause of death that is the
+    /// winner's doing.
+    pub killers: Option<(Buffer, u32)>,
     /// For graphs and legends, in linear light.
     pub species_colours: &'static [[f32; 3]],
     /// What the window calls species that files only number.
@@ -56,11 +60,24 @@ impl Interaction {
             grid: grid.clone(),
             compaction: None,
             kills: None,
+            killers: None,
             species_colours: &SPECIES_COLOURS,
             species_names: &[],
             tools: Vec::new(),
             day: None,
         }
+    }
+
+    /// The tool that files call `key`, and its place.
+    pub fn tool(&self, key: &str) -> Result<(usize, &Tool)> {
+        let (keys, typed): (Vec<_>, _) =
+            (self.tools.iter().map(Tool::key).collect(), key.trim().replace(' ', "_"));
+        let place = keys.iter().position(|known| known.eq_ignore_ascii_case(&typed));
+        let unknown = || match keys.is_empty() {
+            true => Error::input("this world has no tools"),
+            false => Error::unknown("tool", key, keys.iter().map(String::as_str)),
+        };
+        place.map(|place| (place, &self.tools[place])).ok_or_else(unknown)
     }
 
     pub fn agents(&self) -> &Population {

@@ -14,6 +14,7 @@ use crate::render::{Camera, Colouring, Layer};
 
 /// The most kills that one readback reports.
 pub const MAX_KILLS: usize = 16;
+const MAX_CHILDREN: usize = 15;
 /// The most texels along a side of the occupancy map.
 const MAP_SIDE: u32 = 96;
 
@@ -46,10 +47,30 @@ pub struct Sighting {
 pub struct Deaths {
     /// The last selected agent that died.
     pub id: u64,
+    /// All ones is nobody.
+    pub killer: u64,
     pub cause: u32,
     /// Kills in view since the last readback, and the radii of the first of them.
     pub kills: u32,
     pub radii: [f32; MAX_KILLS],
+}
+
+/// The selected agent's living children. The twin of that in `render/probe_search.wgsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Children {
+    count: u32,
+    spare: u32,
+    ids: [u64; MAX_CHILDREN],
+}
+
+impl Children {
+    /// How many there are, and the first few.
+    pub fn listed(&self) -> (u32, Vec<u64>) {
+        let mut ids = self.ids[..MAX_CHILDREN.min(self.count as usize)].to_vec();
+        ids.sort_unstable();
+        (self.count, ids)
+    }
 }
 
 /// The uniform `probe`.
@@ -79,6 +100,8 @@ pub fn range_in([_, _, least, most]: [u32; 4]) -> [f32; 2] {
 
 pub static SIGHTINGS: LazyLock<Array<[Sighting; 2]>> =
     LazyLock::new(|| Array::zeroed("probe sightings", 1));
+pub static CHILDREN: LazyLock<Array<Children>> =
+    LazyLock::new(|| Array::zeroed("probe children", 1));
 pub static DEATHS: LazyLock<Array<Deaths>> = LazyLock::new(|| Array::zeroed("probe deaths", 1));
 /// The occupancy map.
 pub static MAP: LazyLock<Array<u32>> =
@@ -114,11 +137,13 @@ impl Interaction {
             .with("query", &Query::default().uniform())
             .with("id_words", id_words)
             .with("found", &SEARCH)
+            .with("offspring", &CHILDREN)
+            .constant("MAX_CHILDREN", MAX_CHILDREN as u32)
             .with("sightings", &SIGHTINGS)
             .import(self.dots)
     }
 
-    /// Fills the search, which must start at zero, then the sightings and the fields.
+    /// Fills the search and the children, which must start at zero, then the sightings and the fields.
     pub fn pick(&self, colouring: &Colouring) -> Vec<Kernel> {
         let (agents, bindings) = (self.agents(), self.probing(colouring));
         let copy = |column: usize| {
@@ -141,8 +166,12 @@ impl Interaction {
     /// Notes the selected agent's death and the kills in view. It runs whenever the dead are listed.
     pub fn watch(&self) -> Option<Kernel> {
         let compaction = self.compaction.as_ref()?;
+        let unclaimed = ((**self.agents().words(0)).clone(), 0);
+        let (claims, causes) = self.killers.as_ref().unwrap_or(&unclaimed);
         let bindings = (self.probing(&Colouring::default()).and(compaction.bindings()))
             .with("deaths", &DEATHS)
+            .with("killer_claims", claims)
+            .constant("KILLING_CAUSES", *causes)
             .constant("MAX_KILLS", MAX_KILLS as u32);
         Some(bindings.kernel("render/probe_deaths", compaction.each_dead()))
     }
@@ -175,7 +204,8 @@ impl Interaction {
     }
 
     pub fn kernels(&self) -> Vec<Kernel> {
-        let tools = self.tools.iter().flat_map(|tool| tool.kernels.clone());
+        let tools =
+            self.tools.iter().flat_map(|tool| tool.aim.iter().chain(&tool.kernels).cloned());
         let probes = self.pick(&Colouring::default()).into_iter().chain(self.watch());
         probes.chain([self.occupancy()]).chain(tools).collect()
     }

@@ -1,5 +1,6 @@
 //! The `teem` binary, as a user or a script runs it.
 
+mod ancestry;
 mod bad_input;
 #[cfg(unix)]
 mod faults;

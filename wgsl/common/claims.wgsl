@@ -15,3 +15,11 @@ fn claim_key(agent: u32) -> u32 {
     bits = (((bits ^ (bits >> 15u)) + clock.key.y) * 0x846ca68bu) & LOW;
     return (bits ^ (bits >> 16u)) | ~LOW;
 }
+
+// The inverse of `claim_key`.
+fn claimant_of(key: u32) -> u32 {
+    const LOW = 0x7fffffffu;
+    var bits = key & LOW;
+    bits = ((bits ^ (bits >> 16u)) * 0x43021123u - clock.key.y) & LOW;
+    return (((bits ^ (bits >> 15u) ^ (bits >> 30u)) * 0x1d69e2a5u) ^ clock.key.x) & LOW;
+}

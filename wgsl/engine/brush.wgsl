@@ -2,7 +2,6 @@
 struct Brush {
     position: vec2f,
     radius: f32,
-    species: u32,
-    begins: u32,
-    serial: u32,
+    choice: u32,
+    seed: u32,
 }

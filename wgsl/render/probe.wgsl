@@ -22,10 +22,12 @@ var<uniform> probe: Probe;
 var<uniform> query: Query;
 var<storage> id_words: array<u32>;
 
+// With an offset of 2, that of its parent.
+fn probed_id(agent: u32, offset: u32) -> vec2u {
+    let word = first_word(probe.id, agent) + offset;
+    return vec2u(id_words[word], id_words[word + 1u]);
+}
+
 fn is_selected(agent: u32) -> bool {
-    if all(query.selected == NOBODY) {
-        return false;
-    }
-    let word = first_word(probe.id, agent);
-    return id_words[word] == query.selected.x && id_words[word + 1u] == query.selected.y;
+    return any(query.selected != NOBODY) && all(probed_id(agent, 0u) == query.selected);
 }

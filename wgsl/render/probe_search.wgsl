@@ -1,4 +1,4 @@
-// Finds the agent under the pointer, the selected one, and the range of the colour field.
+// Finds the agent under the pointer, the selected one and its children, and the range of the colour field.
 
 #import render/colouring
 #import render/probe
@@ -6,6 +6,13 @@
 // Each is 0 for nothing: a score above a slot plus 1, a slot plus 1, the complement of the least
 // value's bits, and the greatest value's bits.
 var<storage, read_write> found: array<atomic<u32>, 4>;
+
+struct Children {
+    count: atomic<u32>,
+    ids: array<vec2u, MAX_CHILDREN>,
+}
+
+var<storage, read_write> offspring: Children;
 
 // Most agents lose, and need not contend for the word.
 fn offer(word: u32, key: u32) {
@@ -31,6 +38,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     if is_selected(agent) {
         offer(1u, agent + 1u);
+    }
+    if probe.id.words == 4u && any(query.selected != NOBODY) && all(probed_id(agent, 2u) == query.selected) {
+        let place = atomicAdd(&offspring.count, 1u);
+        if place < MAX_CHILDREN {
+            offspring.ids[place] = probed_id(agent, 0u);
+        }
     }
     if colouring.kind == BY_FLOAT || colouring.kind == BY_COUNT || colouring.kind == BY_INTEGER {
         // In the order of the floats, the negative ones too.

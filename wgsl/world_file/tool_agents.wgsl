@@ -12,6 +12,6 @@ fn init_agent(slot: u32, id: vec2u) {
     var agent = call_newcomer();
     agent.position = brush.position + brush.radius * random_in_disc();
     agent.position = clamp(agent.position, grid.origin.xy - grid.size.xy, grid.origin.xy + 2.0 * grid.size.xy);
-    set_species(&agent, brush.species);
+    set_species(&agent, brush.choice);
     commit(slot, blank_agent(), agent, FUNCTION);
 }

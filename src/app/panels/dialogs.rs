@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Id, Modal, Ui};
 
-use super::style;
-use crate::app::actions::{SHORTCUTS, key_name};
-use crate::app::saving::Purpose;
-use crate::app::shell::Shell;
+use super::{earlier, style};
+use crate::app::command::{Command, Commands, SHORTCUTS, key_name};
+use crate::app::saving::{PathRequest, Purpose};
 
 const GESTURES: [(&str, &str); 8] = [
     ("Drag", "Move a flat world, or orbit a 3D one"),
@@ -34,60 +33,64 @@ fn modal(name: &str) -> Modal {
     Modal::new(Id::unique(name)).frame(style::card_frame().inner_margin(16))
 }
 
-impl Shell {
-    pub(super) fn dialogs(&mut self, context: &Context) {
-        if self.panels.shows_help {
-            self.panels.shows_help =
-                !modal("help").show(context, |ui| self.help(ui)).should_close();
+#[derive(Default)]
+pub struct Dialogs {
+    pub shows_help: bool,
+    pub request: Option<PathRequest>,
+    /// How the GPU failed, until the user has chosen how to go on.
+    pub fault: Option<String>,
+}
+
+impl Dialogs {
+    /// Whether one has the keyboard.
+    pub fn is_asking(&self) -> bool {
+        self.request.is_some() || self.fault.is_some()
+    }
+
+    /// `guide` says what the world is.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        guide: &str,
+        earlier: earlier::View<'_>,
+        out: &mut Commands,
+    ) {
+        if self.shows_help {
+            self.shows_help = !modal("help").show(context, |ui| help(ui, guide)).should_close();
         }
-        self.path_dialog(context);
-        let Some(fault) = self.panels.fault.clone() else { return };
+        self.path_dialog(context, out);
+        let Some(fault) = self.fault.clone() else { return };
         modal("fault").show(context, |ui| {
             ui.set_width(400.0);
             style::heading(ui, "The GPU failed, and the run with it");
             egui::ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.label(fault));
-            if self.autosave.latest.is_none() {
+            if earlier.autosave.latest.is_none() {
                 ui.label("There is no autosave yet.");
             }
-            if ui.horizontal(|ui| self.resume_button(ui) | ui.button("Start again").clicked()).inner
+            if ui
+                .horizontal(|ui| {
+                    earlier::resume_button(ui, earlier, out) | ui.button("Start again").clicked()
+                })
+                .inner
             {
-                (self.panels.fault, self.pace.paused) = (None, false);
+                out.push(Command::GoOn);
             }
         });
     }
 
-    fn help(&self, ui: &mut Ui) {
-        let room = ui.ctx().content_rect().size() - egui::vec2(50.0, 90.0);
-        ui.set_width(room.x.clamp(100.0, 680.0));
-        let scroll = egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y);
-        scroll.show(ui, |ui| self.help_text(ui));
-        if ui.button("Close").clicked() {
-            ui.close();
-        }
-    }
-
-    fn help_text(&self, ui: &mut Ui) {
-        ui.label(self.session.interaction().guide);
-        ui.separator();
-        let gestures = GESTURES.map(|(gesture, meaning)| (gesture.to_owned(), meaning));
-        let keys = SHORTCUTS.map(|(_, keys, meaning)| (key_name(ui.ctx(), &keys), meaning));
-        let rows: Vec<_> = gestures.into_iter().chain(keys).collect();
-        let (left, right) = rows.split_at(rows.len().div_ceil(2));
-        ui.columns_const(|[first, second]| {
-            table(first, "left", left);
-            table(second, "right", right);
-        });
-    }
-
-    fn path_dialog(&mut self, context: &Context) {
-        let Some(request) = &mut self.panels.request else { return };
+    fn path_dialog(&mut self, context: &Context, out: &mut Commands) {
+        let Some(request) = &mut self.request else { return };
         let purpose = request.purpose;
         let mut chosen = request.poll();
         let dialog = modal("path").show(context, |ui| {
             ui.set_width(420.0);
             let (heading, verb) = match purpose {
-                Purpose::Open => ("Open a scenario (.toml) or a snapshot (.teem)", "Open file"),
-                Purpose::SaveScenario => ("Save the settings as a scenario file", "Save"),
+                Purpose::Open => ("Open a world, scenario, snapshot or creature", "Open file"),
+                Purpose::SaveScenario => {
+                    ("Save this run as a scenario, with all that you did", "Save")
+                }
+                Purpose::SaveCreature => ("Save this creature, to drop into another run", "Save"),
+                Purpose::SaveSettings => ("Save the settings as a scenario file", "Save"),
                 Purpose::SaveSnapshot => ("Save the whole world as a snapshot", "Save"),
                 Purpose::ExportGraphs => ("Export the census as CSV", "Export"),
             };
@@ -126,9 +129,32 @@ impl Shell {
             context.request_repaint_after_secs(0.2);
         }
         match chosen {
-            Some(path) => self.use_path(path),
-            None if dialog.should_close() => self.panels.request = None,
+            Some(path) => out.push(Command::UsePath(path)),
+            None if dialog.should_close() => self.request = None,
             None => {}
         }
     }
+}
+
+fn help(ui: &mut Ui, guide: &str) {
+    let room = ui.ctx().content_rect().size() - egui::vec2(50.0, 90.0);
+    ui.set_width(room.x.clamp(100.0, 680.0));
+    let scroll = egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y);
+    scroll.show(ui, |ui| help_text(ui, guide));
+    if ui.button("Close").clicked() {
+        ui.close();
+    }
+}
+
+fn help_text(ui: &mut Ui, guide: &str) {
+    ui.label(guide);
+    ui.separator();
+    let gestures = GESTURES.map(|(gesture, meaning)| (gesture.to_owned(), meaning));
+    let keys = SHORTCUTS.map(|(_, keys, meaning)| (key_name(ui.ctx(), &keys), meaning));
+    let rows: Vec<_> = gestures.into_iter().chain(keys).collect();
+    let (left, right) = rows.split_at(rows.len().div_ceil(2));
+    ui.columns_const(|[first, second]| {
+        table(first, "left", left);
+        table(second, "right", right);
+    });
 }

@@ -4,8 +4,16 @@ use std::time::Duration;
 
 use egui::Ui;
 
-use super::{run_name, time_at};
-use crate::app::shell::{Order, Shell};
+use super::text::{run_name, time_at};
+use crate::app::autosave::Autosave;
+use crate::app::command::{Command, Commands};
+use crate::app::earlier::EarlierRuns;
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub runs: &'a EarlierRuns,
+    pub autosave: &'a Autosave,
+}
 
 fn ago(age: Duration) -> String {
     match age.as_secs() / 60 {
@@ -16,47 +24,40 @@ fn ago(age: Duration) -> String {
     }
 }
 
-impl Shell {
-    /// Returns whether it was clicked. There is none without an autosave.
-    pub(super) fn resume_button(&mut self, ui: &mut Ui) -> bool {
-        let Some(path) = self.autosave.latest.clone() else { return false };
-        let button = ui.button("Go on from the last autosave");
-        let is_clicked = button.on_hover_text(path.display().to_string()).clicked();
-        if is_clicked {
-            self.open(path, true);
-        }
-        is_clicked
-    }
+/// Returns whether it was clicked. There is none without an autosave.
+pub fn resume_button(ui: &mut Ui, view: View<'_>, out: &mut Commands) -> bool {
+    let Some(path) = view.autosave.latest.clone() else { return false };
+    let button = ui.button("Go on from the last autosave");
+    out.on(button.on_hover_text(path.display().to_string()), || Command::Open(path, true))
+}
 
-    pub(super) fn earlier_runs_menu(&mut self, ui: &mut Ui) {
-        if self.earlier.0.is_empty() && self.autosave.latest.is_none() {
-            return;
-        }
-        ui.menu_button("Earlier runs", |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| self.earlier_runs(ui));
-        });
+pub fn menu(ui: &mut Ui, view: View<'_>, out: &mut Commands) {
+    if view.runs.0.is_empty() && view.autosave.latest.is_none() {
+        return;
     }
+    ui.menu_button("Earlier runs", |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| list(ui, view, out));
+    });
+}
 
-    fn earlier_runs(&mut self, ui: &mut Ui) {
-        let held: Vec<_> = self.earlier.0.iter().map(|r| (r.id, run_name(&r.snapshot))).collect();
-        let mut saves = self.autosave.saved_runs();
-        saves.retain(|save| save.run.is_none_or(|id| self.earlier.find(id).is_none()));
-        for (id, name) in held {
-            if ui.button(name).clicked() {
-                self.order(Order::GoBack(Some(id)));
-            }
+fn list(ui: &mut Ui, view: View<'_>, out: &mut Commands) {
+    let held: Vec<_> = view.runs.0.iter().map(|r| (r.id, run_name(&r.snapshot))).collect();
+    let mut saves = view.autosave.saved_runs();
+    saves.retain(|save| save.run.is_none_or(|id| view.runs.find(id).is_none()));
+    for (id, name) in held {
+        if ui.button(name).clicked() {
+            out.push(Command::GoBack(id));
         }
-        if !saves.is_empty() {
-            ui.weak("Autosaves");
-        }
-        for save in saves {
-            let (time, age) = (time_at(save.step), ago(save.age));
-            let button =
-                ui.button(format!("{}, seed {}, at {time} ({age})", save.preset, save.seed));
-            if button.on_hover_text(save.path.display().to_string()).clicked() {
-                self.open(save.path, true);
-            }
+    }
+    if !saves.is_empty() {
+        ui.weak("Autosaves");
+    }
+    for save in saves {
+        let (time, age) = (time_at(save.step), ago(save.age));
+        let button = ui.button(format!("{}, seed {}, at {time} ({age})", save.preset, save.seed));
+        if button.on_hover_text(save.path.display().to_string()).clicked() {
+            out.push(Command::Open(save.path, true));
         }
     }
 }

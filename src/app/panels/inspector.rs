@@ -1,30 +1,56 @@
 //! One creature's fields, read from its world's columns.
 
-use egui::{Align2, Button, RichText, Ui};
+use egui::{Align2, Button, Color32, Rect, RichText, Ui};
 
-use super::look::field_name;
-use super::{style, title, words};
-use crate::app::actions::Action;
-use crate::app::probe::Creature;
-use crate::app::shell::Shell;
-use crate::engine::ScalarKind;
+use super::text::{Species, time_at, title, words};
+use super::{pedigree, style};
+use crate::app::command::{Action, Command, Commands};
+use crate::app::probe::{Creature, Selection};
+use crate::app::saving::Purpose;
+use crate::engine::ancestry::Family;
 use crate::engine::census::range_of;
+use crate::engine::{Population, Scalar, ScalarKind};
+use crate::scenario::Change;
+use crate::units::grouped;
 
-const CARD_POINTS: f32 = 196.0;
+const CARD_POINTS: f32 = 204.0;
 
-impl Shell {
+pub struct View<'a> {
+    pub agents: &'a Population,
+    pub species: &'a Species,
+    pub selection: Option<&'a Selection>,
+    pub pointed_at: Option<&'a Creature>,
+    /// That of the selected creature.
+    pub family: Option<&'a Family>,
+    pub is_lit: bool,
+    pub follows: bool,
+    pub has_tree: bool,
+}
+
+#[derive(Default)]
+pub struct Inspector {
+    is_editing: bool,
+    /// The field that is being dragged, and its value so far.
+    dragged: Option<(&'static str, f64)>,
+    opened_ancestor: Option<u64>,
+}
+
+impl Inspector {
     /// Returns what the selected creature's card covers.
-    pub(super) fn inspector(
+    pub fn show(
         &mut self,
         context: &egui::Context,
-        room: egui::Rect,
-    ) -> Option<egui::Rect> {
-        let probe = &self.session.probe;
-        let selected = probe.selection.as_ref();
-        let hovered = probe.pointed_at.as_ref().filter(|_| self.hand.pointer.is_some());
-        let is_other =
-            |c: &&Creature| c.bits(self.session.agents(), "id") != selected.map(|s| s.id);
-        if let Some((creature, at)) = hovered.filter(is_other).zip(context.pointer_hover_pos()) {
+        room: Rect,
+        view: &View<'_>,
+        is_hovering: bool,
+        out: &mut Commands,
+    ) -> Option<Rect> {
+        let is_other = |c: &&Creature| {
+            is_hovering && c.bits(view.agents, "id") != view.selection.map(|s| s.id)
+        };
+        if let Some((creature, at)) =
+            view.pointed_at.filter(is_other).zip(context.pointer_hover_pos())
+        {
             let area = egui::Area::new(egui::Id::unique("hovered")).order(egui::Order::Tooltip);
             let (pivot, gap) = if at.x > room.center().x {
                 (Align2::RIGHT_TOP, -22.0)
@@ -34,76 +60,172 @@ impl Shell {
             let area = area.interactable(false).pivot(pivot).fixed_pos(at + egui::vec2(gap, 14.0));
             area.show(context, |ui| {
                 style::card_frame().show(ui, |ui| {
-                    self.describe(ui, creature, "hovered fields");
+                    let colour = headline(ui, view, creature);
+                    fields(ui, "hovered fields", view, creature, |ui, scalar, element| {
+                        value(ui, scalar, element, colour)
+                    });
                     ui.weak("Click to select");
                 })
             });
         }
-        let selection = selected?;
-        let creature = selection.creature.clone();
-        let death = selection.is_dead.then(|| match selection.cause_of_death {
-            Some(cause) => format!("Died: {}", words(cause)),
-            None => "Died".to_owned(),
-        });
+        let selection = view.selection?;
         style::card(context, "selected", (room, Align2::RIGHT_TOP), CARD_POINTS, |ui| {
-            self.describe(ui, &creature, "selected fields");
-            if let Some(death) = &death {
-                ui.label(RichText::new(death).size(14.0).color(ui.visuals().warn_fg_color));
-            }
-            ui.horizontal(|ui| {
-                let follow = Button::new("Follow").selected(self.session.follows);
-                self.on_click(ui.add_enabled(death.is_none(), follow), Action::Follow);
-                if let Some(founder) = creature.bits(self.session.agents(), "founder") {
-                    let is_lit = self.look.colouring.family == Some(founder);
-                    self.on_click(ui.add(Button::new("Family").selected(is_lit)), Action::Family);
-                }
-                if ui.button("Close").clicked() {
-                    self.session.probe.selection = None;
-                }
-            });
+            self.card(ui, view, selection, out)
         })
     }
 
-    fn describe(&self, ui: &mut Ui, creature: &Creature, name: &str) {
-        ui.set_width(CARD_POINTS);
-        ui.spacing_mut().interact_size.y = 14.0;
-        let agents = self.session.agents();
-        let species = creature.bits(agents, "species").unwrap_or(0) as usize;
-        let colour = style::colour(self.session.species_colour(species));
-        ui.horizontal(|ui| {
-            style::dot(ui, colour);
-            ui.strong(title(self.session.species_name(species)));
-            ui.weak(format!("#{}", creature.bits(agents, "id").unwrap_or(0)));
-        });
-        let grid = egui::Grid::new(name).num_columns(2).min_col_width(82.0).min_row_height(14.0);
-        grid.spacing([6.0, 2.0]).show(ui, |ui| {
-            let mut fields: Vec<_> = agents.scalars().collect();
-            fields.retain(|(_, s)| s.is_shown && !["id", "species"].contains(&s.name));
-            fields.sort_by_key(|(_, scalar)| scalar.is_gene);
-            for (column, scalar) in fields {
-                let element = &creature.elements[column];
-                let (number, unit) = (scalar.number(element), scalar.unit.unwrap_or_default());
-                ui.weak(field_name(scalar.name));
-                match &scalar.kind {
-                    _ if scalar.is_gene => drop(ui.horizontal(|ui| {
-                        let [low, high] = range_of(scalar);
-                        style::gauge(ui, (number as f32 - low) / (high - low), 68.0, colour);
-                        ui.label(format!("{number:.2}"));
-                    })),
-                    ScalarKind::Float(_) => {
-                        drop(ui.label(format!("{number:.2} {unit}").trim_end()))
-                    }
-                    ScalarKind::Count | ScalarKind::Integer => {
-                        drop(ui.label(format!("{number} {unit}").trim_end()))
-                    }
-                    ScalarKind::Id if number < 0.0 => drop(ui.label("none")),
-                    ScalarKind::Id => drop(ui.label(format!("#{}", scalar.text(element)))),
-                    _ => drop(ui.label(words(&scalar.text(element)))),
-                }
-                ui.end_row();
+    fn card(&mut self, ui: &mut Ui, view: &View<'_>, selection: &Selection, out: &mut Commands) {
+        let (creature, is_alive) = (&selection.creature, !selection.is_dead);
+        let colour = headline(ui, view, creature);
+        if selection.is_dead {
+            let death = selection
+                .cause_of_death
+                .map_or("Not alive".to_owned(), |cause| format!("Died: {}", words(cause)));
+            ui.label(RichText::new(death).size(14.0).color(ui.visuals().warn_fg_color));
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().button_padding.x = 5.0;
+            out.on_click(
+                ui.add_enabled(is_alive, Button::new("Follow").selected(view.follows)),
+                Action::Follow,
+            );
+            if view.agents.scalar("founder").is_some() {
+                out.on_click(ui.add(Button::new("Family").selected(view.is_lit)), Action::Family);
             }
-            ui.weak("Sense radius");
-            ui.label(format!("{:.1}", creature.sighting.sense_radius));
+            pedigree::find_menu(ui, view.has_tree, out);
+            out.on(ui.button("Close"), || Command::Select(None));
+            self.is_editing ^=
+                ui.add_enabled(is_alive, Button::new("Edit").selected(self.is_editing)).clicked();
+            let clone =
+                ui.button("Clone").on_hover_text("Add a copy of it, without parents, where it is");
+            out.on(clone, || Command::Change(Change::Add(creature.fields(view.agents))));
+            let keep = ui.button("Keep").on_hover_text(
+                "Save it to a file. Open that in any run of this world to drop it in.",
+            );
+            out.on(keep, || Command::Ask(Purpose::SaveCreature));
         });
+        fields(ui, "selected fields", view, creature, |ui, scalar, element| match scalar.kind {
+            ScalarKind::Id if scalar.number(element) >= 0.0 => {
+                pedigree::link(ui, scalar.get(element), out)
+            }
+            ScalarKind::Id => value(ui, scalar, element, colour),
+            _ if self.is_editing && is_alive && !scalar.is_derived => {
+                let edit = self
+                    .editor(ui, scalar, element)
+                    .map(|text| vec![(scalar.name.to_owned(), text)]);
+                out.0
+                    .extend(edit.map(|fields| Command::Change(Change::Edit(selection.id, fields))));
+            }
+            _ => value(ui, scalar, element, colour),
+        });
+        if let Some(known) = &selection.pedigree {
+            ui.horizontal_wrapped(|ui| {
+                let children = if known.children == 1 { "child" } else { "children" };
+                ui.weak(format!(
+                    "Born at {}, had {} {children}",
+                    time_at(known.birth),
+                    grouped(known.children)
+                ));
+            });
+        }
+        if let Some(family) = view.family {
+            ui.horizontal(|ui| {
+                style::dot(ui, style::colour(family.colour()));
+                out.on(ui.link(format!("Of the family {}", family.name())), || {
+                    Command::LightFamily(Some(family.id))
+                });
+            });
+        }
+        pedigree::show(ui, view.agents, selection, &mut self.opened_ancestor, out);
     }
+
+    /// The new value, once the user has let go of it.
+    fn editor(&mut self, ui: &mut Ui, scalar: &Scalar, element: &[u32]) -> Option<String> {
+        let range = match &scalar.kind {
+            ScalarKind::Label(names) => {
+                let mut index = scalar.get(element) as usize;
+                let picker = egui::ComboBox::from_id_salt(scalar.name).show_index(
+                    ui,
+                    &mut index,
+                    names.len(),
+                    |i| words(&names[i]),
+                );
+                return names.get(index).filter(|_| picker.changed()).cloned();
+            }
+            ScalarKind::Float(range) => f64::from(*range.start())..=f64::from(*range.end()),
+            ScalarKind::Integer => i32::MIN.into()..=i32::MAX.into(),
+            ScalarKind::Count | ScalarKind::Id => 0.0..=u32::MAX.into(),
+        };
+        let (is_float, now) = (matches!(scalar.kind, ScalarKind::Float(_)), scalar.number(element));
+        let mut number = self
+            .dragged
+            .take_if(|(name, _)| *name == scalar.name)
+            .map_or(now, |(_, so_far)| so_far);
+        let speed = ((range.end() - range.start()) / 200.0).min(now.abs().max(10.0) / 100.0);
+        let drag =
+            egui::DragValue::new(&mut number).range(range).speed(speed).update_while_editing(false);
+        let drag = ui
+            .add(drag.max_decimals(if is_float { 3 } else { 0 }))
+            .accessible_name(title(scalar.name));
+        if drag.dragged() {
+            self.dragged = Some((scalar.name, number));
+            return None;
+        }
+        let text = if is_float { (number as f32).to_string() } else { number.round().to_string() };
+        (drag.drag_stopped() || drag.changed()).then_some(text)
+    }
+}
+
+/// Returns the colour of its species.
+fn headline(ui: &mut Ui, view: &View<'_>, creature: &Creature) -> Color32 {
+    ui.set_width(CARD_POINTS);
+    ui.spacing_mut().interact_size.y = 14.0;
+    let species = creature.bits(view.agents, "species").unwrap_or(0) as usize;
+    ui.horizontal(|ui| {
+        style::dot(ui, view.species.colour(species));
+        ui.strong(view.species.title(species));
+        ui.weak(format!("#{}", creature.bits(view.agents, "id").unwrap_or(0)));
+    });
+    view.species.colour(species)
+}
+
+fn fields(
+    ui: &mut Ui,
+    name: &str,
+    view: &View<'_>,
+    creature: &Creature,
+    mut cell: impl FnMut(&mut Ui, &Scalar, &[u32]),
+) {
+    let grid = egui::Grid::new(name).num_columns(2).min_col_width(82.0).min_row_height(14.0);
+    grid.spacing([6.0, 2.0]).show(ui, |ui| {
+        let mut fields: Vec<_> = view.agents.scalars().collect();
+        fields.retain(|(_, s)| s.is_shown && !["id", "species"].contains(&s.name));
+        fields.sort_by_key(|(_, scalar)| scalar.is_gene);
+        for (column, scalar) in fields {
+            ui.weak(title(scalar.name));
+            cell(ui, scalar, &creature.elements[column]);
+            ui.end_row();
+        }
+        ui.weak("Sense radius");
+        let unit = view.agents.scalar("x").and_then(|(_, x)| x.unit).unwrap_or_default();
+        ui.label(format!("{:.1} {unit}", creature.sighting.sense_radius).trim_end());
+    });
+}
+
+fn value(ui: &mut Ui, scalar: &Scalar, element: &[u32], colour: Color32) {
+    let (number, unit) = (scalar.number(element), scalar.unit.unwrap_or_default());
+    let text = match &scalar.kind {
+        ScalarKind::Float(_) => format!("{number:.2} {unit}"),
+        ScalarKind::Count | ScalarKind::Integer => format!("{number} {unit}"),
+        ScalarKind::Id if number < 0.0 => "none".to_owned(),
+        ScalarKind::Id => format!("#{}", scalar.text(element)),
+        ScalarKind::Label(_) => words(&scalar.text(element)),
+    };
+    ui.horizontal(|ui| {
+        if scalar.is_gene {
+            let [low, high] = range_of(scalar);
+            style::gauge(ui, (number as f32 - low) / (high - low), 68.0, colour);
+        }
+        ui.label(text.trim_end());
+    });
 }

@@ -1,72 +1,106 @@
-//! The interface: a bar along the top, a side panel of tabs, and cards over the world.
+//! The interface: a bar along the top, the timeline below, a side panel of tabs, and cards over the
+//! world.
 //!
-//! Each file adds its part to [`Shell`]. A new tab is a variant of [`Tab`], a line in
-//! [`Shell::side_panel`] and a file here.
+//! Each panel gets a `View` of the state that it shows, keeps only its own choices, and asks for
+//! everything else with [commands](crate::app::command). A new tab is a variant of [`Tab`], a file
+//! here, and a field of [`Views`].
 
-mod bar;
+pub mod bar;
 mod dialogs;
-mod earlier;
-mod graphs;
-mod inspector;
-mod look;
-mod overlays;
+pub mod earlier;
+pub mod families;
+pub mod graphs;
+pub mod inspector;
+mod keys;
+pub mod lab;
+pub mod look;
+mod minimap;
+mod muller;
+pub mod overlays;
 mod parameters;
-mod performance;
+mod pedigree;
+pub mod performance;
+pub mod scene;
 pub mod style;
-mod world;
+pub mod text;
+mod time_axis;
+pub mod timeline;
+pub mod world;
 
-use super::saving::PathRequest;
-use super::shell::Shell;
-use crate::engine::clock::STEPS_PER_SECOND;
-use crate::scenario::Scenario;
-use crate::simulation::Snapshot;
+pub use bar::Tab;
+use egui::{Align2, Rect, Ui};
+use glam::UVec2;
+use style::CARD_GAP;
+
+use super::command::{Command, Commands};
+use super::lab::Lab;
 
 const SIDE_POINTS: f32 = 340.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tab {
-    Graphs,
-    World,
-    Look,
-    Lab,
-    Performance,
+pub struct Views<'a> {
+    pub bar: bar::View<'a>,
+    pub timeline: timeline::View<'a>,
+    pub scene: scene::View<'a>,
+    pub graphs: graphs::View<'a>,
+    pub families: families::View<'a>,
+    pub world: world::View<'a>,
+    pub look: look::View<'a>,
+    pub lab: lab::View<'a>,
+    pub performance: performance::View<'a>,
+    pub inspector: inspector::View<'a>,
+    pub overlays: overlays::View<'a>,
 }
-
-const TABS: [Tab; 5] = [Tab::Graphs, Tab::World, Tab::Look, Tab::Lab, Tab::Performance];
 
 /// The state of the interface itself.
 pub struct Panels {
     /// With none, the side panel is closed.
     pub tab: Option<Tab>,
     pub are_hidden: bool,
-    pub shows_help: bool,
     pub shows_welcome: bool,
-    pub request: Option<PathRequest>,
-    /// How the GPU failed, until the user has chosen how to go on.
-    pub fault: Option<String>,
-    graphs: graphs::Choices,
-    population: world::PopulationRange,
-    /// Only parameters that match it are shown.
-    pub filter: String,
-    /// The scenario that the parameters are reset to.
-    base: Option<Scenario>,
-    map: Option<egui::TextureHandle>,
+    pub dialogs: dialogs::Dialogs,
+    pub pointer: scene::PointerState,
+    /// The corner and the size of the world's picture in the window, in pixels.
+    pub picture: (UVec2, UVec2),
+    /// The same for the minimap, while it shows.
+    pub minimap: Option<(UVec2, UVec2)>,
+    pub world: world::WorldTab,
+    time_axis: time_axis::TimeAxis,
+    graphs: graphs::Graphs,
+    families: families::FamiliesTab,
+    inspector: inspector::Inspector,
+    lab: lab::LabTab,
+    occupancy: Option<egui::TextureHandle>,
 }
 
 impl Default for Panels {
     fn default() -> Self {
+        let (
+            dialogs,
+            pointer,
+            minimap,
+            world,
+            time_axis,
+            graphs,
+            families,
+            inspector,
+            lab,
+            occupancy,
+        ) = Default::default();
         Self {
             tab: Some(Tab::Graphs),
             are_hidden: false,
-            shows_help: false,
             shows_welcome: true,
-            request: None,
-            fault: None,
-            graphs: Default::default(),
-            population: Default::default(),
-            filter: String::new(),
-            base: None,
-            map: None,
+            picture: (UVec2::ZERO, UVec2::ONE),
+            dialogs,
+            pointer,
+            minimap,
+            world,
+            time_axis,
+            graphs,
+            families,
+            inspector,
+            lab,
+            occupancy,
         }
     }
 }
@@ -74,82 +108,117 @@ impl Default for Panels {
 impl Panels {
     /// Drops what was worked out for a run that has been replaced.
     pub fn forget_run(&mut self) {
-        self.population = Default::default();
-    }
-
-    /// Whether a dialog has the keyboard.
-    pub fn is_asking(&self) -> bool {
-        self.request.is_some() || self.fault.is_some()
+        self.world.forget_run();
+        (self.time_axis, self.families) = Default::default();
     }
 
     pub fn shows_performance(&self) -> bool {
         self.tab == Some(Tab::Performance) && !self.are_hidden
     }
-}
 
-/// A name from a file or a key, as words.
-fn words(name: &str) -> String {
-    name.replace('_', " ")
-}
-
-/// The same, to start a line with. A species may have only a number.
-pub fn title(name: &str) -> String {
-    let words = words(name);
-    match words.chars().next() {
-        Some('0'..='9') => format!("Species {words}"),
-        Some(first) => first.to_uppercase().chain(words.chars().skip(1)).collect(),
-        None => words,
-    }
-}
-
-/// Simulated time, as on a stopwatch.
-fn stopwatch(seconds: f64) -> String {
-    match seconds.round() as u64 {
-        seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
-    }
-}
-
-pub fn time_at(step: u64) -> String {
-    stopwatch(step as f64 / STEPS_PER_SECOND)
-}
-
-pub fn run_name(Snapshot { scenario, step, .. }: &Snapshot) -> String {
-    format!("{}, seed {}, at {}", scenario.preset, scenario.seed.unwrap_or(0), time_at(*step))
-}
-
-impl Shell {
-    pub fn interface(&mut self, ui: &mut egui::Ui) {
-        let context = &ui.ctx().clone();
-        self.take_keys(context);
+    pub fn show(&mut self, ui: &mut Ui, views: &Views<'_>, lab: &mut Lab) -> Commands {
+        let (context, mut commands) = (&ui.ctx().clone(), Commands::default());
+        let out = &mut commands;
+        keys::take(
+            context,
+            self.dialogs.is_asking(),
+            views.scene.tools.len(),
+            &mut self.pointer,
+            out,
+        );
         if let Some(path) = context.input(|i| Some(i.raw.dropped_files.first()?.path().to_owned()))
         {
-            self.open(path, false);
+            out.push(Command::Open(path, false));
         }
-        if !self.panels.are_hidden {
-            egui::Panel::top("bar").frame(style::panel()).show(ui, |ui| self.bar(ui));
-            if let Some(tab) = self.panels.tab {
+        if !self.are_hidden {
+            let bar = egui::Panel::top("bar").frame(style::panel());
+            bar.show(ui, |ui| bar::show(ui, &views.bar, &mut self.tab, out));
+            if let Some(tab) = self.tab {
                 let widest = 0.6 * ui.available_width();
                 let side = egui::Panel::right("side").resizable(false).frame(style::panel());
                 side.exact_size(SIDE_POINTS.min(widest)).show(ui, |ui| {
                     let scroll = egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false);
-                    scroll.show(ui, |ui| self.side_panel(ui, tab));
+                    scroll.show(ui, |ui| self.side_panel(ui, tab, views, lab, out));
                 });
             }
+            let below = egui::Panel::bottom("timeline").resizable(false).frame(style::panel());
+            below
+                .exact_size(timeline::POINTS)
+                .show(ui, |ui| timeline::show(ui, &views.timeline, out));
         }
-        let scene = self.scene(ui);
-        self.fit_colour_range(context);
-        self.cards(context, scene);
-        self.dialogs(context);
+        let scene = ui.available_rect_before_wrap();
+        self.picture = self.pointer.show(ui, scene, &views.scene, out);
+        self.shows_welcome &= !out.0.iter().any(|command| matches!(command, Command::Pick(..)));
+        self.cards(context, scene, views, out);
+        self.dialogs.show(context, views.overlays.interaction.guide, views.overlays.earlier, out);
+        commands
     }
 
-    fn side_panel(&mut self, ui: &mut egui::Ui, tab: Tab) {
+    fn side_panel(
+        &mut self,
+        ui: &mut Ui,
+        tab: Tab,
+        views: &Views<'_>,
+        lab: &mut Lab,
+        out: &mut Commands,
+    ) {
         match tab {
-            Tab::Graphs => self.graphs(ui),
-            Tab::World => self.world(ui),
-            Tab::Look => self.look_tab(ui),
-            Tab::Lab => self.lab_tab(ui),
-            Tab::Performance => self.performance(ui),
+            Tab::Graphs => self.graphs.show(ui, &mut self.time_axis, &views.graphs, out),
+            Tab::Families => self.families.show(ui, &mut self.time_axis, &views.families, out),
+            Tab::World => self.world.show(ui, &views.world, out),
+            Tab::Look => look::show(ui, &views.look, out),
+            Tab::Lab => self.lab.show(ui, lab, views.lab, out),
+            Tab::Performance => performance::show(ui, &views.performance, &mut self.occupancy, out),
+        }
+    }
+
+    /// Each card takes its place out of the room that is left, so none covers another.
+    fn cards(
+        &mut self,
+        context: &egui::Context,
+        scene: Rect,
+        views: &Views<'_>,
+        out: &mut Commands,
+    ) {
+        let (mut room, view) = (scene.shrink(CARD_GAP), &views.overlays);
+        overlays::progress(context, room, view);
+        self.minimap = None;
+        if self.are_hidden {
+            overlays::notices(context, room, view.notices, out);
+            return;
+        }
+        let minimap =
+            minimap::show(context, room, views.scene.camera, self.picture.1.as_vec2(), out);
+        self.minimap = minimap.map(|(_, place)| place);
+        let beside = minimap.map_or(room, |(map, _)| room.with_max_x(map.left() - CARD_GAP));
+        room.max.y = minimap.map_or(room.max.y, |(map, _)| map.top() - CARD_GAP);
+        if !view.interaction.tools.is_empty() || self.pointer.creature.is_some() {
+            let place = (beside, Align2::LEFT_BOTTOM);
+            let tools = style::card(context, "tools", place, 900.0, |ui| {
+                overlays::tools(ui, view, &mut self.pointer)
+            });
+            room.max.y = tools.map_or(room.max.y, |card| room.max.y.min(card.top() - CARD_GAP));
+        }
+        let is_hovering = self.pointer.inspected.is_some();
+        if let Some(card) = self.inspector.show(context, room, &views.inspector, is_hovering, out) {
+            room.max.x = card.left() - CARD_GAP;
+        }
+        if view.colouring.field.is_some() || view.colouring.lit.is_some() {
+            self.shows_welcome = false;
+            let legend = style::card(context, "legend", (room, Align2::LEFT_TOP), 600.0, |ui| {
+                overlays::legend(ui, view, out)
+            });
+            room.min.y = legend.map_or(room.min.y, |card| card.bottom() + CARD_GAP);
+        }
+        if let Some(card) = overlays::notices(context, room, view.notices, out) {
+            room.max.y = card.top() - CARD_GAP;
+        }
+        if self.shows_welcome {
+            // In a small picture the tips would hide the world that they are about.
+            let has_tips = scene.width() > 700.0 && scene.height() > 480.0;
+            style::card(context, "welcome", (room, Align2::LEFT_TOP), 290.0, |ui| {
+                self.shows_welcome = overlays::welcome(ui, view, has_tips, out);
+            });
         }
     }
 }

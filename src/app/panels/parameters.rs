@@ -3,10 +3,10 @@
 use egui::{RichText, Slider, SliderClamping, Ui};
 use serde_json::Value;
 
-use super::{style, title, words};
-use crate::app::actions::Action;
-use crate::app::shell::{Order, Shell};
-use crate::scenario::{Kind, Parameter};
+use super::style;
+use super::text::{title, words};
+use crate::app::command::{Command, Commands};
+use crate::scenario::{Change, Kind, Parameter, Scenario};
 
 /// A slider is logarithmic when its top is this many times its default.
 const WIDE_RANGE: f64 = 12.0;
@@ -111,36 +111,39 @@ fn tooltip(parameter: &Parameter) -> String {
     format!("{}\n\n{}: {}. It acts {when}.", parameter.doc, parameter.key, parameter.range())
 }
 
-impl Shell {
-    pub(super) fn parameters(&mut self, ui: &mut Ui) {
-        let running = &self.session.simulation.scenario;
-        if running.seed != self.draft.seed || running.check_live_change(&self.draft).is_err() {
-            let text = RichText::new("Restart to apply").color(ui.visuals().warn_fg_color);
-            self.on_click(ui.button(text), Action::Restart);
-        }
-        let search = egui::TextEdit::singleline(&mut self.panels.filter).hint_text("Search");
+#[derive(Default)]
+pub struct Parameters {
+    /// Only those that match it are shown.
+    pub filter: String,
+    /// The scenario that they are reset to.
+    base: Option<Scenario>,
+}
+
+impl Parameters {
+    /// `shown` has the values that the controls show.
+    pub fn show(&mut self, ui: &mut Ui, shown: &Scenario, out: &mut Commands) {
+        let search = egui::TextEdit::singleline(&mut self.filter).hint_text("Search");
         ui.add(search.desired_width(f32::INFINITY));
         ui.weak("Those in italics wait for a restart. The rest act at once.");
-        let filter = words(self.panels.filter.trim()).to_lowercase();
+        let filter = words(self.filter.trim()).to_lowercase();
 
         // A reset goes back to the preset's value, which need not be the world's default.
-        let base =
-            self.panels.base.take().filter(|base| {
-                (base.preset, &base.model) == (self.draft.preset, &self.draft.model)
-            });
-        let presets =
-            self.panels.base.insert(base.unwrap_or_else(|| self.draft.base())).values.clone();
+        let base = self
+            .base
+            .take()
+            .filter(|base| (base.preset, &base.model) == (shown.preset, &shown.model));
+        let presets = self.base.insert(base.unwrap_or_else(|| shown.base())).values.clone();
 
-        let declaration = self.draft.declaration.clone();
+        let declaration = shown.declaration.clone();
         let is_wanted =
             |p: &Parameter| words(&format!("{} {}", p.key, p.doc)).to_lowercase().contains(&filter);
-        let shown: Vec<_> =
+        let wanted: Vec<_> =
             declaration.parameters.iter().enumerate().filter(|(_, p)| is_wanted(p)).collect();
-        for rows in shown.chunk_by(|a, b| a.1.group_and_name().0 == b.1.group_and_name().0) {
+        for rows in wanted.chunk_by(|a, b| a.1.group_and_name().0 == b.1.group_and_name().0) {
             let group = rows[0].1.group_and_name().0;
             let mut contents = |ui: &mut Ui| {
                 for &(index, parameter) in rows {
-                    self.parameter(ui, index, parameter, presets.get(index));
+                    row(ui, parameter, &shown.values[index], presets.get(index), shown.seed, out);
                 }
             };
             match declaration.groups.iter().find(|(name, _)| name == group) {
@@ -153,46 +156,44 @@ impl Shell {
             }
         }
     }
+}
 
-    fn parameter(
-        &mut self,
-        ui: &mut Ui,
-        index: usize,
-        parameter: &Parameter,
-        preset: Option<&Value>,
-    ) {
-        let value = self.draft.values[index].clone();
-        let reset_to = preset.filter(|preset| **preset != value);
-        let name = words(parameter.group_and_name().1);
-        let name = parameter.unit.as_ref().map_or(name.clone(), |unit| format!("{name} ({unit})"));
-        let row = ui.horizontal(|ui| {
-            let text = RichText::new(name).size(12.0);
-            let text = if parameter.restart { text.italics() } else { text };
-            let text = if reset_to.is_some() { text.color(style::ACCENT) } else { text };
-            let (size, layout) =
-                (egui::vec2(118.0, 18.0), egui::Layout::left_to_right(egui::Align::Center));
-            let label = ui.allocate_ui_with_layout(size, layout, |ui| {
-                ui.set_min_size(size);
-                ui.add(egui::Label::new(text).wrap()).on_hover_text(tooltip(parameter))
-            });
-            ui.spacing_mut().slider_width = 80.0;
-            ui.spacing_mut().button_padding.x = 3.0;
-            let changed = control(ui, parameter, &value, label.inner.id);
-            let mut is_reset = |to: &&Value| {
-                ui.small_button("reset").on_hover_text(format!("Back to {to}")).clicked()
-            };
-            changed.or(reset_to.filter(&mut is_reset).cloned())
+fn row(
+    ui: &mut Ui,
+    parameter: &Parameter,
+    value: &Value,
+    preset: Option<&Value>,
+    seed: Option<u64>,
+    out: &mut Commands,
+) {
+    let reset_to = preset.filter(|preset| *preset != value);
+    let name = words(parameter.group_and_name().1);
+    let name = parameter.unit.as_ref().map_or(name.clone(), |unit| format!("{name} ({unit})"));
+    let row = ui.horizontal(|ui| {
+        let text = RichText::new(name).size(12.0);
+        let text = if parameter.restart { text.italics() } else { text };
+        let text = if reset_to.is_some() { text.color(style::ACCENT) } else { text };
+        let (size, layout) =
+            (egui::vec2(118.0, 18.0), egui::Layout::left_to_right(egui::Align::Center));
+        let label = ui.allocate_ui_with_layout(size, layout, |ui| {
+            ui.set_min_size(size);
+            ui.add(egui::Label::new(text).wrap()).on_hover_text(tooltip(parameter))
         });
-        let drawn = || parameter.drawn(&value, self.draft.seed.unwrap_or(0));
-        let edited = matches!(parameter.kind, Kind::Array(..))
-            .then(|| table(ui, parameter, drawn()))
-            .flatten();
-        if let Some(new) = row.inner.or(edited) {
-            match self.draft.set(&parameter.key, new).map(drop) {
-                Ok(()) if parameter.restart => {}
-                Ok(()) => self.order(Order::Apply),
-                Err(error) => self.notices.error(error),
-            }
-        }
+        ui.spacing_mut().slider_width = 80.0;
+        ui.spacing_mut().button_padding.x = 3.0;
+        let changed = control(ui, parameter, value, label.inner.id);
+        let mut is_reset =
+            |to: &&Value| ui.small_button("reset").on_hover_text(format!("Back to {to}")).clicked();
+        changed.or(reset_to.filter(&mut is_reset).cloned())
+    });
+    let drawn = || parameter.drawn(value, seed.unwrap_or(0));
+    let edited =
+        matches!(parameter.kind, Kind::Array(..)).then(|| table(ui, parameter, drawn())).flatten();
+    if let Some(new) = row.inner.or(edited) {
+        let key = parameter.key.clone();
+        out.push(match parameter.restart {
+            true => Command::Draft(key, new),
+            false => Command::Change(Change::Set(vec![(key, new)])),
+        });
     }
 }

@@ -51,6 +51,7 @@ pub struct Outcome {
 /// Runs each pair from `state`, in which the warm-up is over. If `watch` stops that, the outcome
 /// holds the pairs that were complete.
 pub fn run(gpu: &Gpu, state: &Snapshot, protocol: &Protocol, watch: Watch<'_>) -> Result<Outcome> {
+    let state = &state.without_tree();
     let start = Figures::of(&Simulation::restore(gpu, state)?.census()?);
     protocol.check_metrics(&start)?;
     let mut outcome = Outcome {

@@ -66,9 +66,12 @@ fn start_hash(source: &Source) -> String {
     if let Some(file) = scenario.model.users_file() {
         sum = hash(sum, file.text().as_bytes());
     }
+    for event in scenario.events.coming() {
+        sum = hash(sum, event.to_toml().as_bytes());
+    }
     // One that cannot be read fails each run, which says why.
-    for path in scenario.files().filter(|path| matches!(source, Source::Fresh(_)) && path.is_file())
-    {
+    let files = scenario.files().chain(scenario.start_from.as_deref());
+    for path in files.filter(|path| matches!(source, Source::Fresh(_)) && path.is_file()) {
         sum = hash(sum, &std::fs::read(path).unwrap_or_default());
     }
     if let Source::Saved(snapshot) = source {

@@ -1,7 +1,5 @@
 //! Points on a GPU, with the kernels that sort and search them.
 
-use std::ops::ControlFlow;
-
 use encase::ShaderType;
 use glam::Vec3;
 
@@ -185,11 +183,13 @@ impl Rig {
         {
             self.memory.write(population[0].words(0), points.as_flattened())?;
             self.memory.flush()?;
-            runner.advance(1, None, |report| {
+            let end = runner.begun() + 1;
+            loop {
+                while runner.submit(end, None)? {}
+                let Some(report) = runner.wait()? else { break };
                 timings.extend(report.steps);
                 totals = report.counts.totals;
-                Ok(ControlFlow::Continue(()))
-            })?;
+            }
         }
         let mut times: Vec<f64> =
             timings.iter().map(|t| t.stages.as_ref().map_or(t.ms, |stages| stages[1])).collect();

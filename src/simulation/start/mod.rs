@@ -3,17 +3,22 @@
 mod number;
 mod table;
 
+use std::path::Path;
+
 use csv::StringRecord;
 use number::Marks;
 use table::Table;
 
 use crate::engine::{Counts, ID_LIMIT, Population, Scalar, ScalarKind};
 use crate::error::{Error, Result};
+use crate::files::read_text;
 use crate::gpu::Memory;
+use crate::scenario::Fields;
 use crate::units::grouped;
 use crate::worlds::Blueprint;
 
 pub const MOST_BYTES: u64 = 4_000_000_000;
+const MAX_CREATURE_BYTES: u64 = 10_000_000;
 const MOST_ROWS: u32 = 1 << 27;
 /// Stands for a cell with no value. No field allows it.
 const ABSENT: u64 = u64::MAX - 1;
@@ -34,6 +39,28 @@ struct Field<'a> {
     scalar: &'a Scalar,
     is_required: bool,
     values: Vec<u64>,
+}
+
+/// The fields of the first agent in a table, from any run of the world. Who and where it was is left out.
+pub fn read_creature(path: &Path, blueprint: &Blueprint) -> Result<Fields> {
+    let mut anywhere = blueprint.clone();
+    let axes = axes(blueprint.agents());
+    for axis in &mut anywhere.populations[0].columns[0].scalars[..axes.len()] {
+        axis.kind = ScalarKind::Float(f32::MIN..=f32::MAX);
+    }
+    let start = read_text(path, MAX_CREATURE_BYTES).and_then(|text| Start::parse(&text, &anywhere));
+    let start = start.map_err(|error| error.at(path.display()))?;
+    let field = |(name, values): &(&str, Vec<u64>)| {
+        let (_, scalar) = blueprint.agents().scalar(name).filter(|_| !axes.contains(name))?;
+        let bits = values
+            .first()
+            .filter(|bits| **bits != ABSENT && !matches!(scalar.kind, ScalarKind::Id))?;
+        Some((scalar.name.to_owned(), Scalar { word: 0, ..scalar.clone() }.text(&[*bits as u32])))
+    };
+    match start.rows {
+        0 => Err(Error::input("it has no rows").at(path.display())),
+        _ => Ok(start.fields.iter().filter_map(field).collect()),
+    }
 }
 
 fn axes(agents: &Population) -> Vec<&'static str> {

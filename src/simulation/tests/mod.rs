@@ -1,5 +1,7 @@
 //! The engine's promises, for every world.
 
+mod ancestry;
+mod events;
 mod fuzz;
 mod properties;
 mod snapshots;
@@ -8,7 +10,7 @@ mod start_files;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use super::{Census, Detail, Rebinding, Simulation, ceiling};
+use super::{Census, Detail, Simulation, ceiling};
 use crate::engine::ScalarKind;
 use crate::gpu::{Footprint, Gpu, GpuOptions, QuerySets, Tuning};
 use crate::testing::{gpu, scenario, start};
@@ -184,14 +186,14 @@ fn a_slider_writes_only_uniforms_unless_a_grid_outgrows_its_buffers() {
     let mut changed = start("primordial", "population=3000");
     changed.step(5).unwrap();
     let settings = [
-        ("drives.hunt", 2, Rebinding::Needless),
-        ("food.spawn_rate", 900, Rebinding::Needless),
-        ("senses.food_reach", 90, Rebinding::Needless),
-        ("senses.reach", 60, Rebinding::Needless),
-        ("senses.food_reach", 40, Rebinding::Needless),
-        ("senses.food_reach", 9, Rebinding::Needed),
-        ("senses.reach", 20, Rebinding::Needed),
-        ("food.spawn_rate", 50_000, Rebinding::Needed),
+        ("drives.hunt", 2, 0),
+        ("food.spawn_rate", 900, 0),
+        ("senses.food_reach", 90, 0),
+        ("senses.reach", 60, 0),
+        ("senses.food_reach", 40, 0),
+        ("senses.food_reach", 9, 1),
+        ("senses.reach", 20, 1),
+        ("food.spawn_rate", 50_000, 1),
     ];
     for (key, value, expected) in settings {
         let mut snapshot = changed.snapshot().unwrap();
@@ -202,7 +204,9 @@ fn a_slider_writes_only_uniforms_unless_a_grid_outgrows_its_buffers() {
         snapshot.scenario.set(key, value).unwrap();
 
         // With eaten pellets still in their slots, as in the window.
-        assert_eq!(changed.apply(snapshot.scenario.clone()).unwrap(), expected, "{key}");
+        let bindings = changed.bindings;
+        changed.apply(snapshot.scenario.clone()).unwrap();
+        assert_eq!(changed.bindings - bindings, expected, "{key}");
         assert!(changed.runner.pacer.has_measured());
         restored = Simulation::restore(gpu(), &snapshot).unwrap();
         [&mut changed, &mut restored]

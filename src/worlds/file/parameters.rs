@@ -14,8 +14,17 @@ use crate::gpu::parameters::Value;
 use crate::gpu::{Bindings, Buffer};
 
 /// Keys that a scenario has for itself.
-const RESERVED: [&str; 6] =
-    ["preset", "description", "seed", "population", "world_source", "neighbours"];
+const RESERVED: [&str; 9] = [
+    "preset",
+    "description",
+    "seed",
+    "population",
+    "world_source",
+    "neighbours",
+    "events",
+    "start_from",
+    "run_steps",
+];
 
 #[derive(Debug)]
 struct Parameter {

@@ -59,6 +59,13 @@ impl World {
         let is_flat = self.header.dimensions == 2;
         Interaction {
             compaction: (is_flat || self.has_turnover()).then(|| parts.compaction.clone()),
+            // The world's own causes are numbered first, from 1.
+            killers: self.calls("meet", "claim").then(|| {
+                (
+                    parts.grid.population.scratch.cells_or_claims.clone(),
+                    (2 << self.header.deaths.len()) - 2,
+                )
+            }),
             tools: if is_flat { self.tools(parts) } else { Vec::new() },
             ..Interaction::new(
                 intern(&self.header.doc.prose),
@@ -71,22 +78,22 @@ impl World {
 
     fn tools(&self, parts: &Parts) -> Vec<Tool> {
         let with_brush = |shader| parts.with(shader).and(Brush::bindings());
-        let add = Tool {
-            name: "Creatures",
-            hint: "Hold to drop in new founders, for as long as there is room.",
-            gesture: if self.state.bit_of("species") == 0 { Gesture::Spray } else { Gesture::Sow },
-            kernels: parts.grid.population.dropping_in(
+        let add = Tool::new(
+            "Creatures",
+            "Hold to drop in new founders, for as long as there is room.",
+            if self.state.bit_of("species") == 0 { Gesture::Spray } else { Gesture::Sow },
+            parts.grid.population.dropping_in(
                 DROPPED,
                 "world_file/tool_agents",
                 &with_brush(&self.shaders.found),
             ),
-        };
-        let erase = Tool {
-            name: "Erase",
-            hint: "Hold to remove creatures.",
-            gesture: Gesture::Spray,
-            kernels: erase(&parts.compaction, cause_number(&self.causes, "erased")),
-        };
+        );
+        let erase = Tool::new(
+            "Erase",
+            "Hold to remove creatures.",
+            Gesture::Spray,
+            erase(&parts.compaction, cause_number(&self.causes, "erased")),
+        );
         let paint = |(index, stock): (usize, &super::state::Field)| {
             let amount = stock.range.map_or(1.0, |[_, high]| high as f32 / 4.0);
             let bindings = with_brush(&self.shaders.paint_cells)
@@ -97,12 +104,7 @@ impl World {
                 .iter()
                 .map(|stocks| stocks.rewrite("world_file/tool_paint", &bindings, false));
             let name = intern(&format!("Paint {}", stock.name.replace('_', " ")));
-            Tool {
-                name,
-                hint: "Hold to add to the lattice.",
-                gesture: Gesture::Spray,
-                kernels: kernels.collect(),
-            }
+            Tool::new(name, "Hold to add to the lattice.", Gesture::Spray, kernels.collect())
         };
         [add, erase].into_iter().chain(self.state.stocks.iter().enumerate().map(paint)).collect()
     }

@@ -140,16 +140,20 @@ fn animals(founders: u32, capacity: u32, half: Vec2) -> Population {
     let genes = |name, element, genes| Column::genes(name, element, genes, 0.0..=1.0);
     let columns = vec![
         (Column::new("bodies", "Body").position(&[along_x.clone(), HEIGHTS, along_z.clone()]))
+            .unit("m")
             .label("species", SPECIES),
         // The heading is in turns from +x towards +z, and outlasts a halt.
         (Column::new("motions", "Motion").float("heading", -1.0..=1.0))
             .float("pace", 0.0..=MAX_PACE)
+            .unit("m/s")
             .float("goal_x", along_x.clone())
             .float("goal_z", along_z.clone()),
         (Column::new("vitals", "Vitals").float("energy", 0.0..=5.0))
             .float("health", 0.0..=1.0)
             .float("age", 0.0..=1e6)
-            .float("cooldown", 0.0..=1000.0),
+            .unit("s")
+            .float("cooldown", 0.0..=1000.0)
+            .unit("s"),
         // `sprint` counts the seconds of a pursuit, and is negative during the rest after one.
         (Column::new("minds", "Mind").label("state", STATES))
             .float("hunger", 0.0..=1.0)

@@ -12,17 +12,19 @@ pub fn all(bindings: &Bindings, compaction: &Compaction) -> Vec<Tool> {
         .kernel("worlds/island/tool_aim", DispatchSize::ONE_GROUP);
     let dropped = compaction.population.dropping_in(1, "worlds/island/tool_animals", &bindings);
     vec![
-        Tool {
-            name: "Creatures",
-            hint: "Hold to drop in new founders of one species, while the world is below its cap.",
-            gesture: Gesture::Sow,
-            kernels: [vec![aim.clone()], dropped].concat(),
-        },
-        Tool {
-            name: "Erase",
-            hint: "Hold to remove animals.",
-            gesture: Gesture::Spray,
-            kernels: [vec![aim], erase(compaction, cause_number(CAUSES, "erased"))].concat(),
-        },
+        Tool::new(
+            "Creatures",
+            "Hold to drop in new founders of one species, while the world is below its cap.",
+            Gesture::Sow,
+            dropped,
+        )
+        .aimed_by(aim.clone()),
+        Tool::new(
+            "Erase",
+            "Hold to remove animals.",
+            Gesture::Spray,
+            erase(compaction, cause_number(CAUSES, "erased")),
+        )
+        .aimed_by(aim),
     ]
 }

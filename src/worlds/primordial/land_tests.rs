@@ -168,7 +168,7 @@ fn the_tools_paint_under_the_brush_and_across_the_seam() {
         let brush = Brush {
             position: Vec2::new(150.0, 2.0),
             radius: 30.0,
-            species: paint,
+            choice: paint,
             ..Brush::default()
         };
         simulation.memory.update(&brush.uniform()).unwrap();

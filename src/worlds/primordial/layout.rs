@@ -31,13 +31,15 @@ impl Layout {
         let founder_count = scale.founders(founders.count);
         let mut columns = vec![
             // All that a neighbour reads.
-            (Column::new("bodies", "Body").position(&inside))
+            (Column::new("bodies", "Body").position(&inside).unit("px"))
                 .float("size", 0.0..=1000.0)
+                .unit("px")
                 .label("species", 0..founders.species),
             (Column::new("motions", "Motion").velocity(2, 1e6))
                 // So high that no meal changes a float there.
                 .float("energy", 0.0..=1e12)
-                .float("age", 0.0..=1e6),
+                .float("age", 0.0..=1e6)
+                .unit("s"),
             Column::genes("genomes", "Genes", genes, MIN_GENE..=1.0),
             Column::identity(true),
             Column::lineage().count("kills"),

@@ -4,7 +4,7 @@ use super::land::Terrain;
 use super::layout::CAUSES;
 use crate::engine::tool::{Brush, Gesture, Tool, erase};
 use crate::engine::{Compaction, Population, StillGrid, cause_number};
-use crate::gpu::{Bindings, Buffer, DispatchSize};
+use crate::gpu::{Bindings, DispatchSize};
 
 /// The pellets of one touch.
 const SCATTERED: u32 = 24;
@@ -21,60 +21,52 @@ pub fn all(
 ) -> Vec<Tool> {
     let radii = format!("const OASIS_RADII = vec2f{OASIS_RADII:?};");
     let bindings = &bindings.clone().and(Brush::bindings()).define(radii);
-    let grip = Buffer::zeroed("oasis grip", 1);
-    let hold = |resizes: bool| {
-        (bindings.clone().and(oases.bindings()).with("grip", &grip).constant("RESIZES", resizes))
-            .kernel("worlds/primordial/tool_hold_oasis", DispatchSize::ONE_GROUP)
+    let drag = |name, hint, resizes: bool| {
+        let bindings = bindings.clone().and(oases.bindings()).constant("RESIZES", resizes);
+        let [find, hold] =
+            ["worlds/primordial/tool_find_oasis", "worlds/primordial/tool_hold_oasis"]
+                .map(|path| bindings.kernel(path, DispatchSize::ONE_GROUP));
+        Tool::new(name, hint, Gesture::Drag, vec![hold]).aimed_by(find)
     };
     let food = &pellets.grid.population;
     let scatter = (bindings.clone().and(food.bindings()).constant("SCATTERED", SCATTERED))
         .kernel("worlds/primordial/tool_food", DispatchSize::Items(SCATTERED));
     vec![
-        Tool {
-            name: "Food",
-            hint: "Hold to scatter food. When the world is full of it, it is gathered from the rest of the world.",
-            gesture: Gesture::Spray,
-            kernels: pellets.editing(vec![food.admitting(SCATTERED), scatter]),
-        },
-        Tool {
-            name: "Creatures",
-            hint: "Hold to drop in new founders of one species.",
-            gesture: Gesture::Sow,
-            kernels: organisms.population.dropping_in(
+        Tool::new(
+            "Food",
+            "Hold to scatter food. When the world is full of it, it is gathered from the rest of the world.",
+            Gesture::Spray,
+            pellets.editing(vec![food.admitting(SCATTERED), scatter]),
+        ),
+        Tool::new(
+            "Creatures",
+            "Hold to drop in new founders of one species.",
+            Gesture::Sow,
+            organisms.population.dropping_in(
                 4,
                 "worlds/primordial/tool_organisms",
                 &living.clone().and(Brush::bindings()),
             ),
-        },
-        Tool {
-            name: "Erase",
-            hint: "Hold to remove creatures and food, and oases by their centres.",
-            gesture: Gesture::Spray,
-            kernels: [
+        ),
+        Tool::new(
+            "Erase",
+            "Hold to remove creatures and food, and oases by their centres.",
+            Gesture::Spray,
+            [
                 erase(organisms, cause_number(CAUSES, "erased")),
                 pellets.editing(erase(&Compaction::of_deaths(food), 1)),
                 erase(&Compaction::of_deaths(oases), 1),
             ]
             .concat(),
-        },
-        Tool {
-            name: "New oasis",
-            hint: "Click to place an oasis the size of the brush.",
-            gesture: Gesture::Stamp,
-            kernels: oases.dropping_in(1, "worlds/primordial/tool_oasis", bindings),
-        },
-        Tool {
-            name: "Move oasis",
-            hint: "Drag an oasis.",
-            gesture: Gesture::Drag,
-            kernels: vec![hold(false)],
-        },
-        Tool {
-            name: "Resize oasis",
-            hint: "Drag from an oasis to where its rim should be.",
-            gesture: Gesture::Drag,
-            kernels: vec![hold(true)],
-        },
+        ),
+        Tool::new(
+            "New oasis",
+            "Click to place an oasis the size of the brush.",
+            Gesture::Stamp,
+            oases.dropping_in(1, "worlds/primordial/tool_oasis", bindings),
+        ),
+        drag("Move oasis", "Drag an oasis.", false),
+        drag("Resize oasis", "Drag from an oasis to where its rim should be.", true),
     ]
 }
 
@@ -91,7 +83,7 @@ pub fn of_land(bindings: &Bindings, terrain: &Terrain) -> Vec<Tool> {
     let tool = |((name, hint, paints), column): (_, u32)| {
         let kernel = (bindings.clone().and(Brush::bindings()).constant("PAINTED", column))
             .kernel("worlds/primordial/tool_paint", DispatchSize::Items(terrain.cells.capacity));
-        Tool { name, hint, gesture: Gesture::Paint(paints), kernels: vec![kernel] }
+        Tool::new(name, hint, Gesture::Paint(paints), vec![kernel])
     };
     tools.into_iter().zip(0..).map(tool).collect()
 }

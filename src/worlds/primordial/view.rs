@@ -73,6 +73,7 @@ pub fn interaction(
     Interaction {
         compaction: Some(compaction),
         kills: Some((eaten, RADIUS_PER_SIZE * parameters.body.max_size)),
+        killers: Some((grid.population.scratch.cells_or_claims.clone(), 1 << eaten)),
         tools,
         species_names: SPECIES_NAMES,
         ..Interaction::new(guide, "worlds/primordial/dots_organisms", &with_radius(bindings), grid)

@@ -1,9 +1,9 @@
 // Every animal, for the pointer.
 
+#import common/random
 #import worlds/island/animal_dot
 #import worlds/island/day
 
-var<uniform> clock: Clock;
 
 fn dot_of(agent: u32) -> Dot {
     return animal_dot(agent);

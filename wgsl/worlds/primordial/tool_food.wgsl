@@ -15,10 +15,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if newcomer >= min(SCATTERED, counts.live) {
         return;
     }
-    seed_random(vec2u(newcomer, ~brush.serial), PURPOSE_PELLET);
+    seed_random(vec2u(newcomer, ~brush.seed), PURPOSE_PELLET);
     var slot = counts.previous + newcomer;
     if slot >= counts.live {
-        slot = shuffled((slot - counts.live + brush.serial * SCATTERED) % counts.previous, counts.previous);
+        slot = shuffled((slot - counts.live + brush.seed * SCATTERED) % counts.previous, counts.previous);
     }
     pellets[slot] = Pellet(onto_torus(brush.position + brush.radius * random_in_disc()));
 }

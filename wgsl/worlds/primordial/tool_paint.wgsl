@@ -25,15 +25,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         return;
     }
     let height = heights[cell];
-    let change = select(-STROKE, STROKE, brush.species == 0u) * smoothstep(0.0, 0.6, inward);
+    let change = select(-STROKE, STROKE, brush.choice == 0u) * smoothstep(0.0, 0.6, inward);
     if PAINTED == 1u {
         soils[cell] = saturate(soils[cell] + change);
     } else if PAINTED == 2u {
         climates[cell] = saturate(climates[cell] + change);
-    } else if brush.species == 0u {
+    } else if brush.choice == 0u {
         // Walls and seas slope, so that whoever is caught under the brush finds the way out.
         heights[cell] = max(height, mix(RIDGE, HEIGHTS.y, inward));
-    } else if brush.species == 1u {
+    } else if brush.choice == 1u {
         heights[cell] = select(OPEN_LAND, height, height > 0.0 && height < RIDGE);
     } else {
         heights[cell] = min(height, mix(SHALLOWS, HEIGHTS.x, inward));

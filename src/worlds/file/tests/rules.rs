@@ -2,9 +2,7 @@
 
 use glam::DVec3;
 
-use super::{rows, scenario, start};
-use crate::simulation::Simulation;
-use crate::testing::gpu;
+use super::{rows, start};
 
 #[test]
 fn neighbours_are_exact_in_3d_for_each_kind_of_edge_and_a_reach_of_ones_own() {
@@ -258,22 +256,19 @@ fn parameters_of_every_kind_reach_the_rules_and_a_users_names_hide_ours() {
 fn an_edit_keeps_the_fields_that_remain_and_founds_the_new() {
     let mut simulation = start(FAMILY, "");
     simulation.step(2).unwrap();
-    let (before, snapshot) = (
-        rows(&mut simulation, ["id", "parent", "paid", "weights_3_3"]),
-        simulation.snapshot().unwrap(),
-    );
+    let before = rows(&mut simulation, ["id", "parent", "paid", "weights_3_3"]);
     let edited = FAMILY
         .replace("heard: f32,", "fresh: i32, heard: f32,")
         .replace("me.bias = 3.0;", "me.fresh = -7;");
     let edited = edited.replace("@deaths(age, luck)", "@deaths(luck)");
-    let carried = snapshot.carried_into(gpu(), &scenario(&edited, "").unwrap()).unwrap().unwrap();
-    let mut simulation = Simulation::restore(gpu(), &carried).unwrap();
+    let rules = |text: &str| crate::scenario::Change::Rules(text.into(), Vec::new());
+    simulation.change(rules(&edited), None).unwrap();
     assert_eq!(rows(&mut simulation, ["id", "parent", "paid", "weights_3_3"]), before);
     assert_eq!(simulation.field("fresh"), vec![-7.0; 230]);
     let census = simulation.census().unwrap();
     assert_eq!((census.step, census.deaths[0]), (2, ("luck", 20)));
-    let wider = scenario(&FAMILY.replace("@space(9, 9)", "@space(9, 20)"), "").unwrap();
-    assert!(snapshot.carried_into(gpu(), &wider).unwrap().is_none());
+    let wider = rules(&FAMILY.replace("@space(9, 9)", "@space(9, 20)"));
+    assert!(simulation.change(wider, None).unwrap_err().to_string().contains("change the space"));
 }
 
 #[test]

@@ -226,10 +226,10 @@ fn tools_act_where_the_pointer_meets_the_ground() {
         let (camera, viewport) =
             (Camera::new(simulation.blueprint.view.framing), Vec2::new(16.0, 9.0));
         let position = camera.place_under(viewport / 2.0, viewport);
-        let brush = Brush { position, radius: 0.1, species: 2, ..Brush::default() };
+        let brush = Brush { position, radius: 0.1, choice: 2, ..Brush::default() };
         let tools = &simulation.blueprint.interaction.tools;
         simulation.memory.update(&brush.uniform()).unwrap();
-        simulation.memory.run(&tools[tool].kernels).unwrap();
+        simulation.memory.run(tools[tool].aim.iter().chain(&tools[tool].kernels)).unwrap();
     };
     touch(&simulation, 0);
     let [x, y, z, species] = ["x", "y", "z", "species"].map(|name| by_id(&mut simulation, name)[2]);

@@ -1,0 +1,158 @@
+//! What the panels ask for. They change nothing themselves: the shell carries out their commands.
+//!
+//! One table gives the shortcuts, the tooltips and the help.
+
+use std::path::PathBuf;
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+use glam::Vec2;
+use serde_json::Value;
+
+use super::autosave::RunId;
+use super::saving::Purpose;
+use crate::engine::ancestry::Wanted;
+use crate::render::Camera;
+use crate::scenario::{Change, Scenario, Touch};
+
+pub enum Command {
+    Act(Action),
+    /// An index into [`super::playback::SPEEDS`].
+    Speed(usize),
+    Seek(u64),
+
+    /// Recorded as an event, like the next.
+    Change(Change),
+    /// A touch that its tool has yet to aim, and whether it begins a stroke.
+    Touch(Touch, bool),
+
+    /// The camera goes on following.
+    Turn(Camera),
+    /// It stops following.
+    Move(Camera),
+    /// A place in the picture in pixels, and how far it may miss.
+    Pick(Vec2, f32),
+    Select(Option<u64>),
+    /// And whether to follow.
+    Find(Wanted, bool),
+    ColourBy(Option<&'static str>),
+    LightFamily(Option<u64>),
+    LightFounder(u64),
+
+    /// A setting that waits for a restart.
+    Draft(String, Value),
+    Fit,
+    Preset(Box<Scenario>),
+    GoBack(RunId),
+    /// And whether it is an autosave.
+    Open(PathBuf, bool),
+    Ask(Purpose),
+    UsePath(PathBuf),
+    ToggleTimings,
+    /// The notice with this text.
+    Dismiss(String),
+    /// After the GPU has failed.
+    GoOn,
+
+    BeginTrial,
+    SaveTrial,
+    PutTrialBack,
+    CloseTrial,
+}
+
+/// Those of one frame.
+#[derive(Default)]
+pub struct Commands(pub Vec<Command>);
+
+impl Commands {
+    pub fn push(&mut self, command: Command) {
+        self.0.push(command);
+    }
+
+    /// Returns whether `button` was clicked.
+    pub fn on(&mut self, button: egui::Response, command: impl FnOnce() -> Command) -> bool {
+        self.0.extend(button.clicked().then(command));
+        button.clicked()
+    }
+
+    /// The same for an action, whose tooltip the button gets.
+    pub fn on_click(&mut self, button: egui::Response, action: Action) {
+        if let Some((_, keys, text)) = SHORTCUTS.iter().find(|entry| entry.0 == action) {
+            let tooltip = format!("{text} ({})", key_name(&button.ctx, keys));
+            self.on(button.on_hover_text(tooltip), || Command::Act(action));
+        }
+    }
+}
+
+/// What has a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Pause,
+    Step,
+    StepBack,
+    Slower,
+    Faster,
+    Restart,
+    NewSeed,
+    Undo,
+    WholeWorld,
+    Follow,
+    Family,
+    Colour,
+    Trails,
+    Glow,
+    Sound,
+    Screenshot,
+    Video,
+    Open,
+    Save,
+    Panels,
+    Fullscreen,
+    Help,
+    Back,
+    Quit,
+}
+
+const fn key(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn command(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 24] = [
+    (Action::Pause, key(Key::Space), "Pause or play"),
+    (Action::Step, key(Key::Period), "Take one step"),
+    (Action::StepBack, key(Key::Comma), "Go one step back"),
+    (Action::Slower, key(Key::OpenBracket), "Slower"),
+    (Action::Faster, key(Key::CloseBracket), "Faster"),
+    (Action::Restart, key(Key::R), "Restart with the same seed"),
+    (Action::NewSeed, key(Key::N), "Restart with a new seed"),
+    (Action::Undo, command(Key::Z), "Undo a change, or a restart"),
+    (Action::WholeWorld, key(Key::Home), "Show the whole world"),
+    (Action::Follow, key(Key::F), "Follow the selected creature"),
+    (Action::Family, key(Key::K), "Light up its family"),
+    (Action::Colour, key(Key::C), "Colour by the next field"),
+    (Action::Trails, key(Key::T), "Trails, or a clear picture"),
+    (Action::Glow, key(Key::G), "Glow"),
+    (Action::Sound, key(Key::M), "Sound"),
+    (Action::Screenshot, key(Key::P), "Save a screenshot"),
+    (Action::Video, key(Key::V), "Start or stop a video"),
+    (Action::Open, command(Key::O), "Open a scenario or a snapshot"),
+    (Action::Save, command(Key::S), "Save a snapshot"),
+    (Action::Panels, key(Key::H), "Hide or show the panels"),
+    (Action::Fullscreen, key(Key::F11), "Full screen"),
+    (Action::Help, key(Key::F1), "Help"),
+    (Action::Back, key(Key::Escape), "Close, put the tool down, or deselect"),
+    (Action::Quit, command(Key::Q), "Quit"),
+];
+
+/// A shortcut as it is printed on the keys.
+pub fn key_name(context: &egui::Context, keys: &KeyboardShortcut) -> String {
+    match keys.logical_key {
+        key @ (Key::Period | Key::Comma | Key::OpenBracket | Key::CloseBracket) => {
+            key.symbol_or_name().to_owned()
+        }
+        _ => context.format_shortcut(keys),
+    }
+}

@@ -1,0 +1,254 @@
+//! What the pointer does in the world's picture: it steers the camera, picks, and uses tools.
+
+use egui::{Key, PointerButton, Response};
+use glam::{UVec2, Vec2, Vec3};
+
+use crate::app::command::{Action, Command, Commands};
+use crate::engine::tool::{Gesture, Tool};
+use crate::engine::{Population, ScalarKind};
+use crate::render::Camera;
+use crate::scenario::{Change, Fields, Touch};
+
+const RADIANS_PER_POINT: f32 = 0.006;
+const ZOOM_PER_POINT: f32 = 0.004;
+const KEY_POINTS_PER_SECOND: f32 = 600.0;
+/// How far from a creature a click still hits it.
+const SLACK_POINTS: f32 = 8.0;
+/// A held spray touches this often, whatever the frame rate.
+const SPRAY_SECONDS: f64 = 1.0 / 30.0;
+
+pub struct View<'a> {
+    pub camera: Camera,
+    pub follows: bool,
+    pub has_selection: bool,
+    pub tools: &'a [Tool],
+    pub agents: &'a Population,
+    /// Whether the world gives its agents their height.
+    pub stands_on_ground: bool,
+}
+
+pub struct PointerState {
+    /// An index into the world's tools. With none and no creature, the pointer inspects.
+    pub tool: Option<usize>,
+    /// One that a click drops in.
+    pub creature: Option<Fields>,
+    /// The brush's radius on the screen.
+    pub brush_points: f32,
+    pub species: u32,
+    /// An index into the paints of the tool.
+    pub paint: u32,
+    /// Where it inspects, in pixels of the picture, and how far it may miss.
+    pub inspected: Option<(Vec2, f32)>,
+    /// It stays the same from a press of the button to its release, anywhere in the window.
+    pub gesture: u32,
+    /// When and where the tool last touched, while the button is down.
+    touched: Option<(f64, egui::Pos2)>,
+    touches: u32,
+}
+
+impl Default for PointerState {
+    fn default() -> Self {
+        let (tool, creature, species, paint, inspected, gesture, touched, touches) =
+            Default::default();
+        Self {
+            tool,
+            creature,
+            brush_points: 40.0,
+            species,
+            paint,
+            inspected,
+            gesture,
+            touched,
+            touches,
+        }
+    }
+}
+
+fn vector(points: egui::Vec2) -> Vec2 {
+    Vec2::new(points.x, points.y)
+}
+
+/// The world's picture. The camera works in pixels, and egui in points.
+struct Picture {
+    response: Response,
+    corner: Vec2,
+    viewport: Vec2,
+    scale: f32,
+}
+
+impl Picture {
+    fn pixel(&self, at: egui::Pos2) -> Vec2 {
+        vector(at.to_vec2()) * self.scale - self.corner
+    }
+}
+
+impl PointerState {
+    pub fn hold(&mut self, creature: Fields) {
+        (self.tool, self.creature) = (None, Some(creature));
+    }
+
+    /// Returns whether it held anything.
+    pub fn put_down(&mut self) -> bool {
+        self.tool.take().is_some() | self.creature.take().is_some()
+    }
+
+    pub fn new_gesture(&mut self) -> u32 {
+        self.gesture = self.gesture.wrapping_add(1);
+        self.gesture
+    }
+
+    /// Lays the picture into `rect`, and returns its corner and size in pixels.
+    pub fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        rect: egui::Rect,
+        view: &View<'_>,
+        out: &mut Commands,
+    ) -> (UVec2, UVec2) {
+        if ui.input(|i| {
+            i.pointer.any_pressed() || !(i.pointer.any_down() || i.pointer.any_released())
+        }) {
+            self.new_gesture();
+        }
+        let response =
+            ui.interact(rect, egui::Id::unique("world"), egui::Sense::CLICK | egui::Sense::DRAG);
+        let scale = ui.ctx().pixels_per_point();
+        let [corner, end] = [rect.min, rect.max].map(|at| (vector(at.to_vec2()) * scale).round());
+        let picture = Picture { response, corner, viewport: (end - corner).max(Vec2::ONE), scale };
+        self.steer(&picture, view, out);
+
+        let (scene, inspects) = (&picture.response, self.tool.is_none() && self.creature.is_none());
+        let hovered = scene.hover_pos().filter(|_| inspects && !scene.dragged());
+        self.inspected = hovered.map(|at| (picture.pixel(at), SLACK_POINTS * scale));
+        match (
+            scene.interact_pointer_pos().filter(|_| scene.clicked()).map(|at| picture.pixel(at)),
+            &self.creature,
+        ) {
+            (Some(pixel), Some(fields)) => {
+                let fields = [place_at(view, pixel, picture.viewport), fields.clone()].concat();
+                out.push(Command::Change(Change::Add(fields)));
+            }
+            (Some(_), None)
+                if inspects && scene.double_clicked() && view.has_selection && !view.follows =>
+            {
+                out.push(Command::Act(Action::Follow));
+            }
+            (Some(pixel), None) if inspects => out.push(Command::Pick(pixel, SLACK_POINTS * scale)),
+            _ => {}
+        }
+        if let Some(tool) = self.tool.and_then(|index| view.tools.get(index)) {
+            self.use_tool(ui, &picture, tool, &view.camera, out);
+        }
+        (corner.as_uvec2(), picture.viewport.as_uvec2())
+    }
+
+    fn steer(&self, picture: &Picture, view: &View<'_>, out: &mut Commands) {
+        let (scene, context, viewport) =
+            (&picture.response, &picture.response.ctx, picture.viewport);
+        let (mut camera, mut pan, pointer) =
+            (view.camera, Vec2::ZERO, scene.hover_pos().map(|at| picture.pixel(at)));
+        let mut zoom = match pointer {
+            Some(_) => {
+                context.input(|i| i.zoom_delta() * (i.smooth_scroll_delta.y * ZOOM_PER_POINT).exp())
+            }
+            None => 1.0,
+        };
+        let is_primary = scene.dragged_by(PointerButton::Primary);
+        if is_primary && self.tool.is_some() {
+        } else if is_primary && !camera.is_flat() && !context.input(|i| i.modifiers.shift) {
+            camera.orbit(vector(scene.drag_delta()) * RADIANS_PER_POINT);
+        } else {
+            pan += vector(scene.drag_delta());
+        }
+        if !context.egui_wants_keyboard_input() {
+            context.input(|input| {
+                let held = |key| f32::from(input.key_down(key) || input.key_pressed(key));
+                let points = KEY_POINTS_PER_SECOND * input.stable_dt.min(0.1);
+                pan.x += points * (held(Key::ArrowLeft) - held(Key::ArrowRight));
+                pan.y += points * (held(Key::ArrowUp) - held(Key::ArrowDown));
+                let closer = held(Key::Plus).max(held(Key::Equals)) - held(Key::Minus);
+                zoom *=
+                    (closer * f32::from(!input.modifiers.command) * points * ZOOM_PER_POINT).exp();
+            });
+        }
+        let pans = pan != Vec2::ZERO;
+        if pans {
+            camera.pan(pan * picture.scale, viewport);
+        }
+        if zoom != 1.0 {
+            let centre = pointer.filter(|_| pans || !view.follows).unwrap_or(viewport / 2.0);
+            camera.zoom(zoom, centre, viewport);
+        }
+        if camera != view.camera {
+            out.push(if pans { Command::Move(camera) } else { Command::Turn(camera) });
+        }
+    }
+
+    fn use_tool(
+        &mut self,
+        ui: &egui::Ui,
+        picture: &Picture,
+        tool: &Tool,
+        camera: &Camera,
+        out: &mut Commands,
+    ) {
+        let scene = &picture.response;
+        if let Some(at) = scene.hover_pos() {
+            if tool.gesture == Gesture::Drag {
+                ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
+            } else {
+                let outline = egui::Stroke::new(1.5, egui::Color32::from_white_alpha(170));
+                ui.painter_at(scene.rect).circle_stroke(at, self.brush_points, outline);
+            }
+        }
+        let (time, is_down, origin) =
+            ui.input(|i| (i.time, i.pointer.primary_down(), i.pointer.press_origin()));
+        let is_held = scene.is_pointer_button_down_on() && is_down;
+        // A quick click begins and ends within one frame.
+        let is_used = is_held || scene.clicked() || scene.drag_stopped_by(PointerButton::Primary);
+        if let Some(at) = scene.interact_pointer_pos().filter(|_| is_used) {
+            let is_due = |(then, there): (f64, egui::Pos2)| match tool.gesture {
+                Gesture::Stamp => false,
+                Gesture::Drag => at != there,
+                Gesture::Spray | Gesture::Sow | Gesture::Paint(_) => time - then >= SPRAY_SECONDS,
+            };
+            if self.touched.is_none_or(is_due) {
+                let begins = self.touched.is_none();
+                let at = origin.filter(|_| begins).unwrap_or(at);
+                let touch = Touch {
+                    tool: tool.key(),
+                    at: camera
+                        .place_under(picture.pixel(at), picture.viewport)
+                        .clamp_length_max(Touch::FARTHEST / 2.0),
+                    radius: self.brush_points * picture.scale * camera.pixel_size(picture.viewport),
+                    choice: match tool.gesture {
+                        Gesture::Paint(paints) => self.paint % paints.len() as u32,
+                        Gesture::Sow => self.species,
+                        _ => 0,
+                    },
+                    seed: self.touches,
+                };
+                (self.touched, self.touches) = (Some((time, at)), self.touches.wrapping_add(1));
+                out.push(Command::Touch(touch, begins));
+            }
+            ui.ctx().request_repaint();
+        }
+        self.touched.take_if(|_| !is_held);
+    }
+}
+
+/// The position under a pixel, or the nearest in the world.
+fn place_at(view: &View<'_>, pixel: Vec2, viewport: Vec2) -> Fields {
+    let on_map = view.camera.place_under(pixel, viewport);
+    let point = match view.stands_on_ground {
+        true => Vec3::new(on_map.x, 0.0, on_map.y),
+        false => view.camera.point_under(pixel, viewport),
+    };
+    let field = |(axis, along): (&str, f32)| match &view.agents.scalar(axis)?.1.kind {
+        ScalarKind::Float(range) if axis != "y" || !view.stands_on_ground => {
+            Some((axis.to_owned(), along.max(*range.start()).min(*range.end()).to_string()))
+        }
+        _ => None,
+    };
+    ["x", "y", "z"].into_iter().zip(point.to_array()).filter_map(field).collect()
+}

@@ -1,0 +1,174 @@
+//! What a panel's command or a key does.
+
+use super::order::Order;
+use super::state::Shell;
+use crate::app::command::{Action, Command};
+use crate::app::jobs::Outcome;
+use crate::app::playback::SPEEDS;
+use crate::app::saving::Purpose;
+use crate::app::sound::Speaker;
+use crate::engine::random::fresh_seed;
+use crate::render::{Camera, Colouring, FAMILY, Lit};
+use crate::scenario::Change;
+use crate::simulation::Source;
+
+impl Shell {
+    pub(super) fn apply(&mut self, command: Command) {
+        let Self { session, orders, look, .. } = self;
+        let gesture = self.panels.pointer.gesture;
+        match command {
+            Command::Act(action) => self.act(action),
+            Command::Speed(speed) => self.pace.speed = speed,
+            Command::Seek(step) => {
+                self.pace.paused = true;
+                orders.push(Order::Seek(step));
+            }
+
+            Command::Change(Change::Set(settings)) if settings.is_empty() => {}
+            Command::Change(change) => orders.push(Order::Change(change, gesture)),
+            Command::Touch(touch, begins) => orders.push(Order::Touch(touch, begins, gesture)),
+
+            Command::Turn(camera) => session.camera = camera,
+            Command::Move(camera) => (session.camera, session.follows) = (camera, false),
+            Command::Pick(pixel, slack) => session.probe.click((pixel, slack)),
+            Command::Select(None) => session.probe.selection = None,
+            Command::Select(Some(id)) => {
+                session.probe.look_for(id);
+                session.follows = true;
+            }
+            Command::Find(wanted, follows) => orders.push(Order::Find(wanted, follows)),
+            Command::ColourBy(field) => look.colouring.field = field,
+            Command::LightFamily(family) => (self.lit_family, look.colouring.lit) = (family, None),
+            Command::LightFounder(id) => {
+                (self.lit_family, look.colouring.lit) = (None, Some(Lit::Founder(id)))
+            }
+
+            Command::Draft(key, value) => {
+                let text = value
+                    .as_str()
+                    .filter(|_| key == "seed")
+                    .map_or_else(|| value.to_string(), str::to_owned);
+                match self.draft.set(&key, text).map(drop) {
+                    Ok(()) if key == "population" => self.draft.scale.start_rows = None,
+                    Ok(()) => {}
+                    Err(error) => self.notices.error(error),
+                }
+            }
+            Command::Fit => orders.push(Order::Fit),
+            Command::Preset(scenario) => orders.push(Order::Preset(scenario)),
+            Command::GoBack(run) => orders.push(Order::GoBack(Some(run))),
+            Command::Open(path, is_autosave) => self.open(path, is_autosave),
+            Command::Ask(purpose) => self.ask_for_path(purpose),
+            Command::UsePath(path) => self.use_path(path),
+            Command::ToggleTimings => {
+                let outcome = self.toggle_timings();
+                self.notices.report(outcome);
+            }
+            Command::Dismiss(text) => self.notices.withdraw(&text),
+            Command::GoOn => (self.panels.dialogs.fault, self.pace.paused) = (None, false),
+
+            Command::BeginTrial => orders.push(Order::Experiment(gesture)),
+            Command::SaveTrial => {
+                let saving = self.lab.saving(&self.folder);
+                saving
+                    .into_iter()
+                    .for_each(|save| self.jobs.start(move || Outcome::Report(save())));
+            }
+            Command::PutTrialBack => {
+                let start =
+                    self.lab.trial.as_ref().map(|trial| Source::Saved((*trial.start).clone()));
+                start.into_iter().for_each(|start| orders.push(Order::Start(start.into())));
+                self.pace.paused = true;
+            }
+            Command::CloseTrial => (self.lab.trial, session.playback.stop_at) = (None, None),
+        }
+    }
+
+    /// What agents can be coloured by.
+    pub(super) fn colour_fields(&self) -> Vec<&'static str> {
+        let mut fields = Colouring::fields(self.session.agents());
+        if self.session.simulation.ancestry().is_some() && !fields.contains(&FAMILY) {
+            fields.insert(0, FAMILY);
+        }
+        fields
+    }
+
+    pub fn act(&mut self, action: Action) {
+        let Self { pace, look, session, panels, .. } = self;
+        match action {
+            Action::Pause => pace.paused ^= true,
+            Action::Step => {
+                pace.paused = true;
+                // A held key must not run ahead of a slow world.
+                let begun = session.simulation.runner.begun();
+                let next = session.playback.until.max(begun) + 1;
+                session.playback.until = next.min(begun + 8).max(session.playback.until);
+            }
+            Action::StepBack => self.apply(Command::Seek(self.destination().saturating_sub(1))),
+            Action::Slower => pace.speed = pace.speed.saturating_sub(1),
+            Action::Faster => pace.speed = (pace.speed + 1).min(SPEEDS.len() - 1),
+            Action::Restart => self.orders.push(Order::Restart),
+            Action::NewSeed => {
+                self.draft.seed = Some(fresh_seed());
+                self.orders.push(Order::Restart);
+            }
+            Action::Undo => self.orders.push(Order::Undo),
+            Action::WholeWorld => {
+                (session.camera, session.follows) =
+                    (Camera::new(session.simulation.blueprint.view.framing), false);
+            }
+            Action::Follow | Action::Family if session.probe.selection.is_none() => {
+                self.notices.news("Click a creature first");
+            }
+            Action::Follow => {
+                (session.follows, session.approaches) = (!session.follows, !session.follows)
+            }
+            Action::Family => self.toggle_family(),
+            Action::Colour => {
+                let fields = self.colour_fields();
+                let now = fields.iter().position(|field| Some(*field) == self.look.colouring.field);
+                self.look.colouring.field = fields.get(now.map_or(0, |index| index + 1)).copied();
+            }
+            Action::Trails => look.trails ^= true,
+            Action::Glow => look.glow ^= true,
+            Action::Sound if self.speaker.take().is_some() => {}
+            Action::Sound => self.speaker = Speaker::open().map_err(|e| self.notices.error(e)).ok(),
+            Action::Screenshot => self.recorder.wants_screenshot = true,
+            Action::Video if self.recorder.is_recording() => self.recorder.stop_video(),
+            Action::Video => {
+                let outcome = self.start_video();
+                self.notices.report(outcome);
+            }
+            Action::Open => self.ask_for_path(Purpose::Open),
+            Action::Save => self.ask_for_path(Purpose::SaveSnapshot),
+            Action::Panels => {
+                panels.are_hidden ^= true;
+                if panels.are_hidden {
+                    self.notices.news("Press H to bring the panels back");
+                }
+            }
+            Action::Fullscreen => self.toggles_fullscreen = true,
+            Action::Help => panels.dialogs.shows_help ^= true,
+            Action::Back if panels.dialogs.shows_help => panels.dialogs.shows_help = false,
+            Action::Back if panels.shows_welcome => panels.shows_welcome = false,
+            Action::Back if panels.pointer.put_down() => {}
+            Action::Back => {
+                (session.probe.selection, look.colouring.lit, self.lit_family) = (None, None, None)
+            }
+            Action::Quit => self.wants_to_quit = true,
+        }
+    }
+
+    /// Lights up the selected creature's family, or else its founder's descendants.
+    fn toggle_family(&mut self) {
+        let (session, lit) = (&self.session, self.look.colouring.lit);
+        let Some(selection) = &session.probe.selection else { return };
+        let family = selection.family_in(&session.census).map(|family| family.id);
+        let founder = selection.creature.bits(session.agents(), "founder");
+        self.apply(match (family, founder) {
+            (Some(_), _) if family != self.lit_family => Command::LightFamily(family),
+            (None, Some(id)) if lit != Some(Lit::Founder(id)) => Command::LightFounder(id),
+            _ => Command::LightFamily(None),
+        });
+    }
+}

@@ -1,0 +1,229 @@
+//! Opening, saving and reloading.
+
+use std::path::{Path, PathBuf};
+
+use super::order::Order;
+use super::state::Shell;
+use crate::app::jobs::Outcome;
+use crate::app::saving::{Contents, PathRequest, PendingSnapshot, Purpose};
+use crate::app::watched::Watched;
+use crate::error::{Error, Result};
+use crate::files::{self, unused_name};
+use crate::job::Job;
+use crate::measure::census_csv;
+use crate::render::Video;
+use crate::scenario::Scenario;
+use crate::simulation::{Agents, Source, read_creature};
+
+fn saved(path: &Path) -> String {
+    format!("Saved {}", path.display())
+}
+
+fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
+}
+
+impl Shell {
+    /// A name for something that is made at `step`, such as `teem-primordial-600.png`.
+    fn new_file(&self, step: u64, extension: &str) -> PathBuf {
+        unused_name(&self.folder, &format!("teem-{}-{step}", self.scenario().world()), extension)
+    }
+
+    /// `scenario` is what the file holds now.
+    pub(super) fn watch(&mut self, path: &Path, scenario: &Scenario) {
+        let file = path.to_owned();
+        self.watched = Some(Watched::new(path, scenario, move || Source::open(&file)));
+    }
+
+    pub(super) fn open(&mut self, path: PathBuf, is_autosave: bool) {
+        let blueprint = has_ending(&path, "csv").then(|| self.session.simulation.blueprint.clone());
+        self.jobs.start_task(format!("Opening {}", path.display()), move || match blueprint {
+            Some(blueprint) => Outcome::Creature(read_creature(&path, &blueprint)),
+            None => {
+                let source = Source::open(&path).map(Box::new);
+                Outcome::Opened(path, source, is_autosave)
+            }
+        });
+    }
+
+    /// Takes in what a job has done.
+    pub(super) fn take(&mut self, outcome: Outcome) {
+        match outcome {
+            Outcome::Report(report) => self.notices.report(report),
+            Outcome::Opened(path, Ok(source), auto) => {
+                self.orders.push(Order::Open(path, source, auto))
+            }
+            Outcome::Opened(path, Err(error), true) => self.refuse_autosave(&path, &error),
+            Outcome::Opened(_, Err(error), false) | Outcome::Creature(Err(error)) => {
+                self.notices.error(error)
+            }
+            Outcome::Creature(Ok(fields)) => self.panels.pointer.hold(fields),
+            Outcome::Autosaved(Ok(path)) => self.autosave.latest = Some(path),
+            Outcome::Autosaved(Err(error)) => {
+                self.autosave.saved = None;
+                self.notices.error(format!("No autosave: {error}"));
+            }
+        }
+    }
+
+    pub(super) fn refuse_autosave(&mut self, path: &Path, error: &Error) {
+        let kept = self.autosave.set_aside(path).unwrap_or_else(|_| path.to_owned());
+        self.notices.error(format!("{error}\nThe autosave is kept as {}", kept.display()));
+    }
+
+    /// Orders an edit of the open file to be taken in, and returns whether there was one.
+    pub(super) fn follow_edits(&mut self) -> bool {
+        let Some(watched) = &mut self.watched else { return false };
+        let Some(loaded) = watched.poll() else { return false };
+        let name = watched.path.display().to_string();
+        self.notices.withdraw(&name);
+        let world = self.session.simulation.scenario.model.users_file();
+        world.into_iter().for_each(|world| self.notices.withdraw(&world.shown_path));
+        match loaded {
+            Ok(versions) => self.orders.push(Order::Reload(name, versions.into())),
+            Err(error) => self.notices.error(error),
+        }
+        true
+    }
+
+    pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
+        let (session, simulation) = (&self.session, &self.session.simulation);
+        // No step begins while an order waits, so this is the step that a snapshot will hold.
+        let step = session.seeking.map_or(simulation.runner.begun(), |[_, to]| to);
+        let (path, contents) = match purpose {
+            Purpose::Open => (PathBuf::new(), None),
+            Purpose::SaveScenario => {
+                let recording = session.timeline.recording(simulation, step);
+                (self.new_file(step, "toml"), Some(Contents::Scenario(recording.into())))
+            }
+            Purpose::SaveSettings => {
+                (self.new_file(step, "toml"), Some(Contents::Settings(self.next_scenario().into())))
+            }
+            Purpose::SaveCreature => {
+                let Some(selection) = &session.probe.selection else { return };
+                let creature = Agents::one(session.agents(), selection.creature.elements.clone());
+                let stem = format!("teem-{}-creature-{}", self.scenario().world(), selection.id);
+                (unused_name(&self.folder, &stem, "csv"), Some(Contents::Creature(creature.into())))
+            }
+            Purpose::SaveSnapshot => {
+                let snapshot = PendingSnapshot::default();
+                self.orders.push(Order::Snapshot(snapshot.clone()));
+                (self.new_file(step, "teem"), Some(Contents::Snapshot(snapshot)))
+            }
+            Purpose::ExportGraphs => {
+                let mut history = Box::new(simulation.history.clone());
+                history.end_at(session.step);
+                let last = history.samples.last().map_or(0, |sample| sample.step);
+                (self.new_file(last, "csv"), Some(Contents::Graphs(history)))
+            }
+        };
+        let (text, chooser) = (path.display().to_string(), Job::default());
+        self.panels.dialogs.request =
+            Some(PathRequest { purpose, text, chooser, trouble: None, contents });
+    }
+
+    /// Answers the question. After a refusal it stays open, so that its moment is not lost.
+    pub(super) fn use_path(&mut self, path: PathBuf) {
+        let Some(mut request) = self.panels.dialogs.request.take() else { return };
+        let Some(contents) = &request.contents else { return self.open(path, false) };
+        let saved =
+            self.check_kind(request.purpose, &path).and_then(|()| self.save(contents, path));
+        if let Err(error) = saved {
+            request.trouble = Some(error.to_string());
+            self.panels.dialogs.request = Some(request);
+        }
+    }
+
+    /// Fails if the file would destroy one of another kind, or could not be opened by its name.
+    fn check_kind(&self, purpose: Purpose, path: &Path) -> Result<()> {
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let ends_in = |end| has_ending(&real, end);
+        let is_open = (self.watched.as_ref())
+            .is_some_and(|open| same_file::is_same_file(&open.path, path).unwrap_or(false));
+        let is_scenario = matches!(purpose, Purpose::SaveScenario | Purpose::SaveSettings);
+        let why = match purpose {
+            _ if ends_in("wgsl") => "is a name for a world file",
+            _ if is_scenario && ends_in("teem") => "is a name for a snapshot",
+            _ if is_scenario && ends_in("csv") => "is a name for a table",
+            _ if is_scenario => return Ok(()),
+            _ if is_open => "is the open scenario file",
+            _ if ends_in("toml") && path.exists() => "is a scenario file",
+            Purpose::ExportGraphs if ends_in("teem") && path.exists() => "is a snapshot",
+            Purpose::SaveCreature if !ends_in("csv") => "does not end in .csv",
+            _ => return Ok(()),
+        };
+        Err(Error::input(format!("{} {why}. Choose another name.", path.display())))
+    }
+
+    fn save(&mut self, contents: &Contents, path: PathBuf) -> Result<()> {
+        files::check_outputs([path.as_path()])?;
+        match contents {
+            Contents::Snapshot(snapshot) => {
+                self.orders.push(Order::Save(path, snapshot.clone()));
+                return Ok(());
+            }
+            Contents::Scenario(recording) => {
+                recording.save(&path)?;
+                // It replaces no open file, unless it is that file.
+                let is_it =
+                    |open: &Watched| same_file::is_same_file(&open.path, &path).unwrap_or(false);
+                if self.watched.as_ref().is_none_or(is_it) {
+                    self.watch(&path, &Scenario::from_file(&path)?);
+                }
+            }
+            Contents::Settings(scenario) => {
+                scenario.save(&path)?;
+                self.watch(&path, &Scenario::from_file(&path)?);
+            }
+            Contents::Creature(creature) => creature.save_csv(&path)?,
+            Contents::Graphs(history) => {
+                files::write_whole(&path, |out| census_csv::write_history(history, out))?
+            }
+        }
+        self.notices.news(saved(&path));
+        Ok(())
+    }
+
+    pub(super) fn write_snapshot(&mut self, path: PathBuf, snapshot: PendingSnapshot) {
+        self.jobs.start_task(format!("Saving {}", path.display()), move || {
+            let missing = || Error::failed(format!("{}: the world was not read", path.display()));
+            let written = snapshot.get().ok_or_else(missing).and_then(|taken| taken.save(&path));
+            Outcome::Report(written.map(|()| saved(&path)))
+        });
+    }
+
+    pub(super) fn toggle_timings(&mut self) -> Result<String> {
+        if let Some(path) = self.frames.stop_timings()? {
+            return Ok(saved(&path));
+        }
+        let path = self.new_file(self.session.step, "csv");
+        self.frames.start_timings(&path, &self.session.simulation.stage_names())?;
+        Ok(format!("Writing timings to {}", path.display()))
+    }
+
+    pub(super) fn start_video(&mut self) -> Result<String> {
+        let mut path = self.new_file(self.session.step, "mp4");
+        if let Err(missing) = Video::check_encoder() {
+            path = self.new_file(self.session.step, "");
+            self.notices.error(format!("{missing}. Recording PNG frames instead."));
+        }
+        let (news, memory) =
+            (format!("Recording to {}", path.display()), &self.session.simulation.memory);
+        self.recorder
+            .start_video(path, memory, self.panels.picture.1, &mut self.jobs)
+            .map(|()| news)
+    }
+
+    /// Reads back the picture of the frame that was just submitted, if it is wanted.
+    pub(super) fn capture(&mut self) -> Result<()> {
+        let session = &self.session;
+        if std::mem::take(&mut self.recorder.wants_screenshot) {
+            let size = self.panels.picture.1;
+            let image =
+                self.recorder.screenshot(&session.simulation.memory, &session.renderer, size)?;
+            let path = self.new_file(session.drawn_step().unwrap_or(session.step), "png");
+            self.jobs.start(move || Outcome::Report(image.save_png(&path).map(|()| saved(&path))));
+        }
+        self.recorder.film(&session.renderer)
+    }
+}

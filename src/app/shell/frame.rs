@@ -1,0 +1,172 @@
+//! What happens between two frames, and at the end.
+
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+
+use super::order::Order;
+use super::state::Shell;
+use crate::app::frames::Meter;
+use crate::app::lab::trial::Trial;
+use crate::app::panels::text::{time_at, title};
+use crate::app::probe::Question;
+use crate::app::session::Session;
+use crate::error::{Error, Result};
+use crate::render::{Passes, Showing};
+use crate::units::grouped;
+
+const ALL_DEAD: &str = "Every creature has died";
+
+impl Shell {
+    /// Takes in what is done, and starts what is due. Returns whether there is news to show.
+    pub fn advance(&mut self) -> Result<bool> {
+        let polled = self.session.poll(&mut self.frames);
+        let mut has_news = polled.or_else(|error| self.halt(error))? | self.follow_edits();
+        self.fallback.take_if(|_| self.session.has_got_going());
+        self.frames.poll(false).or_else(|error| self.excuse(error))?;
+        for outcome in self.jobs.finished() {
+            self.take(outcome);
+            has_news = true;
+        }
+        has_news |= self.advance_lab()?;
+        let kills = std::mem::take(&mut self.session.probe.kills);
+        self.speaker.iter().for_each(|speaker| speaker.play(&kills));
+        // A successor that has died meanwhile is simply passed over.
+        if let Some(id) =
+            self.session.probe.missed.take().filter(|_| !self.session.needs_successor())
+        {
+            self.notices.news(format!("#{id} is not alive"));
+        }
+        if self.session.needs_successor() {
+            self.orders.push(Order::Successor);
+        }
+        // With one still being written, another snapshot would only fill the memory.
+        if self.jobs.count() <= usize::from(self.recorder.is_recording())
+            && self.groundwork.task().is_none()
+            && self.session.seeking.is_none()
+            && self.autosave.is_due(self.session.progress())
+        {
+            self.orders.push(Order::Autosave);
+        }
+        if let Err(fault) = self.session.simulation.runner.take_fault() {
+            has_news |= self.halt(fault)?;
+        }
+        if self.session.simulation.runner.is_idle() {
+            has_news |= self.work_off_orders()?;
+            let is_free = self.groundwork.task().is_none() && self.session.seeking.is_none();
+            if self.pace.paused && is_free && !self.session.is_counted() {
+                self.session.recount().or_else(|error| self.excuse(error))?;
+                has_news = true;
+            }
+        }
+        self.announce_extinctions();
+        self.session.simulation.runner.detail = self.frames.detail(self.panels.shows_performance());
+        let submitted = self.session.submit(self.pace, self.holds_steps());
+        Ok(submitted.map(|()| false).or_else(|error| self.halt(error))? || has_news)
+    }
+
+    /// Pauses after a fault in the rules, or an event that failed. That is news.
+    fn halt(&mut self, error: Error) -> Result<bool> {
+        (self.pace.paused, self.session.playback.until, self.session.seeking) = (true, 0, None);
+        (self.session.step, self.is_halted) = (self.session.simulation.runner.begun(), true);
+        self.excuse(error).map(|()| true)
+    }
+
+    /// Moves the experiment and the assistant on. Returns whether there is news to show.
+    fn advance_lab(&mut self) -> Result<bool> {
+        let Self { lab, session, .. } = self;
+        // A world that was rewound or replaced has no end to reach.
+        let is_orphan = |trial: &mut Trial| trial.is_live() && session.playback.stop_at.is_none();
+        let has_news = lab.poll() | lab.trial.take_if(is_orphan).is_some();
+        let has_ended = |trial: &&mut Trial| trial.is_live() && session.step >= trial.end_step();
+        let Some(trial) = lab.trial.as_mut().filter(has_ended) else { return Ok(has_news) };
+        (session.playback.stop_at, self.pace.paused) = (None, true);
+        session.recount()?;
+        trial.conclude(&mut session.simulation, &self.gpu)?;
+        self.notices.news("The experiment has ended, and the world is paused");
+        Ok(true)
+    }
+
+    fn announce_extinctions(&mut self) {
+        let Session { simulation, census, .. } = &self.session;
+        let (extinctions, is_empty) = (&simulation.history.extinctions, census.population == 0);
+        let is_new = |extinction: &&(u64, String)| !self.told.0.contains(extinction);
+        if *extinctions != self.told.0 {
+            for (step, name) in extinctions.iter().filter(is_new).filter(|_| !is_empty) {
+                let species =
+                    census.species.iter().take_while(|species| species.name != *name).count();
+                self.notices.news(format!(
+                    "{} died out at {}",
+                    title(self.session.species_name(species)),
+                    time_at(*step)
+                ));
+            }
+            self.told.0.clone_from(extinctions);
+        }
+        let last = extinctions.iter().map(|(step, _)| *step).rfind(|step| *step <= census.step);
+        if std::mem::replace(&mut self.told.1, is_empty) != is_empty {
+            self.notices.withdraw(ALL_DEAD);
+            if let Some(time) = last.filter(|_| is_empty).map(time_at) {
+                self.notices.error(format!(
+                    "{ALL_DEAD}, at {time}. Drag the timeline to go back, or press R to restart."
+                ));
+            }
+        }
+    }
+
+    /// Records the world's picture, into its place in `target`.
+    pub fn draw(&mut self, passes: &mut Passes<'_>, target: &wgpu::Texture) -> Result<()> {
+        let (corner, size) = self.panels.picture;
+        let size = size.min(UVec2::new(target.width(), target.height())).max(UVec2::ONE);
+        let question = Question {
+            pointer: self.panels.pointer.inspected,
+            colour_field: self.look.colouring.field,
+            listens: self.speaker.is_some(),
+        };
+        self.recorder.has_new_picture = self.session.draw(passes, &self.look, size, question)?;
+        if self.panels.shows_performance() {
+            self.session.map_occupancy()?;
+        }
+        self.session.renderer.show(passes, target, corner, size, Showing::WithOverlay)?;
+        self.session.minimap.show(passes, target)
+    }
+
+    /// Follows a frame that began at `started`, once it has been submitted.
+    pub fn end_frame(&mut self, meter: Meter, started: Instant, waited: Duration) -> Result<()> {
+        let is_running = !self.pace.paused;
+        self.frames.record_frame(meter, started, waited, self.session.population, is_running);
+        self.capture().or_else(|error| self.excuse(error))
+    }
+
+    /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
+    pub fn finish_files(&mut self) -> Result<()> {
+        let mut outcomes = vec![self.gpu.check().and_then(|()| self.session.recount())];
+        if let Some(Ok((order, prepared))) = self.groundwork.wait() {
+            self.orders.0.push_front(order);
+            self.prepared.snapshot = prepared.snapshot;
+        }
+        self.orders.0.retain(|order| matches!(order, Order::Snapshot(_) | Order::Save(..)));
+        self.orders.push(Order::Autosave);
+        while let Some(order) = self.orders.0.pop_front() {
+            outcomes.push(self.carry_out(order));
+        }
+        self.recorder.stop_video();
+        outcomes.push(self.frames.poll(true));
+        // A file's error comes first, as that of the GPU is known by other ways.
+        [self.frames.finish(), self.jobs.finish()].into_iter().chain(outcomes).collect()
+    }
+
+    /// Finishes the steps and the files in hand, and returns the summary.
+    pub fn close(&mut self) -> Result<String> {
+        self.finish_files()?;
+        let Session { simulation, step, population, .. } = &mut self.session;
+        let run = [
+            ("scenario", format!("{}, seed {}", simulation.scenario.preset, simulation.seed())),
+            ("step", grouped(*step)),
+            ("population", grouped(*population)),
+            ("state hash", simulation.state_hash_text()?),
+        ];
+        let rows = run.into_iter().chain(self.frames.summary());
+        Ok(rows.map(|(name, value)| format!("{name:<14} {value}")).collect::<Vec<_>>().join("\n"))
+    }
+}

@@ -1,0 +1,28 @@
+//! Everything in the window that is the same for every world.
+//!
+//! Only this module changes the [`Shell`]. Each file uses only those above it:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `order` | What has to wait until the world is between two steps |
+//! | `state` | The shell's parts, and what the viewer may ask of them |
+//! | `restarts` | Replacing the run, and going back to an earlier one |
+//! | `files` | Opening, saving and reloading |
+//! | `execution` | Carrying out the orders. Every change to a running world is made and recorded here. |
+//! | `commands` | What a panel's command or a key does |
+//! | `interface` | The panels' views |
+//! | `frame` | What happens between two frames, and at the end |
+
+mod commands;
+mod execution;
+mod files;
+mod frame;
+mod interface;
+mod order;
+mod restarts;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use restarts::Handover;
+pub use state::Shell;

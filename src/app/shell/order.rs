@@ -1,0 +1,103 @@
+//! What can be done only between two steps. No step begins while an order waits.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use crate::app::autosave::RunId;
+use crate::app::saving::PendingSnapshot;
+use crate::engine::ancestry::Wanted;
+use crate::scenario::{Change, Scenario, Touch};
+use crate::simulation::Source;
+
+pub enum Order {
+    /// Replaces the run, unless the new one is refused.
+    Start(Box<Source>),
+    /// The same, from the draft as it is when this order's turn comes.
+    Restart,
+    /// The same, from a preset, which leaves the open file behind.
+    Preset(Box<Scenario>),
+    /// The same, from a file, which may be an autosave.
+    Open(PathBuf, Box<Source>, bool),
+    /// Takes an edited file: its name, then what it held before and holds now.
+    Reload(String, Box<[Scenario; 2]>),
+    /// Returns to this earlier run, or to the next in line.
+    GoBack(Option<RunId>),
+    /// With its gesture.
+    Change(Change, u32),
+    /// With whether it begins its gesture.
+    Touch(Touch, bool, u32),
+    Seek(u64),
+    Undo,
+    /// And whether to follow.
+    Find(Wanted, bool),
+    Successor,
+    /// Starts the lab's protocol, as a gesture.
+    Experiment(u32),
+    /// Reads the world back, for a `Save` that may follow.
+    Snapshot(PendingSnapshot),
+    Save(PathBuf, PendingSnapshot),
+    Autosave,
+    /// Restarts with the population that this GPU shows at 60 frames a second.
+    Fit,
+}
+
+impl Order {
+    /// The scenario of the run that it starts.
+    pub fn scenario(&self) -> Option<&Scenario> {
+        match self {
+            Self::Start(source) | Self::Open(_, source, _) => Some(source.scenario()),
+            Self::Preset(scenario) => Some(scenario),
+            Self::Reload(_, versions) => Some(&versions[1]),
+            _ => None,
+        }
+    }
+
+    /// Whether it is meant for the step that a replay is on its way to.
+    pub fn awaits_replay(&self) -> bool {
+        !matches!(
+            self,
+            Self::Seek(_) | Self::Start(_) | Self::Restart | Self::Preset(_) | Self::Open(..)
+        )
+    }
+
+    fn replaces(&self, last: &Self) -> bool {
+        match (last, self) {
+            (Self::Change(Change::Set(old), _), Self::Change(Change::Set(new), _)) => {
+                old.iter().map(|setting| &setting.0).eq(new.iter().map(|setting| &setting.0))
+            }
+            (Self::Touch(_, false, _), Self::Touch(_, false, _))
+            | (Self::Seek(_), Self::Seek(_))
+            | (Self::Successor, Self::Successor)
+            | (Self::Autosave, Self::Autosave)
+            | (Self::Restart, Self::Restart) => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Orders(pub VecDeque<Order>);
+
+impl Orders {
+    /// Of a held slider, tool or timeline, only the newest waits.
+    pub fn push(&mut self, order: Order) {
+        self.0.pop_back_if(|last| order.replaces(last));
+        self.0.push_back(order);
+    }
+
+    /// The settings that wait, oldest first.
+    pub fn settings(&self) -> impl Iterator<Item = &(String, serde_json::Value)> {
+        self.0.iter().flat_map(|order| match order {
+            Order::Change(Change::Set(settings), _) => &settings[..],
+            _ => &[],
+        })
+    }
+
+    /// The step of the last seek that waits.
+    pub fn sought(&self) -> Option<u64> {
+        self.0
+            .iter()
+            .rev()
+            .find_map(|order| if let Order::Seek(step) = order { Some(*step) } else { None })
+    }
+}

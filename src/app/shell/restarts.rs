@@ -1,0 +1,207 @@
+//! Replacing the run without losing it, and going back to one that was replaced.
+
+use std::sync::Arc;
+
+use super::state::Shell;
+use crate::app::autosave::{self, RunId};
+use crate::app::earlier::{EarlierRun, EarlierRuns};
+use crate::app::jobs::Outcome;
+use crate::app::panels::text::run_name;
+use crate::app::session::{Progress, Session, with_tree};
+use crate::error::{Error, Result};
+use crate::gpu::{Footprint, Gpu};
+use crate::render::{Colouring, View};
+use crate::scenario::Scenario;
+use crate::simulation::{Origin, Simulation, Snapshot, Source, ceiling, footprint_with_tree};
+
+pub const UNDO_KEYS: &str = if cfg!(target_os = "macos") { "Cmd+Z" } else { "Ctrl+Z" };
+
+/// What outlives a shell that has failed, for the one that takes its place.
+pub struct Handover {
+    earlier: EarlierRuns,
+    /// The run before the one that failed, if that one never got going.
+    fallback: Option<EarlierRun>,
+}
+
+impl Handover {
+    /// What the next shell starts from, if the failure was that of a new run.
+    pub fn source(&self) -> Option<Source> {
+        self.fallback.as_ref().map(|run| Source::Saved((*run.snapshot).clone()))
+    }
+}
+
+pub fn found(gpu: &Gpu, source: Source) -> Result<(Simulation, Origin)> {
+    let origin = Origin::of(source)?;
+    Ok((with_tree(origin.start(gpu)?)?, origin))
+}
+
+pub fn refound(gpu: &Gpu, snapshot: &Snapshot, origin: &Origin) -> Result<(Simulation, Origin)> {
+    Ok((with_tree(Simulation::restore(gpu, snapshot)?)?, origin.clone()))
+}
+
+/// What a run of `scenario` takes in the window, or an error if it does not fit.
+pub fn needed_bytes(gpu: &Gpu, scenario: &Scenario) -> Result<u64> {
+    let blueprint = scenario.blueprint()?;
+    let alone = Footprint::of(&ceiling::fitting_buffers(gpu, scenario, &blueprint)?);
+    Ok(Some(footprint_with_tree(&blueprint)?)
+        .filter(|both| both.fits(gpu.room))
+        .unwrap_or(alone)
+        .total)
+}
+
+impl Shell {
+    /// The idle world as it is now.
+    pub(super) fn snapshot(&mut self) -> Result<Snapshot> {
+        self.prepared.snapshot.take().unwrap_or_else(|| self.session.simulation.snapshot())
+    }
+
+    /// Replaces an idle run. If the new one cannot start, the old one goes on.
+    pub(super) fn start(&mut self, source: &Source) -> Result<()> {
+        self.replace_run(source.scenario(), |gpu| found(gpu, source.clone()))?;
+        if let Some(old) = self.fallback.as_ref().and_then(|old| self.earlier.find(old.id)) {
+            self.notices.withdraw(UNDO_KEYS);
+            self.notices.news(format!("{UNDO_KEYS} goes back to {}", run_name(&old.snapshot)));
+        }
+        Ok(())
+    }
+
+    /// Returns to an earlier run, paused where it was left. With no `id`, to the next in line.
+    pub(super) fn go_back(&mut self, id: Option<RunId>) -> Result<()> {
+        let Some(run) = self.earlier.chosen(id).cloned() else {
+            self.notices.news("There is nothing to undo, and no earlier run to go back to");
+            return Ok(());
+        };
+        let left = self.autosave.run;
+        self.replace_run(&run.snapshot.scenario, |gpu| refound(gpu, &run.snapshot, &run.origin))?;
+        // The run just left waits at the far end, so that going back again goes further back.
+        if self.earlier.find(left).is_some() {
+            self.earlier.0.rotate_left(1);
+        }
+        self.notices.withdraw(UNDO_KEYS);
+        self.notices.news(format!("Back at {}, paused", run_name(&run.snapshot)));
+        self.adopt(run);
+        Ok(())
+    }
+
+    /// Gives a restored world the rest of what its run had.
+    fn adopt(&mut self, run: EarlierRun) {
+        self.earlier.remove(run.id);
+        (self.autosave.run, self.autosave.saved) = (run.id, None);
+        (self.session.camera, self.session.is_unframed, self.pace.paused) =
+            (run.camera, false, true);
+        self.watched = run.watched.map(|watched| watched.as_it_is_now());
+    }
+
+    /// Reads the idle run back and autosaves it, before something that the GPU may not survive.
+    pub(super) fn keep_as_fallback(&mut self) -> Result<EarlierRun> {
+        let run = EarlierRun {
+            id: self.autosave.run,
+            snapshot: Arc::new(self.snapshot()?),
+            origin: self.session.timeline.origin.clone(),
+            camera: self.session.camera,
+            watched: self.watched.clone(),
+            bytes: self.session.simulation.memory.bytes(),
+        };
+        self.write_autosave(&run.snapshot);
+        Ok(self.fallback.insert(run).clone())
+    }
+
+    /// Gives up the keyframes if a second run needs their memory, and returns whether it then fits.
+    pub(super) fn make_room_for(&mut self, needed: u64) -> bool {
+        let (both, room) = (needed + self.session.simulation.memory.bytes(), self.gpu.room.total);
+        if both + self.session.timeline.keyframes.bytes() > room {
+            self.session.timeline.keyframes.0.clear();
+        }
+        both <= room
+    }
+
+    fn replace_run(
+        &mut self,
+        scenario: &Scenario,
+        found: impl FnOnce(&Gpu) -> Result<(Simulation, Origin)>,
+    ) -> Result<()> {
+        let needed = needed_bytes(&self.gpu, scenario)?;
+        let old = self.keep_as_fallback()?;
+        let is_worth_keeping = self.session.progress() != Progress::default();
+        let View { framing, wants_trails: wanted_trails, .. } =
+            self.session.simulation.blueprint.view;
+        let format = self.format;
+        let session = |(simulation, origin)| Session::new(simulation, origin, format);
+
+        // The old run stays until the new one stands, unless the GPU has no room for both.
+        let goes_first = !self.make_room_for(needed);
+        if goes_first {
+            let least = Scenario::preset(crate::worlds::SMALLEST)?.sample(1);
+            self.session = self::found(&self.gpu, Source::Fresh(least)).and_then(session)?;
+        }
+        match self.prepared.founded.take().unwrap_or_else(|| found(&self.gpu)).and_then(session) {
+            Ok(session) => self.session = session,
+            Err(error) => {
+                // A device that has failed too is opened anew, for the fallback.
+                self.gpu.check()?;
+                if goes_first {
+                    self.session =
+                        refound(&self.gpu, &old.snapshot, &old.origin).and_then(session)?;
+                    self.adopt(old);
+                }
+                self.fallback = None;
+                return Err(error);
+            }
+        }
+
+        let new = &self.session.simulation;
+        if new.blueprint.view.framing == framing {
+            (self.session.camera, self.session.is_unframed) = (old.camera, false);
+        }
+        if new.scenario.world() != old.snapshot.scenario.world() {
+            self.look.colouring = Colouring::default();
+            self.panels.pointer.put_down();
+        }
+        let wants_trails = new.blueprint.view.wants_trails;
+        self.look.trails =
+            if wants_trails == wanted_trails { self.look.trails } else { wants_trails };
+        (self.look.colouring.lit, self.lit_family) = (None, None);
+        self.told.0.clone_from(&new.history.extinctions);
+        self.draft = self.session.timeline.origin.scenario.clone();
+        self.autosave.restart(self.session.progress());
+        self.panels.forget_run();
+        if is_worth_keeping {
+            self.earlier.push(old);
+        }
+        Ok(())
+    }
+
+    /// Saves an idle run, if it has changed since its last autosave.
+    pub(super) fn autosave_now(&mut self) -> Result<()> {
+        if self.autosave.is_behind(self.session.progress()) {
+            let snapshot = self.snapshot()?;
+            self.write_autosave(&Arc::new(snapshot));
+        }
+        Ok(())
+    }
+
+    fn write_autosave(&mut self, snapshot: &Arc<Snapshot>) {
+        if let Some(folder) = self.autosave.claim(self.session.progress()) {
+            let (run, snapshot) = (self.autosave.run, snapshot.clone());
+            self.jobs.start(move || Outcome::Autosaved(autosave::write(&folder, run, &snapshot)));
+        }
+    }
+
+    pub fn hand_over(&mut self) -> Handover {
+        Handover { earlier: std::mem::take(&mut self.earlier), fallback: self.fallback.take() }
+    }
+
+    /// Tells the user of `fault`, in a shell that started from [`Handover::source`] if it has one.
+    pub fn take_over(&mut self, handover: Handover, fault: &Error) {
+        (self.earlier, self.pace.paused) = (handover.earlier, true);
+        match handover.fallback {
+            Some(run) => {
+                let name = run_name(&run.snapshot);
+                self.notices.error(format!("The new run failed, so this is {name}.\n{fault}"));
+                self.panels.shows_welcome = false;
+                self.adopt(run);
+            }
+            None => self.panels.dialogs.fault = Some(fault.to_string()),
+        }
+    }
+}

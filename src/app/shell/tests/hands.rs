@@ -1,0 +1,129 @@
+//! The inspector and the tools.
+
+use egui::Key;
+
+use super::*;
+use crate::app::probe::Question;
+
+/// Organism 1 is about to starve, and organism 3 to be eaten by organism 2.
+const CAST: &str = "x,y,species,size,energy,age\n100,200,0,9,36,1\n300,150,1,3,0.01,1\n\
+    200,260,2,11,54,1\n204,260,3,4,7,1\n";
+
+fn cast(scale: f32) -> Window {
+    Window::of(testing::start_from("primordial", STILL, CAST), scale)
+}
+
+fn selected(window: &mut Window) -> Option<u64> {
+    Some(window.shell().session.probe.selection.as_ref()?.id)
+}
+
+#[test]
+fn a_click_selects_the_creature_under_it_at_any_scale() {
+    for scale in [1.0, 1.5, 2.0] {
+        let mut window = cast(scale);
+        let place = window.point_of([100.0, 200.0]);
+        window.harness.hover_at(place);
+        window.settle();
+        assert!(window.shows("Azurites") && window.shows("36.00"), "at scale {scale}");
+        for (place, id) in
+            [([101.0, 201.0], Some(0)), ([198.0, 260.0], Some(2)), ([130.0, 200.0], None)]
+        {
+            window.stroke(&[place]);
+            assert_eq!(selected(&mut window), id, "at scale {scale}");
+        }
+    }
+}
+
+#[test]
+fn the_camera_follows_a_creature_and_its_death_is_told() {
+    let mut window = cast(1.0);
+    window.stroke(&[[300.0, 150.0]]);
+    window.click("Follow");
+    window.until(|window| {
+        window.shell().session.camera.focus.distance([300.0, 150.0, 0.0].into()) < 0.01
+    });
+    window.shell().session.playback.until = 8;
+    window.settle();
+    assert!(window.shows("Died: starvation") && !window.shell().session.follows);
+}
+
+#[test]
+fn a_kill_in_view_is_heard_with_the_size_of_its_prey() {
+    let mut window = cast(1.0);
+    let Shell { session, .. } = window.shell();
+    let (probe, simulation) = (&mut session.probe, &mut session.simulation);
+    let mut listen = |steps| {
+        simulation.step(steps).unwrap();
+        probe.ask(simulation, Question { listens: true, ..Question::default() }, true).unwrap();
+        simulation.memory.flush().unwrap();
+        while !probe.poll().unwrap() {}
+        probe.kills.clone()
+    };
+    assert!(listen(0).is_empty());
+    testing::assert_close(&listen(3), &[4.0 / 18.0], 1e-5);
+    assert!(listen(3).is_empty());
+}
+
+#[test]
+fn the_ramp_spans_the_living() {
+    let mut window = cast(1.0);
+    window.click("Look");
+    window.click("Energy");
+    assert_eq!(window.shell().look.colouring.range, [0.01, 54.0]);
+}
+
+#[test]
+fn tools_drop_and_erase_and_the_books_balance() {
+    let mut window = cast(1.0);
+    window.stroke(&[[100.0, 200.0]]);
+    window.click("Food");
+    window.stroke(&[[100.0, 200.0]]);
+    let food = window.simulation().resource("food").unwrap();
+    assert!(!food.is_empty() && food.field("x").unwrap().iter().all(|x| (x - 100.0).abs() < 26.0));
+
+    window.click("Creatures");
+    window.click("Sunspots");
+    window.stroke(&[[200.0, 130.0]]);
+    let dropped = window.shell().session.census.species[4].population;
+    assert!(dropped > 0);
+
+    window.press(Key::Num4);
+    window.stroke(&[[100.0, 200.0]]);
+    assert!(window.shows("Died: erased"));
+    let census = window.simulation().census().unwrap();
+    assert_eq!((census.births, census.population), (dropped.into(), 3 + dropped));
+    assert_eq!((census.deaths[3], census.resources[0]), (("erased", 1), ("food", 0)));
+    let mut ids = window.simulation().field("id");
+    ids.sort_by(f64::total_cmp);
+    assert_eq!(ids, (1..4 + dropped).map(f64::from).collect::<Vec<_>>());
+    window.click("Step");
+    window.simulation().memory.check_canaries().unwrap();
+}
+
+#[test]
+fn food_is_gathered_when_the_world_is_full_of_it() {
+    let mut window = Window::new("primordial", &format!("{STILL} food.initial=100 food.max=100"));
+    window.click("Food");
+    window.stroke(&[[100.0, 200.0]]);
+    let food = window.simulation().resource("food").unwrap();
+    let near = food.field("x").unwrap().into_iter().zip(food.field("y").unwrap());
+    assert!(near.filter(|(x, y)| (x - 100.0).hypot(y - 200.0) < 26.0).count() >= 24);
+    assert_eq!(food.len(), 100);
+}
+
+#[test]
+fn an_oasis_is_placed_moved_and_resized() {
+    let mut window = cast(1.0);
+    let mut use_tool = |tool: &str, places: &[[f32; 2]]| {
+        window.click(tool);
+        window.stroke(places);
+        let oases = window.simulation().resource("oases").unwrap();
+        assert_eq!(oases.len(), 1);
+        ["x", "y", "radius"].map(|field| oases.field(field).unwrap()[0] as f32)
+    };
+    testing::assert_close(&use_tool("New oasis", &[[150.0, 180.0]]), &[150.0, 180.0, 25.6], 0.01);
+    let moved = use_tool("Move oasis", &[[160.0, 180.0], [200.0, 190.0], [260.0, 200.0]]);
+    testing::assert_close(&moved, &[250.0, 200.0, 25.6], 0.01);
+    let resized = use_tool("Resize oasis", &[[270.0, 200.0], [310.0, 200.0]]);
+    testing::assert_close(&resized, &[250.0, 200.0, 60.0], 0.01);
+}

@@ -1,0 +1,145 @@
+//! Ancestry as text that other programs read: the tree, and the rows of its logs.
+//!
+//! Cells are numbers and plain names, so only a list of ancestors could need quotes, and it never
+//! has a comma.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::engine::ancestry::{ALIVE, Birth, Death, Traits, Tree};
+use crate::error::Result;
+use crate::files;
+use crate::simulation::Census;
+
+const NEWICK_ENDINGS: [&str; 4] = ["nwk", "newick", "tre", "tree"];
+
+/// As Newick if the name says so, and else in the ALife Data Standard.
+pub fn save(tree: &Tree, species: &[String], path: &Path) -> Result<()> {
+    let has_ending = |end| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(end));
+    files::write_whole(path, |out| match NEWICK_ENDINGS.into_iter().any(has_ending) {
+        true => write_newick(tree, out),
+        false => write_standard(tree, species, out),
+    })
+}
+
+/// With the comma before it. One that is not known is empty.
+fn gene_cell(gene: f32) -> String {
+    if gene.is_nan() { ",".to_owned() } else { format!(",{gene}") }
+}
+
+fn headings<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    names.into_iter().map(|name| format!(",{name}")).collect()
+}
+
+pub fn write_standard(tree: &Tree, species: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let names = species.first().map(|_| "species").into_iter();
+    let names = headings(names.chain(tree.genes.iter().map(|(name, _)| &**name)));
+    writeln!(out, "id,ancestor_list,origin_time,destruction_time{names}")?;
+    for (place, relative) in tree.relatives.iter().enumerate() {
+        let parent = relative.parent.map(|parent| tree.relatives[parent as usize].id);
+        let parent = parent.map_or("NONE".to_owned(), |id| id.to_string());
+        let death =
+            if relative.death == ALIVE { String::new() } else { relative.death.to_string() };
+        write!(out, "{},[{parent}],{},{death}", relative.id, relative.birth)?;
+        if !species.is_empty() {
+            write!(out, ",{}", species.get(usize::from(relative.species)).map_or("", |name| name))?;
+        }
+        let genes = tree.genes.iter().map(|(_, values)| gene_cell(f32::from_bits(values[place])));
+        writeln!(out, "{}", genes.collect::<String>())?;
+    }
+    Ok(())
+}
+
+/// A tree for each root. A node is named by its id, and a branch runs from birth to birth.
+pub fn write_newick(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
+    let relatives = &tree.relatives;
+    let (mut first_child, mut next_sibling) =
+        (vec![None; relatives.len()], vec![None; relatives.len()]);
+    for (place, relative) in relatives.iter().enumerate().rev() {
+        if let Some(parent) = relative.parent {
+            next_sibling[place] = first_child[parent as usize].replace(place);
+        }
+    }
+    // Without recursion, since a tree may be a million deep.
+    for root in (0..relatives.len()).filter(|place| relatives[*place].parent.is_none()) {
+        let mut place = root;
+        loop {
+            if let Some(child) = first_child[place].take() {
+                place = child;
+                write!(out, "(")?;
+                continue;
+            }
+            let relative = relatives[place];
+            let Some(parent) = relative.parent.map(|parent| parent as usize) else { break };
+            let after = if next_sibling[place].is_some() { "," } else { ")" };
+            write!(out, "{}:{}{after}", relative.id, relative.birth - relatives[parent].birth)?;
+            place = next_sibling[place].unwrap_or(parent);
+        }
+        writeln!(out, "{};", relatives[root].id)?;
+    }
+    Ok(())
+}
+
+pub fn births_header(traits: &Traits) -> String {
+    let species = traits.species_names().first().map(|_| "species");
+    format!("step,id,parent{}", headings(species.into_iter().chain(traits.gene_names())))
+}
+
+pub fn birth_row(Birth { step, id, parent, species, genes }: &Birth, has_species: bool) -> String {
+    let species = if has_species { format!(",{species}") } else { String::new() };
+    let genes: String = genes.iter().copied().map(gene_cell).collect();
+    format!("{step},{id},{}{species}{genes}", parent.unwrap_or(u64::MAX) as i64)
+}
+
+pub const DEATHS_HEADER: &str = "step,id,cause";
+
+pub fn death_row(Death { step, id, cause }: &Death) -> String {
+    format!("{step},{id},{cause}")
+}
+
+/// The rows of `--families`. A family's last row has a population of 0.
+pub struct FamilyRows {
+    genes: Vec<&'static str>,
+    /// The families since the last rows, by their founding and id, with their parents and names.
+    seen: BTreeMap<(u64, u64), (Option<u64>, String)>,
+}
+
+impl FamilyRows {
+    pub fn new(traits: &Traits) -> Self {
+        Self { genes: traits.gene_names(), seen: BTreeMap::new() }
+    }
+
+    pub fn header(&self) -> String {
+        let means: String = self.genes.iter().map(|gene| format!(",mean_{gene}")).collect();
+        format!("step,family,parent_family,population{means},name")
+    }
+
+    /// Takes note of a census that gets no rows, so that every parent that is named has one.
+    pub fn see(&mut self, census: &Census) {
+        for family in &census.families {
+            self.seen
+                .entry((family.founded, family.id))
+                .or_insert_with(|| (family.parent, family.name()));
+        }
+    }
+
+    pub fn rows(&mut self, census: &Census) -> Vec<String> {
+        self.see(census);
+        let genes = census.species.first().map_or(&[][..], |species| &species.genes);
+        let row = |((_, id), (parent, name)): ((u64, u64), (Option<u64>, String))| {
+            let living = census.families.iter().find(|family| family.id == id);
+            let mean = |name: &&str| {
+                living?.genes.get(genes.iter().position(|g| g.name == *name)?).copied()
+            };
+            let means: String =
+                self.genes.iter().map(|name| gene_cell(mean(name).unwrap_or(f32::NAN))).collect();
+            let (parent, population) =
+                (parent.unwrap_or(u64::MAX) as i64, living.map_or(0, |f| f.population));
+            format!("{},{id},{parent},{population}{means},{name}", census.step)
+        };
+        let rows = std::mem::take(&mut self.seen).into_iter().map(row).collect();
+        self.see(census);
+        rows
+    }
+}

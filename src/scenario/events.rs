@@ -1,0 +1,166 @@
+//! Timed changes to a running world. All that a user does to one in the window is such a change.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde_json::Value;
+
+/// Fields of an agent, each with its value as a file gives it.
+pub type Fields = Vec<(String, String)>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    /// It happens when the world has taken this many steps.
+    pub step: u64,
+    pub change: Change,
+    /// For one made by hand, the stroke or the pull of a slider that it is a part of. Files do not
+    /// keep it.
+    pub gesture: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    /// Live parameters, or the seed.
+    Set(Vec<(String, Value)>),
+    Touch(Touch),
+    /// The agent with this id, if it is alive.
+    Edit(u64, Fields),
+    /// A new agent without parents, if there is room. Its other fields are a founder's.
+    Add(Fields),
+    /// The new text of the world file, and the settings that go with it.
+    Rules(Arc<str>, Vec<(String, Value)>),
+}
+
+/// One touch of a tool.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Touch {
+    pub tool: String,
+    pub at: Vec2,
+    pub radius: f32,
+    /// The species, the paint, or what is being dragged.
+    pub choice: u32,
+    /// Touches in one step draw other random numbers if this differs.
+    pub seed: u32,
+}
+
+impl Touch {
+    /// Its place and its radius are within this.
+    pub const FARTHEST: f32 = 1e8;
+}
+
+/// A run's events in their order, and how many have happened. Clones share the list.
+#[derive(Clone, Debug, Default)]
+pub struct Events {
+    all: Arc<Vec<Event>>,
+    done: usize,
+}
+
+impl Events {
+    /// Those of one step keep their order.
+    pub fn new(mut events: Vec<Event>) -> Self {
+        events.sort_by_key(|event| event.step);
+        Self { all: events.into(), done: 0 }
+    }
+
+    pub fn all(&self) -> &[Event] {
+        &self.all
+    }
+
+    pub fn past(&self) -> &[Event] {
+        &self.all[..self.done]
+    }
+
+    pub fn coming(&self) -> &[Event] {
+        &self.all[self.done..]
+    }
+
+    /// The same list, of which `done` have happened.
+    pub fn at(&self, done: usize) -> Self {
+        Self { all: self.all.clone(), done: done.min(self.all.len()) }
+    }
+
+    /// Adds one that has just happened.
+    pub fn push_past(&mut self, event: Event) {
+        Arc::make_mut(&mut self.all).insert(self.done, event);
+        self.done += 1;
+    }
+
+    /// Keeps those that `keeps` accepts, given their places.
+    pub fn retain(&mut self, keeps: impl Fn(usize, &Event) -> bool) {
+        let kept =
+            |events: &[Event]| events.iter().enumerate().filter(|(i, e)| keeps(*i, e)).count();
+        if kept(&self.all) < self.all.len() {
+            self.done = kept(self.past());
+            let events = self.all.iter().enumerate().filter(|(i, event)| keeps(*i, event));
+            self.all = Arc::new(events.map(|(_, event)| event.clone()).collect());
+        }
+    }
+}
+
+fn table<'a>(entries: impl Iterator<Item = (&'a String, String)>) -> String {
+    let is_bare = |key: &str| key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let entry = |(key, value): (&String, String)| match is_bare(key) {
+        true => format!("{key} = {value}"),
+        false => format!("{} = {value}", toml::Value::from(key.as_str())),
+    };
+    format!("{{ {} }}", entries.map(entry).collect::<Vec<_>>().join(", "))
+}
+
+fn settings(settings: &[(String, Value)]) -> String {
+    // TOML's integers are signed.
+    let text = |value: &Value| match value.is_u64() && !value.is_i64() {
+        true => format!("\"{value}\""),
+        false => value.to_string(),
+    };
+    format!("set = {}\n", table(settings.iter().map(|(key, value)| (key, text(value)))))
+}
+
+fn fields<'a>(fields: impl Iterator<Item = &'a (String, String)>) -> String {
+    let literal = |text: &String| match text.parse() {
+        Ok(toml::Value::Integer(_) | toml::Value::Float(_)) => text.clone(),
+        _ => toml::Value::from(text.as_str()).to_string(),
+    };
+    table(fields.map(|(name, text)| (name, literal(text))))
+}
+
+impl Event {
+    /// As a scenario file holds it.
+    pub fn to_toml(&self) -> String {
+        let change = match &self.change {
+            Change::Set(set) => settings(set),
+            Change::Touch(Touch { tool, at: Vec2 { x, y }, radius, choice, seed }) => {
+                let tool = toml::Value::from(tool.as_str());
+                let optional =
+                    [("choice", choice), ("seed", seed)].into_iter().filter(|o| *o.1 > 0);
+                let optional: String = optional.map(|(key, n)| format!("{key} = {n}\n")).collect();
+                format!("tool = {tool}\nat = [{x:?}, {y:?}]\nradius = {radius:?}\n{optional}")
+            }
+            Change::Edit(id, edits) => {
+                let id = ("id".to_owned(), id.to_string());
+                format!("edit = {}\n", fields([&id].into_iter().chain(edits)))
+            }
+            Change::Add(given) => format!("add = {}\n", fields(given.iter())),
+            Change::Rules(text, set) => {
+                let set = if set.is_empty() { String::new() } else { settings(set) };
+                format!("world_source = {}\n{set}", toml::Value::from(&**text))
+            }
+        };
+        format!("\n[[events]]\nstep = {}\n{change}", self.step)
+    }
+}
+
+impl Change {
+    /// In a few words.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Set(set) => {
+                let each = set.iter().take(3).map(|(key, value)| format!("{key} = {value}"));
+                each.collect::<Vec<_>>().join(", ")
+            }
+            Self::Touch(touch) => format!("the tool {}", touch.tool.replace('_', " ")),
+            Self::Edit(id, _) => format!("an edit of #{id}"),
+            Self::Add(_) => "a creature dropped in".to_owned(),
+            Self::Rules(..) => "an edit of the world file".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Does to an idle world what an event says.
+
+use glam::Vec2;
+
+use super::Simulation;
+use crate::engine::tool::Brush;
+use crate::error::{Error, Result};
+use crate::gpu::{Dispatch, Moment};
+use crate::scenario::{Change, Event, Fields, Scenario, Touch, field_value};
+
+impl Simulation {
+    /// Makes a change now, and adds it to the run's past events.
+    pub(crate) fn change(&mut self, change: Change, gesture: Option<u32>) -> Result<()> {
+        self.step(0)?;
+        self.make_change(&change)?;
+        self.scenario.events.push_past(Event { step: self.runner.begun(), change, gesture });
+        Ok(())
+    }
+
+    pub(super) fn make_change(&mut self, change: &Change) -> Result<()> {
+        match change {
+            Change::Set(settings) => self.apply(self.scenario.with_live(settings)?)?,
+            Change::Touch(touch) => self.touch(touch)?,
+            Change::Edit(id, fields) => {
+                let slot = self.blueprint.agents().slot_of(&self.memory, *id)?;
+                slot.into_iter().try_for_each(|slot| self.overwrite(slot, fields))?;
+            }
+            Change::Add(fields) => self.add(fields)?,
+            Change::Rules(text, settings) => {
+                let mut edited = self.scenario.with_rules(text)?;
+                settings.iter().try_for_each(|(key, value)| edited.set(key, value).map(drop))?;
+                self.swap_rules(&edited)?;
+            }
+        }
+        self.edits += 1;
+        self.drain_log()
+    }
+
+    fn touch(&mut self, touch: &Touch) -> Result<()> {
+        let (index, tool) = self.blueprint.interaction.tool(&touch.tool)?;
+        let dispatches = match self.tool.take() {
+            Some((built, dispatches)) if built == index => dispatches,
+            _ => Dispatch::all(&self.memory, &tool.kernels)?,
+        };
+        let Touch { at: position, radius, choice, seed, .. } = *touch;
+        self.memory.update(&Brush { position, radius, choice, seed }.uniform())?;
+        let mut encoder = self.memory.gpu().encoder();
+        Dispatch::record_all("tool", &dispatches, &self.runner.watchers, &mut encoder);
+        self.memory.gpu().queue.submit([encoder.finish()]);
+        self.tool = Some((index, dispatches));
+        // Thousands of touches in a row must not pile up.
+        self.memory.flush()
+    }
+
+    /// What the tool's own [aim](crate::engine::tool::Tool::aim) makes of a place and a choice.
+    pub(crate) fn aim(&mut self, tool: &str, position: Vec2, choice: u32) -> Result<(Vec2, u32)> {
+        let Some(aim) = &self.blueprint.interaction.tool(tool)?.1.aim else {
+            return Ok((position, choice));
+        };
+        let brush = Brush { position, choice, ..Brush::default() }.uniform();
+        self.memory.update(&brush)?;
+        self.memory.run([aim])?;
+        let mut words = [0u32; 4];
+        self.memory.read_into(self.memory.get(&brush)?, 0, bytemuck::bytes_of_mut(&mut words))?;
+        Ok((Vec2::new(f32::from_bits(words[0]), f32::from_bits(words[1])), words[3]))
+    }
+
+    fn overwrite(&self, slot: u32, fields: &Fields) -> Result<()> {
+        let agents = self.blueprint.agents();
+        let mut elements = agents.read_agent(&self.memory, slot)?;
+        for (name, text) in fields {
+            let (column, scalar, bits) = field_value(agents, name, text)?;
+            scalar.put(&mut elements[column], bits);
+        }
+        agents.write_agent(&self.memory, slot, &elements)
+    }
+
+    fn add(&mut self, fields: &Fields) -> Result<()> {
+        let agents = self.blueprint.agents();
+        fields.iter().try_for_each(|(name, text)| field_value(agents, name, text).map(drop))?;
+        self.memory.run(&self.blueprint.admitting_founders(1))?;
+        let counts = self.memory.read_one(&agents.counts)?;
+        if counts.arrived == 1 {
+            self.overwrite(counts.live - 1, fields)?;
+        }
+        // Only now, so that the logs get the fields that were given.
+        let watchers = self.watchers();
+        self.memory.run(watchers.iter().filter(|w| w.0 == Moment::Arrived).map(|w| &w.1))
+    }
+
+    /// Whether the world can go on under `edited`, an edit of its world file.
+    pub(crate) fn can_take_rules(&mut self, edited: &Scenario) -> Result<bool> {
+        let live = self.census()?.population;
+        super::reload::can_carry(&self.scenario, edited, live)
+    }
+
+    fn swap_rules(&mut self, edited: &Scenario) -> Result<()> {
+        if !self.can_take_rules(edited)? {
+            return Err(Error::input(
+                "the new rules change the space or a parameter that is fixed at step 0, or have no room for the living",
+            ));
+        }
+        let gpu = self.memory.gpu().clone();
+        let carried = self.snapshot()?.carried_into(&gpu, edited)?;
+        self.replace_with(Self::restore(&gpu, &carried)?)
+    }
+
+    /// Goes on as `other`, with its own events, history and observers.
+    pub(super) fn replace_with(&mut self, mut other: Self) -> Result<()> {
+        other.probe_deaths(self.observers.probes_deaths)?;
+        if let Some(log) = &mut self.observers.log {
+            other.resume_log(log.records.take())?;
+        }
+        other.runner.pace_like(&self.runner);
+        other.scenario.events = std::mem::take(&mut self.scenario.events);
+        other.history = std::mem::take(&mut self.history);
+        (other.edits, other.bindings) = (self.edits + 1, self.bindings + 1);
+        *self = other;
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! What may watch a run without changing it: the family tree, the logs of births and deaths, and
+//! the window's watch on deaths.
+
+use super::Simulation;
+use crate::engine::ancestry::{Ancestry, Journal, Records, Tree, Wanted};
+use crate::error::{Error, Result};
+use crate::gpu::{Buffer, Footprint, Kernel, KernelConfig, Moment, Shader, Watcher};
+use crate::units::byte_size;
+use crate::worlds::Blueprint;
+
+#[derive(Default)]
+pub struct Observers {
+    pub has_tree: bool,
+    pub log: Option<Log>,
+    pub probes_deaths: bool,
+    /// Their own, which no blueprint lists.
+    pub buffers: Vec<Buffer>,
+}
+
+pub struct Log {
+    /// Those that have not been taken.
+    pub records: Records,
+    /// The step up to which they reach.
+    pub drained: u64,
+    /// How many steps the GPU's side has room for.
+    steps: u64,
+}
+
+fn buffers_of(kernels: impl IntoIterator<Item = Kernel>) -> Result<Vec<Buffer>> {
+    let mut buffers = Vec::new();
+    for kernel in kernels {
+        buffers.extend(Shader::assemble(&kernel.program, KernelConfig::default())?.buffers());
+    }
+    Ok(buffers)
+}
+
+/// The memory of a world with its family tree.
+pub fn footprint_with_tree(blueprint: &Blueprint) -> Result<Footprint> {
+    let buffers = [blueprint.buffers()?, buffers_of(blueprint.ancestry_kernels())?];
+    Ok(Footprint::of(&Buffer::merged(buffers.concat())))
+}
+
+impl Simulation {
+    pub(crate) fn ancestry(&self) -> Option<&Ancestry> {
+        self.runner.readout.ancestry.as_ref()
+    }
+
+    fn journal(&self) -> Option<Journal> {
+        self.observers.log.as_ref().map(|_| self.blueprint.journal())
+    }
+
+    /// Starts a family tree, unless there is one. The living are its roots.
+    pub(crate) fn track_ancestry(&mut self) -> Result<()> {
+        if !self.observers.has_tree {
+            self.finish_steps()?;
+            self.make_room_for_tree()?;
+            self.blueprint.ancestry().plant(&self.memory, self.runner.begun())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn make_room_for_tree(&mut self) -> Result<()> {
+        self.provide("the family tree", self.blueprint.ancestry_kernels())?;
+        self.observers.has_tree = true;
+        self.bind_observers()
+    }
+
+    /// From now on, [`Self::take_records`] gives every birth and death.
+    pub(crate) fn log_births_and_deaths(&mut self) -> Result<()> {
+        self.finish_steps()?;
+        let records = Records::of(&self.blueprint.ancestry().traits);
+        self.resume_log(records)
+    }
+
+    pub(super) fn resume_log(&mut self, records: Records) -> Result<()> {
+        let watchers = self.blueprint.journal().watchers().into_iter();
+        self.provide("the logs of births and deaths", watchers.map(|(_, kernel)| kernel))?;
+        let (drained, steps) = (self.runner.begun(), self.blueprint.journal().steps());
+        self.observers.log = Some(Log { records, drained, steps });
+        self.bind_observers()
+    }
+
+    fn provide(&mut self, what: &str, kernels: impl IntoIterator<Item = Kernel>) -> Result<()> {
+        let mut buffers = Buffer::merged(buffers_of(kernels)?);
+        buffers.retain(|buffer| !self.memory.has_room_for(buffer));
+        let (needed, gpu) = (Footprint::of(&buffers), self.memory.gpu());
+        let total = needed.total + self.memory.bytes();
+        if !(Footprint { total, ..needed }).fits(gpu.room) {
+            let why = match total.checked_sub(gpu.room.total).filter(|over| *over > 0) {
+                Some(over) => format!("it needs {} more than the budget", byte_size(over)),
+                None => format!(
+                    "the adapter binds at most {} in one buffer",
+                    byte_size(gpu.room.largest)
+                ),
+            };
+            let adapter = &gpu.adapter().name;
+            return Err(Error::input(format!(
+                "at this population there is no room for {what} on {adapter}: {why}"
+            )));
+        }
+        self.memory.provide(&buffers)?;
+        self.observers.buffers.extend(buffers);
+        Ok(())
+    }
+
+    /// Whether [`crate::worlds::Interaction::watch`] runs.
+    pub(crate) fn probe_deaths(&mut self, is_wanted: bool) -> Result<()> {
+        if std::mem::replace(&mut self.observers.probes_deaths, is_wanted) == is_wanted {
+            return Ok(());
+        }
+        self.bind_observers()
+    }
+
+    pub(super) fn watchers(&self) -> Vec<(Moment, Kernel)> {
+        let tree = self.observers.has_tree.then(|| self.blueprint.ancestry().watchers());
+        let probe = self.blueprint.interaction.watch().filter(|_| self.observers.probes_deaths);
+        (tree.into_iter().chain(self.journal().map(|journal| journal.watchers())).flatten())
+            .chain(probe.map(|kernel| (Moment::Listed, kernel)))
+            .collect()
+    }
+
+    pub(super) fn bind_observers(&mut self) -> Result<()> {
+        let watchers = Watcher::all(&self.memory, &self.watchers())?;
+        let ancestry = self.observers.has_tree.then(|| self.blueprint.ancestry());
+        self.runner.observe(&self.memory, watchers, ancestry)
+    }
+
+    /// The last step that the logs have room for.
+    pub(crate) fn log_limit(&self) -> u64 {
+        self.observers.log.as_ref().map_or(u64::MAX, |log| log.drained.saturating_add(log.steps))
+    }
+
+    /// For an idle world.
+    pub(super) fn drain_log(&mut self) -> Result<()> {
+        let Some((journal, log)) = self.journal().zip(self.observers.log.as_mut()) else {
+            return Ok(());
+        };
+        log.drained = self.runner.begun();
+        journal.drain(&self.memory, log.drained, &mut log.records)
+    }
+
+    /// The births and deaths since the last call.
+    pub(crate) fn take_records(&mut self) -> Option<Records> {
+        self.observers.log.as_mut().map(|log| log.records.take())
+    }
+
+    /// Reads back the family tree, if one is kept.
+    pub(crate) fn tree(&mut self) -> Result<Option<Tree>> {
+        self.pack()?;
+        let Some(ancestry) = self.ancestry() else { return Ok(None) };
+        let columns = self.blueprint.agents().read_columns(&self.memory)?;
+        ancestry.read(&self.memory, &columns, self.runner.begun()).map(Some)
+    }
+
+    /// The id of whoever fits best, if anyone does and there is a tree.
+    pub(crate) fn find(&mut self, wanted: &Wanted) -> Result<Option<u64>> {
+        self.step(0)?;
+        let slot = self.ancestry().map(|ancestry| ancestry.find(&self.memory, wanted));
+        let agents = self.blueprint.agents();
+        let Some((slot, (column, id))) = slot.transpose()?.flatten().zip(agents.scalar("id"))
+        else {
+            return Ok(None);
+        };
+        Ok(Some(id.get(&agents.read_agent(&self.memory, slot)?[column])))
+    }
+}

@@ -1,0 +1,184 @@
+//! All that a run began from, read once, so that it can begin again whatever becomes of the files.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::start::{self, Start};
+use super::{Simulation, Snapshot, Source, ceiling, snapshot_file};
+use crate::engine::clock::{CLOCK, Clock};
+use crate::engine::random::fresh_seed;
+use crate::error::{Error, Result};
+use crate::files::read_text;
+use crate::gpu::{Gpu, Memory};
+use crate::scenario::{Events, Scenario};
+use crate::worlds::Blueprint;
+
+#[derive(Clone)]
+pub struct Origin {
+    /// With its seed. None of its events has happened.
+    pub scenario: Scenario,
+    pub state: State,
+}
+
+#[derive(Clone)]
+pub enum State {
+    /// The world's own founders.
+    Founded,
+    /// Founders from a table, and its text.
+    Table(Arc<Start>, Arc<str>),
+    Saved(Arc<Snapshot>),
+}
+
+impl Origin {
+    pub fn of(source: Source) -> Result<Self> {
+        match source {
+            Source::Fresh(scenario) => Self::read(scenario),
+            Source::Saved(snapshot) => Ok(Self::saved(Arc::new(snapshot))),
+        }
+    }
+
+    pub fn saved(snapshot: Arc<Snapshot>) -> Self {
+        let events = Events::new(snapshot.scenario.events.coming().to_vec());
+        Self {
+            scenario: Scenario { events, ..snapshot.scenario.clone() },
+            state: State::Saved(snapshot),
+        }
+    }
+
+    /// Reads the file that the scenario starts from, if it names one.
+    pub fn read(mut scenario: Scenario) -> Result<Self> {
+        let Some(path) = scenario.start_from.clone() else {
+            scenario.seed.get_or_insert_with(fresh_seed);
+            return Ok(Self { scenario, state: State::Founded });
+        };
+        if !snapshot_file::is_meant(&path) {
+            return Self::with_founders(scenario, &path);
+        }
+        let snapshot = Snapshot::load(&path)?;
+        scenario.seed = scenario.seed.or(snapshot.scenario.seed);
+        scenario.scale.start_rows = snapshot.scenario.scale.start_rows;
+        scenario.scale.population =
+            scenario.scale.population.or(snapshot.scenario.scale.population);
+        // The snapshot has what the pictures gave, wherever they are now.
+        let [saved, wanted] = [&snapshot.scenario, &scenario].map(|s| s.with_paths(|_| "".into()));
+        let at_file = |error: Error| error.at(format_args!("start_from {}", path.display()));
+        saved.check_live_change(&wanted).map_err(at_file)?;
+        if let Some(early) = scenario.events.coming().first().filter(|e| e.step < snapshot.step) {
+            let (step, first) = (snapshot.step, early.step);
+            return Err(at_file(Error::input(format!(
+                "it is at step {step}, after the event at step {first}"
+            ))));
+        }
+        Ok(Self { scenario, state: State::Saved(snapshot.into()) })
+    }
+
+    /// With founders from a CSV file such as [`super::Agents::save_csv`] writes.
+    pub fn with_founders(mut scenario: Scenario, csv: &Path) -> Result<Self> {
+        let blueprint = scenario.blueprint()?;
+        let read = |text: String| Ok((Start::parse(&text, &blueprint)?, text));
+        let (start, text) =
+            read_text(csv, start::MOST_BYTES).and_then(read).map_err(|e| e.at(csv.display()))?;
+        scenario.scale.start_rows = Some(start.rows);
+        scenario.seed.get_or_insert_with(fresh_seed);
+        Ok(Self { scenario, state: State::Table(start.into(), text.into()) })
+    }
+
+    pub fn step(&self) -> u64 {
+        self.state.snapshot().map_or(0, |snapshot| snapshot.step)
+    }
+
+    /// What was left out of a table, or assumed.
+    pub fn warnings(&self) -> &[String] {
+        if let State::Table(start, _) = &self.state { &start.warnings } else { &[] }
+    }
+
+    pub fn start(&self, gpu: &Gpu) -> Result<Simulation> {
+        let table = if let State::Table(start, _) = &self.state { Some(&**start) } else { None };
+        Simulation::begin(gpu, &self.scenario, table, self.state.snapshot())
+    }
+
+    /// Puts a world of the same rules back to the start, in the memory that it has.
+    pub(super) fn restart(&self, simulation: &mut Simulation) -> Result<()> {
+        simulation.runner.jump_to(self.step());
+        simulation.apply(self.scenario.as_running())?;
+        let Simulation { memory, blueprint, .. } = &*simulation;
+        memory.zero()?;
+        let table = if let State::Table(start, _) = &self.state { Some(&**start) } else { None };
+        populate(memory, blueprint, simulation.seed, table, self.state.snapshot())?;
+        let Some(ancestry) = simulation.ancestry() else { return Ok(()) };
+        match self.state.snapshot().and_then(|saved| Some((saved.tree.as_ref()?, saved))) {
+            Some((tree, saved)) => ancestry.write(memory, tree, &saved.populations[0].columns),
+            None => ancestry.plant(memory, self.step()),
+        }
+    }
+}
+
+impl State {
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        if let Self::Saved(snapshot) = self { Some(snapshot) } else { None }
+    }
+}
+
+impl Simulation {
+    /// `scenario` has a seed.
+    pub(super) fn begin(
+        gpu: &Gpu,
+        scenario: &Scenario,
+        table: Option<&Start>,
+        saved: Option<&Snapshot>,
+    ) -> Result<Self> {
+        let (scenario, seed) = (scenario.as_running(), scenario.seed.unwrap_or_default());
+        let blueprint = scenario.blueprint()?;
+        let memory = Memory::new(gpu, &ceiling::fitting_buffers(gpu, &scenario, &blueprint)?)?;
+        memory.warm_up(blueprint.step_kernels())?;
+        populate(&memory, &blueprint, seed, table, saved)?;
+        let mut simulation =
+            Self::of(scenario, blueprint, memory, saved.map_or(0, |saved| saved.step))?;
+        let Some(saved) = saved else {
+            let fault = simulation.memory.read_one(&simulation.blueprint.agents().totals)?.fault;
+            return simulation.runner.readout.describe(fault).map_or(Ok(simulation), Err);
+        };
+        simulation.history = (*saved.history).clone();
+        if let Some(tree) = &saved.tree {
+            match simulation.make_room_for_tree() {
+                // The world still opens on a GPU with less memory.
+                Err(Error::Input(_)) => {}
+                made => {
+                    let (ancestry, columns) =
+                        (simulation.blueprint.ancestry(), &saved.populations[0].columns);
+                    made.and_then(|()| ancestry.write(&simulation.memory, tree, columns))?;
+                }
+            }
+        }
+        Ok(simulation)
+    }
+}
+
+/// Fills memory that is as at first. Even a saved world is founded first, which rebuilds whatever
+/// follows from the scenario alone.
+fn populate(
+    memory: &Memory,
+    blueprint: &Blueprint,
+    seed: u64,
+    table: Option<&Start>,
+    saved: Option<&Snapshot>,
+) -> Result<()> {
+    memory.write(&CLOCK, &[Clock::at(seed, 0)])?;
+    for population in &blueprint.populations {
+        population.write_counts(memory, population.founding_counts())?;
+    }
+    if saved.is_none() {
+        blueprint.images.iter().try_for_each(|image| image.fill(memory))?;
+    }
+    memory.run(&blueprint.founding)?;
+    table.iter().try_for_each(|table| table.apply(blueprint, memory))?;
+    if let Some(snapshot) = saved {
+        memory.write(&CLOCK, &[Clock::at(seed, snapshot.step)])?;
+        for (population, saved) in blueprint.populations.iter().zip(&snapshot.populations) {
+            population.write_counts(memory, saved.counts)?;
+            memory.write(&population.totals, &[saved.totals])?;
+            population.write_columns(memory, &saved.columns)?;
+        }
+    }
+    memory.run(&blueprint.indexing())
+}

@@ -1,0 +1,82 @@
+//! Steps a world up to each of its events, and lets them happen.
+
+use std::ops::ControlFlow;
+
+use super::{Report, Simulation};
+use crate::error::Result;
+
+impl Simulation {
+    /// Takes `steps` steps with the GPU kept busy, and shows `observe` each report as it comes
+    /// back. Those for multiples of `census_every` hold a census, as do those for surveys of the
+    /// families. After a `Break`, only the steps under way are finished.
+    pub(crate) fn advance(
+        &mut self,
+        steps: u64,
+        census_every: Option<u64>,
+        mut observe: impl FnMut(Report) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        // A submit that failed never returns its submission, so this must not pass for having no work.
+        self.memory.gpu().check()?;
+        let mut end = self.runner.begun().saturating_add(steps);
+        loop {
+            while self.submit(end, census_every)? {}
+            let report = self.runner.wait()?;
+            let Some(report) = self.receive(report)? else { return self.runner.take_fault() };
+            if observe(report)?.is_break() {
+                end = self.runner.begun();
+            }
+        }
+    }
+
+    /// Waits for the steps under way. Unlike `step(0)`, it lets no event happen that was due before.
+    pub(super) fn finish_steps(&mut self) -> Result<()> {
+        if self.runner.is_idle() { self.memory.gpu().check() } else { self.step(0) }
+    }
+
+    /// As [`super::Runner::submit`], but never past an event, or the room in the logs.
+    pub(crate) fn submit(&mut self, end: u64, census_every: Option<u64>) -> Result<bool> {
+        self.catch_up()?;
+        let event = self.scenario.events.coming().first().map_or(u64::MAX, |event| event.step);
+        self.runner.submit(end.min(event).min(self.log_limit()), census_every)
+    }
+
+    /// The oldest submit's report, if it has come back.
+    pub(crate) fn poll(&mut self) -> Result<Option<Report>> {
+        let report = self.runner.poll()?;
+        self.receive(report)
+    }
+
+    /// A report for a step with events tells of the world after them.
+    fn receive(&mut self, report: Option<Report>) -> Result<Option<Report>> {
+        let Some(mut report) = report else { return Ok(None) };
+        if self.catch_up()? {
+            let (counts, census) = self.runner.census()?;
+            (report.counts, report.census) = (counts, report.census.and(Some(census)));
+        }
+        report.census.iter().for_each(|census| self.history.record(census));
+        Ok(Some(report))
+    }
+
+    /// In an idle world, empties the logs and lets the events happen that are due. Returns whether
+    /// there were any. One that fails is past all the same.
+    fn catch_up(&mut self) -> Result<bool> {
+        if !self.runner.is_idle() {
+            return Ok(false);
+        }
+        let now = self.runner.begun();
+        if self.observers.log.as_ref().is_some_and(|log| log.drained != now) {
+            self.drain_log()?;
+        }
+        let before = self.scenario.events.past().len();
+        while let Some(event) =
+            self.scenario.events.coming().first().filter(|e| e.step <= now).cloned()
+        {
+            // Held back meanwhile, since a change may wait for the world, and so come here again.
+            let events = std::mem::take(&mut self.scenario.events);
+            let outcome = self.make_change(&event.change);
+            self.scenario.events = events.at(events.past().len() + 1);
+            outcome.map_err(|error| error.at(format_args!("the event at step {}", event.step)))?;
+        }
+        Ok(self.scenario.events.past().len() > before)
+    }
+}

@@ -1,0 +1,182 @@
+//! A run from its beginning, with the means to go back to any step of it.
+//!
+//! A rewind puts back the last keyframe before that step, and the steps from there are taken again
+//! with the same events. So the state is the one that it was, bit for bit.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::Simulation;
+use super::keyframes::Keyframes;
+use super::origin::{Origin, State};
+use crate::error::Result;
+use crate::files;
+use crate::scenario::{Change, Event, Events, Scenario};
+
+/// A keyframe costs about as much as a step, so they are at least this far apart.
+const KEYFRAME_STEPS: u64 = 120;
+
+pub struct Timeline {
+    pub origin: Origin,
+    /// The furthest step of the present future.
+    pub end: u64,
+    pub keyframes: Keyframes,
+    /// The same for a small world, whose steps cost less than the launch of a copy.
+    pub keyframe_interval: Duration,
+    last_keyframe: Instant,
+}
+
+impl Timeline {
+    pub fn new(origin: Origin) -> Self {
+        Self {
+            end: origin.step(),
+            origin,
+            keyframes: Keyframes::default(),
+            keyframe_interval: Duration::from_millis(250),
+            last_keyframe: Instant::now(),
+        }
+    }
+
+    /// Notes how far the world has got, and takes a keyframe if one is due. It waits for nothing.
+    pub fn follow(&mut self, simulation: &Simulation) -> Result<()> {
+        let step = simulation.runner.begun();
+        self.end = self.end.max(step);
+        let last = self.keyframes.before(step).map_or(self.origin.step(), |keyframe| keyframe.step);
+        let is_due =
+            step >= last + KEYFRAME_STEPS && self.last_keyframe.elapsed() >= self.keyframe_interval;
+        if !is_due || simulation.runner.is_mid_step() {
+            return Ok(());
+        }
+        self.last_keyframe = Instant::now();
+        self.keyframes.take(simulation, self.origin.step())
+    }
+
+    /// Makes a change by hand, which starts a new future. Only a file's events are still to come.
+    pub fn change(
+        &mut self,
+        simulation: &mut Simulation,
+        change: Change,
+        gesture: u32,
+    ) -> Result<()> {
+        simulation.change(change, Some(gesture))?;
+        let done = simulation.scenario.events.past().len();
+        simulation.scenario.events.retain(|place, event| place < done || event.gesture.is_none());
+        let step = simulation.runner.begun();
+        self.branch(simulation, step, done - 1);
+        Ok(())
+    }
+
+    /// Forgets what followed the first `events` events at `step`.
+    fn branch(&mut self, simulation: &mut Simulation, step: u64, events: usize) {
+        self.keyframes.0.retain(|keyframe| keyframe.step <= step && keyframe.events <= events);
+        simulation.history.end_at(step);
+        self.end = step;
+    }
+
+    /// Takes back the last gesture, and gives its first event. The world must then be stepped up to
+    /// that event's step.
+    pub fn undo(&mut self, simulation: &mut Simulation) -> Result<Option<Event>> {
+        simulation.step(0)?;
+        let events = &mut simulation.scenario.events;
+        let Some(gesture) = events.past().iter().rev().find_map(|event| event.gesture) else {
+            return Ok(None);
+        };
+        let first = events.past().iter().take_while(|event| event.gesture != Some(gesture)).count();
+        let undone = events.past()[first].clone();
+        events.retain(|place, event| place < first || event.gesture.is_none());
+        self.branch(simulation, undone.step, first);
+        self.restore(simulation, undone.step).map(|()| Some(undone))
+    }
+
+    /// Brings the world as near to `step` as it gets without stepping. The rest is the caller's.
+    pub fn seek(&mut self, simulation: &mut Simulation, step: u64) -> Result<()> {
+        simulation.step(0)?;
+        let now = simulation.runner.begun();
+        let is_nearer = self.keyframes.before(step).is_some_and(|keyframe| keyframe.step > now);
+        if step < now || is_nearer { self.restore(simulation, step) } else { Ok(()) }
+    }
+
+    fn restore(&mut self, simulation: &mut Simulation, step: u64) -> Result<()> {
+        let events = std::mem::take(&mut simulation.scenario.events);
+        let restored = match self.keyframes.before(step) {
+            Some(keyframe) => simulation.go_to(keyframe).map(|()| keyframe.events),
+            None => self.begin_again(simulation).map(|()| 0),
+        };
+        simulation.scenario.events = events.at(*restored.as_ref().unwrap_or(&events.past().len()));
+        simulation.edits += 1;
+        restored.map(drop)
+    }
+
+    fn begin_again(&self, simulation: &mut Simulation) -> Result<()> {
+        if self.origin.scenario.model == simulation.scenario.model {
+            return self.origin.restart(simulation);
+        }
+        let mut other = self.origin.start(simulation.memory.gpu())?;
+        if simulation.ancestry().is_some() {
+            other.track_ancestry()?;
+        }
+        simulation.replace_with(other)
+    }
+
+    /// The scenario for a restart: the run's own, with the settings and rules changed by hand.
+    pub fn as_tuned(&self, simulation: &Simulation) -> Scenario {
+        let (origin, running) = (&self.origin.scenario, &simulation.scenario);
+        if origin.model != running.model {
+            return Scenario { events: Events::default(), ..running.clone() };
+        }
+        let mut tuned = origin.clone();
+        for event in running.events.past().iter().filter(|event| event.gesture.is_some()) {
+            let Change::Set(settings) = &event.change else { continue };
+            for (key, value) in settings {
+                let index = tuned.declaration.index_of(key);
+                index.into_iter().for_each(|index| tuned.values[index] = value.clone());
+            }
+        }
+        tuned
+    }
+
+    /// The run up to the step `now`, for a scenario file.
+    pub fn recording(&self, simulation: &Simulation, now: u64) -> Recording {
+        let mut kept = simulation.scenario.events.at(0);
+        kept.retain(|_, event| event.step <= now || event.gesture.is_none());
+        let run_steps =
+            Some(now - self.origin.step()).filter(|steps| *steps > 0 || !kept.all().is_empty());
+        let scenario = Scenario { events: kept, run_steps, ..self.origin.scenario.clone() };
+        Recording(Origin { scenario, state: self.origin.state.clone() })
+    }
+}
+
+/// A played run, which `teem run` can repeat.
+#[derive(Clone)]
+pub struct Recording(Origin);
+
+impl Recording {
+    /// Writes the scenario, and beside it the snapshot or the table that the run began from.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let Origin { scenario, state } = &self.0;
+        let beside = |ending: &str| {
+            // Another scenario may start from a file of the usual name.
+            let named = |copy| match copy {
+                1 => path.with_extension(format!("start.{ending}")),
+                _ => path.with_extension(format!("start-{copy}.{ending}")),
+            };
+            (1..u32::MAX).map(named).find(|path| !path.exists())
+        };
+        let mut scenario = scenario.clone();
+        // A world file may be edited again, and the events go with the text that the run began with.
+        scenario.world_path.take_if(|_| !scenario.events.all().is_empty());
+        scenario.start_from = match state {
+            State::Founded => None,
+            State::Table(..) => beside("csv"),
+            State::Saved(_) => beside("teem"),
+        };
+        match (state, &scenario.start_from) {
+            (State::Table(_, table), Some(start)) => {
+                files::write_whole(start, |out| out.write_all(table.as_bytes()))?
+            }
+            (State::Saved(snapshot), Some(start)) => snapshot.save(start)?,
+            _ => {}
+        }
+        scenario.save(path)
+    }
+}

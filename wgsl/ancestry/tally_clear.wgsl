@@ -1,0 +1,9 @@
+#import ancestry/family
+#import common/launch
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    if item_index(group, lane) < LABELS * TALLY_WORDS {
+        atomicStore(&tallies[item_index(group, lane)], 0u);
+    }
+}
