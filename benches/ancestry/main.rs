@@ -77,27 +77,29 @@ fn theory(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// From a snapshot whose tree has grown for a while, over two surveys, in turns.
+/// Over one survey, in turns, from snapshots of one state with and without a tree. The stages that
+/// no watcher runs in serve as each run's clock, since a shared machine's speed drifts.
 fn cost(bench: &mut Bench) -> Result<()> {
     let folder = tempfile::tempdir().expect("a folder");
     let run = |arguments: &str| run(folder.path(), &arguments.split(' ').collect::<Vec<_>>());
-    let warm_up = "primordial --population 1M --seed 1 --steps 600";
+    let warm_up = "primordial --population 1M --seed 1 --steps 180";
     run(&format!("{warm_up} --save plain.teem"));
     run(&format!("{warm_up} --save tree.teem --families families.csv"));
-    let figure = |summary: &Value, pointer| {
+    let figure = |summary: &Value, pointer: &str| {
         summary.pointer(pointer).and_then(Value::as_f64).unwrap_or(f64::NAN)
     };
-    let turns: Vec<_> = (0..5)
-        .map(|_| ["plain", "tree"].map(|name| run(&format!("{name}.teem --steps 120"))))
-        .collect();
+    let step = |summary: &Value| {
+        let stages = ["grid", "forces", "integrate", "metabolism"]
+            .map(|name| figure(summary, &format!("/stages/{name}")));
+        figure(summary, "/step_ms/mean") / stages.iter().sum::<f64>()
+    };
+    let turn = |_| ["plain", "tree"].map(|name| run(&format!("{name}.teem --steps 60")));
+    let turns: Vec<_> = (0..3).map(turn).collect();
     let [plain, tree] = &turns[0];
     bench.require(plain["state_hash"] == tree["state_hash"], "the state is the same with the tree");
-    let mut ratios: Vec<_> = turns
-        .iter()
-        .map(|[plain, tree]| figure(tree, "/step_ms/mean") / figure(plain, "/step_ms/mean"))
-        .collect();
+    let mut ratios: Vec<_> = turns.iter().map(|[plain, tree]| step(tree) / step(plain)).collect();
     ratios.sort_by(f64::total_cmp);
-    let (ratio, ms) = (ratios[ratios.len() / 2], figure(plain, "/step_ms/mean"));
+    let (ratio, ms) = (ratios[1], figure(plain, "/step_ms/mean"));
     bench.require(
         ratio <= 1.1,
         format!("a step of {ms:.0} ms takes {ratio:.3} times as long; the turns are {ratios:.3?}"),

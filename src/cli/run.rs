@@ -95,8 +95,15 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let steps = arguments.steps.or(source.scenario().run_steps).unwrap_or(USUAL_STEPS);
     let (has_seed, is_resumed) =
         (source.scenario().seed.is_some(), matches!(source, Source::Saved(_)));
-    let origin = origin(arguments, source)?;
-    let mut simulation = origin.start(&gpu.open()?)?;
+    if is_resumed && arguments.start.is_some() {
+        return Err(Error::input("a snapshot holds its own agents, so it takes no --start"));
+    }
+    let gpu = gpu.open()?;
+    let origin = match &arguments.start {
+        Some(csv) => Origin::with_founders(source.scenario().clone(), csv)?,
+        None => Origin::of(source)?,
+    };
+    let mut simulation = origin.start(&gpu)?;
     if !has_seed {
         output::note(format_args!("seed: {}", simulation.seed()));
     }
@@ -192,16 +199,6 @@ fn claim_files(arguments: &Arguments, source: &Source) -> Result<Claims> {
 
 fn is_numbered(path: &Path) -> bool {
     path.to_string_lossy().contains(STEP_MARK)
-}
-
-fn origin(arguments: &Arguments, source: Source) -> Result<Origin> {
-    match (source, &arguments.start) {
-        (source, None) => Origin::of(source),
-        (Source::Saved(_), Some(_)) => {
-            Err(Error::input("a snapshot holds its own agents, so it takes no --start"))
-        }
-        (Source::Fresh(scenario), Some(csv)) => Origin::with_founders(scenario, csv),
-    }
 }
 
 /// Starts the tree and the logs that the flags ask for, and returns a warning.

@@ -52,7 +52,7 @@ fn a_population_that_cannot_fit_is_refused_with_the_largest_that_does() {
 fn a_bad_file_is_named_and_nothing_is_overwritten() {
     let folder = Folder::new();
     folder.write("mine.toml", "preset = 'primordial'\n[food]\nspawn_rate = -1\n");
-    folder.write("huge.toml", "#".repeat(1_000_001));
+    folder.write("huge.toml", "#".repeat(64_000_001));
     folder.write("start.csv", "x,y\n1,2\n3\n");
     folder.write("old.csv", "kept");
     folder.refuses("run mine.toml", &["mine.toml: line 3: food.spawn_rate = -1"]);

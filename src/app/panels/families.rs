@@ -41,13 +41,22 @@ impl View<'_> {
         sizes
     }
 
-    /// As it is now, if it has members of its own, or else as it was last seen.
-    fn family(&self, id: u64) -> Option<&Family> {
-        self.census
-            .families
-            .iter()
-            .find(|family| family.id == id)
-            .or(self.history.families.get(&id))
+    /// The gene means of a family's living, with those of the families that came from it but
+    /// `without`. If there are none, they are as it was last seen.
+    fn genes(&self, family: &Family, without: Option<u64>) -> Vec<f32> {
+        let is_within = |living: &&Family| {
+            let mut line = self.history.line_of(living.id).map(|above| above.id);
+            line.find(|id| *id == family.id || Some(*id) == without) == Some(family.id)
+        };
+        let members = || self.census.families.iter().filter(is_within);
+        let count: f32 = members().map(|living| living.population as f32).sum();
+        let share = |living: &Family, gene| {
+            living.genes.get(gene).map(|mean| mean * living.population as f32 / count)
+        };
+        let mean = |(gene, last): (usize, &f32)| {
+            members().filter_map(|living| share(living, gene)).reduce(|a, b| a + b).unwrap_or(*last)
+        };
+        family.genes.iter().enumerate().map(mean).collect()
     }
 
     fn share(&self, size: u64) -> String {
@@ -81,7 +90,7 @@ impl FamiliesTab {
         style::heading(ui, "Share of the living");
         self.muller.show(ui, axis, view.history, view.lit, out);
         let sizes = view.sizes();
-        if let Some(family) = view.lit.and_then(|id| view.family(id)) {
+        if let Some(family) = view.lit.and_then(|id| view.history.families.get(&id)) {
             details(ui, view, family, sizes.get(&family.id).copied().unwrap_or(0), out);
         }
         style::heading(ui, "Living families, largest first");
@@ -94,7 +103,7 @@ impl FamiliesTab {
 
 fn details(ui: &mut Ui, view: &View<'_>, family: &Family, size: u64, out: &mut Commands) {
     let (colour, parent) = (style::colour(family.colour()), view.history.line_of(family.id).nth(1));
-    let parent = parent.and_then(|parent| view.family(parent.id));
+    let inherited = parent.map(|parent| view.genes(parent, Some(family.id)));
     ui.add_space(5.0);
     ui.horizontal_wrapped(|ui| {
         style::dot(ui, colour);
@@ -116,18 +125,18 @@ fn details(ui: &mut Ui, view: &View<'_>, family: &Family, size: u64, out: &mut C
     });
     let genes = view.agents.scalars().map(|(_, scalar)| scalar).filter(|scalar| scalar.is_gene);
     egui::Grid::new("family genes").min_row_height(14.0).spacing([8.0, 2.0]).show(ui, |ui| {
-        for (index, (gene, mean)) in genes.zip(&family.genes).enumerate() {
+        for (index, (gene, mean)) in genes.zip(view.genes(family, None)).enumerate() {
             let [low, high] = range_of(gene);
             ui.weak(title(gene.name));
             style::gauge(ui, (mean - low) / (high - low), 70.0, colour);
             ui.label(format!("{mean:.2}"));
-            let (other, whose) = match parent {
-                Some(parent) => (parent.genes.get(index).copied(), "parent"),
+            let (other, whose) = match &inherited {
+                Some(genes) => (genes.get(index).copied(), "its parent"),
                 None => (view.census.gene_mean(gene.name).map(|mean| mean as f32), "all"),
             };
             other
                 .iter()
-                .for_each(|other| drop(ui.label(format!("{:+.2} on {whose}", mean - other))));
+                .for_each(|other| drop(ui.label(format!("{:+.2} vs {whose}", mean - other))));
             ui.end_row();
         }
     });

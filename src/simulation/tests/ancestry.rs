@@ -128,7 +128,7 @@ fn the_tree_is_what_the_logs_give_and_changes_no_state() {
 
 #[test]
 fn a_family_is_a_clade_within_its_parent_and_a_snapshot_keeps_both() {
-    let mut unbroken = tracked(&scenario("wolf-sheep", ""));
+    let mut unbroken = tracked(&of_text(WRIGHT_FISHER));
     unbroken.step(190).unwrap();
     let saved = snapshot_file::read(&bytes_of(&unbroken.snapshot().unwrap())[..]).unwrap();
     let mut resumed = Simulation::restore(gpu(), &saved).unwrap();
@@ -137,7 +137,7 @@ fn a_family_is_a_clade_within_its_parent_and_a_snapshot_keeps_both() {
     assert!(resumed.tree().unwrap().unwrap() == tree && resumed.history == unbroken.history);
 
     // Each of the living is in the family that was founded last on its way up.
-    let mut logged = tracked(&scenario("wolf-sheep", ""));
+    let mut logged = tracked(&of_text(WRIGHT_FISHER));
     logged.log_births_and_deaths().unwrap();
     logged.step(420).unwrap();
     let births = logged.take_records().unwrap().births;

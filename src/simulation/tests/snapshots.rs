@@ -25,7 +25,7 @@ fn a_saved_run_goes_on_as_if_unbroken() {
 }
 
 /// These files are never rewritten. Each has a CSV file of its agents beside it.
-pub const FIXTURES: [&str; 9] = [
+pub const FIXTURES: [&str; 10] = [
     "primordial-v1",
     "craigles-v1",
     "island-v1",
@@ -35,6 +35,7 @@ pub const FIXTURES: [&str; 9] = [
     "own-world-v2",
     "continents-v2",
     "wild-v2",
+    "ancestry-v2",
 ];
 
 pub fn saved(fixture: &str) -> Snapshot {
@@ -68,6 +69,25 @@ fn the_files_of_every_version_still_open_whole() {
         assert_eq!((simulation.seed(), simulation.census().unwrap().step), (1, 100));
         simulation.step(5).unwrap();
     }
+}
+
+#[test]
+fn a_file_keeps_its_tree_its_graphs_and_its_events() {
+    let mut simulation = Simulation::restore(gpu(), &saved("ancestry-v2")).unwrap();
+    let (tree, traits, mut csv) =
+        (simulation.tree().unwrap().unwrap(), simulation.blueprint.ancestry().traits, Vec::new());
+    crate::measure::lineage::write_standard(&tree, traits.species_names(), &mut csv).unwrap();
+    assert_eq!(
+        String::from_utf8(csv).unwrap(),
+        include_str!("../../../tests/fixtures/ancestry-v2.lineage.csv")
+    );
+    assert!(
+        !tree.families.is_empty()
+            && tree.families.iter().all(|f| simulation.history.families.contains_key(&f.id))
+    );
+    assert_eq!(simulation.history.series("population").first(), Some(&(0, 6.0)));
+    simulation.step(10).unwrap();
+    assert_eq!(simulation.census().unwrap().population, 0);
 }
 
 #[test]

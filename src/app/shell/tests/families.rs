@@ -34,9 +34,10 @@ fn the_largest_family_is_lit_and_a_member_is_followed_through_deaths() {
         let next = window.shell().session.step + 10;
         window.step_to(next);
     }
-    assert!(
-        window.shows(&format!("of #{first}, which has died")) && window.shell().session.follows
-    );
+    let notices: Vec<_> =
+        window.shell().notices.0.iter().map(|notice| notice.text.clone()).collect();
+    assert!(notices[0].contains(&format!("of #{first}, which has died")), "{notices:?}");
+    assert!(window.shell().session.follows);
     window.simulation().memory.check_canaries().unwrap();
 }
 
