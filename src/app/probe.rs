@@ -12,7 +12,7 @@ use crate::scenario::Fields;
 use crate::simulation::{Census, Simulation};
 use crate::worlds::Interaction;
 use crate::worlds::probe::{
-    CHILDREN, Children, DEATHS, Deaths, MAP, MAX_KILLS, Query, SEARCH, SIGHTINGS, Sighting,
+    CHILDREN, Children, DEATHS, Deaths, MAP, MAX_KILLS, NEURONS, Query, SEARCH, SIGHTINGS, Sighting,
 };
 
 /// An agent as it was a frame or two ago.
@@ -47,6 +47,8 @@ pub struct Selection {
     pub pedigree: Option<Pedigree>,
     /// How many of its children are alive, and the ids of some.
     pub children: (u32, Vec<u64>),
+    /// Where it has a network, the values of its neurons.
+    pub neurons: Vec<f32>,
 }
 
 impl Selection {
@@ -103,7 +105,8 @@ fn sources(interaction: &Interaction, ancestry: Option<&Ancestry>) -> Vec<Buffer
     let always = [&**SEARCH, &SIGHTINGS, &CHILDREN, &interaction.fields()].map(Clone::clone);
     let deaths = interaction.compaction.as_ref().map(|_| (**DEATHS).clone());
     let pedigree = ancestry.map(|ancestry| (*ancestry.pedigree_words()).clone());
-    always.into_iter().chain(pedigree).chain(deaths).collect()
+    let neurons = interaction.network.as_ref().map(|_| (**NEURONS).clone());
+    always.into_iter().chain(neurons).chain(pedigree).chain(deaths).collect()
 }
 
 impl Probe {
@@ -177,6 +180,7 @@ impl Probe {
                 killer: None,
                 pedigree: None,
                 children: (0, Vec::new()),
+                neurons: Vec::new(),
             })
         });
     }
@@ -260,6 +264,8 @@ impl Probe {
         let (sightings, rest) = rest.split_at(2 * size_of::<Sighting>());
         let (children, rest) = rest.split_at(CHILDREN.bytes() as usize);
         let (fields, rest) = rest.split_at(self.interaction.fields().bytes() as usize);
+        let neuron_bytes = self.interaction.network.as_ref().map_or(0, |_| NEURONS.bytes());
+        let (neurons, rest) = rest.split_at(neuron_bytes as usize);
         let pedigree_bytes = self.ancestry.as_ref().map_or(0, |tree| tree.pedigree_words().bytes());
         let (pedigree, deaths) = rest.split_at(pedigree_bytes as usize);
 
@@ -287,6 +293,7 @@ impl Probe {
             selection.is_dead = selected.is_none();
             if let Some(creature) = selected {
                 selection.creature = creature;
+                selection.neurons = neurons.chunks(4).map(pod_read_unaligned).collect();
                 selection.pedigree =
                     self.ancestry.as_ref().map(|tree| tree.read_pedigree(pedigree));
                 selection.children =

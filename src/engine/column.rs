@@ -6,6 +6,9 @@ use std::ops::RangeInclusive;
 /// Ids are below this, so that files can write them as signed numbers.
 pub const ID_LIMIT: u64 = 1 << 63;
 
+/// The one member of a [`Column::row`].
+const ROW: &str = "words";
+
 /// One array of agent data. An element of one, two or four words moves in one load.
 #[derive(Clone, Debug)]
 pub struct Column {
@@ -18,8 +21,8 @@ pub struct Column {
     /// The words that hold its fields. Padding may follow.
     pub words: u32,
     alignment: u32,
-    /// Each member of the struct, with its type and, for an array, its length.
-    members: Vec<(&'static str, String, Option<u32>)>,
+    /// Each member of the struct, with its type.
+    members: Vec<(&'static str, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +49,30 @@ pub struct Scalar {
     /// It follows from the rest of the state, and is worked out before that is read.
     pub is_derived: bool,
     pub unit: Option<&'static str>,
+    pub packing: Option<Packing>,
+}
+
+/// How a float lies in half a word: as a signed count of steps. Every GPU gets the same bits from
+/// that, and needs no support for 16-bit floats.
+#[derive(Clone, Copy, Debug)]
+pub struct Packing {
+    /// 0 or 16.
+    pub shift: u32,
+    /// A power of two, so that a number reads back exactly.
+    pub step: f32,
+    /// The counts that are within the range.
+    pub least: i16,
+    pub most: i16,
+}
+
+impl Packing {
+    /// The finest for this range, unless no two of its numbers lie within it.
+    pub fn covering([low, high]: [f32; 2]) -> Option<Self> {
+        let needed = f64::from(low.abs().max(high.abs())) / f64::from(i16::MAX);
+        let step = 2f32.powi(needed.log2().ceil().max(-100.0) as i32);
+        let (least, most) = ((low / step).ceil() as i16, (high / step).floor() as i16);
+        (least < most).then_some(Self { shift: 0, step, least, most })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +109,21 @@ impl Column {
         Self::new("lineages", "Lineage").stored(Storage::Pooled).id("founder").count("generation")
     }
 
+    /// A row of plain words, in which each scalar knows its word. It is for more than fits in registers.
+    pub fn row(
+        name: &'static str,
+        element: &'static str,
+        words: u32,
+        scalars: impl IntoIterator<Item = Scalar>,
+    ) -> Self {
+        Self {
+            scalars: scalars.into_iter().collect(),
+            words,
+            members: vec![(ROW, format!("array<u32, {words}>"))],
+            ..Self::new(name, element)
+        }
+    }
+
     pub fn stored(self, storage: Storage) -> Self {
         Self { storage, ..self }
     }
@@ -107,18 +149,13 @@ impl Column {
     pub fn position(self, ranges: &[RangeInclusive<f32>]) -> Self {
         let axes = ["x", "y", "z"].into_iter().zip(ranges.iter().cloned().map(ScalarKind::Float));
         let axes = axes.map(|(name, kind)| Scalar { is_shown: false, ..Scalar::new(name, kind) });
-        self.member("position", &format!("vec{}f", ranges.len()), None, axes)
+        self.member("position", &format!("vec{}f", ranges.len()), axes)
     }
 
     pub fn velocity(self, dimensions: usize, limit: f32) -> Self {
         let axes =
             ["vx", "vy", "vz"].map(|name| Scalar::new(name, ScalarKind::Float(-limit..=limit)));
-        self.member(
-            "velocity",
-            &format!("vec{dimensions}f"),
-            None,
-            axes.into_iter().take(dimensions),
-        )
+        self.member("velocity", &format!("vec{dimensions}f"), axes.into_iter().take(dimensions))
     }
 
     pub fn float(self, name: &'static str, range: RangeInclusive<f32>) -> Self {
@@ -156,18 +193,17 @@ impl Column {
     }
 
     fn scalar(self, scalar: Scalar) -> Self {
-        self.member(scalar.name, scalar.kind.wgsl_type(), None, [scalar])
+        self.member(scalar.name, scalar.kind.wgsl_type(), [scalar])
     }
 
-    /// A member of the struct, and the numbers that it is made of. An array gives its `length`.
+    /// A member of the struct, and the numbers that it is made of.
     pub fn member(
         mut self,
         name: &'static str,
         wgsl_type: &str,
-        length: Option<u32>,
         scalars: impl IntoIterator<Item = Scalar>,
     ) -> Self {
-        self.members.push((name, wgsl_type.to_owned(), length));
+        self.members.push((name, wgsl_type.to_owned()));
         let alignment = match wgsl_type {
             "vec3f" => 4,
             "vec2f" | "vec2u" => 2,
@@ -183,24 +219,20 @@ impl Column {
     }
 
     pub(super) fn declaration(&self) -> String {
-        let members = self.members.iter().map(|(name, ty, _)| format!("    {name}: {ty},\n"));
+        let members = self.members.iter().map(|(name, ty)| format!("    {name}: {ty},\n"));
         format!("struct {} {{\n{}}}\n", self.element, members.collect::<String>())
     }
 
-    /// WGSL that copies one element to another. An array goes item by item, or it would have to
-    /// fit in a thread's registers.
+    /// WGSL that copies one element to another.
     pub(super) fn copy(&self, from: &str, to: &str) -> String {
         let [from, to] = [from, to].map(|index| format!("{}[{index}]", self.name));
-        if self.members.iter().all(|(.., length)| length.is_none()) {
-            return format!("    {to} = {from};\n");
-        }
-        let member = |(name, _, length): &(&str, String, Option<u32>)| match length {
-            Some(length) => format!(
-                "    for (var i = 0u; i < {length}u; i++) {{ {to}.{name}[i] = {from}.{name}[i]; }}\n"
+        match self.members[..] {
+            [(ROW, _)] => format!(
+                "    for (var i = 0u; i < {}u; i++) {{ {to}.words[i] = {from}.words[i]; }}\n",
+                self.words
             ),
-            None => format!("    {to}.{name} = {from}.{name};\n"),
-        };
-        self.members.iter().map(member).collect()
+            _ => format!("    {to} = {from};\n"),
+        }
     }
 }
 
@@ -219,12 +251,24 @@ impl Scalar {
     /// A signed float is taken for a place or a direction.
     pub fn new(name: &'static str, kind: ScalarKind) -> Self {
         let is_shown = !matches!(&kind, ScalarKind::Float(range) if *range.start() < 0.0);
-        Self { name, word: 0, kind, is_gene: false, is_shown, is_derived: false, unit: None }
+        Self {
+            name,
+            word: 0,
+            kind,
+            is_gene: false,
+            is_shown,
+            is_derived: false,
+            unit: None,
+            packing: None,
+        }
     }
 
     /// The bits of this scalar in an element of its column.
     pub fn get(&self, element: &[u32]) -> u64 {
         let word = self.word as usize;
+        if let Some(Packing { shift, step, .. }) = self.packing {
+            return (f32::from((element[word] >> shift) as i16) * step).to_bits().into();
+        }
         let high = if matches!(self.kind, ScalarKind::Id) { element[word + 1] } else { 0 };
         u64::from(high) << 32 | u64::from(element[word])
     }
@@ -241,7 +285,14 @@ impl Scalar {
     }
 
     pub fn put(&self, element: &mut [u32], bits: u64) {
-        element[self.word as usize] = bits as u32;
+        let word = &mut element[self.word as usize];
+        *word = match self.packing {
+            Some(Packing { shift, step, least, most }) => {
+                let steps = (f32::from_bits(bits as u32) / step).round_ties_even() as i16;
+                *word & !(0xffff << shift) | u32::from(steps.clamp(least, most) as u16) << shift
+            }
+            None => bits as u32,
+        };
         if matches!(self.kind, ScalarKind::Id) {
             element[self.word as usize + 1] = (bits >> 32) as u32;
         }
@@ -258,7 +309,11 @@ impl Scalar {
 
     /// Text that reads back exactly.
     pub fn text(&self, element: &[u32]) -> String {
-        match (&self.kind, self.get(element)) {
+        self.text_of(self.get(element))
+    }
+
+    pub fn text_of(&self, bits: u64) -> String {
+        match (&self.kind, bits) {
             (ScalarKind::Float(_), bits) => f32::from_bits(bits as u32).to_string(),
             (ScalarKind::Label(names), index) => {
                 names.get(index as usize).cloned().unwrap_or_default()

@@ -24,7 +24,7 @@ mod still_grid;
 pub mod tool;
 mod transfer;
 
-pub use column::{Column, ID_LIMIT, Scalar, ScalarKind, Storage};
+pub use column::{Column, ID_LIMIT, Packing, Scalar, ScalarKind, Storage};
 pub use compaction::{Compaction, Overflow, cause_number};
 pub use counts::{Counts, Fault, Totals};
 pub use grid::{Grid, Space};

@@ -6,7 +6,7 @@
 use crate::engine::tool::Tool;
 use crate::engine::{Compaction, Grid, Population};
 use crate::error::{Error, Result};
-use crate::gpu::{Bindings, Buffer};
+use crate::gpu::{Bindings, Buffer, Kernel};
 use crate::render::SPECIES_COLOURS;
 
 #[derive(Clone, Debug)]
@@ -33,6 +33,28 @@ pub struct Interaction {
     pub tools: Vec<Tool>,
     /// Where there is day and night, the window's clock shows it.
     pub day: Option<Day>,
+    pub network: Option<Network>,
+}
+
+pub const MAX_NEURONS: usize = 256;
+
+/// The neural network that steers each agent.
+#[derive(Clone, Debug)]
+pub struct Network {
+    /// Two or more, from the inputs to the outputs.
+    pub layers: Vec<NetworkLayer>,
+    /// From this field on come each neuron's weights to all of the next layer.
+    pub first_weight: &'static str,
+    /// They fill [`super::probe::NEURONS`] for the selected agent, once that has been sighted.
+    pub kernels: Vec<Kernel>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NetworkLayer {
+    pub name: String,
+    pub size: usize,
+    /// Of its neurons, if they have any.
+    pub names: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +87,7 @@ impl Interaction {
             species_names: &[],
             tools: Vec::new(),
             day: None,
+            network: None,
         }
     }
 

@@ -43,6 +43,7 @@ pub static WORLDS: &[World] = &[
     gallery::SLIME,
     gallery::PARTICLE_LIFE,
     gallery::WOLF_SHEEP,
+    gallery::BRAINS,
 ];
 
 /// The world that takes the least memory.

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use encase::ShaderType;
 use glam::{UVec2, Vec2};
 
-use super::Interaction;
+use super::interaction::{Interaction, MAX_NEURONS};
 use crate::engine::Field;
 use crate::gpu::{Array, Bindings, DispatchSize, Kernel, Uniform};
 use crate::render::{Camera, Colouring, Layer};
@@ -103,6 +103,9 @@ pub static SIGHTINGS: LazyLock<Array<[Sighting; 2]>> =
 pub static CHILDREN: LazyLock<Array<Children>> =
     LazyLock::new(|| Array::zeroed("probe children", 1));
 pub static DEATHS: LazyLock<Array<Deaths>> = LazyLock::new(|| Array::zeroed("probe deaths", 1));
+/// Those of the selected agent, layer by layer.
+pub static NEURONS: LazyLock<Array<f32>> =
+    LazyLock::new(|| Array::zeroed("probe neurons", MAX_NEURONS as u32));
 /// The occupancy map.
 pub static MAP: LazyLock<Array<u32>> =
     LazyLock::new(|| Array::zeroed("occupancy", MAP_SIDE * MAP_SIDE));
@@ -143,7 +146,8 @@ impl Interaction {
             .import(self.dots)
     }
 
-    /// Fills the search and the children, which must start at zero, then the sightings and the fields.
+    /// Fills the search and the children, which must start at zero, then the sightings, the fields and
+    /// the neurons.
     pub fn pick(&self, colouring: &Colouring) -> Vec<Kernel> {
         let (agents, bindings) = (self.agents(), self.probing(colouring));
         let copy = |column: usize| {
@@ -160,7 +164,12 @@ impl Interaction {
         };
         let search = bindings.kernel("render/probe_search", agents.each_live());
         let locate = bindings.kernel("render/probe_locate", DispatchSize::ONE_GROUP);
-        [search, locate].into_iter().chain((0..agents.columns.len()).map(copy)).collect()
+        let neurons = self.network.iter().flat_map(|network| network.kernels.clone());
+        [search, locate]
+            .into_iter()
+            .chain((0..agents.columns.len()).map(copy))
+            .chain(neurons)
+            .collect()
     }
 
     /// Notes the selected agent's death and the kills in view. It runs whenever the dead are listed.

@@ -3,6 +3,7 @@
 #import common/directions
 #import common/space
 #import render/palette
+#import world_file/packing
 
 struct Setting {
     // How many base worlds this is.

@@ -1,8 +1,6 @@
 // Stores what a rule has made of an agent. These are generated:
 //
 //     fn tidy(agent) -> u32        brings each field within its range; returns 0, or a fault
-//     fn tidy_wide() -> u32        the same for the wide arrays, if the rule writes them
-//     fn clear_wide()
 //     fn store_me(slot, agent)     writes the fields that the rule may have changed
 
 #import world_file/rules
@@ -29,7 +27,7 @@ fn kept_inside(position: Place, reason: ptr<function, u32>) -> Place {
 // After a fault the agent stays as it was `before`. Returns what is stored.
 fn commit(slot: u32, before: user_Agent, after: user_Agent, rule: u32) -> user_Agent {
     var agent = after;
-    let wrong_value = max(tidy(&agent), tidy_wide());
+    let wrong_value = tidy(&agent);
     let reason = select(own_fault(), wrong_value, own_fault() == 0u);
     if reason != 0u {
         report(rule, reason, own_id());

@@ -4,6 +4,5 @@
 
 fn init_agent(slot: u32, id: vec2u) {
     begin_rule(slot, FUNCTION);
-    clear_wide();
     commit(slot, blank_agent(), call_newcomer(), FUNCTION);
 }

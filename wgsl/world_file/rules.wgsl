@@ -4,7 +4,7 @@
 #import common/totals
 #import world_file/base
 
-// As `MISDEEDS` in `worlds/file/glue.rs`. The fields follow.
+// As `MISDEEDS` in `worlds/file/state.rs`. The fields follow.
 const ENDLESS_LOOP = 1u;
 const TOO_MANY_CHILDREN = 2u;
 const UNKNOWN_CAUSE = 3u;

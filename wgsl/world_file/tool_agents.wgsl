@@ -8,7 +8,6 @@ fn init_agent(slot: u32, id: vec2u) {
     begin_rule(slot, FUNCTION);
     // Several touches may fill one slot within a step.
     seed_random(id, IN_MEASURE + 2u);
-    clear_wide();
     var agent = call_newcomer();
     agent.position = brush.position + brush.radius * random_in_disc();
     agent.position = clamp(agent.position, grid.origin.xy - grid.size.xy, grid.origin.xy + 2.0 * grid.size.xy);

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use egui::{Button, Color32, RichText, Sense, Stroke, Ui, pos2};
 
-use super::muller::Muller;
-use super::text::{percent, time_at, title};
+use super::muller::{Muller, Shading};
+use super::text::{percent, time_at, title, words};
 use super::time_axis::TimeAxis;
 use super::{pedigree, style};
 use crate::app::command::{Command, Commands};
@@ -59,6 +59,14 @@ impl View<'_> {
         family.genes.iter().enumerate().map(mean).collect()
     }
 
+    /// The gene that the creatures are coloured by, if they are.
+    fn shading(&self) -> Option<Shading> {
+        let genes = self.agents.scalars().map(|(_, scalar)| scalar).filter(|scalar| scalar.is_gene);
+        let (index, gene) =
+            genes.enumerate().find(|(_, gene)| Some(gene.name) == self.colour_field)?;
+        Some(Shading { index, range: range_of(gene) })
+    }
+
     fn share(&self, size: u64) -> String {
         percent(size as f64 / f64::from(self.census.population.max(1)))
     }
@@ -80,15 +88,25 @@ impl FamiliesTab {
         }
         ui.horizontal_wrapped(|ui| {
             axis.buttons(ui, view.history, view.census.step);
-            let is_on = view.colour_field == Some(FAMILY);
-            let colour = ui
-                .add(Button::new("Colour").selected(is_on))
-                .on_hover_text("Colour the creatures by family");
-            out.on(colour, || Command::ColourBy((!is_on).then_some(FAMILY)));
+            ui.menu_button("Colour", |ui| {
+                let genes = view.agents.scalars().filter(|(_, scalar)| scalar.is_gene);
+                for field in [FAMILY].into_iter().chain(genes.map(|(_, gene)| gene.name)) {
+                    let is_on = view.colour_field == Some(field);
+                    let choice =
+                        ui.add(Button::new(format!("By {}", words(field))).selected(is_on));
+                    out.on(choice, || Command::ColourBy((!is_on).then_some(field)));
+                }
+            });
             pedigree::find_menu(ui, true, out);
         });
         style::heading(ui, "Share of the living");
-        self.muller.show(ui, axis, view.history, view.lit, out);
+        self.muller.show(ui, axis, view.history, (view.lit, view.shading()), out);
+        if let Some((Shading { range: [low, high], .. }, gene)) =
+            view.shading().zip(view.colour_field)
+        {
+            let low = format!("Mean {} {}", words(gene), style::short(low.into()));
+            ui.horizontal(|ui| style::ramp_key(ui, &low, &style::short(high.into())));
+        }
         let sizes = view.sizes();
         if let Some(family) = view.lit.and_then(|id| view.history.families.get(&id)) {
             details(ui, view, family, sizes.get(&family.id).copied().unwrap_or(0), out);
@@ -195,8 +213,10 @@ fn tree(ui: &mut Ui, view: &View<'_>, sizes: &HashMap<u64, u64>, out: &mut Comma
             rect.left() + 3.0..=end - 6.0,
             ((family.founded - first) as f32 / span).min(1.0),
         );
-        let (colour, share) =
-            (style::colour(family.colour()), size as f32 / view.census.population.max(1) as f32);
+        let (colour, share) = (
+            Shading::colour(view.shading(), family),
+            size as f32 / view.census.population.max(1) as f32,
+        );
         if let Some(above) = above {
             ui.painter().vline(
                 start,

@@ -3,7 +3,7 @@
 use egui::{Align2, Button, Color32, Rect, RichText, Ui};
 
 use super::text::{Species, time_at, title, words};
-use super::{pedigree, style};
+use super::{network, pedigree, style};
 use crate::app::command::{Action, Command, Commands};
 use crate::app::probe::{Creature, Selection};
 use crate::app::saving::Purpose;
@@ -12,12 +12,14 @@ use crate::engine::census::range_of;
 use crate::engine::{Population, Scalar, ScalarKind};
 use crate::scenario::Change;
 use crate::units::grouped;
+use crate::worlds::interaction::Network;
 
 const CARD_POINTS: f32 = 204.0;
 
 pub struct View<'a> {
     pub agents: &'a Population,
     pub species: &'a Species,
+    pub network: Option<&'a Network>,
     pub selection: Option<&'a Selection>,
     pub pointed_at: Option<&'a Creature>,
     /// That of the selected creature.
@@ -30,13 +32,14 @@ pub struct View<'a> {
 #[derive(Default)]
 pub struct Inspector {
     is_editing: bool,
+    hides_network: bool,
     /// The field that is being dragged, and its value so far.
     dragged: Option<(&'static str, f64)>,
     opened_ancestor: Option<u64>,
 }
 
 impl Inspector {
-    /// Returns what the selected creature's card covers.
+    /// Returns what the selected creature's cards cover.
     pub fn show(
         &mut self,
         context: &egui::Context,
@@ -69,9 +72,17 @@ impl Inspector {
             });
         }
         let selection = view.selection?;
-        style::card(context, "selected", (room, Align2::RIGHT_TOP), CARD_POINTS, |ui| {
+        let own = style::card(context, "selected", (room, Align2::RIGHT_TOP), CARD_POINTS, |ui| {
             self.card(ui, view, selection, out)
-        })
+        })?;
+        let beside = (room.with_max_x(own.left() - style::CARD_GAP), Align2::RIGHT_TOP);
+        let has_room = beside.0.width() > network::CARD_POINTS;
+        let network = view.network.filter(|_| has_room && !self.hides_network).and_then(|shape| {
+            style::card(context, "network", beside, network::CARD_POINTS, |ui| {
+                network::show(ui, shape, view.agents, &selection.creature, &selection.neurons)
+            })
+        });
+        Some(network.map_or(own, |network| own.union(network)))
     }
 
     fn card(&mut self, ui: &mut Ui, view: &View<'_>, selection: &Selection, out: &mut Commands) {
@@ -103,6 +114,10 @@ impl Inspector {
                 "Save it to a file. Open that in any run of this world to drop it in.",
             );
             out.on(keep, || Command::Ask(Purpose::SaveCreature));
+            if view.network.is_some() {
+                self.hides_network ^=
+                    ui.add(Button::new("Network").selected(!self.hides_network)).clicked();
+            }
         });
         fields(ui, "selected fields", view, creature, |ui, scalar, element| match scalar.kind {
             ScalarKind::Id if scalar.number(element) >= 0.0 => {

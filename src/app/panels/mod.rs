@@ -16,6 +16,7 @@ pub mod lab;
 pub mod look;
 mod minimap;
 mod muller;
+mod network;
 pub mod overlays;
 mod parameters;
 mod pedigree;

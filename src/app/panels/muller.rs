@@ -10,6 +10,7 @@ use super::style;
 use super::text::{percent, seconds, stopwatch};
 use super::time_axis::TimeAxis;
 use crate::app::command::{Command, Commands};
+use crate::engine::ancestry::Family;
 use crate::simulation::{History, Sample};
 
 /// The most samples that are drawn.
@@ -52,8 +53,26 @@ struct Column {
     bands: Vec<Band>,
 }
 
-/// The last sample, how many there are, the stretch of time, and the lit family.
-type Content = (Option<Sample>, usize, [f64; 2], Option<u64>);
+/// Colours each family by its mean of one gene, which shows where that arose.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shading {
+    pub index: usize,
+    pub range: [f32; 2],
+}
+
+impl Shading {
+    pub fn colour(shading: Option<Self>, family: &Family) -> Color32 {
+        let share = |Self { index, range: [low, high] }| {
+            Some((family.genes.get(index)? - low) / (high - low))
+        };
+        shading.and_then(share).map_or_else(|| style::colour(family.colour()), style::ramp)
+    }
+}
+
+/// The lit family, and the gene that colours all.
+type Look = (Option<u64>, Option<Shading>);
+/// The last sample, how many there are, and the stretch of time.
+type Content = (Option<Sample>, usize, [f64; 2], Look);
 
 #[derive(Default)]
 pub struct Muller {
@@ -63,8 +82,9 @@ pub struct Muller {
 }
 
 impl Muller {
-    fn update(&mut self, axis: &TimeAxis, history: &History, lit: Option<u64>) {
-        let content = (history.samples.last().cloned(), history.samples.len(), axis.shown, lit);
+    fn update(&mut self, axis: &TimeAxis, history: &History, (lit, shading): Look) {
+        let content =
+            (history.samples.last().cloned(), history.samples.len(), axis.shown, (lit, shading));
         if content == self.content {
             return;
         }
@@ -95,9 +115,14 @@ impl Muller {
             self.colours.entry(band.family).or_insert_with(|| {
                 let is_lit =
                     lit.is_none_or(|lit| history.line_of(band.family).any(|above| above.id == lit));
-                let colour =
-                    history.families.get(&band.family).map_or([0.0; 3], |family| family.colour());
-                style::colour(colour.map(|light| if is_lit { light } else { 0.1 * light + 0.008 }))
+                let family = history.families.get(&band.family);
+                let own = egui::Rgba::from(
+                    family.map_or(Color32::BLACK, |f| Shading::colour(shading, f)),
+                );
+                style::colour(
+                    [own.r(), own.g(), own.b()]
+                        .map(|light| if is_lit { light } else { 0.1 * light + 0.008 }),
+                )
             });
         }
         self.content = content;
@@ -146,10 +171,10 @@ impl Muller {
         ui: &mut Ui,
         axis: &mut TimeAxis,
         history: &History,
-        lit: Option<u64>,
+        look: Look,
         out: &mut Commands,
     ) {
-        self.update(axis, history, lit);
+        self.update(axis, history, look);
         // In a large world, the families may hold only a little of it.
         let height = |column: &Column| column.bands.iter().map(|band| band.share).sum();
         let top = self

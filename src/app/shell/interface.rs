@@ -101,6 +101,7 @@ impl Shell {
             inspector: inspector::View {
                 agents: session.agents(),
                 species,
+                network: interaction.network.as_ref(),
                 selection,
                 pointed_at: session.probe.pointed_at.as_ref(),
                 family: selection.and_then(|selection| selection.family_in(census)),

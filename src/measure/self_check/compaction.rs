@@ -52,14 +52,16 @@ impl Turnovers {
     }
 
     pub(super) fn plan(self) -> Plan {
-        let weight = |index| Scalar::new(intern(&format!("weights_{index}")), ScalarKind::Count);
-        let (array, length) = (format!("array<u32, {}>", self.weights), self.weights as u32);
-        let brains = Column::new("brains", "Brain").stored(Storage::Pooled);
+        let weight = |word| Scalar {
+            word,
+            ..Scalar::new(intern(&format!("weights_{word}")), ScalarKind::Count)
+        };
+        let length = self.weights as u32;
         let columns = vec![
             Column::new("tags", "Tag").count("tag"),
             Column::identity(true),
             Column::lineage(),
-            brains.member("weights", &array, Some(length), (0..length).map(weight)),
+            Column::row("brains", "Brain", length, (0..length).map(weight)).stored(Storage::Pooled),
         ];
         let agents = Population::sorted("agents", self.count, self.capacity, columns);
         let (compaction, fates) =

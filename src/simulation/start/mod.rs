@@ -55,7 +55,7 @@ pub fn read_creature(path: &Path, blueprint: &Blueprint) -> Result<Fields> {
         let bits = values
             .first()
             .filter(|bits| **bits != ABSENT && !matches!(scalar.kind, ScalarKind::Id))?;
-        Some((scalar.name.to_owned(), Scalar { word: 0, ..scalar.clone() }.text(&[*bits as u32])))
+        Some((scalar.name.to_owned(), scalar.text_of(*bits)))
     };
     match start.rows {
         0 => Err(Error::input("it has no rows").at(path.display())),

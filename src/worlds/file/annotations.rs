@@ -12,10 +12,11 @@ pub enum Place {
     Sense,
     Stock,
     Function,
+    Layer,
     Other,
 }
 
-use Place::{Field, Function, Other, Parameter, Sense, Stock, World};
+use Place::{Field, Function, Layer, Other, Parameter, Sense, Stock, World};
 
 const MANY: usize = usize::MAX;
 
@@ -43,6 +44,7 @@ const KNOWN: &[(&str, usize, usize, &[Place])] = &[
     ("unit(m/s)", 1, 1, &[Parameter, Field]),
     ("choices(sheep, wolf)", 1, MANY, &[Parameter, Field]),
     ("gene", 0, 0, &[Field]),
+    ("packed", 0, 0, &[Field]),
     ("diffuse(0.5)", 1, 1, &[Stock]),
     ("decay(0.01)", 1, 1, &[Stock]),
     ("regrow(0.01, 1)", 2, 2, &[Stock]),
@@ -50,6 +52,8 @@ const KNOWN: &[(&str, usize, usize, &[Place])] = &[
     ("count", 0, 0, &[Function]),
     ("mean", 0, 0, &[Function]),
     ("derived", 0, 0, &[Function]),
+    ("network(weights)", 1, 1, &[Function]),
+    ("neurons(turn, thrust)", 1, MANY, &[Layer]),
 ];
 
 impl Place {
@@ -61,6 +65,7 @@ impl Place {
             Sense => "on a member of `Senses`",
             Stock => "on a member of `Cell`",
             Function => "on a function",
+            Layer => "on a member of the struct that a `@network` returns",
             Other => "here",
         }
     }
@@ -193,7 +198,7 @@ impl Doc {
         }
     }
 
-    /// The arguments of `@choices` or `@deaths`, in lower case.
+    /// The arguments of `@choices`, `@deaths` or `@neurons`, in lower case.
     pub fn names(&self, annotation: &str) -> Checked<Vec<String>> {
         let mut names = Vec::new();
         for Argument { text, span } in self.arguments(annotation) {

@@ -124,6 +124,10 @@ impl Functions<'_> {
                 self.check_helpers(item, name, &is_helper)?;
                 roots.push(item);
             }
+            if file.doc(item)?.has("network") {
+                // The inspector runs it too, so it may do no more to the world than `found` may.
+                self.check_helpers(item, "found", &is_helper)?;
+            }
         }
         let used = file.reachable(roots);
         let is_unused =

@@ -5,17 +5,8 @@ use super::World;
 use super::functions;
 use super::limits::{RULE_ROUNDS, WATCHING_ROUNDS};
 use super::shape::Number;
-use super::state::{COLUMNS, Field, member_for};
+use super::state::{COLUMNS, Field, MISDEEDS, member_for};
 use super::usage::Usage;
-
-/// What can go wrong besides a field's value. `world_file/rules.wgsl` numbers them alike, from 1.
-pub const MISDEEDS: [&str; 5] = [
-    "has a loop that does not end within its budget of rounds",
-    "asks for more than 7 children",
-    "gives `die` a cause that `@deaths` does not list",
-    "puts `position` far outside the space",
-    "deposits or takes an amount that is not a finite number",
-];
 
 /// How a shader gets at the agents' columns.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,16 +71,11 @@ impl World {
                 amounts.join(", ")
             );
         }
-        let extract = self.library.extract(&wgsl);
         if access != Access::Reads {
-            wgsl += &self.storing(me.written, access, extract.writes_wide);
+            wgsl += &self.storing(me.written, access);
         }
-        let entry = if extract.uses_wide || access == Access::Makes && self.state.wide().count() > 0
-        {
-            "handles[slot].entry"
-        } else {
-            "0u"
-        };
+        let extract = self.library.extract(&wgsl);
+        let entry = if extract.uses_wide { "handles[slot].entry" } else { "0u" };
         let generation =
             if self.breeds() { "lineages[handles[own_slot].entry].generation" } else { "0u" };
         let constants = [
@@ -139,18 +125,21 @@ impl World {
             wgsl += &declare(name, element, is_written && access == Access::Writes);
         }
         wgsl.extend(self.breeds().then(|| declare("lineages", "Lineage", false)));
-        wgsl.extend(self.state.wide().next().map(|_| declare("teem_wide", "Wide", writes_wide)));
+        wgsl.extend(
+            self.wide_columns.iter().map(|wide| declare(wide.name, wide.element, writes_wide)),
+        );
         wgsl.extend(
             (access == Access::Rewrites).then(|| declare("spare_column_0", "Column0", true)),
         );
         if access == Access::Makes { String::new() } else { wgsl }
     }
 
-    /// Declares `tidy`, `store_me`, `tidy_wide` and `clear_wide`, which `world_file/commit.wgsl` describes.
-    fn storing(&self, written: u64, access: Access, writes_wide: bool) -> String {
+    /// Declares `tidy` and `store_me`, which `world_file/commit.wgsl` describes.
+    fn storing(&self, written: u64, access: Access) -> String {
         let (mut checks, mut stores) = (String::new(), String::new());
         for (field, leaf, column) in self.state.moving(written) {
-            checks += &self.check(field, leaf.number, &format!("agent{}", leaf.path));
+            checks +=
+                &self.state.check(field, leaf.number, &format!("agent{}", leaf.path), "reason");
             let (name, spare) =
                 (COLUMNS[column].0, if access == Access::Rewrites { "spare_" } else { "" });
             stores += &format!(
@@ -163,68 +152,10 @@ impl World {
         if written & self.state.bit_of("position") != 0 {
             checks += "    agent.position = kept_inside(agent.position, &reason);\n";
         }
-        let (mut wide_checks, mut clears) = (String::new(), String::new());
-        for (field, (lengths, number)) in
-            self.state.wide().filter_map(|field| Some((field, field.shape.table()?)))
-        {
-            let indices: String = (0..lengths.len()).map(|level| format!("[i{level}]")).collect();
-            let item = format!("teem_wide[own_entry].{}{indices}", field.name);
-            let each = |body: String| {
-                let nest = |body, (level, length)| {
-                    format!(
-                        "    for (var i{level} = 0u; i{level} < {length}u; i{level}++) {{\n{body}    }}\n"
-                    )
-                };
-                lengths.iter().enumerate().rev().fold(body, nest)
-            };
-            let (check, zero) =
-                (self.check(field, number, "number"), format!("{}()", number.stored_type()));
-            let mend = format!(
-                "    if {} != {} {{ {item} = number; }}\n",
-                number.bits(&item),
-                number.bits("number")
-            );
-            wide_checks.extend(
-                writes_wide.then(|| each(format!("    var number = {item};\n{check}{mend}"))),
-            );
-            clears.extend(
-                (access == Access::Makes).then(|| {
-                    each(format!("    var number = {zero};\n{check}    {item} = number;\n"))
-                }),
-            );
-        }
         format!(
             "fn tidy(agent: ptr<function, user_Agent>) -> u32 {{\n    var reason = 0u;\n{checks}    return reason;\n}}\n\
-             fn store_me(slot: u32, agent: user_Agent) {{\n{stores}}}\n\
-             fn tidy_wide() -> u32 {{\n    var reason = 0u;\n{wide_checks}    return reason;\n}}\n\
-             fn clear_wide() {{\n    var reason = 0u;\n{clears}}}\n"
+             fn store_me(slot: u32, agent: user_Agent) {{\n{stores}}}\n"
         )
-    }
-
-    /// Statements that bring the variable `value` within its field's range, and set `reason` if it
-    /// is no valid value at all.
-    pub(super) fn check(&self, field: &Field, number: Number, value: &str) -> String {
-        let all = self.state.fields.iter().chain(&self.state.stocks);
-        let reason = MISDEEDS.len() + 1 + all.take_while(|other| other.span != field.span).count();
-        let mut wgsl = match number {
-            Number::Float => {
-                format!("    if !is_finite({value}) {{ reason = {reason}u; {value} = 0.0; }}\n")
-            }
-            _ if field.choices.is_empty() => String::new(),
-            _ => format!(
-                "    if {value} >= {}u {{ reason = {reason}u; {value} = 0u; }}\n",
-                field.choices.len()
-            ),
-        };
-        if let Some([low, high]) = field.range {
-            let end = |end: f64| match number {
-                Number::Float => format!("{:?}", end as f32),
-                Number::Signed => format!("i32({})", end as i32),
-                _ => format!("{}u", end as u32),
-            };
-            wgsl += &format!("    {value} = clamp({value}, {}, {});\n", end(low), end(high));
-        }
-        wgsl
     }
 
     /// All that one function can do wrong, in words.

@@ -95,7 +95,7 @@ impl Helpers {
     }
 }
 
-/// A constant in capitals for each choice and each cause of death.
+/// A constant in capitals for each choice, each cause of death and each named neuron.
 fn constants(file: &Outline, world: &Doc) -> Checked<Vec<(String, usize)>> {
     let mut lists = vec![(world.clone(), "deaths", 1)];
     let groups = file.reachable(file.item("Params"));
@@ -106,10 +106,11 @@ fn constants(file: &Outline, world: &Doc) -> Checked<Vec<(String, usize)>> {
             "Senses" => Place::Sense,
             "Cell" => Place::Stock,
             _ if is_group => Place::Parameter,
-            _ => Place::Other,
+            _ => Place::Layer,
         };
         for member in &item.members {
-            lists.push((file.member_doc(member, place)?, "choices", 0));
+            let annotation = if place == Place::Layer { "neurons" } else { "choices" };
+            lists.push((file.member_doc(member, place)?, annotation, 0));
         }
     }
     let (mut constants, mut values) = (Vec::new(), HashMap::new());

@@ -4,7 +4,7 @@
 //! Three things change on the way: names get their prefixes, each loop gets a test of the budget of
 //! rounds, and an array that stays in its buffer is reached there. naga's IR says where those are.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use naga::common::wgsl::TypeContext;
 use naga::proc::TypeResolution;
@@ -15,9 +15,11 @@ use super::outline::{Item, Kind, Outline};
 use super::parameters::Parameters;
 use super::parsed::Parsed;
 use super::problem::{Checked, Problem};
+use super::shape::Wide;
 use super::state::State;
 use super::tokens::Tokens;
 use super::usage::written_through;
+use super::wide::{ASSIGNMENTS, accessor};
 
 /// The functions that may write a wide array. In the others a neighbour may be reading it.
 const WRITERS: [&str; 5] = ["found", "arrive", "act", "born", "after_birth"];
@@ -26,16 +28,15 @@ const WRITERS: [&str; 5] = ["found", "arrive", "act", "born", "after_birth"];
 struct InPlace {
     owner: String,
     member: String,
-    /// What goes before and after an access to the member.
-    wrapping: [String; 2],
-    is_wide: bool,
+    /// Among the wide arrays, or among those of `Params`.
+    index: usize,
+    /// One in `Params` has none.
+    wide: Option<Wide>,
 }
 
 #[derive(Debug)]
 pub struct Library {
     outline: Outline,
-    /// The user's functions that store into a wide array themselves.
-    writers: HashSet<String>,
 }
 
 /// What a piece of WGSL needs of the library.
@@ -54,32 +55,32 @@ impl Library {
         state: &State,
         parameters: &Parameters,
     ) -> Checked<Self> {
-        let wide = state.wide().map(|field| InPlace {
+        let wide = state.wide_arrays().into_iter().enumerate().map(|(index, array)| InPlace {
             owner: "Agent".to_owned(),
-            member: field.name.clone(),
-            wrapping: ["teem_wide[teem_entry(".to_owned(), format!(")].{}", field.name)],
-            is_wide: true,
+            member: array.field.name.clone(),
+            index,
+            wide: Some(array.shape),
         });
-        let tables = parameters.arrays.iter().zip(0..).map(|(array, index)| InPlace {
+        let tables = parameters.arrays.iter().enumerate().map(|(index, array)| InPlace {
             owner: array.owner.clone(),
             member: array.name.clone(),
-            wrapping: [format!("teem_tables.a{index}["), "]".to_owned()],
-            is_wide: false,
+            index,
+            wide: None,
         });
         let mut rewriter = Rewriter {
             file,
+            partners: file.tokens.partners()?,
             arrays: wide.chain(tables).collect(),
             aliases: plain_aliases(&parsed.module),
-            edits: HashMap::new(),
+            edits: Edits::default(),
             writes: HashMap::new(),
         };
         rewriter.find_accesses(parsed)?;
         rewriter.check_writers()?;
         let mut wgsl: String =
             file.items.iter().map(|item| rewriter.rewritten(item, helpers)).collect();
-        wgsl += &helpers.0.tokens.code;
-        let writers = rewriter.writes.into_keys().map(|name| format!("{USER}{name}")).collect();
-        Ok(Self { outline: Outline::of(&wgsl)?, writers })
+        wgsl.extend([&helpers.0.tokens.code, "\n", &state.accessors()]);
+        Ok(Self { outline: Outline::of(&wgsl)? })
     }
 
     pub fn extract(&self, wgsl: &str) -> Extract {
@@ -94,8 +95,8 @@ impl Library {
             .collect();
         Extract {
             has_loops: wgsl.contains("teem_out_of_rounds"),
-            uses_wide: wgsl.contains("teem_wide"),
-            writes_wide: items.iter().any(|item| self.writers.contains(&item.name)),
+            uses_wide: wgsl.contains("].words["),
+            writes_wide: wgsl.contains("teem_store"),
             wgsl,
         }
     }
@@ -117,12 +118,76 @@ fn plain_aliases(module: &naga::Module) -> HashMap<String, String> {
     module.types.iter().map(|(_, ty)| ty).filter(is_plain).filter_map(named).collect()
 }
 
+/// By token.
+#[derive(Default)]
+struct Edits {
+    before: HashMap<usize, String>,
+    instead: HashMap<usize, &'static str>,
+    after: HashMap<usize, &'static str>,
+}
+
+impl Edits {
+    fn put_before(&mut self, token: usize, text: &str) {
+        self.before.entry(token).or_default().insert_str(0, text);
+    }
+
+    /// Turns the use of `array`, whose name is the token `last`, into one of its buffer. It gives
+    /// nothing where that is not a use of one item.
+    fn redirect(
+        &mut self,
+        (tokens, partners): (&Tokens, &[usize]),
+        array: &InPlace,
+        last: usize,
+        is_written: bool,
+    ) -> Option<()> {
+        let first = start_of_access(tokens, last);
+        if tokens.get(last + 1) != "[" || has_address_taken(tokens, first) {
+            return None;
+        }
+        let Some(wide) = &array.wide else {
+            self.put_before(first, &format!("teem_tables.a{}[", array.index));
+            self.after.insert(last, "]");
+            return (!is_written).then_some(());
+        };
+        let mut next = last + 1;
+        for _ in &wide.lengths {
+            (tokens.get(next) == "[").then_some(())?;
+            self.instead.extend([(next, ", u32("), (partners[next], ")")]);
+            next = partners[next] + 1;
+        }
+        if !is_written {
+            self.put_before(first, &format!("{}(", accessor("get", array.index)));
+            self.after.insert(next - 1, ")");
+            return Some(());
+        }
+        let signs: String = (next..next + 3).map(|token| tokens.get(token)).collect();
+        let (signs, verb, start) =
+            match signs.get(..2)? {
+                "++" => ("++", "add", ", 1"),
+                "--" => ("--", "subtract", ", 1"),
+                _ => ASSIGNMENTS.iter().find(|(own, _)| signs.starts_with(own)).map(
+                    |&(own, verb)| (own, verb, if wide.is_of_vectors { ", vec4f(" } else { "," }),
+                )?,
+            };
+        self.instead.extend(
+            (next..next + signs.len()).map(|token| (token, if token == next { start } else { "" })),
+        );
+        // The statement ends at its semicolon, or with the head of a `for`.
+        while ![";", ")", ""].contains(&tokens.get(next)) {
+            next = next.max(partners[next]) + 1;
+        }
+        self.put_before(first, &format!("{}(", accessor(verb, array.index)));
+        self.put_before(next, if wide.is_of_vectors { "))" } else { ")" });
+        Some(())
+    }
+}
+
 struct Rewriter<'a> {
     file: &'a Outline,
+    partners: Vec<usize>,
     arrays: Vec<InPlace>,
     aliases: HashMap<String, String>,
-    /// For a token, what goes before and after it.
-    edits: HashMap<usize, [String; 2]>,
+    edits: Edits,
     /// For a function, a token at which it writes a wide array.
     writes: HashMap<String, usize>,
 }
@@ -177,18 +242,15 @@ impl Rewriter<'_> {
                 };
                 let Some(array) = ty.and_then(|ty| array_in(ty, Some(index))) else { continue };
                 let last = tokens.index_at(span.end - 1);
-                let first = start_of_access(tokens, last);
-                if tokens.get(last + 1) != "["
-                    || tokens.before(first) == "&" && tokens.before(first - 1) != "&"
-                    || (is_written && !array.is_wide)
+                if self.edits.redirect((tokens, &self.partners), array, last, is_written).is_none()
                 {
                     let message =
-                        format!("`{}` is used in place, one number at a time", array.member);
+                        format!("`{}` is used in place, one item at a time", array.member);
+                    let indices =
+                        "[index]".repeat(array.wide.as_ref().map_or(1, |wide| wide.lengths.len()));
                     return Err(Problem::at(&tokens.spans[last], message)
-                        .hint(format!("write {}[index]", array.member)));
+                        .hint(format!("write {}{indices}", array.member)));
                 }
-                self.edits.entry(first).or_default()[0].insert_str(0, &array.wrapping[0]);
-                self.edits.entry(last).or_default()[1] += &array.wrapping[1];
                 self.writes.extend(is_written.then(|| (item.name.clone(), last)));
             }
         }
@@ -249,12 +311,15 @@ impl Rewriter<'_> {
                 true if helpers.has(token) || token == "params" => HELPER,
                 _ => "",
             };
-            let [before, after] = self.edits.get(&index).cloned().unwrap_or_default();
+            let Edits { before, instead, after } = &self.edits;
+            let before = before.get(&index).map_or("", String::as_str);
+            let [text, after] = [(instead, token), (after, "")]
+                .map(|(edits, usual)| edits.get(&index).copied().unwrap_or(usual));
             let may_make_zero = tokens.before(index) == ":"
                 || [tokens.get(index + 1), tokens.get(index + 2)] == ["(", ")"];
             match self.aliases.get(token).filter(|_| may_make_zero) {
                 Some(plain) => wgsl.extend([plain, " "]),
-                None => wgsl.extend([&before, prefix, token, &after]),
+                None => wgsl.extend([before, prefix, text, after]),
             }
             awaits_body |= ["loop", "for", "while"].contains(&token);
             if token == "{" && std::mem::take(&mut awaits_body) {
@@ -263,6 +328,13 @@ impl Rewriter<'_> {
         }
         wgsl + "\n"
     }
+}
+
+/// Whether a `&` before the token `first` makes a pointer, and does not join two values.
+fn has_address_taken(tokens: &Tokens, first: usize) -> bool {
+    let operand = tokens.before(first.saturating_sub(1));
+    let joins = operand.ends_with(|c: char| c.is_alphanumeric() || "_)]&".contains(c));
+    tokens.before(first) == "&" && !joins
 }
 
 /// The first token of the chain such as `(*me).weights` or `list[i].weights` that ends in `last`.

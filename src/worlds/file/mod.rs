@@ -27,9 +27,11 @@ mod world;
 mod glue;
 mod library;
 mod measures;
+mod network;
 mod picture;
 mod shaders;
 mod step;
+mod wide;
 
 #[cfg(test)]
 mod tests;

@@ -45,6 +45,8 @@ impl Parsed {
     fn check_functions(&self, file: &Outline) -> Checked {
         let everywhere = ShaderStages::COMPUTE | ShaderStages::VERTEX | ShaderStages::FRAGMENT;
         let bytes = |ty: Handle<Type>| self.module.types[ty].inner.size(self.module.to_ctx());
+        // Its two agents have limits of their own, and their wide arrays are not part of the value.
+        let outcome = self.struct_named("Outcome").filter(|_| file.item("Outcome").is_none());
         for (handle, function) in self.module.functions.iter() {
             let Some(item) = function.name.as_deref().and_then(|name| file.function(name)) else {
                 continue;
@@ -57,6 +59,12 @@ impl Parsed {
                 let ty = self.info[handle][expression].ty.inner_with(&self.module.types);
                 let size = match ty {
                     naga::TypeInner::Pointer { base, .. } => bytes(*base),
+                    value
+                        if outcome
+                            .is_some_and(|outcome| self.module.types[outcome].inner == *value) =>
+                    {
+                        0
+                    }
                     value => value.size(self.module.to_ctx()),
                 };
                 let span = self.span(function.expressions.get_span(expression));

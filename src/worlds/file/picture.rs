@@ -66,6 +66,7 @@ impl World {
                     (2 << self.header.deaths.len()) - 2,
                 )
             }),
+            network: self.network(parts),
             tools: if is_flat { self.tools(parts) } else { Vec::new() },
             ..Interaction::new(
                 intern(&self.header.doc.prose),

@@ -22,6 +22,7 @@ pub struct Shaders {
     pub found_cells: Arc<str>,
     pub update_cells: Arc<str>,
     pub paint_cells: Arc<str>,
+    pub network: Arc<str>,
     pub picture: Arc<str>,
     /// Whether the picture has a loop, and so is tried out at the start.
     pub picture_has_loops: bool,
@@ -76,6 +77,7 @@ impl World {
             found_cells: cells(format!("*cell = {found_cell};")),
             update_cells: cells(self.statement("update_cell", &["cell", "position"])),
             paint_cells: cells(String::new()),
+            network: self.network_shader().into(),
             picture_has_loops: picture.contains("teem_out_of_rounds"),
             picture: picture.into(),
         }
@@ -87,14 +89,14 @@ impl World {
             format!("agent.species = species % {}u;", field.choices.len())
         });
         let wgsl = format!(
-            "const FUNCTION = IN_{};\nfn call_newcomer() -> user_Agent {{ return user_{function}(); }}\n\
+            "const FUNCTION = IN_{};\nfn call_newcomer() -> user_Agent {{ teem_clear_wide(); return user_{function}(); }}\n\
              fn set_species(agent: ptr<function, user_Agent>, species: u32) {{ {species} }}\n",
             function.to_uppercase()
         );
         self.complete(&wgsl, Access::Makes, Usage::ALL).into()
     }
 
-    fn senses_type(&self) -> &'static str {
+    pub(super) fn senses_type(&self) -> &'static str {
         if self.state.senses.is_empty() {
             "alias Sensed = u32;\n"
         } else {
@@ -103,14 +105,16 @@ impl World {
     }
 
     pub(super) fn sense_buffers(&self) -> usize {
-        self.state.senses.len().div_ceil(4).min(SENSE_BUFFERS.len())
+        // The columns of the wide arrays need the bindings.
+        let most = if self.wide_columns.len() > 1 { 1 } else { SENSE_BUFFERS.len() };
+        self.state.senses.len().div_ceil(4).min(most)
     }
 
     /// Declares `load_senses` or `store_senses`.
     fn stored_senses(&self, access: &str) -> String {
         let (senses, mut wgsl, mut body) = (&self.state.senses, String::new(), String::new());
         for (index, name) in SENSE_BUFFERS.iter().enumerate().take(self.sense_buffers()) {
-            let own = &senses[4 * index..if index == 2 {
+            let own = &senses[4 * index..if index + 1 == self.sense_buffers() {
                 senses.len()
             } else {
                 senses.len().min(4 * index + 4)
@@ -145,7 +149,8 @@ impl World {
             }
     }
 
-    fn sense(&self) -> String {
+    /// Declares `load_other`, `call_meet`, `chosen` and `weigh`.
+    pub(super) fn meeting(&self) -> String {
         let seen = self.usage("meet", 1).read | self.state.bit_of("position");
         let element = |column: usize| {
             if column == 0 { "first".to_owned() } else { format!("{}[slot]", COLUMNS[column].0) }
@@ -156,18 +161,25 @@ impl World {
         let weigh = |(leaf, _): &(Leaf, bool)| {
             format!("    senses{} *= {}(weight);\n", leaf.path, leaf.number.stored_type())
         };
-        let mut wgsl = format!(
+        format!(
             "fn load_other(slot: u32, first: Column0) -> user_Agent {{\n    var agent: user_Agent;\n{}{}    return agent;\n}}\n\
              fn call_meet(me: user_Agent, other: user_Agent, offset: Place, senses: ptr<function, Sensed>) {{ {} }}\n\
              fn chosen(kept: Sensed, senses: Sensed, is_met: bool) -> Sensed {{\n    var both = kept;\n{}    return both;\n}}\n\
-             fn weigh(senses: ptr<function, Sensed>, weight: f32) {{\n{}}}\n{}",
+             fn weigh(senses: ptr<function, Sensed>, weight: f32) {{\n{}}}\n",
             self.loads(seen, element),
             self.marks(seen),
             self.statement("meet", &["me", "other", "offset", "senses"]),
             self.state.senses.iter().map(choose).collect::<String>(),
             self.state.senses.iter().filter(|(_, is_sum)| *is_sum).map(weigh).collect::<String>(),
-            self.reach(),
-        );
+        )
+    }
+
+    pub(super) fn position_usage(&self) -> Usage {
+        Usage { read: self.state.bit_of("position"), written: 0 }
+    }
+
+    fn sense(&self) -> String {
+        let mut wgsl = self.meeting() + &self.reach();
         let is_plain =
             self.state.senses.len() <= 4 && !self.meets_wide_arrays() && !self.has_effects("meet");
         wgsl += &format!("const MEET_IS_PLAIN = {is_plain};\n");
@@ -186,12 +198,11 @@ impl World {
         wgsl += &format!(
             "fn after_meeting(slot: u32, me: user_Agent, senses: Sensed) {{ {finish} }}\n"
         );
-        let position = Usage { read: self.state.bit_of("position"), written: 0 };
         let access = if self.acts_at_once() { Access::Rewrites } else { Access::Reads };
         self.complete(
             &wgsl,
             access,
-            self.usage("meet", 0).and(self.usage("reach", 0)).and(position),
+            self.usage("meet", 0).and(self.usage("reach", 0)).and(self.position_usage()),
         )
     }
 
@@ -322,7 +333,9 @@ impl World {
         let stocks = self.state.stocks.iter();
         let checks: String = stocks
             .clone()
-            .map(|stock| self.check(stock, Number::Float, &format!("cell.{}", stock.name)))
+            .map(|stock| {
+                self.state.check(stock, Number::Float, &format!("cell.{}", stock.name), "reason")
+            })
             .collect();
         let amounts: Vec<_> = stocks.map(|stock| format!("cell.{}", stock.name)).collect();
         format!(

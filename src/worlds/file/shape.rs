@@ -2,6 +2,7 @@
 
 use naga::{ArraySize, Handle, ScalarKind, Type, TypeInner};
 
+use super::limits::MAX_NARROW_ARRAY;
 use super::outline::{Member, Outline};
 use super::parsed::Parsed;
 use super::problem::{Checked, Problem};
@@ -48,6 +49,15 @@ pub enum Shape {
     Array(Box<Shape>, usize),
     /// With the struct's name.
     Struct(String, Vec<(String, Shape)>),
+}
+
+/// The shape of a wide array.
+pub struct Wide {
+    /// One for each index that it takes.
+    pub lengths: Vec<usize>,
+    pub number: Number,
+    /// Whether its items are `vec4f`, and not single numbers.
+    pub is_of_vectors: bool,
 }
 
 /// One number of a value.
@@ -118,13 +128,22 @@ impl Shape {
 
     /// For an array of plain numbers, or of arrays of them: its lengths, and the kind of number.
     pub fn table(&self) -> Option<(Vec<usize>, Number)> {
-        match self {
-            Self::Array(item, length) => match **item {
-                Self::Number(number) => (number != Number::Bool).then(|| (vec![*length], number)),
-                _ => item.table().map(|(inner, number)| ([vec![*length], inner].concat(), number)),
-            },
-            _ => None,
-        }
+        self.wide().filter(|wide| !wide.is_of_vectors).map(|wide| (wide.lengths, wide.number))
+    }
+
+    /// The same, where an item may also be a `vec4f`.
+    pub fn wide(&self) -> Option<Wide> {
+        let Self::Array(item, length) = self else { return None };
+        let mut wide = match **item {
+            Self::Number(Number::Bool) => return None,
+            Self::Number(number) => Wide { lengths: Vec::new(), number, is_of_vectors: false },
+            Self::Vector(number @ Number::Float, 4) => {
+                Wide { lengths: Vec::new(), number, is_of_vectors: true }
+            }
+            _ => item.wide()?,
+        };
+        wide.lengths.insert(0, *length);
+        Some(wide)
     }
 
     /// The numbers of a member that has this shape.
@@ -146,6 +165,16 @@ impl Shape {
                     };
                     leaves.push(Leaf { path: format!("{path}.{axis}"), name, number: *number });
                 }
+            }
+            // The vectors of a long array only group its numbers.
+            Self::Array(item, length)
+                if **item == Self::Vector(Number::Float, 4) && self.size() > MAX_NARROW_ARRAY =>
+            {
+                leaves.extend((0..4 * length).map(|i| Leaf {
+                    path: format!("{path}[{}][{}]", i / 4, i % 4),
+                    name: format!("{name}_{i}"),
+                    number: Number::Float,
+                }));
             }
             Self::Array(item, length) => {
                 (0..*length).for_each(|i| {

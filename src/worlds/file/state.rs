@@ -8,10 +8,10 @@ use super::limits::{MAX_FIELDS, MAX_NARROW_ARRAY, MAX_SENSES, MAX_WIDE_NUMBERS, 
 use super::outline::{Member, Outline};
 use super::parsed::Parsed;
 use super::problem::{Checked, Problem, Span};
-use super::shape::{Leaf, Number, Shape, table_type};
+use super::shape::{Leaf, Number, Shape};
 use crate::engine::census::MAX_SPECIES;
 use crate::engine::lattice::MAX_STOCKS;
-use crate::engine::{Column, Scalar, ScalarKind, Storage};
+use crate::engine::{Column, Packing, Scalar, ScalarKind};
 use crate::names::intern;
 
 /// The engine's own columns in files.
@@ -19,6 +19,15 @@ const RESERVED: [&str; 4] = ["id", "parent", "founder", "generation"];
 /// The first two hold four words each, and the last the rest. More would pass the limit on bindings.
 pub const COLUMNS: [(&str, &str); 3] =
     [("column_0", "Column0"), ("column_1", "Column1"), ("column_2", "Column2")];
+
+/// What can go wrong besides a field's value. `world_file/rules.wgsl` numbers them alike, from 1.
+pub const MISDEEDS: [&str; 5] = [
+    "has a loop that does not end within its budget of rounds",
+    "asks for more than 7 children",
+    "gives `die` a cause that `@deaths` does not list",
+    "puts `position` far outside the space",
+    "deposits or takes an amount that is not a finite number",
+];
 
 /// A member of `Agent` or of `Cell`.
 #[derive(Debug)]
@@ -31,6 +40,7 @@ pub struct Field {
     /// What its numbers are kept within.
     pub range: Option<[f64; 2]>,
     pub choices: Vec<String>,
+    pub packing: Option<Packing>,
     /// For each leaf, its column. A wide array has none.
     pub columns: Vec<usize>,
 }
@@ -49,6 +59,8 @@ impl Field {
         let leaves = shape.leaves(&member.name);
         let is_all = |number| leaves.iter().all(|leaf| leaf.number == number);
         let is_species = member.name == "species";
+        let packed_range = range.filter(|_| doc.has("packed"));
+        let packing = packed_range.and_then(|range| Packing::covering(range.map(|end| end as f32)));
         let refusal = match doc.one_of(&["choices", "range"])?.map(|annotation| annotation.name) {
             _ if member.name == "position" && (range.is_some() || doc.has("gene")) => {
                 "`@space` gives the range of the position"
@@ -66,6 +78,14 @@ impl Field {
             {
                 "a gene is an f32, or up to 16 of them, with a `@range`"
             }
+            _ if doc.has("packed")
+                && (!is_all(Number::Float)
+                    || range.is_none()
+                    || shape.size() <= MAX_NARROW_ARRAY) =>
+            {
+                "`@packed` is for an array of over 16 floats, with a `@range`"
+            }
+            _ if doc.has("packed") && packing.is_none() => "this range is too narrow for `@packed`",
             _ if is_species
                 && (shape.size() > 1 || !(1..=MAX_SPECIES).contains(&choices.len())) =>
             {
@@ -74,8 +94,8 @@ impl Field {
             _ if place == Place::Stock && shape != Shape::Number(Number::Float) => {
                 "a member of `Cell` is an f32"
             }
-            _ if shape.size() > MAX_NARROW_ARRAY && shape.table().is_none() => {
-                "a field of over 16 numbers is an array of f32, u32 or i32, or of rows of those"
+            _ if shape.size() > MAX_NARROW_ARRAY && shape.wide().is_none() => {
+                "a field of over 16 numbers is an array of f32, u32, i32 or vec4f, or of rows of those"
             }
             _ => {
                 let (name, span) = (member.name.clone(), member.span.clone());
@@ -87,6 +107,7 @@ impl Field {
                     leaves,
                     range,
                     choices,
+                    packing,
                     columns: Vec::new(),
                 });
             }
@@ -127,6 +148,8 @@ pub struct State {
     pub stocks: Vec<Field>,
     /// Each number of `Senses`, and whether it is a sum.
     pub senses: Vec<(Leaf, bool)>,
+    /// Whether any function calls `generation()`.
+    pub asks_generation: bool,
 }
 
 /// The member of a column that holds a leaf.
@@ -226,7 +249,10 @@ impl State {
                 columns.extend(vec![column; part]);
             }
         }
-        Ok(Self { fields: agent, stocks: fields(file, parsed, "Cell", Place::Stock)?, senses })
+        let calls = file.outside_calls(&file.items.iter().collect::<Vec<_>>());
+        let asks_generation = calls.iter().any(|token| file.tokens.get(*token) == "generation");
+        let stocks = fields(file, parsed, "Cell", Place::Stock)?;
+        Ok(Self { fields: agent, stocks, senses, asks_generation })
     }
 
     /// Each number that moves, of the fields whose bits are set, with its field and column.
@@ -260,31 +286,40 @@ impl State {
         columns[0] = columns[0].clone().position(inside);
         for (field, leaf, index) in self.moving(!self.bit_of("position")) {
             let (member, ty) = (intern(&member_for(leaf)), leaf.number.stored_type());
-            columns[index] = columns[index].clone().member(member, ty, None, [field.scalar(leaf)]);
+            columns[index] = columns[index].clone().member(member, ty, [field.scalar(leaf)]);
         }
         columns[..self.column_count()].to_vec()
     }
 
-    /// The pooled column of the wide arrays, if there are any.
-    pub fn wide_column(&self) -> Option<Column> {
-        let mut column = Column::new("teem_wide", "Wide").stored(Storage::Pooled);
-        for (field, (lengths, number)) in
-            self.wide().filter_map(|field| Some((field, field.shape.table()?)))
-        {
-            let scalars = field.leaves.iter().map(|leaf| field.scalar(leaf));
-            column = column.member(
-                intern(&field.name),
-                &table_type(&lengths, number),
-                Some(lengths[0] as u32),
-                scalars,
-            );
+    /// Statements that bring the variable `value` within its field's range, and set `fault` if it
+    /// is no valid value at all.
+    pub fn check(&self, field: &Field, number: Number, value: &str, fault: &str) -> String {
+        let all = self.fields.iter().chain(&self.stocks);
+        let reason = MISDEEDS.len() + 1 + all.take_while(|other| other.span != field.span).count();
+        let mut wgsl = match number {
+            Number::Float => {
+                format!("    if !is_finite({value}) {{ {fault} = {reason}u; {value} = 0.0; }}\n")
+            }
+            _ if field.choices.is_empty() => String::new(),
+            _ => format!(
+                "    if {value} >= {}u {{ {fault} = {reason}u; {value} = 0u; }}\n",
+                field.choices.len()
+            ),
+        };
+        if let Some([low, high]) = field.range {
+            let end = |end: f64| match number {
+                Number::Float => format!("{:?}", end as f32),
+                Number::Signed => format!("i32({})", end as i32),
+                _ => format!("{}u", end as u32),
+            };
+            wgsl += &format!("    {value} = clamp({value}, {}, {});\n", end(low), end(high));
         }
-        Some(column).filter(|column| column.words > 0)
+        wgsl
     }
 
     pub fn cell_column(&self) -> Column {
         self.stocks.iter().fold(Column::new("cells", "Stocks"), |column, stock| {
-            column.member(intern(&stock.name), "f32", None, [stock.scalar(&stock.leaves[0])])
+            column.member(intern(&stock.name), "f32", [stock.scalar(&stock.leaves[0])])
         })
     }
 }

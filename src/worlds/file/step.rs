@@ -95,7 +95,7 @@ impl World {
         }
         columns.push(Column::identity(self.breeds()));
         columns.extend(
-            self.breeds().then(Column::lineage).into_iter().chain(self.state.wide_column()),
+            self.breeds().then(Column::lineage).into_iter().chain(self.wide_columns.clone()),
         );
         let population = if self.has("meet") { Population::sorted } else { Population::unsorted };
         population(self.agents_name(), sizes.founders, sizes.capacity, columns)

@@ -16,7 +16,8 @@ use super::problem::{Checked, Problem};
 use super::shaders::Shaders;
 use super::state::{State, lacks_position};
 use super::usage::{Usage, Usages};
-use super::{limits, measures};
+use super::{limits, measures, network};
+use crate::engine::Column;
 use crate::engine::neighbours::Search;
 use crate::error::{Error, Result};
 use crate::gpu::{KernelConfig, MAX_STORAGE_BUFFERS, Shader};
@@ -34,6 +35,8 @@ pub struct World {
     pub(super) header: Header,
     pub(super) parameters: Parameters,
     pub(super) state: State,
+    pub(super) wide_columns: Vec<Column>,
+    pub(super) network: Option<network::Declared>,
     pub(super) measures: Vec<measures::Column>,
     pub(super) library: Library,
     /// For each function, by argument.
@@ -161,6 +164,8 @@ impl World {
             ),
             shown_path: path.to_owned(),
             is_built_in,
+            wide_columns: state.wide_columns(),
+            network: network::read(&functions, &state)?,
             measures: measures::read(&functions, &state)?,
             library: Library::new(&file, &parsed, &helpers, &state, &parameters)?,
             helpers_called: functions::names().map(called).collect(),

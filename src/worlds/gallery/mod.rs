@@ -54,3 +54,18 @@ pub const EPIDEMIC: World = file("epidemic", &[("epidemic", "")]);
 pub const SLIME: World = file("slime", &[("slime", "")]);
 pub const PARTICLE_LIFE: World = file("particle-life", &[("particle-life", "")]);
 pub const WOLF_SHEEP: World = file("wolf-sheep", &[("wolf-sheep", "")]);
+
+pub const BRAINS: World = World {
+    protocols: &[
+        ("brains-blind", include_str!("../../../protocols/brains-blind.toml")),
+        ("brains-no-mutation", include_str!("../../../protocols/brains-no-mutation.toml")),
+    ],
+    ..file(
+        "brains",
+        &[
+            ("brains", ""),
+            ("brains/predators", include_str!("brains/predators.toml")),
+            ("brains/million", include_str!("brains/million.toml")),
+        ],
+    )
+};

@@ -15,6 +15,7 @@ fn the_largest_family_is_lit_and_a_member_is_followed_through_deaths() {
     window.step_to(240);
     window.click("Families");
     window.click("Colour");
+    window.click("By family");
     assert_eq!(window.shell().look.colouring.field, Some(FAMILY));
     let plot = window.harness.get_by_label("Muller plot").rect();
     let at = plot.lerp_inside([0.94, 0.9]);

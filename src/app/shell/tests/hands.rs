@@ -127,3 +127,28 @@ fn an_oasis_is_placed_moved_and_resized() {
     let resized = use_tool("Resize oasis", &[[270.0, 200.0], [310.0, 200.0]]);
     testing::assert_close(&resized, &[250.0, 200.0, 60.0], 0.01);
 }
+
+#[test]
+fn the_inspector_shows_what_a_network_senses_and_does() {
+    // The second creature is straight ahead of the first, across the seam.
+    let cast = "x,y,heading_x,heading_y,size,energy\n23,12,1,0,1,1.5\n1,12,0,1,2,1\n";
+    let mut window =
+        Window::of(testing::start_from("brains", "width=24 height=24 count=2", cast), 1.0);
+    window.stroke(&[[23.0, 12.0]]);
+    window.until(|window| window.shows("Its network"));
+    window.settle();
+    let neurons = window.shell().session.probe.selection.as_ref().unwrap().neurons.clone();
+    assert_eq!(neurons[6..14], [0.0, 0.5, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0]);
+    assert_eq!([neurons[18], neurons[23]], [0.75, 1.0]);
+    let simulation = window.simulation();
+    let (slot, agents) =
+        (usize::from(simulation.field("id")[0] != 0.0), simulation.agents().unwrap());
+    let weight = |index: usize| agents.field(&format!("weights_{index}")).unwrap()[slot] as f32;
+    for (to, value) in (24..40).map(|to| (to, neurons[to])) {
+        let sources = if to < 32 { 0..24 } else { 24..32 };
+        let sum: f32 = sources.map(|from| neurons[from] * weight(8 * from + to % 8)).sum();
+        assert!((value - sum / (1.0 + sum.abs())).abs() < 1e-5, "neuron {to}");
+    }
+    window.click("Network");
+    assert!(!window.shows("Its network"));
+}

@@ -156,6 +156,29 @@ fn a_wide_array_is_only_used_in_place() {
             format!("{found}fn settle(me: ptr<function, Agent>) {{ me.w[0] = 2.0; }}"),
             "`settle` cannot change",
         ),
+        (found.replace("me.w[3] = 1.0", "let item = &me.w[3]"), "w[index]"),
+        (
+            format!("{found}/// @network(w)\nfn think(me: Agent) -> f32 {{ return 0.0; }}"),
+            "-> Neurons",
+        ),
+        (
+            format!(
+                "{found}struct N {{ a: array<f32, 7>, b: array<f32, 6> }}\n/// @network(w)\nfn think() -> N {{ return N(); }}"
+            ),
+            "with 42 weights",
+        ),
+        (
+            format!(
+                "{found}struct N {{ a: array<f32, 2>, b: array<f32, 2> /// @neurons(turn)\n}}\n/// @network(w)\nfn think() -> N {{ return N(); }}"
+            ),
+            "names 1 of 2 neurons",
+        ),
+        (
+            format!(
+                "{found}struct N {{ a: array<f32, 2>, b: array<f32, 2> }}\n/// @network(w)\nfn think() -> N {{ breed(1); return N(); }}"
+            ),
+            "`breed` cannot be used in `think`",
+        ),
     ] {
         assert!(wide(&rest).is_err_and(|error| error.contains(words)), "{words}");
     }

@@ -3,6 +3,7 @@
 mod errors;
 mod faults;
 mod rules;
+mod wide;
 
 use crate::error::Result;
 use crate::scenario::Scenario;

@@ -296,6 +296,7 @@ fn the_gallery_is_short() {
         ("slime", 45),
         ("particle-life", 45),
         ("wolf-sheep", 70),
+        ("brains", 150),
     ];
     for (name, most) in limits {
         let text = crate::gpu::shader_file(&format!("worlds/{name}")).unwrap().1;

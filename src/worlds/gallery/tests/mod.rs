@@ -1,2 +1,3 @@
+mod brains;
 mod circles;
 mod craigles;

@@ -1,0 +1,78 @@
+use crate::testing::{scenario, start, start_from};
+
+/// A creature whose only weights lead from the bias to `outputs`, by way of the first hidden neuron.
+fn creature(fields: &str, outputs: [f32; 8]) -> String {
+    let weight = |index: usize| match index {
+        184 => 1.0,
+        192..200 => outputs[index - 192],
+        _ => 0.0,
+    };
+    (0..256).fold(fields.to_owned(), |row, index| format!("{row},{}", weight(index))) + "\n"
+}
+
+#[test]
+fn a_network_steers_and_a_hunter_wounds_and_then_kills() {
+    let header = (0..256).fold("x,y,heading_x,heading_y,diet,energy".to_owned(), |row, i| {
+        format!("{row},weights_{i}")
+    });
+    // The hidden neuron is 1/2, so a weight of 2 gives an output of 1/2.
+    let hunter = creature("10,10,1,0,1,0.5", [0.0, -8.0, 2.0, 0.0, -2.0, -8.0, 2.0, 0.0]);
+    let grazer = creature("10.5,10,1,0,0,1.5", [0.0, -8.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    let turner = creature("3,3,1,0,0,1", [2.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    let mut simulation = start_from(
+        "brains",
+        "width=24 height=24 meal=0",
+        &format!("{header}\n{hunter}{grazer}{turner}"),
+    );
+    let mut after = |steps, id: f64, names: &[&str]| -> Vec<f64> {
+        simulation.step(steps).unwrap();
+        let slot = simulation.field("id").iter().position(|known| *known == id).unwrap();
+        names.iter().map(|name| simulation.field(name)[slot]).collect()
+    };
+    let close = |found: Vec<f64>, expected: &[f64]| {
+        assert!(
+            found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 2e-3),
+            "{found:?}, not {expected:?}"
+        );
+    };
+    let (sin, cos) = 0.4f64.sin_cos();
+    close(after(1, 2.0, &["x", "y", "energy"]), &[3.0 + 0.375 * cos, 3.0 + 0.375 * sin, 0.9906]);
+    close(after(0, 0.0, &["biting", "colour", "memory_x"]), &[1.0, -0.5, 0.5]);
+    close(after(1, 1.0, &["energy", "pain"]), &[0.484, 1.0]);
+    close(after(1, 0.0, &["energy"]), &[0.476 + 0.7 * 1.476]);
+    assert_eq!(simulation.census().unwrap().deaths[2], ("eaten", 1));
+}
+
+#[test]
+fn children_have_mutated_weights_and_the_gene_agrees_with_the_probe() {
+    let mut simulation = start("brains", "width=40 height=40 count=200 meal=2 regrowth=0.1");
+    let founders = [simulation.field("id"), simulation.field("weights_255")];
+    simulation.step(12).unwrap();
+    let [founder, generation, weight] =
+        ["founder", "generation", "weights_255"].map(|name| simulation.field(name));
+    let inherited =
+        |slot: usize| founders[1][founders[0].iter().position(|id| *id == founder[slot]).unwrap()];
+    let strays = |of: f64| {
+        (0..weight.len())
+            .filter(|slot| generation[*slot] == of)
+            .map(|slot| weight[slot] - inherited(slot))
+            .collect::<Vec<_>>()
+    };
+    let children = strays(1.0);
+    let deviation =
+        (children.iter().map(|stray| stray * stray).sum::<f64>() / children.len() as f64).sqrt();
+    assert!(children.len() > 100 && (0.04..0.06).contains(&deviation), "{deviation}");
+    assert!(strays(0.0).iter().all(|stray| *stray == 0.0));
+    let census = simulation.census().unwrap();
+    let (probed, gene) = (census.measures[0].1.unwrap(), census.gene_mean("steers").unwrap());
+    assert!((probed - gene).abs() < 0.005 && (0.05..0.4).contains(&gene), "{probed}, {gene}");
+}
+
+#[test]
+fn the_million_fits_the_smallest_binding_and_the_file_is_short() {
+    let blueprint = scenario("brains/million", "").blueprint().unwrap();
+    let footprint = crate::gpu::Footprint::of(&blueprint.buffers().unwrap());
+    assert_eq!([blueprint.agents().founders, blueprint.agents().capacity], [1_000_000, 1_100_000]);
+    assert!(footprint.total < 1_500_000_000 && footprint.largest <= 128 << 20, "{footprint:?}");
+    assert!(super::super::BRAINS.text().unwrap().lines().count() <= 150);
+}

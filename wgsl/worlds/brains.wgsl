@@ -1,0 +1,150 @@
+//! Each creature is steered by a neural network that it inherits, and only survival scores it.
+//! The founders' networks are random. A creature that turns towards plants is yellow, one that
+//! does not is blue, and one that lives on meat is red. Click one to see it think.
+//! @space(width, height) @wrap @founders(count) @capacity(room * count) @reach(senses.range)
+//! @cell(1) @deaths(starvation, old_age, eaten)
+struct Params {
+    count: u32, /// The creatures at the start. @default(2000) @range(0, 1000000)
+    room: f32, /// The most creatures, as a multiple of that. @default(3) @range(1, 100)
+    width: f32, /// The world's width, in cells. @default(224) @range(8, 10000)
+    height: f32, /// The world's height, in cells. @default(126) @range(8, 10000)
+    regrowth: f32, /// A cell's chance of a plant in a step. @default(0.004) @range(0, 0.1)
+    meal: f32, /// The energy in a plant. @default(0.2) @range(0, 2)
+    upkeep: f32, /// Energy spent in a step at rest, at size 1. @default(0.008) @range(0, 0.1)
+    lifespan: u32, /// The steps that a creature lives at most. @default(1500) @range(1, 100000)
+    bite: f32, /// The energy that a hunter's bite takes from a grazer. @default(1) @range(0, 5)
+    meat: f32, /// The share of that which the biter gains. @default(0.7) @range(0, 1)
+    tradeoff: f32, /// Above 1 a mixed diet pays badly, and below 1 well. @default(1.2) @range(0, 8)
+    senses: Sensing, /// What the creatures can sense.
+    mutation: Mutation, /// How far a child strays from its parent, as a standard deviation.
+}
+struct Sensing {
+    plants: bool, /// They see plants. @default(true)
+    creatures: bool, /// They see each other. @default(true)
+    scent: bool, /// They smell what others have left. @default(true)
+    range: f32, /// They see each other within this many cells. @default(4) @range(1, 16)
+}
+struct Mutation {
+    weights: f32, /// In each weight of its network. @default(0.05) @range(0, 1)
+    size: f32, /// In its size. @default(0) @range(0, 1)
+    diet: f32, /// In its diet. @default(0) @range(0, 1)
+}
+struct Agent {
+    position: vec2f, heading: vec2f, colour: f32, biting: bool, pain: f32, memory: vec2f, age: u32,
+    energy: f32, /// @range(0, 10)
+    size: f32, /// @gene @range(0.5, 2)
+    diet: f32, /// From plants at 0 to meat at 1. @gene @range(0, 1)
+    steers: f32, /// Its `steering` at birth, for the family tree. @gene @range(0, 1)
+    weights: array<vec4f, 64>, /// Eight from each neuron to the next layer. @packed @range(-8, 8)
+}
+struct Cell {
+    plants: f32, /// @range(0, 1)
+    scent: f32, /// @diffuse(0.5) @decay(0.05) @range(0, 1)
+}
+struct Senses { near: vec4f, size: vec4f, colour: vec4f } // Left, ahead, right and behind.
+struct Neurons {
+    /// @neurons(plant_left, plant_ahead, plant_right, scent_left, scent_ahead, scent_right,
+    /// near_left, near_ahead, near_right, near_behind, size_left, size_ahead, size_right,
+    /// size_behind, colour_left, colour_ahead, colour_right, colour_behind, energy, pain,
+    /// recall_1, recall_2, noise, bias)
+    inputs: array<f32, 24>, hidden: array<f32, 8>,
+    outputs: array<f32, 8>, /// @neurons(turn, thrust, bite, scent, colour, divide, keep_1, keep_2)
+}
+fn row(me: Agent, i: u32) -> mat2x4f { return mat2x4f(me.weights[2 * i], me.weights[2 * i + 1]); }
+fn squashed(sums: mat2x4f) -> array<f32, 8> {
+    let a = sums[0] / (1.0 + abs(sums[0])); let b = sums[1] / (1.0 + abs(sums[1]));
+    return array(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w);
+}
+fn respond(me: Agent, inputs: array<f32, 24>) -> Neurons {
+    var sums = mat2x4f(); // Most inputs are 0, and their weights need not be read.
+    for (var i = 0u; i < 24; i++) { if inputs[i] != 0.0 { sums += inputs[i] * row(me, i); } }
+    let hidden = squashed(sums); sums = mat2x4f();
+    for (var i = 0u; i < 8; i++) { sums += hidden[i] * row(me, 24 + i); }
+    return Neurons(inputs, hidden, squashed(sums));
+}
+fn feel(me: Agent, angle: f32) -> vec2f { // The plants and the scent at an angle to its heading.
+    let way = rotate(me.heading, angle); let close = sample(me.position + 1.5 * way);
+    let plants = close.plants + 0.5 * sample(me.position + 2.5 * way).plants;
+    return vec2f(plants * f32(params.senses.plants), close.scent * f32(params.senses.scent));
+}
+/// @network(weights)
+fn think(me: Agent, s: Senses) -> Neurons {
+    let left = feel(me, -0.8); let ahead = feel(me, 0.0); let right = feel(me, 0.8);
+    return respond(me, array(left.x, ahead.x, right.x, left.y, ahead.y, right.y,
+        s.near.x, s.near.y, s.near.z, s.near.w, s.size.x, s.size.y, s.size.z, s.size.w,
+        s.colour.x, s.colour.y, s.colour.z, s.colour.w, me.energy / 2.0, me.pain,
+        me.memory.x, me.memory.y, random_between(-1.0, 1.0), 1.0));
+}
+fn found() -> Agent {
+    var me: Agent; me.size = 1; me.energy = 1;
+    me.position = random_position(); me.heading = random_direction();
+    for (var i = 0; i < 64; i++) {
+        me.weights[i] = 2 * vec4f(random(), random(), random(), random()) - 1;
+    }
+    me.steers = f32(steering(me)); return me;
+}
+fn found_cell() -> Cell { return Cell(f32(chance(0.1)), 0.0); }
+fn update_cell(cell: ptr<function, Cell>) { cell.plants += f32(chance(params.regrowth)); }
+fn meet(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Senses>) {
+    let ahead = dot(unit(offset), me.heading);
+    let side = select(0u, 2u, me.heading.x * offset.y > me.heading.y * offset.x);
+    let sector = select(select(side, 3u, ahead < -0.4), 1u, ahead > 0.9);
+    let near = f32(params.senses.creatures) * (1.0 - length(offset) / params.senses.range);
+    let is_nearest = (vec4u(0, 1, 2, 3) == vec4u(sector)) & (vec4f(near) > senses.near);
+    senses.near = select(senses.near, vec4f(near), is_nearest);
+    senses.size = select(senses.size, vec4f(near * (other.size - me.size)), is_nearest);
+    senses.colour = select(senses.colour, vec4f(near * other.colour), is_nearest);
+    if me.biting && ahead > 0.5 && length(offset) < 1.0 { claim(-length(offset)); }
+}
+fn act(me: ptr<function, Agent>, senses: Senses) {
+    let out = think(*me, senses).outputs; let speed = 0.25 + 0.25 * out[THRUST];
+    me.heading = unit(rotate(me.heading, 0.8 * out[TURN])); me.position += speed * me.heading;
+    me.colour = out[COLOUR]; me.memory = vec2f(out[KEEP_1], out[KEEP_2]);
+    me.biting = out[BITE] > 0.0 && me.diet > 0.0;
+    me.energy -= params.upkeep * (0.5 + 0.5 * me.size) + 0.01 * speed * speed;
+    deposit_scent(me.position, 0.2 * max(out[SCENT], 0.0)); take_plants(me.position, 1.0);
+    if me.energy > 2.5 - 0.5 * out[DIVIDE] { breed(1); }
+}
+fn skill(share: f32) -> f32 { return pow(max(share, 1e-9), params.tradeoff); }
+fn wound(by: Agent, prey: Agent) -> f32 { // Hunters are tough, and so are the large.
+    return min(params.bite * skill(by.diet) * (1.0 - prey.diet) * by.size / prey.size, prey.energy);
+}
+fn settle(me: ptr<function, Agent>, outcome: Outcome) {
+    var food = params.meal * outcome.taken.plants * skill(1.0 - me.diet); var loss = 0.0;
+    if outcome.won { food += params.meat * wound(*me, outcome.prize); }
+    if outcome.lost { loss = wound(outcome.winner, *me); }
+    if loss > 0.0 && loss == me.energy { die(EATEN); }
+    me.energy += food - loss; me.pain = select(0.0, 0.8 * me.pain, me.pain > 0.01) + loss; me.age++;
+    if me.energy <= 0.0 { die(STARVATION); } else if me.age >= params.lifespan { die(OLD_AGE); }
+}
+fn born(child: ptr<function, Agent>) {
+    for (var i = 0; i < 64; i++) {
+        let normals = vec4f(random_normal(), random_normal(), random_normal(), random_normal());
+        child.weights[i] += params.mutation.weights * normals;
+    }
+    child.size += params.mutation.size * random_normal(); child.steers = f32(steering(*child));
+    child.diet += params.mutation.diet * random_normal();
+    child.energy /= 2.0; child.age = 0; child.heading = -child.heading;
+}
+fn after_birth(me: ptr<function, Agent>) { me.energy /= 2.0; }
+fn look(me: Agent) -> Look {
+    let grazer = mix(vec3f(0.12, 0.3, 1.0), vec3f(1.0, 0.7, 0.12), me.steers);
+    let colour = mix(grazer, vec3f(1.0, 0.04, 0.06), smoothstep(0.3, 0.7, me.diet));
+    return sized(arrow(me.heading, colour * (0.9 + 0.4 * me.colour) + me.pain), 0.4 + me.size / 2);
+}
+fn ground(position: vec2f) -> vec3f {
+    let cell = sample(position);
+    return 0.004 + cell.plants * vec3f(0.005, 0.13, 0.025) + cell.scent * vec3f(0.1, 0.03, 0.25);
+}
+/// Whether it turns left for a plant on the left alone, and right for one on the right. @mean
+fn steering(me: Agent) -> bool {
+    for (var plant = PLANT_LEFT; plant <= PLANT_RIGHT; plant += 2) {
+        var inputs: array<f32, 24>; inputs[plant] = 1.0; inputs[ENERGY] = 0.5; inputs[BIAS] = 1.0;
+        if (respond(me, inputs).outputs[TURN] > 0.0) != (plant == PLANT_RIGHT) { return false; }
+    }
+    return true;
+}
+/// @mean
+fn plants(cell: Cell) -> f32 { return cell.plants; }
+/// @count
+fn hunters(me: Agent) -> bool { return me.diet > 0.7; }
