@@ -25,9 +25,9 @@ fn stays_sane(bench: &mut Bench, preset: &str, steps: u64) -> Result<()> {
     let (mut is_inside, mut fastest, mut speeds) = (true, 0.0_f64, Vec::new());
     for _ in 0..steps / 500 {
         simulation.step(500)?;
-        is_inside &= vectors(&mut simulation, ["x", "y", "z"])?
-            .iter()
-            .all(|p| p.abs().cmple(DVec3::splat(50.0)).all());
+        is_inside &= vectors(&mut simulation, ["x", "y", "z"])?.iter().all(|p| {
+            p.abs().cmple(DVec3::splat(if preset.ends_with("open") { 80.0 } else { 50.0 })).all()
+        });
         speeds = vectors(&mut simulation, ["vx", "vy", "vz"])?.iter().map(|v| v.length()).collect();
         fastest = speeds
             .iter()

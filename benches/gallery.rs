@@ -5,9 +5,9 @@ mod common;
 
 use std::f64::consts::FRAC_PI_4;
 
-use common::{Bench, fields, mean};
+use common::{Bench, fields, mean, measure};
 use glam::DVec2;
-use teem::{Result, Simulation};
+use teem::Result;
 
 fn main() -> std::process::ExitCode {
     common::run(&[
@@ -17,15 +17,6 @@ fn main() -> std::process::ExitCode {
         ("network", network),
         ("cycles", cycles),
     ])
-}
-
-fn measure(simulation: &mut Simulation, name: &str) -> Result<f64> {
-    let measures = simulation.census()?.measures;
-    Ok(measures
-        .iter()
-        .find(|(known, _)| *known == name)
-        .and_then(|(_, value)| *value)
-        .unwrap_or(f64::NAN))
 }
 
 /// The expected values are from versions of the model that run on a CPU.
@@ -39,7 +30,7 @@ fn order(bench: &mut Bench) -> Result<()> {
             simulation.step(2000)?;
             for _ in 0..100 {
                 simulation.step(50)?;
-                orders.push(measure(&mut simulation, "order")?);
+                orders.push(measure(&simulation.census()?, "order"));
             }
         }
         let found = mean(orders);
@@ -99,7 +90,7 @@ fn percolation(bench: &mut Bench) -> Result<()> {
             let rules =
                 [("speed", "0"), ("transmission", "1"), ("recovery", "1"), ("first_cases", "1")];
             let mut simulation = bench.start("epidemic", seed, &[&sizes[..], &rules].concat())?;
-            while measure(&mut simulation, "infected")? > 0.0 {
+            while measure(&simulation.census()?, "infected") > 0.0 {
                 simulation.step(50)?;
             }
             let [x, y, state] = fields(&mut simulation, ["x", "y", "state"])?;
@@ -126,7 +117,7 @@ fn network(bench: &mut Bench) -> Result<()> {
     let (mut simulation, mut covered) = (bench.start("slime", 1, &[])?, Vec::new());
     for steps in [30, 120, 850] {
         simulation.step(steps)?;
-        covered.push(measure(&mut simulation, "covered")?);
+        covered.push(measure(&simulation.census()?, "covered"));
     }
     let coarsens = covered.is_sorted_by(|earlier, later| earlier > later);
     bench.require(

@@ -8,7 +8,7 @@ use teem::{Gpu, GpuOptions, Scenario, Simulation};
 const STEPS: u64 = 300_000;
 /// Driver and allocator pools fill at first, so growth counts from here.
 const SETTLED: u64 = 30_000;
-const MOST_GROWTH_KB: u64 = 4096;
+const MAX_GROWTH_KB: u64 = 4096;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -42,7 +42,7 @@ fn soak(gpu: &Gpu, world: &str) -> Outcome<bool> {
         "{world}: {} alive after {} births, books balanced: {is_balanced}, resident {settled_kb} kB at step {SETTLED} and at most {most_kb} kB by step {STEPS}",
         census.population, census.births
     );
-    Ok(is_balanced && most_kb <= settled_kb + MOST_GROWTH_KB)
+    Ok(is_balanced && most_kb <= settled_kb + MAX_GROWTH_KB)
 }
 
 fn main() -> Outcome<ExitCode> {

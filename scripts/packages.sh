@@ -46,3 +46,17 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
+
+# Makes `python` one that has the tests' packages and the linters.
+use_python_tools() {
+    [ -d target/python ] || python3 -m venv target/python
+    PYTHON=$PWD/target/python/bin/python
+    [ -e "$PYTHON" ] || PYTHON=$PWD/target/python/Scripts/python
+    python -m pip install --quiet --disable-pip-version-check -r python/requirements.txt
+    # The module finds Python's functions when it is loaded, and links to no library of Python's.
+    export PYO3_BUILD_EXTENSION_MODULE=1 PYTHONDONTWRITEBYTECODE=1
+}
+
+python() {
+    "$PYTHON" "$@"
+}

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-const OUT_OF_MEMORY: &str = "the GPU ran out of memory";
 /// The share of its letters that a name must have in common with another, to be taken for a slip.
 const NEAR: f64 = 0.6;
 
@@ -40,16 +39,6 @@ impl Error {
 
     pub(crate) fn gpu(message: impl Into<String>) -> Self {
         Self::Gpu(message.into())
-    }
-
-    pub(crate) fn out_of_memory(what: &str) -> Self {
-        Self::Gpu(format!(
-            "{OUT_OF_MEMORY} for {what}; lower the population or close other programs"
-        ))
-    }
-
-    pub(crate) fn is_out_of_memory(&self) -> bool {
-        matches!(self, Self::Gpu(message) if message.starts_with(OUT_OF_MEMORY))
     }
 
     pub(crate) fn failed(message: impl Into<String>) -> Self {

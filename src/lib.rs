@@ -27,6 +27,7 @@ mod error;
 
 mod job;
 mod names;
+mod table;
 mod typos;
 mod units;
 
@@ -53,6 +54,9 @@ mod app;
 
 mod cli;
 
+#[cfg(feature = "python")]
+mod python;
+
 #[cfg(test)]
 mod testing;
 
@@ -65,6 +69,7 @@ pub use gpu::{Adapter, Gpu, GpuOptions};
 pub use render::Image;
 pub use scenario::Scenario;
 pub use simulation::{Agents, Census, Simulation, Snapshot};
+pub use table::{Table, Values};
 
 // Losing either would break users' threads, and no signature would show it.
 const _: () = {
@@ -78,6 +83,7 @@ const _: () = {
         Census,
         Agents,
         Image,
+        Table,
         Error,
     )>();
 };

@@ -150,3 +150,24 @@ impl Random {
         self.unit().sqrt() * Vec2::from_angle(self.unit() * std::f32::consts::TAU)
     }
 }
+
+/// Checks a property on the same `cases` in every run, or on as many as `TEEM_CASES` asks for. A
+/// failure is shrunk to a small case.
+#[track_caller]
+pub fn for_all<S: proptest::strategy::Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value)) {
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+    let cases = std::env::var("TEEM_CASES").map_or(cases, |count| count.parse().unwrap());
+    let rng_seed = RngSeed::Fixed(1);
+    let config = Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 100,
+        ..Config::default()
+    };
+    let outcome = TestRunner::new(config).run(&strategy, |case| {
+        check(case);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}

@@ -71,3 +71,10 @@ pub fn fields<const N: usize>(
     let agents = simulation.agents()?;
     Ok(names.map(|name| agents.field(name).expect(name)))
 }
+
+/// One of a world file's measures. NaN if it has no value.
+#[allow(dead_code, reason = "only world files have measures")]
+pub fn measure(census: &teem::Census, name: &str) -> f64 {
+    let found = census.measures.iter().find(|(known, _)| *known == name);
+    found.and_then(|(_, value)| *value).unwrap_or(f64::NAN)
+}

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::error::Result;
 
 const NEWS_LASTS: Duration = Duration::from_secs(6);
-const MOST_SHOWN: usize = 4;
+const MAX_SHOWN: usize = 4;
 
 pub struct Notice {
     pub text: String,
@@ -20,7 +20,7 @@ impl Notices {
     fn add(&mut self, text: String, expires: Option<Instant>) {
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { text, expires });
-        if self.0.len() > MOST_SHOWN {
+        if self.0.len() > MAX_SHOWN {
             self.0.remove(self.0.iter().position(|n| n.expires.is_some()).unwrap_or(0));
         }
     }

@@ -9,7 +9,7 @@ use crate::simulation::Simulation;
 /// Multiples of real time. The last is as fast as it goes.
 pub const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, f64::INFINITY];
 /// The most time that a slow frame makes up for. Past it the world slows, and no work piles up.
-const MOST_SECONDS_OWED: f64 = 0.1;
+const MAX_SECONDS_OWED: f64 = 0.1;
 /// Short enough that a frame can slip in between two submits.
 pub const SUBMIT_MS: f64 = 10.0;
 
@@ -63,7 +63,7 @@ impl Playback {
         let now = Instant::now();
         let elapsed = (now - std::mem::replace(&mut self.last_call, now)).as_secs_f64();
         let rate = (SPEEDS[pace.speed] * STEPS_PER_SECOND).min(1e9);
-        let owed = (self.steps_owed + elapsed * rate).min((MOST_SECONDS_OWED * rate).max(2.0));
+        let owed = (self.steps_owed + elapsed * rate).min((MAX_SECONDS_OWED * rate).max(2.0));
         self.steps_owed = if pace.paused { 0.0 } else { owed };
 
         let before = simulation.runner.begun();

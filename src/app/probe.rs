@@ -103,10 +103,9 @@ pub struct Probe {
 
 fn sources(interaction: &Interaction, ancestry: Option<&Ancestry>) -> Vec<Buffer> {
     let always = [&**SEARCH, &SIGHTINGS, &CHILDREN, &interaction.fields()].map(Clone::clone);
-    let deaths = interaction.compaction.as_ref().map(|_| (**DEATHS).clone());
     let pedigree = ancestry.map(|ancestry| (*ancestry.pedigree_words()).clone());
     let neurons = interaction.network.as_ref().map(|_| (**NEURONS).clone());
-    always.into_iter().chain(neurons).chain(pedigree).chain(deaths).collect()
+    always.into_iter().chain(neurons).chain(pedigree).chain([(**DEATHS).clone()]).collect()
 }
 
 impl Probe {
@@ -238,17 +237,10 @@ impl Probe {
         for source in sources(&self.interaction, self.ancestry.as_ref()) {
             self.staging.copy(&mut encoder, self.memory.get(&source)?, 0, source.bytes());
         }
-        self.forget_kills(&mut encoder)?;
+        let kills = std::mem::offset_of!(Deaths, kills) as u64;
+        encoder.clear_buffer(self.memory.get(&DEATHS)?, kills, Some(4));
         self.staging.submit(encoder);
         (self.in_flight, self.is_stale, self.click) = (Some(asked), false, None);
-        Ok(())
-    }
-
-    fn forget_kills(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        if self.interaction.compaction.is_some() {
-            let offset = std::mem::offset_of!(Deaths, kills) as u64;
-            encoder.clear_buffer(self.memory.get(&DEATHS)?, offset, Some(4));
-        }
         Ok(())
     }
 

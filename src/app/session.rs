@@ -9,7 +9,7 @@ use super::probe::{Occupancy, Probe, Question};
 use crate::engine::Population;
 use crate::engine::ancestry::Wanted;
 use crate::engine::tool::Gesture;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::render::{Camera, Look, Passes, Renderer};
 use crate::scenario::{Change, Event, Touch};
 use crate::simulation::{Census, Origin, Simulation, Timeline};
@@ -29,11 +29,10 @@ pub struct Progress {
 
 /// Keeps a family tree, if the world has births and the GPU has room.
 pub fn with_tree(mut simulation: Simulation) -> Result<Simulation> {
-    let breeds = simulation.blueprint.agents().scalar("parent").is_some();
-    match breeds.then(|| simulation.track_ancestry()) {
-        None | Some(Ok(()) | Err(Error::Input(_))) => Ok(simulation),
-        Some(Err(error)) => Err(error),
+    if simulation.blueprint.agents().scalar("parent").is_some() {
+        simulation.track_ancestry_if_it_fits()?;
     }
+    Ok(simulation)
 }
 
 pub struct Session {

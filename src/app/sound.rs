@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 const HIGHEST_PITCH: f32 = 440.0;
 const OCTAVES: f32 = 2.5;
 const THUD_SECONDS: f32 = 0.25;
-const MOST_VOICES: usize = 8;
+const MAX_VOICES: usize = 8;
 /// A massacre would be a drone without a pause between two thuds.
 const LEAST_GAP_SECONDS: f32 = 0.035;
 const LOUDNESS: f32 = 0.3;
@@ -25,7 +25,7 @@ struct Mixer {
 impl Mixer {
     fn sample(&mut self) -> f32 {
         let has_rested = self.voices.last().is_none_or(|(_, age)| *age > LEAST_GAP_SECONDS);
-        if has_rested && self.voices.len() < MOST_VOICES {
+        if has_rested && self.voices.len() < MAX_VOICES {
             let pitch = |size: f32| HIGHEST_PITCH * (-OCTAVES * size.clamp(0.0, 1.0)).exp2();
             self.voices.extend(self.sizes.try_recv().ok().map(|size| (pitch(size), 0.0)));
         }
@@ -54,7 +54,7 @@ impl Speaker {
         let mixer = |rate: u32| Mixer {
             sizes: queue,
             seconds_per_sample: 1.0 / rate as f32,
-            voices: Vec::with_capacity(MOST_VOICES),
+            voices: Vec::with_capacity(MAX_VOICES),
         };
         let stream = output(mixer).map_err(|why| Error::input(format!("No sound: {why}")))?;
         Ok(Self { sizes, _stream: stream })

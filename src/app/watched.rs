@@ -2,15 +2,45 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
 
-use crate::error::Result;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::error::{Error, Result};
 use crate::scenario::Scenario;
 use crate::simulation::Source;
 
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// Editors save in several steps, so a file is read once it has been left alone for this long.
+const QUIET: Duration = Duration::from_millis(50);
 
-type Stamps = [Option<(SystemTime, u64)>; 2];
+/// The time of each change, for as long as the watcher lives.
+type Changes = (RecommendedWatcher, Receiver<Instant>);
+
+/// It watches their folders, since many editors save by putting a new file in the old one's place.
+/// With `any_world`, every world file there counts too.
+fn changes_to<'a>(
+    files: impl Iterator<Item = &'a Path>,
+    any_world: bool,
+) -> notify::Result<Changes> {
+    let files = files.map(|file| file.canonicalize().or_else(|_| std::path::absolute(file)));
+    let files = files.collect::<std::io::Result<Vec<_>>>()?;
+    let ((sender, times), watched) = (channel(), files.clone());
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let counts = |path: &PathBuf| {
+            watched.contains(path) || any_world && path.extension().is_some_and(|end| end == "wgsl")
+        };
+        let is_edit =
+            |event: notify::Event| !event.kind.is_access() && event.paths.iter().any(counts);
+        if event.is_ok_and(is_edit) {
+            sender.send(Instant::now()).ok();
+        }
+    })?;
+    for folder in files.iter().filter_map(|file| file.parent()) {
+        watcher.watch(folder, RecursiveMode::NonRecursive)?;
+    }
+    Ok((watcher, times))
+}
 
 /// A scenario or world file that is read again when it changes.
 #[derive(Clone)]
@@ -20,10 +50,12 @@ pub struct Watched {
     pub scenario: Scenario,
     /// Reads it, with whatever the command line added.
     load: Rc<dyn Fn() -> Result<Source>>,
-    /// The times and lengths of the two when they were last read, and when last looked at.
-    read: Stamps,
-    seen: Stamps,
-    looked: Instant,
+    /// Or why it cannot be watched, until that has been said.
+    changes: Result<Rc<Changes>, Option<String>>,
+    /// The last change that has not been read.
+    changed: Option<Instant>,
+    /// A scenario that failed to load may name another world file, whose repair must be noticed.
+    has_failed: bool,
 }
 
 impl Watched {
@@ -32,43 +64,54 @@ impl Watched {
         scenario: &Scenario,
         load: impl Fn() -> Result<Source> + 'static,
     ) -> Self {
-        let (path, scenario, (read, seen)) =
-            (path.to_owned(), scenario.clone(), Default::default());
-        Self { path, scenario, load: Rc::new(load), read, seen, looked: Instant::now() }
-            .as_it_is_now()
-    }
-
-    fn stamps(&self) -> Stamps {
-        [stamp(&self.path), self.scenario.world_path.as_deref().and_then(stamp)]
+        let (path, scenario) = (path.to_owned(), scenario.clone());
+        Self {
+            path,
+            scenario,
+            load: Rc::new(load),
+            changes: Err(None),
+            changed: None,
+            has_failed: false,
+        }
+        .as_it_is_now()
     }
 
     /// The same file, without the edits so far counting as new.
     pub fn as_it_is_now(&self) -> Self {
-        Self { read: self.stamps(), seen: self.stamps(), ..self.clone() }
+        self.watching(false)
     }
 
-    /// Reads the file once it has changed and then stayed the same for a moment, since editors
-    /// save in several steps. Gives what it held before, and what it holds now.
-    pub fn poll(&mut self) -> Option<Result<[Scenario; 2]>> {
-        if self.looked.elapsed() < LOOK_EVERY {
-            return None;
+    fn watching(&self, any_world: bool) -> Self {
+        let changes = changes_to(
+            [&*self.path].into_iter().chain(self.scenario.world_path.as_deref()),
+            any_world,
+        );
+        let failure =
+            |cause| Some(format!("{}: its edits cannot be followed: {cause}", self.path.display()));
+        Self {
+            changes: changes.map(Rc::new).map_err(failure),
+            changed: None,
+            has_failed: any_world,
+            ..self.clone()
         }
-        let now = self.stamps();
-        let is_ready = now != self.read && now == self.seen;
-        (self.seen, self.looked) = (now, Instant::now());
-        let loaded = is_ready.then(|| (self.load)())?;
-        self.read = now;
-        Some(loaded.map(|source| {
-            let before = std::mem::replace(&mut self.scenario, source.scenario().clone());
-            if before.world_path != self.scenario.world_path {
-                *self = self.as_it_is_now();
-            }
-            [before, self.scenario.clone()]
-        }))
     }
-}
 
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+    /// Reads the file if it has changed. Gives what it held before, and what it holds now.
+    pub fn poll(&mut self) -> Option<Result<[Scenario; 2]>> {
+        match &mut self.changes {
+            Ok(changes) => self.changed = changes.1.try_iter().last().or(self.changed),
+            Err(why) => return why.take().map(|why| Err(Error::failed(why))),
+        }
+        self.changed.take_if(|changed| changed.elapsed() >= QUIET)?;
+        let loaded = (self.load)().map(|source| {
+            let before = std::mem::replace(&mut self.scenario, source.scenario().clone());
+            [before, self.scenario.clone()]
+        });
+        let has_moved =
+            loaded.as_ref().is_ok_and(|[before, now]| before.world_path != now.world_path);
+        if has_moved || loaded.is_err() != self.has_failed {
+            *self = self.watching(loaded.is_err());
+        }
+        Some(loaded)
+    }
 }

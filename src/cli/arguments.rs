@@ -42,8 +42,7 @@ impl GpuArguments {
             memory_bytes: self.gpu_memory,
             workgroup_size: self.workgroup_size,
             steps_per_submit: self.steps_per_submit,
-            tuning_file: dirs::config_dir().map(|folder| folder.join("teem").join("tuning.json")),
-            guarded: false,
+            ..GpuOptions::as_tuned()
         }
     }
 

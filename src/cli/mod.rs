@@ -20,6 +20,7 @@ mod summary;
 mod sweep;
 mod video;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use arguments::GpuArguments;
@@ -77,17 +78,22 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    execute(std::env::args_os()).into()
+}
+
+/// Returns the exit status. It is for a process that does nothing else, and has no other thread.
+pub fn execute(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     quiet_mesa();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
         // Their traces hold a request's address and bytes, and so the API key.
         .filter_module("ureq::util", log::LevelFilter::Off)
         .filter_module("ureq_proto::util", log::LevelFilter::Off)
         .init();
-    match dispatch(Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+    match dispatch(Cli::parse_from(arguments)) {
+        Ok(()) => 0,
         Err(error) => {
             output::note(format_args!("error: {error}"));
-            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+            if matches!(error, Error::Input(_)) { 2 } else { 1 }
         }
     }
 }
@@ -96,7 +102,7 @@ pub fn main() -> ExitCode {
 fn quiet_mesa() {
     let hints = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"];
     if cfg!(target_os = "linux") && hints.iter().all(|name| std::env::var_os(name).is_none()) {
-        // SAFETY: this is the first thing that `main` does, so there is no other thread.
+        // SAFETY: this is the first thing that the command does, so there is no other thread.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
 }

@@ -17,7 +17,7 @@ use super::summary::Summary;
 use super::video::{Filming, VideoArguments};
 use crate::error::{Error, Result};
 use crate::files::{Claims, Stdout};
-use crate::render::{Colouring, FAMILY};
+use crate::render::Colouring;
 use crate::simulation::{Origin, Simulation, Snapshot, Source};
 use crate::units::{grouped, parse_count};
 
@@ -154,17 +154,10 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     written.into_iter().collect()
 }
 
-/// The field that `--colour` names. The species are in the world's own colours, and so need none.
 fn colour_field(arguments: &Arguments, source: &Source) -> Result<Option<&'static str>> {
     let Some(name) = &arguments.colour else { return Ok(None) };
-    let blueprint = source.scenario().blueprint()?;
-    let mut fields = Colouring::fields(blueprint.agents());
-    fields.extend(blueprint.agents().scalar("species").map(|(_, species)| species.name));
-    let name = name.trim().to_lowercase();
-    fields.extend(blueprint.agents().scalar("parent").map(|_| FAMILY));
-    let found = fields.iter().copied().find(|field| *field == name);
-    let unknown = || Error::unknown("field", &name, fields.iter().copied()).at("--colour");
-    found.map(|field| Some(field).filter(|field| *field != "species")).ok_or_else(unknown)
+    Colouring::field_named(source.scenario().blueprint()?.agents(), name)
+        .map_err(|error| error.at("--colour"))
 }
 
 fn claim_files(arguments: &Arguments, source: &Source) -> Result<Claims> {

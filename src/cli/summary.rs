@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::engine::census::Species;
+use crate::engine::census::{Gene, Species};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::Result;
 use crate::gpu::Adapter;
@@ -57,7 +57,15 @@ impl Summary {
         let census = &self.census;
         let species = |species: &Species| {
             let genes = object(species.genes.iter().map(|gene| (gene.name, gene.mean)));
-            json!({ "name": species.name, "population": species.population, "genes": genes })
+            let deviations =
+                object(species.genes.iter().map(|gene| (gene.name, gene.standard_deviation)));
+            json!({
+                "name": species.name,
+                "population": species.population,
+                "genes": genes,
+                "gene_standard_deviations": deviations,
+                "field_means": object(species.field_means.clone()),
+            })
         };
         json!({
             "world": self.scenario.world(),
@@ -93,11 +101,31 @@ impl Summary {
             ("population".into(), grouped(census.population)),
         ];
         for species in census.species.iter().filter(|_| census.species.len() > 1) {
-            let genes =
-                species.genes.iter().filter_map(|g| Some(format!("  {} {:.2}", g.name, g.mean?)));
+            let genes = species.genes.iter().filter_map(|g| {
+                Some(format!("  {} {:.2}±{:.2}", g.name, g.mean?, g.standard_deviation?))
+            });
             let text = format!("{:<9}{}", grouped(species.population), genes.collect::<String>());
             rows.push((format!("  {}", species.name), text));
         }
+        let first = census.species.iter().take(1);
+        let gene = |gene: &Gene| {
+            let (mean, deviation) =
+                census.gene_mean(gene.name).zip(census.gene_standard_deviation(gene.name))?;
+            Some(format!("{} {mean:.2}±{deviation:.2}", gene.name))
+        };
+        let field = |(name, _): &(&str, _)| {
+            Some(format!("{name} {}", crate::lab::short(census.field_mean(name)?)))
+        };
+        let means: [(_, Vec<_>); 2] = [
+            ("genes", first.clone().flat_map(|species| &species.genes).filter_map(gene).collect()),
+            ("means", first.flat_map(|species| &species.field_means).filter_map(field).collect()),
+        ];
+        rows.extend(
+            means
+                .into_iter()
+                .filter(|(_, all)| !all.is_empty())
+                .map(|(name, all)| (name.into(), all.join(", "))),
+        );
         rows.extend(census.resources.iter().map(|&(name, count)| (name.into(), grouped(count))));
         rows.extend(
             census.measures.iter().map(|&(name, value)| (name.into(), crate::lab::short(value))),

@@ -7,12 +7,12 @@ use serde_json::json;
 use super::arguments::{GpuArguments, ScenarioArguments, USUAL_SIZE, parse_interval};
 use super::output;
 use crate::error::{Error, Result};
-use crate::lab::sweep::{REPORT, Shard, Sweep, TABLE, Tally};
+use crate::lab::sweep::{Plan, REPORT, SERIES, Shard, Sweep, TABLE, Tally};
 use crate::units::parse_count;
 
 const EXAMPLES: &str = "\
 Examples:
-  teem sweep primordial --vary food.spawn_rate=500..2500:3 --seeds 2 --out rates
+  teem sweep primordial --vary food.spawn_rate=500..2500:3 --seeds 2 --metrics mean_speed --out rates
   teem sweep craigles --vary swarm.perception=5,10,20 --seed 1 --shard 1/2 --out perception";
 
 #[derive(clap::Args)]
@@ -29,7 +29,10 @@ pub struct Arguments {
     /// Steps in each run, at 60 to a simulated second
     #[arg(long, value_name = "N", default_value = "600", value_parser = parse_count, allow_negative_numbers = true)]
     steps: u64,
-    /// The folder for runs.csv and report.html; runs that are already there are not repeated
+    /// The metrics that the report begins with, such as mean_speed,deaths_starvation.rate
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    metrics: Vec<String>,
+    /// The folder for runs.csv, series.csv and report.html; runs that are already there are not repeated
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Do only the Kth of N shares; the same command without --shard merges them
@@ -41,13 +44,14 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
-    let Arguments { scenario, vary, seeds, steps, out, shard, json } = arguments;
+    let Arguments { scenario, vary, seeds, steps, metrics, out, shard, json } = arguments;
     let source = scenario.load(gpu, USUAL_SIZE)?;
     let settings = source.scenario().changes();
     let has_seed = source.scenario().seed.is_some();
     let (world, preset) = (source.scenario().world(), source.scenario().preset);
     let claims = scenario.claims(&source, *json);
-    let sweep = Sweep::open(source, vary, *seeds, *steps, *shard, out, claims)?;
+    let plan = Plan { vary, seeds: *seeds, steps: *steps, shard: *shard, metrics };
+    let sweep = Sweep::open(source, plan, out, claims)?;
     output::warn(&sweep.warnings);
     if !has_seed {
         output::note(format_args!("seed: {}", sweep.seed_of(0)));
@@ -62,7 +66,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let Tally { finished, failed, cautions } = sweep.merge()?;
     output::warn(&cautions);
     let (runs, table, report) = (sweep.runs(), out.join(TABLE), out.join(REPORT));
-    let failures = failures?;
+    let (series, failures) = (out.join(SERIES), failures?);
     if *json {
         output::print_results(json!({
             "world": world,
@@ -74,12 +78,13 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
             "failed": failed,
             "warnings": ([&sweep.warnings[..], &cautions].concat()),
             "table": table.to_string_lossy(),
+            "series": series.to_string_lossy(),
             "report": report.to_string_lossy(),
         }))?;
     } else {
-        let (table, report) = (table.display(), report.display());
+        let [table, series, report] = [&table, &series, &report].map(|path| path.display());
         output::print(format_args!(
-            "{finished} of {runs} runs finished, {failed} failed\n{table}\n{report}"
+            "{finished} of {runs} runs finished, {failed} failed\n{table}\n{series}\n{report}"
         ))?;
     }
     match failures {

@@ -1,22 +1,23 @@
 //! Counts each species and sums its genes on the GPU.
 //!
 //! The result has a block for every four genes of a column, and in it a row per species: the head count, then
-//! for each gene a 64-bit fixed-point sum and a histogram. The last word is the highest generation.
+//! for each gene four 64-bit sums and a histogram. One sum is of the gene in fixed point, and the
+//! others make up that of its square. The last word is the highest generation.
 
 use std::sync::LazyLock;
 
 use encase::ShaderType;
 use glam::{UVec4, Vec4};
 
-use super::{Field, Population, Scalar, ScalarKind};
+use super::field_sums::FieldSums;
+use super::{Field, MAX_SPECIES, Population, Scalar, ScalarKind};
 use crate::gpu::{Array, Kernel, Uniform};
 
-pub const MAX_SPECIES: usize = 8;
 /// A gene's histogram has this many equal bins over its range.
 pub const GENE_BINS: usize = 20;
 /// The top of a gene's range in fixed point. A whole tile of them fits in 32 bits.
 pub(super) const GENE_UNIT: f64 = 524_288.0;
-const GENE_WORDS: usize = 2 + GENE_BINS;
+const GENE_WORDS: usize = 8 + GENE_BINS;
 const SPECIES_WORDS: usize = 1 + 4 * GENE_WORDS;
 
 /// One species at one step.
@@ -29,6 +30,9 @@ pub struct Species {
     pub population: u32,
     /// Its genes, in the world's order.
     pub genes: Vec<Gene>,
+    /// The mean of each other number that its members have, such as `energy` and `age`. `None`
+    /// when it has died out.
+    pub field_means: Vec<(&'static str, Option<f64>)>,
 }
 
 /// One gene across a species.
@@ -39,6 +43,8 @@ pub struct Gene {
     pub name: &'static str,
     /// `None` when the species has died out.
     pub mean: Option<f64>,
+    /// Over all its members, and so with a divisor of their number.
+    pub standard_deviation: Option<f64>,
     /// Head counts in equal bins over 0 to 1, or over the gene's range if that reaches beyond.
     pub histogram: Vec<u32>,
     pub(crate) range: [f32; 2],
@@ -75,25 +81,14 @@ pub fn range_of(gene: &Scalar) -> [f32; 2] {
 pub struct CensusPass<'a>(pub &'a Population);
 
 impl CensusPass<'_> {
-    /// A population without species is one, named after it.
-    pub fn species_names(&self) -> Vec<String> {
-        match self.0.scalar("species").map(|(_, scalar)| &scalar.kind) {
-            Some(ScalarKind::Label(names)) => names.clone(),
-            _ => vec![self.0.name.to_owned()],
-        }
-    }
-
     /// Each with its column. There is always one, for the head counts.
     fn blocks(&self) -> Vec<(usize, Vec<&Scalar>)> {
-        let genes: Vec<_> = self.0.scalars().filter(|(_, scalar)| scalar.is_gene).collect();
-        let blocks = genes.chunk_by(|a, b| a.0 == b.0).flat_map(|column| column.chunks(4));
-        let blocks: Vec<_> =
-            blocks.map(|block| (block[0].0, block.iter().map(|gene| gene.1).collect())).collect();
+        let blocks = self.0.scalars_in_fours(|scalar| scalar.is_gene);
         if blocks.is_empty() { vec![(0, Vec::new())] } else { blocks }
     }
 
     fn block_words(&self) -> usize {
-        self.species_names().len() * SPECIES_WORDS
+        self.0.species_names().len() * SPECIES_WORDS
     }
 
     pub fn words(&self) -> u32 {
@@ -120,7 +115,7 @@ impl CensusPass<'_> {
                 lows: ranges.map(|[low, _]| low).into(),
                 scales: ranges.map(|[low, high]| 1.0 / (high - low)).into(),
                 stride: agents.columns[column].stride(),
-                species_count: self.species_names().len() as u32,
+                species_count: self.0.species_names().len() as u32,
                 finds_generation: (block == 0 && agents.scalar("generation").is_some()).into(),
                 genes: genes.len() as u32,
                 first_word: (block * self.block_words()) as u32,
@@ -141,8 +136,8 @@ impl CensusPass<'_> {
         self.blocks().into_iter().enumerate().map(kernel).collect()
     }
 
-    /// Reads the words of [`Self::output`].
-    pub fn read(&self, words: &[u32]) -> Vec<Species> {
+    /// Reads the words of [`Self::output`], and those of [`FieldSums::output`].
+    pub fn read(&self, words: &[u32], field_sums: &[u32]) -> Vec<Species> {
         let block_words = self.block_words();
         let species = |(index, name): (usize, String)| {
             let population = words[index * SPECIES_WORDS];
@@ -150,20 +145,31 @@ impl CensusPass<'_> {
             for (block, (_, scalars)) in self.blocks().into_iter().enumerate() {
                 let row = &words[block * block_words + index * SPECIES_WORDS + 1..];
                 for (scalar, entry) in scalars.into_iter().zip(row.chunks(GENE_WORDS)) {
-                    let sum = (u64::from(entry[1]) << 32 | u64::from(entry[0])) as f64 / GENE_UNIT;
-                    let (range, share) = (range_of(scalar), sum / f64::from(population));
+                    let [sum, highs, crossed, lows] = [0, 2, 4, 6]
+                        .map(|at| u128::from(entry[at + 1]) << 32 | u128::from(entry[at]));
+                    let squares = (highs << 20) + (crossed << 11) + lows;
+                    let spread =
+                        (squares * u128::from(population)).saturating_sub(sum * sum) as f64;
+                    let range = range_of(scalar);
                     let [low, high] = range.map(f64::from);
-                    let mean = (population > 0).then_some(low + share * (high - low));
+                    let scaled = |total: f64| {
+                        (population > 0)
+                            .then(|| total / GENE_UNIT / f64::from(population) * (high - low))
+                    };
                     genes.push(Gene {
                         name: scalar.name,
-                        mean,
-                        histogram: entry[2..].to_vec(),
+                        mean: scaled(sum as f64).map(|above| low + above),
+                        standard_deviation: scaled(spread.sqrt()),
+                        histogram: entry[8..].to_vec(),
                         range,
                     });
                 }
             }
-            Species { name, population, genes }
+            let mean = |(name, sum)| (name, (population > 0).then(|| sum / f64::from(population)));
+            let field_means =
+                FieldSums(self.0).read(field_sums, index).into_iter().map(mean).collect();
+            Species { name, population, genes, field_means }
         };
-        self.species_names().into_iter().enumerate().map(species).collect()
+        self.0.species_names().into_iter().enumerate().map(species).collect()
     }
 }

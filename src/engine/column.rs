@@ -44,7 +44,7 @@ pub struct Scalar {
     pub kind: ScalarKind,
     /// The census sums a gene, and bins it over its range.
     pub is_gene: bool,
-    /// Whether the inspector lists it. A place or a direction says nothing of what an agent is like.
+    /// Whether the inspector lists it, and the census has its mean. A place or a direction says nothing of what an agent is like.
     pub is_shown: bool,
     /// It follows from the rest of the state, and is worked out before that is read.
     pub is_derived: bool,

@@ -21,7 +21,9 @@ pub struct Lattice {
 impl Lattice {
     pub fn new(name: &'static str, size: UVec3, columns: Vec<Column>) -> Self {
         let count = size.x.saturating_mul(size.y).saturating_mul(size.z);
-        Self { cells: Population::unsorted(name, count, count, columns) }
+        let mut cells = Population::unsorted(name, count, count, columns);
+        cells.lattice_size = Some(size);
+        Self { cells }
     }
 }
 

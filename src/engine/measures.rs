@@ -18,14 +18,16 @@ pub struct Measures {
     pub kernels: Vec<Kernel>,
 }
 
+/// A finite float by way of its shortest text, so that 0.3 does not become 0.30000001192092896.
+pub fn as_written(float: f32) -> Option<f64> {
+    float.to_string().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
 impl Measures {
     /// One that is not a finite number, such as the mean of nobody, is `None`.
     pub fn read(&self, words: &[u32]) -> Vec<(&'static str, Option<f64>)> {
         let value = |(&(name, is_count), &word): (&(&'static str, bool), &u32)| {
-            // By way of its shortest text, so that 0.3 does not become 0.30000001192092896.
-            let float =
-                || f32::from_bits(word).to_string().parse().ok().filter(|n: &f64| n.is_finite());
-            (name, if is_count { Some(word.into()) } else { float() })
+            (name, if is_count { Some(word.into()) } else { as_written(f32::from_bits(word)) })
         };
         self.columns.iter().zip(words).map(value).collect()
     }

@@ -10,6 +10,7 @@ pub mod clock;
 mod column;
 mod compaction;
 mod counts;
+pub mod field_sums;
 mod grid;
 mod identity;
 pub mod lattice;
@@ -28,7 +29,7 @@ pub use column::{Column, ID_LIMIT, Packing, Scalar, ScalarKind, Storage};
 pub use compaction::{Compaction, Overflow, cause_number};
 pub use counts::{Counts, Fault, Totals};
 pub use grid::{Grid, Space};
-pub use population::{Field, Population};
+pub use population::{Field, MAX_SPECIES, Population};
 pub use spawner::Spawner;
 pub use still_grid::StillGrid;
 

@@ -6,10 +6,13 @@
 //! are the same in both sets, are the free entries.
 
 use encase::ShaderType;
+use glam::UVec3;
 
-use super::{Column, Counts, Scalar, Storage, TILE_ITEMS, Totals, clock};
+use super::{Column, Counts, Scalar, ScalarKind, Storage, TILE_ITEMS, Totals, clock};
 use crate::error::Result;
 use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Memory, Sets};
+
+pub const MAX_SPECIES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Population {
@@ -20,6 +23,8 @@ pub struct Population {
     pub counts: Array<Counts>,
     pub totals: Array<Totals>,
     pub scratch: Scratch,
+    /// Where its items are the cells of a lattice, their number along each axis.
+    pub lattice_size: Option<UVec3>,
     /// The words of each column.
     pub(super) buffers: Vec<Array<u32>>,
     pub(super) sets: Option<Sets>,
@@ -97,6 +102,7 @@ impl Population {
             buffers: columns.iter().map(buffer).collect(),
             rewritten: has(Storage::Rewritten).then_some(rewritten),
             handles: has(Storage::Pooled).then(handles),
+            lattice_size: None,
             has_id_hashes: false,
             field_order: Vec::new(),
             name,
@@ -134,6 +140,16 @@ impl Population {
         columns.flat_map(|(index, column)| column.scalars.iter().map(move |scalar| (index, scalar)))
     }
 
+    /// The chosen fields in groups of up to four, each with the column that it lies in.
+    pub(super) fn scalars_in_fours(
+        &self,
+        is_chosen: fn(&Scalar) -> bool,
+    ) -> Vec<(usize, Vec<&Scalar>)> {
+        let chosen: Vec<_> = self.scalars().filter(|(_, scalar)| is_chosen(scalar)).collect();
+        let groups = chosen.chunk_by(|a, b| a.0 == b.0).flat_map(|column| column.chunks(4));
+        groups.map(|group| (group[0].0, group.iter().map(|field| field.1).collect())).collect()
+    }
+
     /// As [`Self::scalars`] in the order of a CSV file, where `id` comes first.
     pub fn listed_scalars(&self) -> Vec<(usize, &Scalar)> {
         let mut scalars: Vec<_> = self.scalars().collect();
@@ -144,6 +160,14 @@ impl Population {
 
     pub fn scalar(&self, name: &str) -> Option<(usize, &Scalar)> {
         self.scalars().find(|(_, scalar)| scalar.name == name)
+    }
+
+    /// A population without species is one, named after it.
+    pub fn species_names(&self) -> Vec<String> {
+        match self.scalar("species").map(|(_, scalar)| &scalar.kind) {
+            Some(ScalarKind::Label(names)) => names.clone(),
+            _ => vec![self.name.to_owned()],
+        }
     }
 
     /// The words of a column, in the current set.

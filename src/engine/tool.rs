@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use encase::ShaderType;
 use glam::Vec2;
 
-use super::Compaction;
-use crate::gpu::{Bindings, Kernel, Uniform};
+use super::{Compaction, Population};
+use crate::gpu::{Bindings, Buffer, Kernel, Uniform};
 
 #[derive(Clone, Debug)]
 pub struct Tool {
@@ -79,13 +79,36 @@ impl Brush {
     }
 }
 
+/// `path` seals the fates, with the constant `ERASED` for the cause.
+fn removing(
+    compaction: &Compaction,
+    path: &'static str,
+    bindings: Bindings,
+    cause: u32,
+) -> Vec<Kernel> {
+    let agents = &compaction.population;
+    let bindings =
+        agents.books().and(compaction.bindings()).and(bindings).constant("ERASED", cause);
+    [vec![bindings.kernel(path, agents.each_live())], compaction.list(), vec![compaction.close()]]
+        .concat()
+}
+
 /// Removes all who are under the brush, as deaths of `cause`.
 pub fn erase(compaction: &Compaction, cause: u32) -> Vec<Kernel> {
     let agents = &compaction.population;
-    let mark = (agents.books().and(compaction.bindings()).and(Brush::bindings()))
+    let bindings = Brush::bindings()
         .and(agents.positions("positions"))
-        .constant("IS_LANDSCAPE", agents.scalar("z").is_some())
-        .constant("ERASED", cause)
-        .kernel("engine/tool_erase", agents.each_live());
-    [vec![mark], compaction.list(), vec![compaction.close()]].concat()
+        .constant("IS_LANDSCAPE", agents.scalar("z").is_some());
+    removing(compaction, "engine/tool_erase", bindings, cause)
+}
+
+/// A word for each slot, which is 1 for those that [`remove`] takes.
+pub fn removal_flags(agents: &Population) -> &Buffer {
+    &agents.scratch.cells_or_claims
+}
+
+/// Removes those who are marked, as deaths of `cause`.
+pub fn remove(compaction: &Compaction, cause: u32) -> Vec<Kernel> {
+    let flags = Bindings::default().with("removed", removal_flags(&compaction.population));
+    removing(compaction, "engine/remove", flags, cause)
 }

@@ -47,20 +47,50 @@ impl Population {
         self.first_words(memory, slot)?.into_iter().enumerate().map(read).collect()
     }
 
-    /// The inverse of that, for an agent that keeps its id.
-    pub fn write_agent(&self, memory: &Memory, slot: u32, elements: &[Vec<u32>]) -> Result<()> {
-        let mut places = self.buffers.iter().zip(self.first_words(memory, slot)?).zip(elements);
-        places.try_for_each(|((buffer, first), element)| memory.write_at(buffer, first, element))
+    /// Waits for the GPU, and lets `change` rewrite a column's element at each of `slots`. It is
+    /// told the place in that list.
+    pub fn update_elements(
+        &self,
+        memory: &Memory,
+        column: usize,
+        slots: &[u32],
+        change: impl Fn(usize, &mut [u32]),
+    ) -> Result<()> {
+        let (buffer, stride) = (&self.buffers[column], self.columns[column].stride() as usize);
+        let mut places: Vec<_> = slots.iter().map(|slot| *slot as usize).collect();
+        if self.columns[column].storage == Storage::Pooled {
+            let entries =
+                self.read_entries(memory, places.iter().max().map_or(0, |last| last + 1))?;
+            places.iter_mut().for_each(|place| *place = entries[*place]);
+        }
+        let Some((first, last)) = places.iter().min().zip(places.iter().max()) else {
+            return Ok(());
+        };
+        let (mut words, first_word) =
+            (vec![0u32; (last - first + 1) * stride], (first * stride) as u64);
+        memory.read_into(
+            memory.get(buffer)?,
+            4 * first_word,
+            bytemuck::cast_slice_mut(&mut words),
+        )?;
+        for (row, place) in places.iter().enumerate() {
+            change(row, &mut words[(place - first) * stride..][..stride]);
+        }
+        memory.write_at(buffer, first_word, &words)?;
+        memory.flush()
     }
 
-    /// Waits for the GPU and looks for an agent among the living.
-    pub fn slot_of(&self, memory: &Memory, id: u64) -> Result<Option<u32>> {
-        let Some((column, scalar)) = self.scalar("id") else { return Ok(None) };
+    /// Waits for the GPU and reads the ids of the living, in the order of their slots.
+    pub fn read_ids(&self, memory: &Memory) -> Result<Vec<u64>> {
+        let Some((column, scalar)) = self.scalar("id") else { return Ok(Vec::new()) };
         let live = memory.read_one(&self.counts)?.live.min(self.capacity) as usize;
         let stride = self.columns[column].stride() as usize;
         let pool = memory.read(&self.buffers[column], self.capacity as usize * stride)?;
-        let has_id = |entry: &usize| scalar.get(&pool[entry * stride..]) == id;
-        Ok(self.read_entries(memory, live)?.iter().position(has_id).map(|slot| slot as u32))
+        Ok(self
+            .read_entries(memory, live)?
+            .iter()
+            .map(|entry| scalar.get(&pool[entry * stride..]))
+            .collect())
     }
 
     /// Waits for the GPU and reads each column of the live agents, in the order of their slots.

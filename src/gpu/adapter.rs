@@ -31,6 +31,14 @@ pub struct GpuOptions {
     pub(crate) guarded: bool,
 }
 
+impl GpuOptions {
+    /// With what `teem bench --tune` has found for this user.
+    pub(crate) fn as_tuned() -> Self {
+        let tuning_file = dirs::config_dir().map(|folder| folder.join("teem").join("tuning.json"));
+        Self { tuning_file, ..Self::default() }
+    }
+}
+
 /// The adapter that results were computed on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

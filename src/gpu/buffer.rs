@@ -173,6 +173,13 @@ impl<T: Pod> Array<T> {
     }
 }
 
+impl Array<u32> {
+    /// For a buffer whose type only its shaders know.
+    pub fn words_of(buffer: &Buffer) -> Self {
+        Self(buffer.clone(), PhantomData)
+    }
+}
+
 impl<T> Clone for Array<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone(), PhantomData)

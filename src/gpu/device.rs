@@ -172,7 +172,9 @@ impl Gpu {
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         match errors.first() {
             None => self.check().map(|()| created),
-            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::out_of_memory(what)),
+            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::gpu(format!(
+                "the GPU ran out of memory for {what}; lower the population or close other programs"
+            ))),
             Some(error) => Err(Error::gpu(format!("cannot create {what}: {error}"))),
         }
     }

@@ -83,7 +83,7 @@ impl Dispatch {
             let helpers: Vec<_> = (1..cores.min(kernels.len())).filter_map(helper).collect();
             helpers.into_iter().try_fold(work(), |mut built, helper| {
                 built.extend(helper.join().map_err(|_| Error::gpu("a shader's compiler crashed"))?);
-                Ok(built)
+                Ok::<_, Error>(built)
             })
         })?;
         built.sort_by_key(|(index, _)| *index);

@@ -1,21 +1,28 @@
-//! A census as named numbers, and a run as a series of those.
+//! A census as named numbers.
 
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::simulation::{Census, Simulation};
+use crate::error::{Error, Result};
+use crate::simulation::Census;
 
-/// About this many censuses describe a run, however long it is.
-const SAMPLES: u64 = 60;
+/// The endings of the metrics that are about a whole period: the growth of a total per agent and
+/// second, and the mean of any other figure.
+pub const RATE: &str = ".rate";
+pub const MEAN: &str = ".mean";
+
+pub fn is_total(name: &str) -> bool {
+    let is_death = name.starts_with("deaths_") && !name.contains('.');
+    is_death || ["births", "refused_births", "sampled_agents"].contains(&name)
+}
 
 /// Is told how many more steps are done, and may stop the work.
 pub type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
 /// The columns of `teem run --stats`. The mean gene of nobody is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Figures(Vec<(String, Option<f64>)>);
+pub struct Figures(pub(super) Vec<(String, Option<f64>)>);
 
 impl Figures {
     pub fn of(census: &Census) -> Self {
@@ -30,18 +37,44 @@ impl Figures {
         self.0.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The names that a protocol can measure.
-    pub fn metrics(&self) -> impl Iterator<Item = &str> + Clone {
-        self.names().filter(|name| *name != "step")
+    /// The figures that have a mean over a period.
+    pub(super) fn averaged(&self) -> impl Iterator<Item = &str> {
+        self.names().filter(|name| *name != "step" && !is_total(name))
+    }
+
+    /// All that can be measured in a run that has this census.
+    pub fn metrics(&self) -> Vec<String> {
+        let rates = self.names().filter(|name| is_total(name)).map(|name| format!("{name}{RATE}"));
+        let means = self.averaged().map(|name| format!("{name}{MEAN}"));
+        self.names()
+            .filter(|name| *name != "step")
+            .map(str::to_owned)
+            .chain(rates)
+            .chain(means)
+            .collect()
+    }
+
+    /// Fails unless `name` is one of those.
+    pub fn check_metric(&self, name: &str) -> Result<()> {
+        let (known, figure) = (self.metrics(), name.split('.').next().unwrap_or(name));
+        let hint = match known.iter().any(|known| known == figure) {
+            _ if known.iter().any(|known| known == name) => return Ok(()),
+            true if is_total(figure) => format!("{figure} is a total, so write {figure}{RATE}"),
+            true => format!("{figure} is no total, so write {figure}{MEAN}"),
+            false => {
+                return Err(Error::unknown(
+                    "metric",
+                    figure,
+                    self.names().filter(|name| *name != "step"),
+                ));
+            }
+        };
+        Err(Error::input(format!("unknown metric '{name}'; {hint}")))
     }
 
     /// For a CSV file: exact, or empty.
     pub fn cell(&self, name: &str) -> String {
         exact(self.get(name))
-    }
-
-    pub fn only(&self, names: &[String]) -> Self {
-        Self(names.iter().map(|name| (name.clone(), self.get(name))).collect())
     }
 }
 
@@ -55,41 +88,6 @@ pub fn short(value: impl Into<Option<f64>>) -> String {
     let decimals = (3.0 - value.abs().log10().floor()).clamp(0.0, 9.0) as usize;
     let text = format!("{:.decimals$}", value + 0.0);
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
-}
-
-#[derive(Clone)]
-pub struct Recording {
-    /// By step, from the first to the last. They hold only the figures that were followed.
-    pub series: Vec<(u64, Figures)>,
-    pub end: Figures,
-    pub state_hash: String,
-}
-
-/// Takes `steps` steps. `None` if `watch` stopped them.
-pub fn record(
-    simulation: &mut Simulation,
-    steps: u64,
-    followed: &[String],
-    watch: Watch<'_>,
-) -> Result<Option<Recording>> {
-    if watch(0).is_break() {
-        return Ok(None);
-    }
-    let sample = |census: &Census| (census.step, Figures::of(census).only(followed));
-    let first = simulation.census()?;
-    let mut series = vec![sample(&first)];
-    simulation.advance(steps, Some(steps.div_ceil(SAMPLES).max(1)), |report| {
-        series.extend(report.census.iter().map(sample));
-        Ok(watch(report.steps.len() as u64))
-    })?;
-    let last = simulation.census()?;
-    if last.step - first.step < steps {
-        return Ok(None);
-    }
-    series.push(sample(&last));
-    series.dedup_by_key(|(step, _)| *step);
-    let state_hash = simulation.state_hash_text()?;
-    Ok(Some(Recording { series, end: Figures::of(&last), state_hash }))
 }
 
 #[cfg(test)]

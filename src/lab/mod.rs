@@ -5,6 +5,7 @@ mod estimate;
 pub mod experiment;
 mod figures;
 mod protocol;
+mod series;
 pub mod sweep;
 
 use std::path::{Path, PathBuf};

@@ -11,9 +11,9 @@ use crate::files::read_text;
 use crate::scenario::{Scenario, syntax_error};
 use crate::worlds::WORLDS;
 
-const MOST_FILE_BYTES: u64 = 1_000_000;
-const MOST_SECONDS: f64 = 1_000_000.0;
-const MOST_REPLICATES: u32 = 1000;
+const MAX_FILE_BYTES: u64 = 1_000_000;
+const MAX_SECONDS: f64 = 1_000_000.0;
+const MAX_REPLICATES: u32 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,7 +47,7 @@ impl Protocol {
                     names.join(", ")
                 )))
             }
-            None => read_text(path, MOST_FILE_BYTES),
+            None => read_text(path, MAX_FILE_BYTES),
         };
         let read = text.and_then(|text| Ok((Self::from_toml(&text)?, text)));
         read.map_err(|error| error.at(path.display()))
@@ -75,18 +75,18 @@ impl Protocol {
     pub(super) fn check(&self) -> Result<()> {
         let require = |holds: bool, what: String| holds.then_some(()).ok_or(Error::Input(what));
         let seconds = |key: &str, value: f64, least: f64| {
-            let range = format!("it must be from {least} to {MOST_SECONDS}");
+            let range = format!("it must be from {least} to {MAX_SECONDS}");
             let what = format!("{key} = {value} is not valid; {range}");
-            require((least..=MOST_SECONDS).contains(&value), what)
+            require((least..=MAX_SECONDS).contains(&value), what)
         };
         require(!self.hypothesis.is_empty(), "hypothesis is empty; say what you expect".into())?;
         seconds("warmup_seconds", self.warmup_seconds, 0.0)?;
         seconds("duration_seconds", self.duration_seconds, 0.01)?;
         let replicates = self.replicates;
         require(
-            (1..=MOST_REPLICATES).contains(&replicates),
+            (1..=MAX_REPLICATES).contains(&replicates),
             format!(
-                "replicates = {replicates} is not valid; it must be from 1 to {MOST_REPLICATES}"
+                "replicates = {replicates} is not valid; it must be from 1 to {MAX_REPLICATES}"
             ),
         )?;
         require(!self.metrics.is_empty(), "metrics is empty; name one, such as population".into())?;
@@ -125,11 +125,7 @@ impl Protocol {
 
     /// Fails unless each metric is one of `figures`.
     pub fn check_metrics(&self, figures: &Figures) -> Result<()> {
-        let known = figures.metrics();
-        match self.metrics.iter().find(|name| known.clone().all(|known| known != *name)) {
-            Some(name) => Err(Error::unknown("metric", name, known)),
-            None => Ok(()),
-        }
+        self.metrics.iter().try_for_each(|name| figures.check_metric(name))
     }
 }
 

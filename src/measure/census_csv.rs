@@ -25,10 +25,6 @@ fn row_of(values: impl Iterator<Item = Option<f64>>) -> String {
     values.map(|value| value.map_or(String::new(), |v| v.to_string())).collect::<Vec<_>>().join(",")
 }
 
-fn row(census: &Census) -> String {
-    row_of(census.cells().into_iter().map(|(_, value)| value))
-}
-
 impl CensusCsv<Log> {
     /// Goes on with a file that has rows.
     pub fn append(log: Log) -> Result<Self> {
@@ -77,9 +73,13 @@ pub fn write_history(history: &History, out: &mut dyn Write) -> std::io::Result<
 /// step, or else the row that the snapshot `remembers` as the last before it.
 pub fn judge(log: &Log, now: &Census, every: u64, remembers: Option<&str>) -> Result<Verdict> {
     let mut lines = log.lines()?;
-    if lines.next().is_none_or(|(first, _)| first != header(now)) {
+    // A file from an earlier version lacks the last columns, and goes on without them.
+    let (first, _) = lines.next().unwrap_or_default();
+    if !first.contains("sampled_agents") || !(header(now) + ",").starts_with(&format!("{first},")) {
         return Ok(Verdict::OTHER_COLUMNS);
     }
+    let own_row =
+        row_of(now.cells().into_iter().take(first.split(',').count()).map(|(_, value)| value));
     let rows = lines.map_while(|(text, end)| Some(Row { step: step_of(&text)?, text, end }));
     let mut rows = rows.peekable();
     let before = std::iter::from_fn(|| rows.next_if(|row| row.step < now.step)).last();
@@ -87,7 +87,7 @@ pub fn judge(log: &Log, now: &Census, every: u64, remembers: Option<&str>) -> Re
     let after = rows.next();
     let is_last_due = |row: &Row| row.step >= now.step - now.step % every;
     Ok(match (before, at) {
-        (_, Some(at)) if at.text != row(now) => OTHER_RUN,
+        (_, Some(at)) if at.text != own_row => OTHER_RUN,
         // A row that is there only because the run stopped. An unbroken run has none.
         (Some(before), Some(_)) if is_last_due(&before) => Verdict::Continues(before.end),
         (_, Some(at)) => Verdict::Continues(at.end),
@@ -115,6 +115,8 @@ fn totals_fit(now: &Census, before: &Row, after: Option<&Row>) -> bool {
     now.cells().iter().enumerate().all(|(column, (name, now))| {
         let total = |row: &Row| row.text.split(',').nth(column)?.parse::<f64>().ok();
         let is_total = name == "births" || name.starts_with("deaths_");
-        !is_total || total(before) <= *now && after.is_none_or(|after| *now <= total(after))
+        !is_total
+            || total(before) <= *now
+                && after.and_then(total).is_none_or(|later| *now <= Some(later))
     })
 }

@@ -17,7 +17,7 @@ const COLOURS: [RGBColor; 8] = [
     RGBColor(60, 60, 60),
     RGBColor(190, 180, 40),
 ];
-const FONT: (&str, u32) = ("sans-serif", 16);
+pub(super) const FONT: (&str, u32) = ("sans-serif", 16);
 const PLOT_WIDTH: i32 = 700;
 
 /// A name and its points.

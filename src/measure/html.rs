@@ -1,8 +1,11 @@
-//! A self-contained HTML report. Every piece of text is escaped.
+//! A self-contained HTML report. maud escapes every piece of text, and plotters those in a plot.
 
 use std::path::Path;
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
 use super::chart::Chart;
+use super::heat_map::HeatMap;
 use crate::error::Result;
 use crate::files;
 
@@ -15,37 +18,27 @@ th:first-child,td:first-child{text-align:left}\
 blockquote{white-space:pre-wrap;overflow-wrap:anywhere;margin:0 0 1rem;padding:.5rem 1rem;background:#f3f5f9;border-left:3px solid #98a4b8}\
 pre{white-space:pre-wrap}summary{cursor:pointer}";
 
-pub struct Page(String);
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
-fn element(tag: &str, text: &str) -> String {
-    format!("<{tag}>{}</{tag}>", escape(text))
+pub struct Page {
+    title: String,
+    parts: Vec<Markup>,
 }
 
 impl Page {
     pub fn new(title: &str) -> Self {
-        Self(format!(
-            "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
-             <meta name=\"viewport\" content=\"width=device-width\">{}<style>{STYLE}</style></head><body>\n{}\n",
-            element("title", title),
-            element("h1", title)
-        ))
+        Self { title: title.to_owned(), parts: Vec::new() }
     }
 
-    fn push(&mut self, markup: &str) -> &mut Self {
-        self.0.extend([markup, "\n"]);
+    fn push(&mut self, part: Markup) -> &mut Self {
+        self.parts.push(part);
         self
     }
 
     pub fn heading(&mut self, text: &str) -> &mut Self {
-        self.push(&element("h2", text))
+        self.push(html! { h2 { (text) } })
     }
 
     pub fn paragraph(&mut self, text: &str) -> &mut Self {
-        self.push(&element("p", text))
+        self.push(html! { p { (text) } })
     }
 
     pub fn warnings(&mut self, warnings: &[String]) -> &mut Self {
@@ -54,37 +47,55 @@ impl Page {
 
     /// Someone else's words.
     pub fn quote(&mut self, text: &str) -> &mut Self {
-        self.push(&element("blockquote", text))
+        self.push(html! { blockquote { (text) } })
     }
 
     /// A file's text, folded away under a title.
     pub fn listing(&mut self, title: &str, text: &str) -> &mut Self {
-        self.push(&format!(
-            "<details>{}{}</details>",
-            element("summary", title),
-            element("pre", text)
-        ))
+        self.push(html! { details { summary { (title) } pre { (text) } } })
     }
 
     /// The first row is the header.
     pub fn table(&mut self, rows: &[Vec<String>]) -> &mut Self {
-        self.push("<div><table>");
-        for (index, row) in rows.iter().enumerate() {
-            let cells = row.iter().map(|cell| element(if index == 0 { "th" } else { "td" }, cell));
-            self.push(&format!("<tr>{}</tr>", cells.collect::<String>()));
-        }
-        self.push("</table></div>")
+        self.push(html! {
+            div { table {
+                @for (index, row) in rows.iter().enumerate() {
+                    tr { @for cell in row { @if index == 0 { th { (cell) } } @else { td { (cell) } } } }
+                    "\n"
+                }
+            } }
+        })
     }
 
     pub fn chart(&mut self, chart: &Chart) -> &mut Self {
-        match chart.svg() {
-            Ok(svg) => self.push(&svg),
+        self.plot(chart.svg())
+    }
+
+    pub fn heat_map(&mut self, map: &HeatMap) -> &mut Self {
+        self.plot(map.svg())
+    }
+
+    fn plot(&mut self, svg: Result<String, Box<dyn std::error::Error>>) -> &mut Self {
+        match svg {
+            Ok(svg) => self.push(PreEscaped(svg)),
             Err(error) => self.paragraph(&format!("There is no plot here: {error}.")),
         }
     }
 
+    fn text(&self) -> String {
+        let head = html! {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width";
+            title { (self.title) }
+            style { (PreEscaped(STYLE)) }
+        };
+        let body = html! { h1 { (self.title) } @for part in &self.parts { "\n" (part) } };
+        html! { (DOCTYPE) html lang="en" { head { (head) } "\n" body { (body) } } "\n" }
+            .into_string()
+    }
+
     pub fn save(&self, path: &Path) -> Result<()> {
-        files::write_whole(path, |out| writeln!(out, "{}</body></html>", self.0))
+        files::write_whole(path, |out| out.write_all(self.text().as_bytes()))
     }
 }
 
@@ -103,11 +114,15 @@ mod tests {
         );
         let mut page = Page::new(attack);
         page.heading(attack).paragraph(attack).table(&[vec![attack.into()]]).chart(&chart);
+        let axis = (attack.to_owned(), vec![attack.to_owned()]);
+        page.heat_map(&HeatMap {
+            axes: [axis.clone(), axis],
+            cells: vec![(0, 0, 1.0, attack.into())],
+        });
         page.quote(attack).listing(attack, attack);
+        let text = page.text();
         assert!(
-            page.0.contains("<svg")
-                && page.0.contains("&lt;script&gt;")
-                && !page.0.contains("<script")
+            text.contains("<svg") && text.contains("&lt;script&gt;") && !text.contains("<script")
         );
     }
 }

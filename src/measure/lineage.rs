@@ -7,14 +7,59 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::engine::ancestry::{ALIVE, Birth, Death, Traits, Tree};
-use crate::error::Result;
+use crate::engine::ancestry::{ALIVE, Birth, Death, Relative, Traits, Tree};
+use crate::error::{Error, Result};
 use crate::files;
-use crate::simulation::Census;
+use crate::simulation::{Census, Simulation};
+use crate::table::Table;
 
 const NEWICK_ENDINGS: [&str; 4] = ["nwk", "newick", "tre", "tree"];
 
-/// As Newick if the name says so, and else in the ALife Data Standard.
+impl Simulation {
+    fn tree_and_species(&mut self) -> Result<(Tree, Vec<String>)> {
+        let tree = self.tree()?.ok_or_else(|| {
+            Error::input("no family tree is kept; call track_ancestry() before the steps")
+        })?;
+        Ok((tree, self.blueprint.ancestry().traits.species_names().to_vec()))
+    }
+
+    /// The family tree since [`Self::track_ancestry`]: the living, and the ancestors at which their
+    /// lines fork. An ancestor comes before its descendants.
+    ///
+    /// The columns are `id`, `ancestor` (-1 for a root), `origin_time`, `destruction_time` (NaN for
+    /// the living), the index of the `species` where there are any, and the genes.
+    pub fn lineage(&mut self) -> Result<Table> {
+        let (Tree { relatives, genes, .. }, species) = self.tree_and_species()?;
+        let integers = |value: &dyn Fn(&Relative) -> u64| -> Vec<_> {
+            relatives.iter().map(|one| value(one) as i64).collect()
+        };
+        let deaths = relatives
+            .iter()
+            .map(|one| if one.death == ALIVE { f64::NAN } else { one.death as f64 });
+        let mut table = (Table::new().with("id", integers(&|one| one.id)))
+            .with(
+                "ancestor",
+                integers(&|one| one.parent.map_or(u64::MAX, |place| relatives[place as usize].id)),
+            )
+            .with("origin_time", integers(&|one| one.birth))
+            .with("destruction_time", deaths.collect::<Vec<_>>());
+        if !species.is_empty() {
+            table = table.with("species", integers(&|one| one.species.into()));
+        }
+        let floats = |bits: Vec<u32>| -> Vec<f64> {
+            bits.into_iter().map(|bits| f32::from_bits(bits).into()).collect()
+        };
+        Ok(genes.into_iter().fold(table, |table, (name, bits)| table.with(name, floats(bits))))
+    }
+
+    /// Writes that tree as `teem run --lineage` does: as Newick if the name ends in `.nwk`, and else
+    /// in the ALife Data Standard.
+    pub fn save_lineage(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let (tree, species) = self.tree_and_species()?;
+        save(&tree, &species, path.as_ref())
+    }
+}
+
 pub fn save(tree: &Tree, species: &[String], path: &Path) -> Result<()> {
     let has_ending = |end| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(end));
     files::write_whole(path, |out| match NEWICK_ENDINGS.into_iter().any(has_ending) {

@@ -7,6 +7,7 @@ pub mod census_csv;
 pub mod chart;
 pub mod doctor;
 pub mod fitting;
+pub mod heat_map;
 pub mod html;
 pub mod lineage;
 mod resume;

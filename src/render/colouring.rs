@@ -7,6 +7,7 @@ use glam::{UVec4, Vec2};
 
 use crate::engine::ancestry::{Ancestry, Family, LABELS, LabelSet};
 use crate::engine::{Field, Population, ScalarKind};
+use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Uniform};
 
 /// Eight colours that stay apart under the common kinds of colour blindness, after Okabe and Ito,
@@ -98,6 +99,16 @@ impl Colouring {
                 ScalarKind::Id => scalar.name == "founder",
             });
         shown.map(|scalar| scalar.name).collect()
+    }
+
+    /// The field that a user names. The species are in the world's own colours, and so need none.
+    pub fn field_named(agents: &Population, name: &str) -> Result<Option<&'static str>> {
+        let (mut fields, name) = (Self::fields(agents), name.trim().to_lowercase());
+        fields.extend(agents.scalar("species").map(|(_, species)| species.name));
+        fields.extend(agents.scalar("parent").map(|_| FAMILY));
+        let found = fields.iter().copied().find(|field| *field == name);
+        let unknown = || Error::unknown("field", &name, fields.iter().copied());
+        found.map(|field| Some(field).filter(|field| *field != "species")).ok_or_else(unknown)
     }
 
     /// Moves the ramp's ends a frame's worth towards `range`, so that colours stay calm.

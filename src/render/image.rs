@@ -22,8 +22,9 @@ impl Image {
     /// The longest side that WebGPU guarantees.
     pub(crate) const LONGEST_SIDE: u32 = 8192;
 
-    pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
-        let sides = 1..=Self::LONGEST_SIDE;
+    pub(crate) fn check_size(width: impl Into<i64>, height: impl Into<i64>) -> Result<()> {
+        let (sides, width, height) =
+            (1..=i64::from(Self::LONGEST_SIDE), width.into(), height.into());
         if sides.contains(&width) && sides.contains(&height) {
             return Ok(());
         }
@@ -66,7 +67,7 @@ impl Image {
         files::write_whole(path.as_ref(), |out| self.write_png(out))
     }
 
-    fn write_png(&self, out: impl Write) -> std::io::Result<()> {
+    pub(crate) fn write_png(&self, out: impl Write) -> std::io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.width, self.height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);

@@ -148,9 +148,7 @@ fn read_touch(table: &Table<'_>, blueprint: &Blueprint) -> Result<Touch> {
         })?,
     };
     let choices = match tool.gesture {
-        Gesture::Sow => {
-            crate::engine::census::CensusPass(blueprint.agents()).species_names().len() as u64
-        }
+        Gesture::Sow => blueprint.agents().species_names().len() as u64,
         Gesture::Paint(paints) => paints.len() as u64,
         Gesture::Spray | Gesture::Stamp => 1,
         Gesture::Drag => 1 << 32,

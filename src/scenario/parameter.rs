@@ -17,7 +17,7 @@ pub struct Declaration {
     pub groups: Vec<(String, String)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Parameter {
     /// `group.name`, or a bare name.
     pub key: String,
@@ -29,7 +29,7 @@ pub struct Parameter {
     pub restart: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Float {
         min: f64,

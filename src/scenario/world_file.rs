@@ -14,6 +14,11 @@ pub fn is_named_so(path: &Path) -> bool {
 }
 
 impl Scenario {
+    /// A world from the text of a world file. Messages call it `world.wgsl`.
+    pub fn from_wgsl(text: &str) -> Result<Self> {
+        Self::from_world_text("world.wgsl", text.trim_start_matches('\u{feff}'))
+    }
+
     pub(super) fn from_world_file(path: &Path) -> Result<Self> {
         let text =
             read_text(path, file::MAX_FILE_BYTES).map_err(|error| error.at(path.display()))?;

@@ -3,15 +3,22 @@
 use std::io::Write;
 use std::path::Path;
 
-use crate::engine::{Population, Scalar};
+use crate::engine::{Population, Scalar, ScalarKind};
 use crate::error::Result;
 use crate::files;
+use crate::table::Table;
 
 /// Every live agent at one step, as a table.
 #[derive(Clone)]
 pub struct Agents {
     pub(super) population: Population,
     pub(super) columns: Vec<Vec<u32>>,
+}
+
+/// One field of every agent, in the narrowest form that holds it.
+pub enum Numbers {
+    Floats(Vec<f32>),
+    Integers(Vec<i64>),
 }
 
 impl Agents {
@@ -46,6 +53,45 @@ impl Agents {
     pub fn field(&self, name: &str) -> Option<Vec<f64>> {
         let (column, scalar) = self.population.scalar(name)?;
         Some(self.elements(column).map(|element| scalar.number(element)).collect())
+    }
+
+    /// Where these are the cells of a lattice, their number along x, y and z. They come in rows
+    /// along x. A flat one is 1 deep.
+    pub fn lattice_size(&self) -> Option<[u32; 3]> {
+        self.population.lattice_size.map(Into::into)
+    }
+
+    /// Every field as a column, which [`Simulation::edit_agents`](crate::Simulation::edit_agents)
+    /// and the like take. A species or other label is its index.
+    pub fn to_table(&self) -> Table {
+        self.fields().into_iter().fold(Table::new(), |table, (name, numbers)| match numbers {
+            Numbers::Floats(floats) => {
+                table.with(name, floats.into_iter().map(f64::from).collect::<Vec<_>>())
+            }
+            Numbers::Integers(integers) => table.with(name, integers),
+        })
+    }
+
+    /// Every field in the order of [`Self::field_names`].
+    pub(crate) fn fields(&self) -> Vec<(&'static str, Numbers)> {
+        let field = |(column, scalar): (usize, &Scalar)| {
+            let (elements, word) = (self.elements(column), scalar.word as usize);
+            let float = |bits: u64| f32::from_bits(bits as u32);
+            let numbers = match scalar.kind {
+                ScalarKind::Float(_) if scalar.packing.is_some() => {
+                    Numbers::Floats(elements.map(|e| float(scalar.get(e))).collect())
+                }
+                ScalarKind::Float(_) => {
+                    Numbers::Floats(elements.map(|e| f32::from_bits(e[word])).collect())
+                }
+                ScalarKind::Integer => {
+                    Numbers::Integers(elements.map(|e| (e[word] as i32).into()).collect())
+                }
+                _ => Numbers::Integers(elements.map(|e| scalar.get(e) as i64).collect()),
+            };
+            (scalar.name, numbers)
+        };
+        self.population.listed_scalars().into_iter().map(field).collect()
     }
 
     /// Writes a file with a header and a row per agent. Floats read back exactly.

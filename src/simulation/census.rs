@@ -5,12 +5,14 @@ use std::sync::Arc;
 use bytemuck::pod_read_unaligned;
 
 use crate::engine::ancestry::{Ancestry, Family};
-use crate::engine::census::{CensusPass, Species};
+use crate::engine::census::{CensusPass, Gene, Species};
 use crate::engine::clock::{CLOCK, Clock};
+use crate::engine::field_sums::FieldSums;
 use crate::engine::measures::{self, Measures};
 use crate::engine::{Counts, Fault, Population, Totals};
 use crate::error::Error;
-use crate::gpu::{Buffer, Kernel};
+use crate::gpu::{Array, Buffer, Kernel};
+use crate::table::{Table, Values};
 use crate::worlds::Blueprint;
 
 /// A world's counts at one step. Births, deaths and the like are totals since step 0.
@@ -37,23 +39,42 @@ pub struct Census {
     pub measures: Vec<(&'static str, Option<f64>)>,
     /// The highest among the living.
     pub(crate) generation: u32,
+    /// The steps that all agents together have lived.
+    pub(crate) agent_steps: u64,
+    /// See [`Readout::lists_erased_last`].
+    lists_erased_last: bool,
     /// Empty unless a family tree is kept.
     pub(crate) families: Vec<Family>,
 }
 
 impl Census {
-    /// The mean of a gene over all species. `None` if nobody is alive, or there is no such gene.
-    pub fn gene_mean(&self, name: &str) -> Option<f64> {
-        let sum_in = |species: &Species| {
-            let gene = species.genes.iter().find(|gene| gene.name == name)?;
-            Some(gene.mean? * f64::from(species.population))
-        };
-        let sum = self.species.iter().filter_map(sum_in).reduce(|a, b| a + b)?;
-        Some(sum / f64::from(self.population))
+    /// The mean over all species of what `value` gives for each.
+    fn pooled(&self, value: impl Fn(&Species) -> Option<f64>) -> Option<f64> {
+        let sums = self.species.iter().filter_map(|s| Some(value(s)? * f64::from(s.population)));
+        Some(sums.reduce(|a, b| a + b)? / f64::from(self.population))
     }
 
-    /// Every figure by its column name. The mean gene of nobody is `None`.
-    pub(crate) fn cells(&self) -> Vec<(String, Option<f64>)> {
+    /// The mean of a gene over all species. `None` if nobody is alive, or there is no such gene.
+    pub fn gene_mean(&self, name: &str) -> Option<f64> {
+        self.pooled(|species| species.genes.iter().find(|gene| gene.name == name)?.mean)
+    }
+
+    /// The same for its standard deviation.
+    pub fn gene_standard_deviation(&self, name: &str) -> Option<f64> {
+        let mean = self.gene_mean(name)?;
+        let variance = |species: &Species| {
+            let gene = species.genes.iter().find(|gene| gene.name == name)?;
+            Some(gene.standard_deviation?.powi(2) + (gene.mean? - mean).powi(2))
+        };
+        self.pooled(variance).map(f64::sqrt)
+    }
+
+    /// The same for the mean of another field, such as `energy`.
+    pub fn field_mean(&self, name: &str) -> Option<f64> {
+        self.pooled(|species| species.field_means.iter().find(|(known, _)| *known == name)?.1)
+    }
+
+    fn counts(&self) -> Vec<(String, u64)> {
         let mut counts =
             vec![("step".to_owned(), self.step), ("population".into(), self.population.into())];
         counts.extend(
@@ -64,24 +85,99 @@ impl Census {
         counts.extend(self.deaths.iter().map(|&(cause, count)| (format!("deaths_{cause}"), count)));
         counts.push(("refused_births".into(), self.refused_births));
         counts.push(("sampled_agents".into(), self.sampled_agents));
-        let mut cells: Vec<_> =
-            counts.into_iter().map(|(name, count)| (name, Some(count as f64))).collect();
+        counts
+    }
 
-        // The census sums genes to about six decimals.
-        let rounded = |mean: Option<f64>| mean.map(|mean| (mean * 1e6).round() / 1e6);
-        for gene in self.species.iter().take(1).flat_map(|species| &species.genes) {
-            cells.push((format!("mean_{}", gene.name), rounded(self.gene_mean(gene.name))));
-        }
+    /// A figure over all for each name, then the same for each species.
+    fn by_species(
+        &self,
+        prefix: &str,
+        overall: impl Fn(&Self, &str) -> Option<f64>,
+        own: impl Fn(&Species) -> Vec<(&'static str, Option<f64>)>,
+    ) -> impl Iterator<Item = (String, Option<f64>)> {
+        let names = self.species.first().map(&own).unwrap_or_default().into_iter();
+        let mut cells: Vec<_> =
+            names.map(|(name, _)| (format!("{prefix}_{name}"), overall(self, name))).collect();
         for species in &self.species {
-            let genes = species.genes.iter();
             cells.extend(
-                genes.map(|gene| {
-                    (format!("mean_{}_{}", gene.name, species.name), rounded(gene.mean))
-                }),
+                own(species)
+                    .into_iter()
+                    .map(|(name, value)| (format!("{prefix}_{name}_{}", species.name), value)),
             );
         }
+        cells.into_iter()
+    }
+
+    /// Every figure by its column name. The mean of nobody is `None`. A new column goes last, so
+    /// that the others keep their places.
+    pub(crate) fn cells(&self) -> Vec<(String, Option<f64>)> {
+        let counts = self.counts().into_iter().map(|(name, count)| (name, Some(count as f64)));
+        let (last, mut cells): (Vec<_>, Vec<_>) =
+            counts.partition(|(name, _)| self.lists_erased_last && name == "deaths_erased");
+        let of_genes = |value: fn(&Gene) -> Option<f64>| {
+            move |species: &Species| {
+                species.genes.iter().map(|gene| (gene.name, value(gene))).collect()
+            }
+        };
+        // The census sums genes to about six decimals, and other fields have a float's digits.
+        let rounded =
+            |(name, value): (String, Option<f64>)| (name, value.map(|v| (v * 1e6).round() / 1e6));
+        let shortened = |(name, value): (String, Option<f64>)| {
+            (name, value.and_then(|v| measures::as_written(v as f32)))
+        };
+        cells.extend(
+            self.by_species("mean", Self::gene_mean, of_genes(|gene| gene.mean)).map(rounded),
+        );
         cells.extend(self.measures.iter().map(|&(name, value)| (name.to_owned(), value)));
+        cells.extend(
+            self.by_species(
+                "sd",
+                Self::gene_standard_deviation,
+                of_genes(|gene| gene.standard_deviation),
+            )
+            .map(rounded),
+        );
+        cells.extend(
+            self.by_species("mean", Self::field_mean, |species| species.field_means.clone())
+                .map(shortened),
+        );
+        cells.extend(last);
         cells
+    }
+
+    /// The columns of `teem run --stats`, with a row for each census.
+    pub fn table(censuses: &[Self]) -> Table {
+        let counts: Vec<_> =
+            censuses.iter().take(1).flat_map(Self::counts).map(|(name, _)| name).collect();
+        let mut columns: Vec<(String, Vec<f64>)> = Vec::new();
+        for (row, census) in censuses.iter().enumerate() {
+            for (place, (name, value)) in census.cells().into_iter().enumerate() {
+                // An edit of the rules may give a later census other columns.
+                let is_in_place = columns.get(place).is_some_and(|column| column.0 == name);
+                let found = is_in_place
+                    .then_some(place)
+                    .or_else(|| columns.iter().position(|column| column.0 == name));
+                let column = found.unwrap_or_else(|| {
+                    columns.push((name, vec![f64::NAN; censuses.len()]));
+                    columns.len() - 1
+                });
+                columns[column].1[row] = value.unwrap_or(f64::NAN);
+            }
+        }
+        columns.into_iter().fold(Table::new(), |table, (name, values)| {
+            let is_whole = counts.contains(&name) && values.iter().all(|value| value.is_finite());
+            let whole =
+                is_whole.then(|| Values::Integers(values.iter().map(|n| *n as i64).collect()));
+            table.with(name, whole.unwrap_or(Values::Floats(values)))
+        })
+    }
+
+    /// One of nobody, which has a world's columns without a GPU.
+    pub(crate) fn blank(blueprint: &Blueprint) -> Self {
+        let readout = Readout::of(blueprint);
+        let counts =
+            StepCounts { live: vec![0; blueprint.populations.len()], ..StepCounts::default() };
+        readout.census(&counts, &vec![0; readout.census_bytes() as usize])
     }
 }
 
@@ -138,6 +234,8 @@ pub struct Readout {
     pub faults: Arc<[(String, &'static str)]>,
     /// With one, a census counts the families too.
     pub ancestry: Option<Ancestry>,
+    /// The files of a world without an eraser once had no column for that cause.
+    pub lists_erased_last: bool,
 }
 
 impl Readout {
@@ -149,25 +247,37 @@ impl Readout {
             measures: measures.clone(),
             faults: faults.clone(),
             ancestry: None,
+            lists_erased_last: blueprint.interaction.tools.is_empty(),
         }
     }
 
     pub(super) fn census_kernels(&self) -> Vec<Kernel> {
         let families = self.ancestry.iter().flat_map(Ancestry::tally).collect();
-        [CensusPass(&self.populations[0]).kernels(), self.measures.kernels.clone(), families]
-            .concat()
+        let agents = &self.populations[0];
+        [
+            CensusPass(agents).kernels(),
+            FieldSums(agents).kernels(),
+            self.measures.kernels.clone(),
+            families,
+        ]
+        .concat()
     }
 
-    /// The buffers that those fill, and how many bytes of each. The first must start at zero.
-    pub(super) fn census_sources(&self) -> Vec<(Buffer, u64)> {
-        let census = CensusPass(&self.populations[0]);
-        let sources = [
+    /// The buffers that those add to, which must start at zero, and their words.
+    pub(super) fn census_sums(&self) -> impl Iterator<Item = (Array<u32>, usize)> {
+        let (census, fields) = (CensusPass(&self.populations[0]), FieldSums(&self.populations[0]));
+        let sums = [
             (census.output(), census.words() as usize),
-            (measures::OUTPUT.clone(), self.measures.columns.len()),
+            (fields.output(), fields.words() as usize),
         ];
-        sources
-            .into_iter()
-            .filter(|(_, words)| *words > 0)
+        sums.into_iter().filter(|(_, words)| *words > 0)
+    }
+
+    /// All the buffers that they fill, and how many bytes of each.
+    pub(super) fn census_sources(&self) -> Vec<(Buffer, u64)> {
+        let measured = Some((measures::OUTPUT.clone(), self.measures.columns.len()))
+            .filter(|(_, words)| *words > 0);
+        (self.census_sums().chain(measured))
             .map(|(buffer, words)| ((*buffer).clone(), 4 * words as u64))
             .chain(self.family_sources())
             .collect()
@@ -187,6 +297,7 @@ impl Readout {
         let (bytes, families) = bytes.split_at(bytes.len() - family_bytes as usize);
         let words: Vec<u32> = bytes.chunks_exact(4).map(pod_read_unaligned).collect();
         let (words, measures) = words.split_at(words.len() - self.measures.columns.len());
+        let (words, field_sums) = words.split_at(CensusPass(&self.populations[0]).words() as usize);
         let names = self.populations.iter().map(|population| population.name);
         Census {
             step: counts.step,
@@ -195,9 +306,11 @@ impl Readout {
             deaths: self.causes.iter().copied().zip(counts.totals.deaths).collect(),
             refused_births: counts.totals.refused_births,
             sampled_agents: counts.totals.sampled_agents,
-            species: CensusPass(&self.populations[0]).read(words),
+            species: CensusPass(&self.populations[0]).read(words, field_sums),
             resources: names.zip(counts.live.clone()).skip(1).collect(),
             measures: self.measures.read(measures),
+            agent_steps: counts.totals.agent_steps,
+            lists_erased_last: self.lists_erased_last,
             generation: words.last().copied().unwrap_or(0),
             families: self.ancestry.iter().flat_map(|tree| tree.read_families(families)).collect(),
         }

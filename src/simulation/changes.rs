@@ -3,9 +3,10 @@
 use glam::Vec2;
 
 use super::Simulation;
+use super::start::columns::Given;
 use crate::engine::tool::Brush;
 use crate::error::{Error, Result};
-use crate::gpu::{Dispatch, Moment};
+use crate::gpu::Dispatch;
 use crate::scenario::{Change, Event, Fields, Scenario, Touch, field_value};
 
 impl Simulation {
@@ -22,18 +23,17 @@ impl Simulation {
             Change::Set(settings) => self.apply(self.scenario.with_live(settings)?)?,
             Change::Touch(touch) => self.touch(touch)?,
             Change::Edit(id, fields) => {
-                let slot = self.blueprint.agents().slot_of(&self.memory, *id)?;
-                slot.into_iter().try_for_each(|slot| self.overwrite(slot, fields))?;
+                let slots: Vec<_> = self.slots_of(&[*id])?.into_iter().flatten().collect();
+                self.overwrite(&slots, &self.one_row(fields)?)?;
             }
-            Change::Add(fields) => self.add(fields)?,
+            Change::Add(fields) => self.admit(1, &self.one_row(fields)?)?,
             Change::Rules(text, settings) => {
                 let mut edited = self.scenario.with_rules(text)?;
                 settings.iter().try_for_each(|(key, value)| edited.set(key, value).map(drop))?;
                 self.swap_rules(&edited)?;
             }
         }
-        self.edits += 1;
-        self.drain_log()
+        self.note_edit()
     }
 
     fn touch(&mut self, touch: &Touch) -> Result<()> {
@@ -44,12 +44,9 @@ impl Simulation {
         };
         let Touch { at: position, radius, choice, seed, .. } = *touch;
         self.memory.update(&Brush { position, radius, choice, seed }.uniform())?;
-        let mut encoder = self.memory.gpu().encoder();
-        Dispatch::record_all("tool", &dispatches, &self.runner.watchers, &mut encoder);
-        self.memory.gpu().queue.submit([encoder.finish()]);
+        self.run_watched(&dispatches)?;
         self.tool = Some((index, dispatches));
-        // Thousands of touches in a row must not pile up.
-        self.memory.flush()
+        Ok(())
     }
 
     /// What the tool's own [aim](crate::engine::tool::Tool::aim) makes of a place and a choice.
@@ -65,27 +62,12 @@ impl Simulation {
         Ok((Vec2::new(f32::from_bits(words[0]), f32::from_bits(words[1])), words[3]))
     }
 
-    fn overwrite(&self, slot: u32, fields: &Fields) -> Result<()> {
-        let agents = self.blueprint.agents();
-        let mut elements = agents.read_agent(&self.memory, slot)?;
-        for (name, text) in fields {
-            let (column, scalar, bits) = field_value(agents, name, text)?;
-            scalar.put(&mut elements[column], bits);
-        }
-        agents.write_agent(&self.memory, slot, &elements)
-    }
-
-    fn add(&mut self, fields: &Fields) -> Result<()> {
-        let agents = self.blueprint.agents();
-        fields.iter().try_for_each(|(name, text)| field_value(agents, name, text).map(drop))?;
-        self.memory.run(&self.blueprint.admitting_founders(1))?;
-        let counts = self.memory.read_one(&agents.counts)?;
-        if counts.arrived == 1 {
-            self.overwrite(counts.live - 1, fields)?;
-        }
-        // Only now, so that the logs get the fields that were given.
-        let watchers = self.watchers();
-        self.memory.run(watchers.iter().filter(|w| w.0 == Moment::Arrived).map(|w| &w.1))
+    fn one_row(&self, fields: &Fields) -> Result<Given> {
+        let read = |(name, text): &(String, String)| {
+            field_value(self.blueprint.agents(), name, text)
+                .map(|(_, scalar, bits)| (scalar.name, vec![bits]))
+        };
+        fields.iter().map(read).collect()
     }
 
     /// Whether the world can go on under `edited`, an edit of its world file.

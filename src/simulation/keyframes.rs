@@ -34,7 +34,7 @@ impl Simulation {
         if keyframe.scenario.model != self.scenario.model {
             let mut other = Self::begin(self.memory.gpu(), &keyframe.scenario, None, None)?;
             if keyframe.has_tree {
-                other.make_room_for_tree()?;
+                other.make_room_for_tree()??;
             }
             self.replace_with(other)?;
         }

@@ -4,6 +4,7 @@ mod agents;
 pub(crate) mod ceiling;
 mod census;
 mod changes;
+mod editing;
 mod history;
 mod keyframes;
 mod live_change;
@@ -28,6 +29,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use agents::Agents;
+#[cfg(feature = "python")]
+pub(crate) use agents::Numbers;
 pub use census::Census;
 pub(crate) use census::{Readout, StepCounts};
 use glam::UVec2;
@@ -50,6 +53,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Gpu, Memory};
 use crate::render::{Camera, Capture, Colouring, FAMILY, Image};
 use crate::scenario::Scenario;
+use crate::table::Table;
 use crate::worlds::{Blueprint, probe};
 
 /// A world that lives on a GPU.
@@ -71,6 +75,8 @@ pub struct Simulation {
     /// The tool last used, compiled.
     tool: Option<(usize, Vec<Dispatch>)>,
     seed: u64,
+    /// About the table of founders, or the snapshot's tree.
+    start_warnings: Vec<String>,
 }
 
 impl Simulation {
@@ -80,6 +86,35 @@ impl Simulation {
     /// error names the largest that fits.
     pub fn new(gpu: &Gpu, scenario: &Scenario) -> Result<Self> {
         Origin::read(scenario.clone())?.start(gpu)
+    }
+
+    /// As [`Self::new`], with a founder for each row of a table, as `teem run --start` has them.
+    ///
+    /// The columns are fields as in [`Agents`]. The position is required. Any other field that is
+    /// left out or NaN is what the world would give a founder.
+    pub fn with_founders(gpu: &Gpu, scenario: &Scenario, founders: &Table) -> Result<Self> {
+        if let Some(path) = &scenario.start_from {
+            return Err(Error::input(format!(
+                "the scenario starts from {}, so it takes no founders",
+                path.display()
+            )));
+        }
+        let start = start::Start::of_table(founders, &scenario.blueprint()?)?;
+        let mut scenario = scenario.clone();
+        scenario.scale.start_rows = Some(start.rows);
+        scenario.seed.get_or_insert_with(crate::engine::random::fresh_seed);
+        Self::begin(gpu, &scenario, Some(&start), None)
+    }
+
+    /// What its settings or its founders give reason to doubt, such as a key that has no effect.
+    pub fn warnings(&self) -> Vec<String> {
+        [self.scenario.warnings(), self.start_warnings.clone()].concat()
+    }
+
+    /// A copy on the same GPU. It has the same future until one of the two is changed.
+    pub fn branch(&mut self) -> Result<Self> {
+        let snapshot = self.snapshot()?;
+        Self::restore(self.memory.gpu(), &snapshot)
     }
 
     /// Goes on from a snapshot, which may come from another GPU.
@@ -103,6 +138,7 @@ impl Simulation {
             observers,
             tool,
             seed,
+            start_warnings: Vec::new(),
         })
     }
 
@@ -159,6 +195,33 @@ impl Simulation {
     /// Takes `steps` steps of 1/60 s, and waits for them. The scenario's events happen on the way.
     pub fn step(&mut self, steps: u64) -> Result<()> {
         self.advance(steps, None, |_| Ok(ControlFlow::Continue(())))
+    }
+
+    /// Takes `steps` steps, and returns the census from now, from each multiple of `every` steps
+    /// and from the end. [`Census::table`] makes columns of them.
+    pub fn record(&mut self, steps: u64, every: u64) -> Result<Vec<Census>> {
+        self.censuses(steps, every, |_| ControlFlow::Continue(()))
+    }
+
+    /// The same, where `watch` is told how many more steps are done, and may end them early.
+    pub(crate) fn censuses(
+        &mut self,
+        steps: u64,
+        every: u64,
+        mut watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Vec<Census>> {
+        if every == 0 {
+            return Err(Error::input("the steps between two censuses must be 1 or more"));
+        }
+        let mut censuses = vec![self.census()?];
+        self.advance(steps, Some(every), |report| {
+            censuses.extend(report.census.filter(|census| census.step % every == 0));
+            Ok(watch(report.steps.len() as u64))
+        })?;
+        if censuses.last().is_some_and(|last| last.step < self.runner.begun()) {
+            censuses.push(self.census()?);
+        }
+        Ok(censuses)
     }
 
     /// Counts the living and sums their genes.

@@ -26,6 +26,15 @@ pub struct Log {
     steps: u64,
 }
 
+/// An observer does not fit the GPU, which leaves the world as it was.
+pub struct NoRoom(pub String);
+
+impl From<NoRoom> for Error {
+    fn from(NoRoom(why): NoRoom) -> Self {
+        Self::input(why)
+    }
+}
+
 fn buffers_of(kernels: impl IntoIterator<Item = Kernel>) -> Result<Vec<Buffer>> {
     let mut buffers = Vec::new();
     for kernel in kernels {
@@ -49,20 +58,32 @@ impl Simulation {
         self.observers.log.as_ref().map(|_| self.blueprint.journal())
     }
 
-    /// Starts a family tree, unless there is one. The living are its roots.
-    pub(crate) fn track_ancestry(&mut self) -> Result<()> {
+    /// Keeps the family tree from now on, unless it does already. The living are its roots. The
+    /// run stays the same, and snapshots hold the tree.
+    pub fn track_ancestry(&mut self) -> Result<()> {
         if !self.observers.has_tree {
             self.finish_steps()?;
-            self.make_room_for_tree()?;
+            self.make_room_for_tree()??;
             self.blueprint.ancestry().plant(&self.memory, self.runner.begun())?;
         }
         Ok(())
     }
 
-    pub(super) fn make_room_for_tree(&mut self) -> Result<()> {
-        self.provide("the family tree", self.blueprint.ancestry_kernels())?;
+    /// The same where the GPU has room for it.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub(crate) fn track_ancestry_if_it_fits(&mut self) -> Result<()> {
+        let fits = self.lacking("the family tree", self.blueprint.ancestry_kernels())?.is_ok();
+        if fits { self.track_ancestry() } else { Ok(()) }
+    }
+
+    pub(super) fn make_room_for_tree(&mut self) -> Result<Result<(), NoRoom>> {
+        let buffers = match self.lacking("the family tree", self.blueprint.ancestry_kernels())? {
+            Ok(buffers) => buffers,
+            Err(no_room) => return Ok(Err(no_room)),
+        };
+        self.provide(buffers)?;
         self.observers.has_tree = true;
-        self.bind_observers()
+        self.bind_observers().map(Ok)
     }
 
     /// From now on, [`Self::take_records`] gives every birth and death.
@@ -74,13 +95,20 @@ impl Simulation {
 
     pub(super) fn resume_log(&mut self, records: Records) -> Result<()> {
         let watchers = self.blueprint.journal().watchers().into_iter();
-        self.provide("the logs of births and deaths", watchers.map(|(_, kernel)| kernel))?;
+        self.provide(
+            self.lacking("the logs of births and deaths", watchers.map(|(_, kernel)| kernel))??,
+        )?;
         let (drained, steps) = (self.runner.begun(), self.blueprint.journal().steps());
         self.observers.log = Some(Log { records, drained, steps });
         self.bind_observers()
     }
 
-    fn provide(&mut self, what: &str, kernels: impl IntoIterator<Item = Kernel>) -> Result<()> {
+    /// The buffers that `kernels` need beyond the world's, if they fit.
+    fn lacking(
+        &self,
+        what: &str,
+        kernels: impl IntoIterator<Item = Kernel>,
+    ) -> Result<Result<Vec<Buffer>, NoRoom>> {
         let mut buffers = Buffer::merged(buffers_of(kernels)?);
         buffers.retain(|buffer| !self.memory.has_room_for(buffer));
         let (needed, gpu) = (Footprint::of(&buffers), self.memory.gpu());
@@ -94,10 +122,14 @@ impl Simulation {
                 ),
             };
             let adapter = &gpu.adapter().name;
-            return Err(Error::input(format!(
+            return Ok(Err(NoRoom(format!(
                 "at this population there is no room for {what} on {adapter}: {why}"
-            )));
+            ))));
         }
+        Ok(Ok(buffers))
+    }
+
+    fn provide(&mut self, buffers: Vec<Buffer>) -> Result<()> {
         self.memory.provide(&buffers)?;
         self.observers.buffers.extend(buffers);
         Ok(())
@@ -113,7 +145,7 @@ impl Simulation {
 
     pub(super) fn watchers(&self) -> Vec<(Moment, Kernel)> {
         let tree = self.observers.has_tree.then(|| self.blueprint.ancestry().watchers());
-        let probe = self.blueprint.interaction.watch().filter(|_| self.observers.probes_deaths);
+        let probe = self.observers.probes_deaths.then(|| self.blueprint.interaction.watch());
         (tree.into_iter().chain(self.journal().map(|journal| journal.watchers())).flatten())
             .chain(probe.map(|kernel| (Moment::Listed, kernel)))
             .collect()

@@ -77,7 +77,7 @@ impl Origin {
         let blueprint = scenario.blueprint()?;
         let read = |text: String| Ok((Start::parse(&text, &blueprint)?, text));
         let (start, text) =
-            read_text(csv, start::MOST_BYTES).and_then(read).map_err(|e| e.at(csv.display()))?;
+            read_text(csv, start::MAX_BYTES).and_then(read).map_err(|e| e.at(csv.display()))?;
         scenario.scale.start_rows = Some(start.rows);
         scenario.seed.get_or_insert_with(fresh_seed);
         Ok(Self { scenario, state: State::Table(start.into(), text.into()) })
@@ -93,8 +93,7 @@ impl Origin {
     }
 
     pub fn start(&self, gpu: &Gpu) -> Result<Simulation> {
-        let table = if let State::Table(start, _) = &self.state { Some(&**start) } else { None };
-        Simulation::begin(gpu, &self.scenario, table, self.state.snapshot())
+        Simulation::begin(gpu, &self.scenario, self.state.table(), self.state.snapshot())
     }
 
     /// Puts a world of the same rules back to the start, in the memory that it has.
@@ -103,8 +102,7 @@ impl Origin {
         simulation.apply(self.scenario.as_running())?;
         let Simulation { memory, blueprint, .. } = &*simulation;
         memory.zero()?;
-        let table = if let State::Table(start, _) = &self.state { Some(&**start) } else { None };
-        populate(memory, blueprint, simulation.seed, table, self.state.snapshot())?;
+        populate(memory, blueprint, simulation.seed, self.state.table(), self.state.snapshot())?;
         let Some(ancestry) = simulation.ancestry() else { return Ok(()) };
         match self.state.snapshot().and_then(|saved| Some((saved.tree.as_ref()?, saved))) {
             Some((tree, saved)) => ancestry.write(memory, tree, &saved.populations[0].columns),
@@ -114,6 +112,10 @@ impl Origin {
 }
 
 impl State {
+    fn table(&self) -> Option<&Start> {
+        if let Self::Table(start, _) = self { Some(start) } else { None }
+    }
+
     pub fn snapshot(&self) -> Option<&Snapshot> {
         if let Self::Saved(snapshot) = self { Some(snapshot) } else { None }
     }
@@ -134,20 +136,21 @@ impl Simulation {
         populate(&memory, &blueprint, seed, table, saved)?;
         let mut simulation =
             Self::of(scenario, blueprint, memory, saved.map_or(0, |saved| saved.step))?;
+        simulation.start_warnings = table.map_or(Vec::new(), |table| table.warnings.clone());
         let Some(saved) = saved else {
             let fault = simulation.memory.read_one(&simulation.blueprint.agents().totals)?.fault;
             return simulation.runner.readout.describe(fault).map_or(Ok(simulation), Err);
         };
         simulation.history = (*saved.history).clone();
         if let Some(tree) = &saved.tree {
-            match simulation.make_room_for_tree() {
+            match simulation.make_room_for_tree()? {
+                Ok(()) => simulation.blueprint.ancestry().write(
+                    &simulation.memory,
+                    tree,
+                    &saved.populations[0].columns,
+                )?,
                 // The world still opens on a GPU with less memory.
-                Err(Error::Input(_)) => {}
-                made => {
-                    let (ancestry, columns) =
-                        (simulation.blueprint.ancestry(), &saved.populations[0].columns);
-                    made.and_then(|()| ancestry.write(&simulation.memory, tree, columns))?;
-                }
+                Err(no_room) => simulation.start_warnings.push(no_room.0),
             }
         }
         Ok(simulation)

@@ -245,8 +245,10 @@ impl Runner {
             }
         }
         let census = if has_census { self.readout.census_sources() } else { Vec::new() };
-        if let Some((counts, _)) = census.first() {
-            self.memory.clear(&mut recording.encoder, counts)?;
+        if has_census {
+            for (sums, _) in self.readout.census_sums() {
+                self.memory.clear(&mut recording.encoder, &sums)?;
+            }
             let mut pass = recording.begin_pass("census", PassContents::default());
             let survey = self.survey.iter().filter(|_| has_survey);
             survey.chain(&self.census).for_each(|dispatch| dispatch.record(&mut pass, &[]));

@@ -6,9 +6,10 @@ use super::probe::SIGHTINGS;
 use super::{Interaction, LatticeImage, Warning};
 use crate::engine::ancestry::{Ancestry, Journal};
 use crate::engine::census::CensusPass;
+use crate::engine::field_sums::FieldSums;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
-use crate::engine::{Population, StillGrid, clock, state_hash};
+use crate::engine::{Population, StillGrid, cause_number, clock, state_hash, tool};
 use crate::error::Result;
 use crate::gpu::{Buffer, DispatchSize, Kernel, KernelConfig, Moment, Program, Shader};
 use crate::render::View;
@@ -82,7 +83,9 @@ impl Blueprint {
             self.packing(),
             self.indexing(),
             CensusPass(self.agents()).kernels(),
+            FieldSums(self.agents()).kernels(),
             self.measures.kernels.clone(),
+            self.removal(),
             state_hash::kernels(&self.populations),
             self.interaction.kernels(),
         ];
@@ -102,8 +105,13 @@ impl Blueprint {
         [self.agents().admitting(count)].into_iter().chain(founders).collect()
     }
 
+    /// Removes the agents that [`tool::removal_flags`] has marked.
+    pub fn removal(&self) -> Vec<Kernel> {
+        tool::remove(&self.interaction.compaction, cause_number(&self.causes, "erased"))
+    }
+
     pub fn ancestry(&self) -> Ancestry {
-        Ancestry::new(self.agents(), self.interaction.compaction.as_ref())
+        Ancestry::new(self.agents(), &self.interaction.compaction)
     }
 
     /// All that runs for the family tree, which is no part of the world.
@@ -114,12 +122,7 @@ impl Blueprint {
 
     pub fn journal(&self) -> Journal {
         let has_arrivals = self.step_kernels().any(|kernel| kernel.moment == Some(Moment::Arrived));
-        Journal::new(
-            self.agents(),
-            self.interaction.compaction.as_ref(),
-            &self.causes,
-            has_arrivals,
-        )
+        Journal::new(self.agents(), &self.interaction.compaction, &self.causes, has_arrivals)
     }
 
     /// The buffers that a packed state lies in.

@@ -20,7 +20,7 @@ pub struct Interaction {
     /// The agents' grid.
     pub grid: Grid,
     /// Where agents die.
-    pub compaction: Option<Compaction>,
+    pub compaction: Compaction,
     /// The cause of death that is a kill, and the radius of the largest prey's dot.
     pub kills: Option<(u32, f32)>,
     /// The claims on agents when the dead are listed, and a bit for each cause of death that is the
@@ -73,14 +73,20 @@ impl Day {
 }
 
 impl Interaction {
-    /// For a world without deaths or tools.
-    pub fn new(guide: &'static str, dots: &'static str, bindings: &Bindings, grid: &Grid) -> Self {
+    /// For a world without kills or tools.
+    pub fn new(
+        guide: &'static str,
+        dots: &'static str,
+        bindings: &Bindings,
+        grid: &Grid,
+        compaction: Compaction,
+    ) -> Self {
         Self {
             guide,
             dots,
             bindings: bindings.clone(),
             grid: grid.clone(),
-            compaction: None,
+            compaction,
             kills: None,
             killers: None,
             species_colours: &SPECIES_COLOURS,

@@ -173,8 +173,8 @@ impl Interaction {
     }
 
     /// Notes the selected agent's death and the kills in view. It runs whenever the dead are listed.
-    pub fn watch(&self) -> Option<Kernel> {
-        let compaction = self.compaction.as_ref()?;
+    pub fn watch(&self) -> Kernel {
+        let compaction = &self.compaction;
         let unclaimed = ((**self.agents().words(0)).clone(), 0);
         let (claims, causes) = self.killers.as_ref().unwrap_or(&unclaimed);
         let bindings = (self.probing(&Colouring::default()).and(compaction.bindings()))
@@ -182,7 +182,7 @@ impl Interaction {
             .with("killer_claims", claims)
             .constant("KILLING_CAUSES", *causes)
             .constant("MAX_KILLS", MAX_KILLS as u32);
-        Some(bindings.kernel("render/probe_deaths", compaction.each_dead()))
+        bindings.kernel("render/probe_deaths", compaction.each_dead())
     }
 
     /// Rings round the sightings.
@@ -215,7 +215,7 @@ impl Interaction {
     pub fn kernels(&self) -> Vec<Kernel> {
         let tools =
             self.tools.iter().flat_map(|tool| tool.aim.iter().chain(&tool.kernels).cloned());
-        let probes = self.pick(&Colouring::default()).into_iter().chain(self.watch());
+        let probes = self.pick(&Colouring::default()).into_iter().chain([self.watch()]);
         probes.chain([self.occupancy()]).chain(tools).collect()
     }
 }

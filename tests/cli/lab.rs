@@ -171,6 +171,35 @@ fn a_sweep_outlives_a_failed_run_and_resumes() {
     assert_eq!(text(folder, "out/runs.csv"), table);
 }
 
+#[test]
+fn a_sweep_keeps_every_metric_over_time_and_its_report_begins_with_those_named() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let sweep = "sweep wolf-sheep --set count=300 --vary sheep.upkeep=0,0.1 --vary regrowth=0,0.01 --seeds 1 --seed 1 --steps 20 --out out --json";
+    assert!(
+        teem(folder, &format!("{sweep} --metrics births.mean"), 2).1.contains("write births.rate")
+    );
+    teem(folder, &format!("{sweep} --metrics mean_energy.mean,deaths_starvation.rate"), 0);
+    let (runs, series) = (rows(folder, "out/runs.csv"), rows(folder, "out/series.csv"));
+    assert_eq!(series.len(), 4 * 21);
+    for (run, samples) in runs.iter().zip(series.chunks(21)) {
+        for name in ["run", "sheep.upkeep", "seed", "step", "mean_energy_sheep", "grass"] {
+            assert_eq!(samples[20][name], run[name]);
+        }
+        assert_eq!(run["deaths_starvation.rate"] == "0", run["sheep.upkeep"] == "0");
+    }
+    let report = text(folder, "out/report.html");
+    let headings = [
+        "mean_energy over time",
+        "mean_energy.mean by sheep.upkeep and regrowth",
+        "deaths_starvation.rate over time",
+        "population over time",
+    ];
+    assert!(
+        headings.map(|heading| report.find(&format!("<h2>{heading}")).expect(heading)).is_sorted()
+    );
+}
+
 #[cfg(feature = "assistant")]
 #[test]
 fn a_models_protocol_waits_for_a_yes_and_its_words_stay_text() {

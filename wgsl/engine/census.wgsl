@@ -52,8 +52,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         for (var gene = 0u; gene < survey.genes; gene++) {
             let value = saturate((gene_words[survey.stride * agent + survey.words[gene]] - survey.lows[gene]) * survey.scales[gene]);
             let entry = row + 1u + gene * GENE_WORDS;
-            atomicAdd(&tally[entry], u32(value * GENE_UNIT + 0.5));
-            atomicAdd(&tally[entry + 2u + min(u32(value * f32(GENE_BINS)), GENE_BINS - 1u)], 1u);
+            let units = u32(value * GENE_UNIT + 0.5);
+            atomicAdd(&tally[entry], units);
+            // The square in parts, so that a tile's sum of each fits a word.
+            let high = units >> 10u;
+            let low = units & 1023u;
+            atomicAdd(&tally[entry + 2u], high * high);
+            atomicAdd(&tally[entry + 4u], high * low);
+            atomicAdd(&tally[entry + 6u], low * low);
+            atomicAdd(&tally[entry + 8u + min(u32(value * f32(GENE_BINS)), GENE_BINS - 1u)], 1u);
         }
     }
     workgroupBarrier();
@@ -62,7 +69,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     for (var word = lane; word < survey.species_count * SPECIES_WORDS; word += TILE_THREADS) {
         let amount = atomicLoad(&tally[word]);
-        // Only a gene's sum can overflow, and the word after it takes the carry.
+        // Only a gene's sums can overflow, and the word after each takes the carry.
         if amount != 0u && atomicAdd(&census[survey.first_word + word], amount) > ~amount {
             atomicAdd(&census[survey.first_word + word + 1u], 1u);
         }

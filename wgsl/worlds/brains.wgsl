@@ -146,5 +146,5 @@ fn steering(me: Agent) -> bool {
 }
 /// @mean
 fn plants(cell: Cell) -> f32 { return cell.plants; }
-/// @count
+/// @mean
 fn hunters(me: Agent) -> bool { return me.diet > 0.7; }

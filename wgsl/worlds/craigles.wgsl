@@ -2,7 +2,7 @@
 //! corner and fly in swarms. Each child's hue differs a little from its parent's, so families share
 //! a colour.
 //! @space(world.side, world.side, world.side) @centred @edges(world.edges) @reach(swarm.perception)
-//! @founders(world.founders) @cap(world.cap) @arrivals(emitter.rate / scale)
+//! @founders(world.founders) @cull_above(world.cap) @arrivals(emitter.rate / scale)
 //! @deaths(mitosis, crowding)
 //! @require(world.founders <= world.cap) @require(emitter.min_speed <= emitter.max_speed)
 

@@ -39,15 +39,15 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    /// Returns what the selected creature's cards cover.
+    /// The selected creature's cards take their places out of `room`.
     pub fn show(
         &mut self,
         context: &egui::Context,
-        room: Rect,
+        room: &mut Rect,
         view: &View<'_>,
         is_hovering: bool,
         out: &mut Commands,
-    ) -> Option<Rect> {
+    ) {
         let is_other = |c: &&Creature| {
             is_hovering && c.bits(view.agents, "id") != view.selection.map(|s| s.id)
         };
@@ -71,18 +71,19 @@ impl Inspector {
                 })
             });
         }
-        let selection = view.selection?;
-        let own = style::card(context, "selected", (room, Align2::RIGHT_TOP), CARD_POINTS, |ui| {
+        let Some(selection) = view.selection else { return };
+        let own = style::card(context, "selected", (*room, Align2::RIGHT_TOP), CARD_POINTS, |ui| {
             self.card(ui, view, selection, out)
-        })?;
-        let beside = (room.with_max_x(own.left() - style::CARD_GAP), Align2::RIGHT_TOP);
-        let has_room = beside.0.width() > network::CARD_POINTS;
+        });
+        room.max.x = own.map_or(room.max.x, |card| card.left() - style::CARD_GAP);
+        // On the other side, so that a creature that is followed shows between the two.
+        let has_room = room.width() > network::CARD_POINTS;
         let network = view.network.filter(|_| has_room && !self.hides_network).and_then(|shape| {
-            style::card(context, "network", beside, network::CARD_POINTS, |ui| {
+            style::card(context, "network", (*room, Align2::LEFT_TOP), network::CARD_POINTS, |ui| {
                 network::show(ui, shape, view.agents, &selection.creature, &selection.neurons)
             })
         });
-        Some(network.map_or(own, |network| own.union(network)))
+        room.min.y = network.map_or(room.min.y, |card| card.bottom() + style::CARD_GAP);
     }
 
     fn card(&mut self, ui: &mut Ui, view: &View<'_>, selection: &Selection, out: &mut Commands) {

@@ -106,7 +106,7 @@ impl LabTab {
                 let census = Figures::of(census);
                 egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                     for name in census.metrics() {
-                        if ui.button(name).on_hover_text("Add it to the metrics").clicked() {
+                        if ui.button(&name).on_hover_text("Add it to the metrics").clicked() {
                             let list = format!("metrics = [\"{name}\", ");
                             lab.text = lab.text.replacen("metrics = [", &list, 1);
                         }

@@ -201,9 +201,7 @@ impl Panels {
             room.max.y = tools.map_or(room.max.y, |card| room.max.y.min(card.top() - CARD_GAP));
         }
         let is_hovering = self.pointer.inspected.is_some();
-        if let Some(card) = self.inspector.show(context, room, &views.inspector, is_hovering, out) {
-            room.max.x = card.left() - CARD_GAP;
-        }
+        self.inspector.show(context, &mut room, &views.inspector, is_hovering, out);
         if view.colouring.field.is_some() || view.colouring.lit.is_some() {
             self.shows_welcome = false;
             let legend = style::card(context, "legend", (room, Align2::LEFT_TOP), 600.0, |ui| {

@@ -81,7 +81,7 @@ pub fn show(
             None => weight * from.value,
         };
         let stroke =
-            Stroke::new(0.6 + 0.6 * strength.abs().min(2.0), signal_colour(0.6 * strength));
+            Stroke::new(0.6 + 0.6 * strength.abs().min(2.0), signal_colour(0.8 * strength));
         painter.line_segment([from.place, to.place], stroke);
     }
     for (depth, neuron) in layers

@@ -55,7 +55,7 @@ impl Records {
 #[derive(Clone, Debug)]
 pub struct Journal {
     traits: Traits,
-    compaction: Option<Compaction>,
+    compaction: Compaction,
     causes: Vec<&'static str>,
     /// The most births in one step.
     max_births: u32,
@@ -64,12 +64,12 @@ pub struct Journal {
 impl Journal {
     pub fn new(
         agents: &Population,
-        compaction: Option<&Compaction>,
+        compaction: &Compaction,
         causes: &[&'static str],
         has_arrivals: bool,
     ) -> Self {
         let max_births = agents.capacity.max(1) << u32::from(has_arrivals);
-        let (traits, compaction) = (Traits::of(agents), compaction.cloned());
+        let (traits, compaction) = (Traits::of(agents), compaction.clone());
         Self { traits, compaction, causes: causes.to_vec(), max_births }
     }
 
@@ -95,17 +95,15 @@ impl Journal {
     }
 
     pub fn watchers(&self) -> Vec<(Moment, Kernel)> {
-        let compaction = self.compaction.as_ref().map(Compaction::bindings).unwrap_or_default();
-        let bindings = self.traits.bindings().and(compaction);
+        let bindings = self.traits.bindings().and(self.compaction.bindings());
         let [births, deaths] = self.buffers().map(|log| bindings.clone().with("journal", &log));
-        let turnover = |compaction: &Compaction| {
-            [
-                (Moment::Listed, deaths.kernel("ancestry/log_deaths", compaction.each_dead())),
-                (Moment::Born, births.kernel("ancestry/log_births", compaction.each_litter())),
-            ]
-        };
+        let compaction = &self.compaction;
+        let turnover = [
+            (Moment::Listed, deaths.kernel("ancestry/log_deaths", compaction.each_dead())),
+            (Moment::Born, births.kernel("ancestry/log_births", compaction.each_litter())),
+        ];
         let arrivals = births.kernel("ancestry/log_arrivals", each_arrival(&self.traits.agents));
-        self.compaction.iter().flat_map(turnover).chain([(Moment::Arrived, arrivals)]).collect()
+        turnover.into_iter().chain([(Moment::Arrived, arrivals)]).collect()
     }
 
     /// Waits for the GPU, whose clock is at `now`, and moves the rows to the end of `records`.

@@ -60,12 +60,12 @@ static BUFFERS: LazyLock<Buffers> = LazyLock::new(|| Buffers {
 pub struct Ancestry {
     pub traits: Traits,
     /// With none, nobody dies.
-    compaction: Option<Compaction>,
+    compaction: Compaction,
 }
 
 impl Ancestry {
-    pub fn new(agents: &Population, compaction: Option<&Compaction>) -> Self {
-        Self { traits: Traits::of(agents), compaction: compaction.cloned() }
+    pub fn new(agents: &Population, compaction: &Compaction) -> Self {
+        Self { traits: Traits::of(agents), compaction: compaction.clone() }
     }
 
     fn agents(&self) -> &Population {
@@ -109,8 +109,7 @@ impl Ancestry {
     }
 
     fn bindings(&self) -> Bindings {
-        let compaction = self.compaction.as_ref().map(Compaction::bindings);
-        (self.traits.bindings().and(compaction.unwrap_or_default()))
+        (self.traits.bindings().and(self.compaction.bindings()))
             .with("members", &self.members())
             .with("nodes", &self.nodes())
             .with("node_genes", &self.genes())
@@ -123,17 +122,16 @@ impl Ancestry {
     pub fn watchers(&self) -> Vec<(Moment, Kernel)> {
         let bindings = self.bindings();
         let pruning = DispatchSize::Indirect(BUFFERS.prune_launch.clone(), 0);
-        let turnover = |compaction: &Compaction| {
-            [
-                ("ancestry/deaths", compaction.each_dead()),
-                ("ancestry/plan", DispatchSize::ONE_GROUP),
-                ("ancestry/prune", pruning.clone()),
-                ("ancestry/litters", compaction.each_litter()),
-            ]
-            .map(|(path, size)| (Moment::Listed, bindings.kernel(path, size)))
-        };
+        let compaction = &self.compaction;
+        let turnover = [
+            ("ancestry/deaths", compaction.each_dead()),
+            ("ancestry/plan", DispatchSize::ONE_GROUP),
+            ("ancestry/prune", pruning.clone()),
+            ("ancestry/litters", compaction.each_litter()),
+        ]
+        .map(|(path, size)| (Moment::Listed, bindings.kernel(path, size)));
         let arrivals = bindings.kernel("ancestry/arrivals", each_arrival(self.agents()));
-        self.compaction.iter().flat_map(turnover).chain([(Moment::Arrived, arrivals)]).collect()
+        turnover.into_iter().chain([(Moment::Arrived, arrivals)]).collect()
     }
 
     #[cfg(test)]

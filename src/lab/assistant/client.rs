@@ -8,9 +8,9 @@ use super::http::{self, Response};
 use crate::error::{Error, Result};
 use crate::job::Cancel;
 
-const MOST_RETRIES: u32 = 2;
+const MAX_RETRIES: u32 = 2;
 const LONGEST_WAIT_SECONDS: f64 = 60.0;
-const MOST_ERROR_CHARACTERS: usize = 400;
+const MAX_ERROR_CHARACTERS: usize = 400;
 
 /// `request` keeps what this server turned out to need, for the next call.
 pub fn call(endpoint: &Endpoint, request: &mut Request, cancel: &Cancel) -> Result<Reply> {
@@ -38,7 +38,7 @@ pub fn call(endpoint: &Endpoint, request: &mut Request, cancel: &Cancel) -> Resu
             404 => "check the endpoint and the model's name".to_owned(),
             _ if !is_passing || is_final => return Err(Error::failed(failure)),
             _ if wait > LONGEST_WAIT_SECONDS => format!("it asks for a wait of {wait} s"),
-            _ if retries == MOST_RETRIES => format!("tried {} times", retries + 1),
+            _ if retries == MAX_RETRIES => format!("tried {} times", retries + 1),
             _ => {
                 retries += 1;
                 pause(Duration::from_secs_f64(wait), cancel);
@@ -75,7 +75,7 @@ fn read(endpoint: &Endpoint, body: &str) -> Result<Reply> {
 
 fn excerpt(endpoint: &Endpoint, body: &str) -> String {
     let message = endpoint.clean(&error_message(body)).replace('\n', " ");
-    message.chars().take(MOST_ERROR_CHARACTERS).collect()
+    message.chars().take(MAX_ERROR_CHARACTERS).collect()
 }
 
 fn pause(length: Duration, cancel: &Cancel) {

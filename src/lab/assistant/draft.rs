@@ -9,9 +9,9 @@ use crate::lab::{Protocol, printable};
 
 /// A model may ask for less work than a person may.
 pub const LONGEST_SECONDS: u32 = 300;
-pub const MOST_REPLICATES: u32 = 20;
+pub const MAX_REPLICATES: u32 = 20;
 /// The search for the object starts at no more braces than this.
-const MOST_BRACES: usize = 100;
+const MAX_BRACES: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,7 +35,7 @@ struct Change {
 /// The object that most looks like a protocol, whatever prose or code fence is around it.
 fn find_object(text: &str) -> Option<Value> {
     let read = |(at, _)| serde_json::Deserializer::from_str(&text[at..]).into_iter().next()?.ok();
-    let objects = text.match_indices('{').take(MOST_BRACES).filter_map(read);
+    let objects = text.match_indices('{').take(MAX_BRACES).filter_map(read);
     objects.filter(|object: &Value| object.get("hypothesis").is_some()).last()
 }
 
@@ -72,7 +72,7 @@ pub fn read(text: &str, subject: &Subject, model: &str) -> Result<Protocol> {
     for (key, value, range) in [
         ("warmup_seconds", protocol.warmup_seconds, 0.0..=longest),
         ("duration_seconds", protocol.duration_seconds, 1.0..=longest),
-        ("replicates", protocol.replicates.into(), 2.0..=MOST_REPLICATES.into()),
+        ("replicates", protocol.replicates.into(), 2.0..=MAX_REPLICATES.into()),
     ] {
         if !range.contains(&value) {
             let (least, most) = range.into_inner();

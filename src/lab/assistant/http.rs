@@ -15,12 +15,9 @@ pub struct Response {
 
 #[cfg(feature = "assistant")]
 pub fn post(endpoint: &Endpoint, body: &str) -> Result<Response> {
-    const MOST_BODY_BYTES: u64 = 2_000_000;
+    const MAX_BODY_BYTES: u64 = 2_000_000;
 
-    #[allow(deprecated, reason = "the default provider adds a large C library to every build")]
-    let provider = rustls::crypto::ring::default_provider().into();
-    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
-    let agent = (ureq::Agent::config_builder().tls_config(tls.build()))
+    let agent = ureq::Agent::config_builder()
         .proxy(ureq::Proxy::try_from_env().filter(|_| !endpoint.is_loopback))
         .timeout_global(Some(endpoint.timeout))
         .user_agent(concat!("teem/", env!("CARGO_PKG_VERSION")))
@@ -37,7 +34,7 @@ pub fn post(endpoint: &Endpoint, body: &str) -> Result<Response> {
             )),
             ureq::Error::BodyExceedsLimit(_) => Error::failed(format!(
                 "the reply from {host} is over {}",
-                crate::units::byte_size(MOST_BODY_BYTES)
+                crate::units::byte_size(MAX_BODY_BYTES)
             )),
             ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
                 Error::input("the endpoint is not a valid address")
@@ -48,7 +45,7 @@ pub fn post(endpoint: &Endpoint, body: &str) -> Result<Response> {
     let headers = endpoint.api.headers(endpoint.key.as_deref()).into_iter();
     let request = headers.fold(agent.post(&endpoint.url), |r, (name, value)| r.header(name, value));
     let mut response = request.send(body).map_err(failure)?;
-    let body = match response.body_mut().with_config().limit(MOST_BODY_BYTES).read_to_vec() {
+    let body = match response.body_mut().with_config().limit(MAX_BODY_BYTES).read_to_vec() {
         Ok(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
         Err(ureq::Error::Io(_) | ureq::Error::Protocol(_)) => None,
         Err(error) => return Err(failure(error)),

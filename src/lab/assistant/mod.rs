@@ -29,9 +29,9 @@ use crate::error::{Error, Result};
 use crate::job::{Cancel, Job};
 
 const CUT_OFF: &str = "the reply was cut off at the token limit; write less";
-const MOST_REPAIRS: usize = 3;
+const MAX_REPAIRS: usize = 3;
 /// A bad reply goes back to the model no longer than this, so that repairs fit a small context.
-const MOST_ECHOED_CHARACTERS: usize = 2000;
+const MAX_ECHOED_CHARACTERS: usize = 2000;
 
 /// Each call runs on a thread of its own.
 #[derive(Clone)]
@@ -62,7 +62,7 @@ impl Assistant {
         request.schema = Some(subject.protocol_schema(endpoint.api));
         Job::start(move |cancel| {
             let mut problem = String::new();
-            for _ in 0..=MOST_REPAIRS {
+            for _ in 0..=MAX_REPAIRS {
                 let Reply { text, stop } = client::call(&endpoint, &mut request, cancel)?;
                 let found = match draft::read(&text, &subject, &endpoint.model) {
                     Ok(protocol) => return Ok(protocol),
@@ -74,7 +74,7 @@ impl Assistant {
                     request.messages.truncate(talk);
                     request.messages.push(Message::user(prompt::afresh(&task, &found)));
                 } else if !text.is_empty() {
-                    let echo: String = text.chars().take(MOST_ECHOED_CHARACTERS).collect();
+                    let echo: String = text.chars().take(MAX_ECHOED_CHARACTERS).collect();
                     let repair = Message::user(prompt::repair(&found));
                     request.messages.extend([Message::assistant(echo), repair]);
                 }
@@ -83,7 +83,7 @@ impl Assistant {
             let advice = if problem == CUT_OFF { " (--max-tokens raises the limit)" } else { "" };
             Err(Error::failed(format!(
                 "the model gave no valid protocol in {} tries; in the last, {problem}{advice}",
-                MOST_REPAIRS + 1
+                MAX_REPAIRS + 1
             )))
         })
     }

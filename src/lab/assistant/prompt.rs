@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::api::Api;
-use super::draft::{LONGEST_SECONDS, MOST_REPLICATES};
+use super::draft::{LONGEST_SECONDS, MAX_REPLICATES};
 use crate::lab::experiment::{Effect, Outcome};
 use crate::lab::{Figures, short};
 use crate::scenario::Scenario;
@@ -77,8 +77,8 @@ impl Subject {
             })), 3),
             "warmup_seconds": numbers(&[0, 5, 10, 20, 30, 60, 120]),
             "duration_seconds": numbers(&[5, 10, 20, 30, 60, 120, LONGEST_SECONDS]),
-            "replicates": numbers(&[3, 4, 5, 6, 8, 10, MOST_REPLICATES]),
-            "metrics": list(words(self.census.metrics().collect()), 4),
+            "replicates": numbers(&[3, 4, 5, 6, 8, 10, MAX_REPLICATES]),
+            "metrics": list(words(self.census.metrics().iter().map(String::as_str).collect()), 4),
         }))
     }
 }
@@ -93,8 +93,9 @@ pub fn design(question: &str) -> String {
          changes: a list of objects, each with a parameter's key and its new value\n\
          warmup_seconds: 0 to {LONGEST_SECONDS}\n\
          duration_seconds: 1 to {LONGEST_SECONDS}\n\
-         replicates: 2 to {MOST_REPLICATES}\n\
-         metrics: a list of one to four names from the census\n\n\
+         replicates: 2 to {MAX_REPLICATES}\n\
+         metrics: a list of one to four names from the census. End a total in .rate to compare it \
+         per agent and second, or another figure in .mean for its mean over the period\n\n\
          The question: {question}"
     )
 }

@@ -34,7 +34,7 @@ impl Effect {
         }
     }
 
-    fn percent(&self) -> Option<f64> {
+    pub(super) fn percent(&self) -> Option<f64> {
         Some(100.0 * self.difference?.mean / self.control?.abs()).filter(|p| p.is_finite())
     }
 

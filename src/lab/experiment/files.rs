@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::{ARMS, Outcome};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::Result;
-use crate::lab::figures::Recording;
-use crate::lab::{Figures, texts, write_csv};
+use crate::lab::figures::exact;
+use crate::lab::series::Recording;
+use crate::lab::{texts, write_csv};
 
 pub const REPORT: &str = "report.html";
 /// What [`Outcome::save`] writes.
@@ -16,17 +17,13 @@ pub const FILES: [&str; 5] = ["start.csv", "end.csv", "series.csv", "effects.csv
 /// Where the protocol goes, with its results.
 pub const PROTOCOL_FILE: &str = "protocol.toml";
 
-fn header(first: Vec<String>, figures: &Figures) -> Vec<String> {
-    first.into_iter().chain(figures.names().map(str::to_owned)).collect()
-}
-
 impl Outcome {
     /// Writes every file that it can.
     pub fn save(&self, folder: &Path) -> Result<()> {
         let [start, end, series, effects, report] = FILES.map(|name| folder.join(name));
         let start_row = self.start.names().map(|name| self.start.cell(name)).collect();
         let written = [
-            write_csv(&start, [header(Vec::new(), &self.start), start_row]),
+            write_csv(&start, [self.start.names().map(str::to_owned).collect(), start_row]),
             write_csv(&end, self.end_rows()),
             write_csv(&series, self.series_rows()),
             write_csv(&effects, self.effect_rows()),
@@ -49,10 +46,12 @@ impl Outcome {
     }
 
     fn end_rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let header = header(texts(["arm", "replicate", "seed", "state_hash"]), &self.start);
-        [header].into_iter().chain(self.runs().map(|(mut row, run)| {
+        let periods = self.protocol.metrics.iter().filter(|metric| metric.contains('.'));
+        let names: Vec<_> = self.start.names().map(str::to_owned).chain(periods.cloned()).collect();
+        let header = [texts(["arm", "replicate", "seed", "state_hash"]), names.clone()].concat();
+        [header].into_iter().chain(self.runs().map(move |(mut row, run)| {
             row.push(run.state_hash.clone());
-            row.extend(self.start.names().map(|name| run.end.cell(name)));
+            row.extend(names.iter().map(|name| run.end.cell(name)));
             row
         }))
     }
@@ -62,9 +61,9 @@ impl Outcome {
         let header =
             [&texts(["arm", "replicate", "seed", "step", "seconds"])[..], metrics].concat();
         [header].into_iter().chain(self.runs().flat_map(move |(label, run)| {
-            run.series.iter().map(move |(step, figures)| {
+            run.series.steps.iter().enumerate().map(move |(sample, step)| {
                 let time = [step.to_string(), self.seconds_at(*step).to_string()];
-                let values = metrics.iter().map(|metric| figures.cell(metric));
+                let values = metrics.iter().map(|metric| exact(run.series.get(metric, sample)));
                 label.iter().cloned().chain(time).chain(values).collect()
             })
         }))
@@ -74,7 +73,7 @@ impl Outcome {
         let effects: Vec<_> = self.effects().iter().map(super::Effect::json).collect();
         let cell = |value: &Value| match value {
             Value::String(text) => text.clone(),
-            number => crate::lab::figures::exact(number.as_f64()),
+            number => exact(number.as_f64()),
         };
         let objects = effects.iter().filter_map(Value::as_object);
         let header = objects.clone().take(1).map(|first| first.keys().cloned().collect());

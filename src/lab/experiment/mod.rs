@@ -10,7 +10,8 @@ mod report;
 pub use effect::Effect;
 pub use files::{FILES, PROTOCOL_FILE, REPORT};
 
-use super::figures::{Recording, record};
+use super::figures::{RATE, is_total};
+use super::series::{Recording, record};
 use super::{Figures, Protocol, Watch, short};
 use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu};
@@ -72,7 +73,9 @@ pub fn run(gpu: &Gpu, state: &Snapshot, protocol: &Protocol, watch: Watch<'_>) -
         let mut branch = |scenario: &Scenario| {
             let mut simulation = Simulation::restore(gpu, state)?;
             simulation.apply(Scenario { seed: Some(seed), ..scenario.clone() })?;
-            record(&mut simulation, protocol.steps(), &protocol.metrics, watch)
+            let mut recording = record(&mut simulation, protocol.steps(), watch)?;
+            recording.iter_mut().for_each(|run| run.series.keep_only(&protocol.metrics));
+            Ok::<_, Error>(recording)
         };
         let Some(control) = branch(&outcome.control)? else { break };
         let Some(treatment) = branch(&outcome.treatment)? else { break };
@@ -99,7 +102,7 @@ impl Outcome {
         self.pairs.len()
     }
 
-    /// On each metric, at the end.
+    /// On each metric, at the end or over the period.
     pub fn effects(&self) -> Vec<Effect> {
         let effect = |metric: &String| {
             let ends = |pair: &Pair| pair.runs.each_ref().map(|run| run.end.get(metric));
@@ -134,6 +137,19 @@ impl Outcome {
             cautions.push(format!(
                 "{metric} leaves out {missing} of {done} pairs, in which nobody was alive to measure."
             ));
+        }
+        let populations = self
+            .pairs
+            .iter()
+            .map(|pair| pair.runs.each_ref().map(|run| run.end.get("population.mean")));
+        let differs = Effect::new("population", None, populations)
+            .percent()
+            .is_some_and(|change| change.abs() > 5.0);
+        for total in self.protocol.metrics.iter().filter(|metric| differs && is_total(metric)) {
+            let rate = format!("{total}{RATE}");
+            cautions.extend((!self.protocol.metrics.contains(&rate)).then(|| {
+                format!("{total} is a total, and the populations differ. The metric {rate} is per agent.")
+            }));
         }
         for (counter, meaning) in [
             ("refused_births", "births were refused, so the capacity limited the population"),

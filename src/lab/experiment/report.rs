@@ -2,12 +2,14 @@
 
 use super::{ARMS, Effect, Outcome, Pair};
 use crate::lab::estimate::{self, Estimate};
+use crate::lab::figures::MEAN;
 use crate::lab::{short, texts};
 use crate::measure::chart::{Axis, Chart};
 use crate::measure::html::Page;
 
 const METHOD: &str = "\
-Control and treatment are means at the end. The difference is treatment minus control within each \
+Control and treatment are means over the replicates. A metric is its value at the end, unless its \
+name ends in .rate (per agent and second over the period) or .mean (over the period). The difference is treatment minus control within each \
 pair, with Student's t interval; d_z is its mean over its standard deviation. The verdict is lower \
 or higher when the interval leaves out zero. The intervals cover chance from this one starting \
 state, and are not corrected for the number of metrics.";
@@ -70,10 +72,10 @@ impl Outcome {
     /// Both arms over time, and their difference.
     fn charts(&self, metric: &str) -> [Chart; 2] {
         let curve = |name: &str, value: &dyn Fn([Option<f64>; 2]) -> Option<f64>| {
-            let samples = self.pairs.iter().take(1).flat_map(|pair| &pair.runs[0].series);
-            let point = |(sample, (step, _)): (usize, &(u64, _))| {
+            let samples = self.pairs.iter().take(1).flat_map(|pair| &pair.runs[0].series.steps);
+            let point = |(sample, step): (usize, &u64)| {
                 let in_pair = |pair: &Pair| {
-                    value(pair.runs.each_ref().map(|run| run.series.get(sample)?.1.get(metric)))
+                    value(pair.runs.each_ref().map(|run| run.series.get(metric, sample)))
                 };
                 Some((self.seconds_at(*step), Estimate::of(self.pairs.iter().filter_map(in_pair))?))
             };
@@ -83,7 +85,7 @@ impl Outcome {
         let difference = curve("treatment - control", &|[a, b]| Some(b? - a?));
         let time = || Axis::linear("simulated seconds since the branch");
         [
-            estimate::chart(time(), metric, arms.into()),
+            estimate::chart(time(), metric.trim_end_matches(MEAN), arms.into()),
             estimate::chart(time(), "difference", vec![difference]),
         ]
     }

@@ -1,18 +1,21 @@
 //! One `--vary`: a key and its values.
 
+use super::store::hash_of_file;
 use crate::error::{Error, Result};
 use crate::scenario::Kind;
 use crate::simulation::Source;
 use crate::typos;
-use crate::units::parse_count;
+use crate::units::{list_items, parse_count};
 
-const MOST_VALUES: u64 = 10_000;
+const MAX_VALUES: u64 = 10_000;
 
 #[derive(Debug)]
 pub struct Varied {
     pub key: String,
     /// Checked, and each in one spelling.
     pub values: Vec<String>,
+    /// Where the values name files, a hash of each, so that a run is done again when its file changes.
+    pub contents: Vec<u64>,
 }
 
 impl Varied {
@@ -33,7 +36,7 @@ impl Varied {
         let kind = index.map(|index| &base.declaration.parameters[index].kind);
         let is_whole = matches!(kind, None | Some(Kind::Integer { .. }));
         let mut values = Vec::new();
-        for item in list.split(',') {
+        for item in list_items(list) {
             // A path may hold two dots too.
             let is_path = kind == Some(&Kind::File);
             for value in
@@ -55,7 +58,9 @@ impl Varied {
                 values.push(value);
             }
         }
-        Ok(Self { key: key.to_owned(), values })
+        let files = values.iter().filter(|_| kind == Some(&Kind::File));
+        let contents = files.map(|path| hash_of_file(0, path.as_ref())).collect();
+        Ok(Self { key: key.to_owned(), values, contents })
     }
 }
 
@@ -72,8 +77,8 @@ fn expand(item: &str, is_whole: bool) -> Result<Vec<String>> {
         number.ok_or_else(|| Error::input(format!("'{text}' is not a number{cause}")))
     };
     let (low, high, count) = (number(low)?, number(high)?, parse_count(count)?);
-    if !(2..=MOST_VALUES).contains(&count) {
-        return Err(Error::input(format!("a range has from 2 to {MOST_VALUES} values")));
+    if !(2..=MAX_VALUES).contains(&count) {
+        return Err(Error::input(format!("a range has from 2 to {MAX_VALUES} values")));
     }
     let value = |index: u64| {
         let share = index as f64 / (count - 1) as f64;
@@ -105,6 +110,7 @@ mod tests {
         ] {
             assert_eq!(parse(text).unwrap().values.join(" "), values);
         }
+        assert!(list_items("[1,2],3,[[4],[5]]").eq(["[1,2]", "3", "[[4],[5]]"]));
     }
 
     #[test]

@@ -11,17 +11,17 @@ use std::str::FromStr;
 
 use axis::Varied;
 use store::{Ending, Record, Store};
-pub use store::{REPORT, TABLE};
+pub use store::{REPORT, SERIES, TABLE};
 
-use super::Watch;
-use super::figures::record;
+use super::series::{Series, record};
+use super::{Figures, Watch};
 use crate::error::{Error, Result};
 use crate::files::Claims;
 use crate::gpu::Gpu;
-use crate::simulation::Source;
+use crate::simulation::{Census, Source};
 use crate::units::grouped;
 
-const MOST_RUNS: u64 = 1_000_000;
+const MAX_RUNS: u64 = 1_000_000;
 
 /// Every `count`th run, from run `number`.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +51,34 @@ pub struct Sweep {
     steps: u64,
     shard: Shard,
     store: Store,
+    /// Those that the report begins with.
+    metrics: Vec<String>,
     /// What the world says about the settings.
     pub warnings: Vec<String>,
+}
+
+/// What a sweep is asked for.
+pub struct Plan<'a> {
+    pub vary: &'a [String],
+    pub seeds: u64,
+    pub steps: u64,
+    pub shard: Option<Shard>,
+    pub metrics: &'a [String],
+}
+
+/// Fails unless the world has this metric at one of the varied values.
+fn check_metric(name: &str, source: &Source, axes: &[Varied]) -> Result<()> {
+    let check = |source: &Source| {
+        Figures::of(&Census::blank(&source.scenario().blueprint()?)).check_metric(name)
+    };
+    let has_it = |axis: &Varied, value| {
+        let mut varied = source.clone();
+        varied.set(&axis.key, value).and_then(|()| check(&varied)).is_ok()
+    };
+    let is_at_some_value =
+        || axes.iter().any(|axis| axis.values.iter().take(16).any(|value| has_it(axis, value)));
+    check(source)
+        .or_else(|error| if is_at_some_value() { Ok(()) } else { Err(error.at("--metrics")) })
 }
 
 /// What the folder holds.
@@ -65,15 +91,8 @@ pub struct Tally {
 
 impl Sweep {
     /// Checks every value, then opens the folder, adding its files to `claims`.
-    pub fn open(
-        source: Source,
-        vary: &[String],
-        seeds: u64,
-        steps: u64,
-        shard: Option<Shard>,
-        folder: &Path,
-        claims: Claims,
-    ) -> Result<Self> {
+    pub fn open(source: Source, plan: Plan<'_>, folder: &Path, claims: Claims) -> Result<Self> {
+        let Plan { vary, seeds, steps, shard, metrics } = plan;
         let mut axes: Vec<Varied> = Vec::new();
         for text in vary {
             let axis = Varied::parse(text, &source)?;
@@ -83,15 +102,18 @@ impl Sweep {
             axes.push(axis);
         }
         let runs = axes.iter().fold(seeds, |n, axis| n.saturating_mul(axis.values.len() as u64));
-        if runs > MOST_RUNS {
-            let (runs, most) = (grouped(runs), grouped(MOST_RUNS));
+        if runs > MAX_RUNS {
+            let (runs, most) = (grouped(runs), grouped(MAX_RUNS));
             return Err(Error::input(format!("that is {runs} runs; a sweep has at most {most}")));
         }
+        let metrics: Vec<_> = metrics.iter().map(|name| name.trim().to_lowercase()).collect();
+        metrics.iter().try_for_each(|name| check_metric(name, &source, &axes))?;
         let shard = shard.unwrap_or(Shard { number: 1, count: 1 });
         let share = format!("shard-{}-of-{}", shard.number, shard.count);
         let store = Store::open(folder, &source, steps, &share, claims)?;
         let seeds = seeds as usize;
-        let sweep = Self { source, axes, seeds, steps, shard, store, warnings: Vec::new() };
+        let sweep =
+            Self { source, axes, seeds, steps, shard, store, metrics, warnings: Vec::new() };
         Ok(Self { warnings: warnings::of_settings(&sweep), ..sweep })
     }
 
@@ -117,6 +139,10 @@ impl Sweep {
     /// The same for the same run in any grid, so a sweep can be extended.
     pub fn describe(&self, run: usize) -> String {
         let mut settings: Vec<_> = self.settings(run).map(|(k, v)| format!("{k}={v}")).collect();
+        let contents = self.axes.iter().enumerate().filter_map(|(index, axis)| {
+            Some((&axis.key, axis.contents.get(self.level(run, index))?))
+        });
+        settings.extend(contents.map(|(key, hash)| format!("{key}#{hash:016x}")));
         settings.sort();
         settings.push(format!("seed={}", self.seed_of(run)));
         settings.join(" ")
@@ -152,25 +178,38 @@ impl Sweep {
         let mut source = self.source.clone();
         self.settings(run).try_for_each(|(key, value)| source.set(key, value))?;
         source.set("seed", self.seed_of(run))?;
-        let recording = record(&mut source.start(gpu)?, self.steps, &["population".into()], watch)?;
+        let recording = record(&mut source.start(gpu)?, self.steps, watch)?;
         Ok(recording.map(|recording| Ending::Ok {
             state_hash: recording.state_hash,
             census: recording.end,
-            population: (recording.series.iter())
-                .filter_map(|(step, figures)| Some((*step, figures.get("population")?)))
-                .collect(),
+            series: recording.series,
         }))
     }
 
-    /// Writes the table and the report from all the runs in the folder, whoever did them.
+    /// A finished run's figures over time. All of them together may be too much to hold.
+    fn series_of(&self, run: usize) -> Option<Series> {
+        match self.store.read(&self.describe(run))?.ending {
+            Ending::Ok { series, .. } => Some(series),
+            Ending::Failed { .. } => None,
+        }
+    }
+
+    /// Writes the tables and the report from all the runs in the folder, whoever did them.
     pub fn merge(&self) -> Result<Tally> {
-        let read = |run| Some((run, self.store.read(&self.describe(run))?));
+        let read = |run| {
+            let mut record = self.store.read(&self.describe(run))?;
+            if let Ending::Ok { series, .. } = &mut record.ending {
+                *series = Series::default();
+            }
+            Some((run, record))
+        };
         let records: Vec<_> = (0..self.runs()).filter_map(read).collect();
         let is_ok = |(_, record): &&(usize, Record)| matches!(record.ending, Ending::Ok { .. });
         let finished = records.iter().filter(is_ok).count();
         let cautions = warnings::of_runs(self, &records);
         let written = [
             super::write_csv(&self.store.folder.join(TABLE), table::rows(self, &records)),
+            super::write_csv(&self.store.folder.join(SERIES), table::series_rows(self, &records)),
             report::page(self, &records, &cautions).save(&self.store.folder.join(REPORT)),
         ];
         written.into_iter().collect::<Result<()>>()?;

@@ -6,29 +6,29 @@ use super::store::{Ending, Record};
 use super::{Sweep, table};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::lab::estimate::{self, Curve, Estimate};
+use crate::lab::figures::MEAN;
+use crate::lab::series::Series;
 use crate::lab::{Figures, short, texts};
 use crate::measure::chart::{Axis, Chart};
+use crate::measure::heat_map::HeatMap;
 use crate::measure::html::Page;
 
 /// A chart has this many colours.
-const MOST_CURVES: usize = 8;
+const MAX_CURVES: usize = 8;
 /// More would hide each other.
-const MOST_BANDS: usize = 4;
-const MOST_ROWS: usize = 500;
+const MAX_BANDS: usize = 4;
+const MAX_ROWS: usize = 500;
 
 struct Finished<'a> {
     run: usize,
     census: &'a Figures,
-    population: &'a [(u64, f64)],
 }
 
 pub fn page(sweep: &Sweep, records: &[(usize, Record)], cautions: &[String]) -> Page {
     let (mut finished, mut failures) = (Vec::new(), vec![texts(["run", "settings", "error"])]);
     for &(run, ref record) in records {
         match &record.ending {
-            Ending::Ok { census, population, .. } => {
-                finished.push(Finished { run, census, population });
-            }
+            Ending::Ok { census, .. } => finished.push(Finished { run, census }),
             Ending::Failed { error } => {
                 failures.push(texts([&(run + 1).to_string(), &record.run, error]));
             }
@@ -53,14 +53,46 @@ pub fn page(sweep: &Sweep, records: &[(usize, Record)], cautions: &[String]) -> 
     }
     let points: Vec<_> =
         finished.chunk_by(|a, b| a.run / sweep.seeds == b.run / sweep.seeds).collect();
-    if !points.is_empty() {
-        limited_table(page.heading("Population at the end"), &summary(sweep, &points));
+    let charted = spread_over(&points).map(|runs| {
+        let values: Vec<_> = sweep.settings(runs[0].run).map(|(_, value)| value).collect();
+        let name = if values.is_empty() { "mean".to_owned() } else { values.join(", ") };
+        (name, runs.iter().filter_map(|run| sweep.series_of(run.run)).collect())
+    });
+    let charted: Vec<_> = charted.collect();
+    if charted.len() < points.len() {
+        page.paragraph(&format!(
+            "The plots over time show {} of the {} settings; series.csv has all.",
+            charted.len(),
+            points.len()
+        ));
     }
-    if (1..=MOST_CURVES).contains(&points.len()) {
-        page.heading("Population over time").chart(&history(sweep, &points));
-    }
-    for name in plotted(&table::figure_names(records), &finished) {
-        for axis in (0..sweep.axes.len()).filter(|&axis| sweep.axes[axis].values.len() > 1) {
+    let varied: Vec<_> =
+        (0..sweep.axes.len()).filter(|&axis| sweep.axes[axis].values.len() > 1).collect();
+    let mut names: Vec<_> = sweep.metrics.iter().map(String::as_str).collect();
+    names.extend(
+        plotted(&table::figure_names(records), &finished)
+            .into_iter()
+            .filter(|name| !sweep.metrics.iter().any(|named| named == name)),
+    );
+    for name in names.into_iter().filter(|_| !points.is_empty()) {
+        if name == "population" || sweep.metrics.iter().any(|named| named == name) {
+            let period = if name.contains('.') { "over the run" } else { "at the end" };
+            limited_table(
+                page.heading(&format!("{name} {period}")),
+                &summary(sweep, &points, name),
+            );
+        }
+        let figure = name.trim_end_matches(MEAN);
+        page.heading(&format!("{figure} over time")).chart(&history(&charted, figure));
+        if let [across, up, ..] = varied[..] {
+            page.heading(&format!(
+                "{name} by {} and {}",
+                sweep.axes[across].key, sweep.axes[up].key
+            ));
+            note_pooling(&mut page, sweep, varied[2..].iter().copied());
+            page.heat_map(&heat_map(sweep, &finished, name, [across, up]));
+        }
+        for &axis in &varied {
             page.heading(&format!("{name} by {}", sweep.axes[axis].key));
             response(&mut page, sweep, &finished, name, axis);
         }
@@ -78,34 +110,67 @@ pub fn page(sweep: &Sweep, records: &[(usize, Record)], cautions: &[String]) -> 
 }
 
 fn limited_table(page: &mut Page, rows: &[Vec<String>]) {
-    page.table(&rows[..rows.len().min(MOST_ROWS + 1)]);
-    if rows.len() > MOST_ROWS + 1 {
-        page.paragraph(&format!("These are the first {MOST_ROWS} rows; runs.csv has every run."));
+    page.table(&rows[..rows.len().min(MAX_ROWS + 1)]);
+    if rows.len() > MAX_ROWS + 1 {
+        page.paragraph(&format!("These are the first {MAX_ROWS} rows; runs.csv has every run."));
     }
 }
 
-/// The figures that differ between runs, but for each species' own genes, which are too many.
+/// As many as a chart has colours for, from the first to the last.
+fn spread_over<T>(all: &[T]) -> impl Iterator<Item = &T> {
+    let count = all.len().min(MAX_CURVES);
+    (0..count).map(move |index| &all[index * (all.len() - 1) / (count - 1).max(1)])
+}
+
+fn note_pooling(page: &mut Page, sweep: &Sweep, axes: impl Iterator<Item = usize>) {
+    let keys: Vec<_> = axes.map(|axis| &*sweep.axes[axis].key).collect();
+    if !keys.is_empty() {
+        page.paragraph(&format!("Averaged over {}.", keys.join(" and ")));
+    }
+}
+
+fn heat_map(sweep: &Sweep, finished: &[Finished<'_>], name: &str, axes: [usize; 2]) -> HeatMap {
+    let mut cells: BTreeMap<_, Vec<f64>> = BTreeMap::new();
+    for &Finished { run, census } in finished {
+        cells.entry(axes.map(|axis| sweep.level(run, axis))).or_default().extend(census.get(name));
+    }
+    let cell = |([column, row], values): ([usize; 2], _)| {
+        Estimate::of(values).map(|all| (column, row, all.mean, short(all.mean)))
+    };
+    HeatMap {
+        axes: axes.map(|axis| (sweep.axes[axis].key.clone(), sweep.axes[axis].values.clone())),
+        cells: cells.into_iter().filter_map(cell).collect(),
+    }
+}
+
+/// The figures that differ between runs. Each species' own means, and the means over the run, are
+/// too many, and are plotted only if asked for.
 fn plotted<'a>(names: &[&'a str], finished: &[Finished<'_>]) -> Vec<&'a str> {
-    let species: Vec<_> = names.iter().filter_map(|name| name.strip_prefix("population")).collect();
+    let species: Vec<_> = names
+        .iter()
+        .filter_map(|name| name.strip_prefix("population"))
+        .filter(|suffix| !suffix.ends_with(MEAN))
+        .collect();
     let is_of_species = |name: &str| {
         let total = |suffix: &&str| name.strip_suffix(*suffix).filter(|_| !suffix.is_empty());
         // A lone species only repeats the total.
-        (name.starts_with("mean_") || species.len() <= 2)
+        (name.starts_with("mean_") || name.starts_with("sd_") || species.len() <= 2)
             && species.iter().filter_map(total).any(|total| names.contains(&total))
     };
     let differs =
         |name| finished.windows(2).any(|w| w[0].census.get(name) != w[1].census.get(name));
-    let is_plotted =
-        |name: &&'a str| *name == "population" || !is_of_species(name) && differs(name);
+    let is_plotted = |name: &&'a str| {
+        *name == "population" || !name.ends_with(MEAN) && !is_of_species(name) && differs(name)
+    };
     names.iter().copied().filter(is_plotted).collect()
 }
 
-fn summary(sweep: &Sweep, points: &[&[Finished<'_>]]) -> Vec<Vec<String>> {
+fn summary(sweep: &Sweep, points: &[&[Finished<'_>]], name: &str) -> Vec<Vec<String>> {
     let keys = sweep.axes.iter().map(|axis| axis.key.clone());
     let header = keys.chain(texts(["runs", "mean", "95% interval", "extinct"])).collect();
     let row = |runs: &&[Finished<'_>]| {
         let ends = runs.iter().filter_map(|run| run.census.get("population"));
-        let estimate = Estimate::of(ends.clone());
+        let estimate = Estimate::of(runs.iter().filter_map(|run| run.census.get(name)));
         let values = sweep.settings(runs[0].run).map(|(_, value)| value.to_owned());
         let cells = [
             runs.len().to_string(),
@@ -118,32 +183,31 @@ fn summary(sweep: &Sweep, points: &[&[Finished<'_>]]) -> Vec<Vec<String>> {
     [header].into_iter().chain(points.iter().map(row)).collect()
 }
 
-fn history(sweep: &Sweep, points: &[&[Finished<'_>]]) -> Chart {
-    let curve = |runs: &&[Finished<'_>]| {
-        let values: Vec<_> = sweep.settings(runs[0].run).map(|(_, value)| value).collect();
-        let point = |(sample, (step, _)): (usize, &(u64, f64))| {
-            let alive = runs.iter().filter_map(|run| Some(run.population.get(sample)?.1));
-            let mut estimate = Estimate::of(alive)?;
-            estimate.interval.take_if(|_| points.len() > MOST_BANDS);
+/// For each setting, its name and its runs.
+fn history(settings: &[(String, Vec<Series>)], figure: &str) -> Chart {
+    let curve = |(name, runs): &(String, Vec<Series>)| {
+        let point = |(sample, step): (usize, &u64)| {
+            let mut estimate = Estimate::of(runs.iter().filter_map(|run| run.get(figure, sample)))?;
+            estimate.interval.take_if(|_| settings.len() > MAX_BANDS);
             Some((*step as f64 / STEPS_PER_SECOND, estimate))
         };
-        let name = if values.is_empty() { "mean".to_owned() } else { values.join(", ") };
-        (name, runs[0].population.iter().enumerate().filter_map(point).collect())
+        (
+            name.clone(),
+            runs.iter().take(1).flat_map(|run| &run.steps).enumerate().filter_map(point).collect(),
+        )
     };
-    let curves = points.iter().map(curve).collect();
-    estimate::chart(Axis::linear("simulated seconds"), "population", curves)
+    estimate::chart(Axis::linear("simulated seconds"), figure, settings.iter().map(curve).collect())
 }
 
 /// One figure against one axis, with a curve for each value of another axis that has few.
 fn response(page: &mut Page, sweep: &Sweep, finished: &[Finished<'_>], name: &str, axis: usize) {
     let others = (0..sweep.axes.len()).filter(|&i| i != axis && sweep.axes[i].values.len() > 1);
-    let split = others.clone().find(|&other| sweep.axes[other].values.len() <= MOST_CURVES);
-    let pooled: Vec<_> =
-        others.filter(|&i| Some(i) != split).map(|i| &*sweep.axes[i].key).collect();
+    let split = others.clone().find(|&other| sweep.axes[other].values.len() <= MAX_CURVES);
+    note_pooling(page, sweep, others.filter(|&other| Some(other) != split));
 
     // By curve, level and seed. Runs that share a seed are not independent, so they count once.
     let mut cells: BTreeMap<_, BTreeMap<_, BTreeMap<_, Vec<f64>>>> = BTreeMap::new();
-    for &Finished { run, census, .. } in finished {
+    for &Finished { run, census } in finished {
         let curve = cells.entry(split.map(|split| sweep.level(run, split))).or_default();
         let seeds = curve.entry(sweep.level(run, axis)).or_default();
         seeds.entry(run % sweep.seeds).or_default().extend(census.get(name));
@@ -167,8 +231,5 @@ fn response(page: &mut Page, sweep: &Sweep, finished: &[Finished<'_>], name: &st
         Some(_) => Axis::linear(&varied.key),
         None => Axis::categories(&varied.key, varied.values.clone()),
     };
-    if !pooled.is_empty() {
-        page.paragraph(&format!("Averaged over {}.", pooled.join(" and ")));
-    }
     page.chart(&estimate::chart(x, name, curves));
 }

@@ -11,11 +11,13 @@ use serde::{Deserialize, Serialize};
 use crate::engine::random::threefry;
 use crate::error::{Error, Result};
 use crate::files::{self, Claims};
+use crate::lab::series::Series;
 use crate::lab::{Figures, prepare_folder};
 use crate::scenario::Scenario;
 use crate::simulation::Source;
 
 pub const TABLE: &str = "runs.csv";
+pub const SERIES: &str = "series.csv";
 pub const REPORT: &str = "report.html";
 const MANIFEST: &str = "sweep.json";
 const RUNS: &str = "runs";
@@ -42,7 +44,7 @@ pub struct Record {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 pub enum Ending {
-    Ok { state_hash: String, census: Figures, population: Vec<(u64, f64)> },
+    Ok { state_hash: String, census: Figures, series: Series },
     Failed { error: String },
 }
 
@@ -59,6 +61,12 @@ fn hash(from: u64, bytes: &[u8]) -> u64 {
     })
 }
 
+/// One that cannot be read fails each run, which says why.
+pub fn hash_of_file(from: u64, path: &Path) -> u64 {
+    let bytes = path.is_file().then(|| std::fs::read(path).unwrap_or_default());
+    bytes.map_or(from, |bytes| hash(from, &bytes))
+}
+
 fn start_hash(source: &Source) -> String {
     let scenario: &Scenario = source.scenario();
     let settings = (scenario.world(), scenario.scale.population, scenario.nested_values());
@@ -69,10 +77,8 @@ fn start_hash(source: &Source) -> String {
     for event in scenario.events.coming() {
         sum = hash(sum, event.to_toml().as_bytes());
     }
-    // One that cannot be read fails each run, which says why.
-    let files = scenario.files().chain(scenario.start_from.as_deref());
-    for path in files.filter(|path| matches!(source, Source::Fresh(_)) && path.is_file()) {
-        sum = hash(sum, &std::fs::read(path).unwrap_or_default());
+    if matches!(source, Source::Fresh(_)) {
+        sum = scenario.files().chain(scenario.start_from.as_deref()).fold(sum, hash_of_file);
     }
     if let Source::Saved(snapshot) = source {
         let columns = snapshot.populations.iter().flat_map(|population| &population.columns);
@@ -94,7 +100,9 @@ impl Store {
     ) -> Result<Self> {
         files::make_folder(folder)?;
         claims.work_in(folder, share)?;
-        [TABLE, REPORT].iter().try_for_each(|name| claims.shared_output(&folder.join(name)))?;
+        [TABLE, SERIES, REPORT]
+            .iter()
+            .try_for_each(|name| claims.shared_output(&folder.join(name)))?;
         prepare_folder(&folder.join(RUNS), &["run.json"])?;
         let given_seed = source.scenario().seed;
         let wanted = Manifest {

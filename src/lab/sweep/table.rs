@@ -1,8 +1,13 @@
-//! `runs.csv`
+//! `runs.csv` and `series.csv`
 
 use super::Sweep;
 use super::store::{Ending, Record};
+use crate::engine::clock::STEPS_PER_SECOND;
+use crate::lab::figures::{MEAN, exact};
 use crate::lab::{Figures, texts};
+
+const OWN_COLUMNS: [&str; 7] =
+    ["run", "population", "seconds", "status", "state_hash", "adapter", "error"];
 
 /// Every figure of any run. Runs with different species have different ones.
 pub fn figure_names(records: &[(usize, Record)]) -> Vec<&str> {
@@ -22,14 +27,49 @@ pub fn figure_names(records: &[(usize, Record)]) -> Vec<&str> {
     names
 }
 
+/// The headings of [`label`].
+fn label_header(sweep: &Sweep, names: &[&str]) -> Vec<String> {
+    let keys = sweep.axes.iter().map(|axis| match axis.key.as_str() {
+        key if OWN_COLUMNS.contains(&key) || names.contains(&key) => {
+            format!("set_{key}")
+        }
+        key => key.to_owned(),
+    });
+    ["run".to_owned()].into_iter().chain(keys).chain(["seed".to_owned()]).collect()
+}
+
+/// The cells that say which run a row is about.
+fn label(sweep: &Sweep, run: usize) -> Vec<String> {
+    let values = sweep.settings(run).map(|(_, value)| value.to_owned());
+    [(run + 1).to_string()]
+        .into_iter()
+        .chain(values)
+        .chain([sweep.seed_of(run).to_string()])
+        .collect()
+}
+
+pub fn series_rows(
+    sweep: &Sweep,
+    records: &[(usize, Record)],
+) -> impl Iterator<Item = Vec<String>> {
+    let mut names = figure_names(records);
+    let mut header = [label_header(sweep, &names), texts(["step", "seconds"])].concat();
+    names.retain(|name| *name != "step" && !name.ends_with(MEAN));
+    header.extend(names.iter().map(|&name| name.to_owned()));
+    [header].into_iter().chain(records.iter().flat_map(move |(run, _)| {
+        let series = sweep.series_of(*run).unwrap_or_default();
+        let row = |(sample, step): (usize, &u64)| {
+            let time = [step.to_string(), (*step as f64 / STEPS_PER_SECOND).to_string()];
+            let values = names.iter().map(|name| exact(series.get(name, sample)));
+            label(sweep, *run).into_iter().chain(time).chain(values).collect()
+        };
+        series.steps.iter().enumerate().map(row).collect::<Vec<_>>()
+    }))
+}
+
 pub fn rows(sweep: &Sweep, records: &[(usize, Record)]) -> impl Iterator<Item = Vec<String>> {
     let names = figure_names(records);
-    let mut header = texts(["run"]);
-    header.extend(sweep.axes.iter().map(|axis| match axis.key.as_str() {
-        key if key == "population" || names.contains(&key) => format!("set_{key}"),
-        key => key.to_owned(),
-    }));
-    header.extend(texts(["seed", "status", "state_hash"]));
+    let mut header = [label_header(sweep, &names), texts(["status", "state_hash"])].concat();
     header.extend(names.iter().map(|&name| name.to_owned()));
     header.extend(texts(["adapter", "error"]));
 
@@ -39,9 +79,7 @@ pub fn rows(sweep: &Sweep, records: &[(usize, Record)]) -> impl Iterator<Item = 
             Ending::Ok { state_hash, census, .. } => ("ok", &**state_hash, census, ""),
             Ending::Failed { error } => ("failed", "", &nothing, &**error),
         };
-        let mut row = vec![(run + 1).to_string()];
-        row.extend(sweep.settings(*run).map(|(_, value)| value.to_owned()));
-        row.extend(texts([&sweep.seed_of(*run).to_string(), status, state_hash]));
+        let mut row = [label(sweep, *run), texts([status, state_hash])].concat();
         row.extend(names.iter().map(|name| census.cell(name)));
         row.extend(texts([&record.adapter, error]));
         row

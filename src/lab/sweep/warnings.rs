@@ -3,7 +3,6 @@
 use super::Sweep;
 use super::store::{Ending, Record};
 use crate::measure::cautions;
-use crate::simulation::Source;
 
 /// Each look builds a blueprint, so a larger grid is sampled evenly.
 const MAX_SETTINGS: usize = 2000;
@@ -34,11 +33,10 @@ pub fn of_settings(sweep: &Sweep) -> Vec<String> {
 
 /// The cautions of `teem run`, for the worst of the runs.
 pub fn of_runs(sweep: &Sweep, records: &[(usize, Record)]) -> Vec<String> {
-    let before = match &sweep.source {
-        Source::Fresh(_) => Default::default(),
-        Source::Saved(snapshot) => snapshot.populations[0].totals,
-    };
-    let caution = |counter: &str, before: u64, words: fn(u64) -> Option<String>| {
+    // Every run begins with the same totals.
+    let first = records.iter().find_map(|(run, _)| sweep.series_of(*run)).unwrap_or_default();
+    let caution = |counter: &str, words: fn(u64) -> Option<String>| {
+        let before = first.get(counter, 0)? as u64;
         let added = records.iter().filter_map(|(_, record)| match &record.ending {
             Ending::Ok { census, .. } => (census.get(counter)? as u64).checked_sub(before),
             Ending::Failed { .. } => None,
@@ -46,7 +44,7 @@ pub fn of_runs(sweep: &Sweep, records: &[(usize, Record)]) -> Vec<String> {
         let (runs, most) = (added.clone().filter(|added| *added > 0).count(), added.max()?);
         Some(format!("in {runs} of {} runs, up to {}", records.len(), words(most)?))
     };
-    let refused = caution("refused_births", before.refused_births, cautions::refused_births);
-    let sampled = caution("sampled_agents", before.sampled_agents, cautions::sampled_agents);
+    let refused = caution("refused_births", cautions::refused_births);
+    let sampled = caution("sampled_agents", cautions::sampled_agents);
     refused.into_iter().chain(sampled).collect()
 }

@@ -20,7 +20,7 @@ use serde_json::{Map, Value};
 pub use vary::{Variant, Variation};
 
 use super::Percentiles;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::simulation::{Detail, Source};
 
@@ -135,7 +135,7 @@ impl Method<'_> {
                 warnings: scenario.warnings(),
             }),
             // The device survives a refusal or a failed allocation, so the other rows can still run.
-            Err(error) if matches!(error, Error::Input(_)) || error.is_out_of_memory() => Ok(Row {
+            Err(error) if gpu.check().is_ok() => Ok(Row {
                 population,
                 setting: None,
                 error: Some(error.to_string()),

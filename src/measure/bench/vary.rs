@@ -67,7 +67,8 @@ impl std::str::FromStr for Variation {
 
     fn from_str(text: &str) -> Result<Self> {
         let (key, values) = text.split_once('=').unwrap_or((text, ""));
-        let values: Vec<_> = values.split(',').map(|value| value.trim().to_owned()).collect();
+        let values: Vec<_> =
+            crate::units::list_items(values).map(|value| value.trim().to_owned()).collect();
         if !(2..=100).contains(&values.len()) {
             return Err(Error::input("write a key and from 2 to 100 values, such as radius=1,2,4"));
         }

@@ -1,10 +1,12 @@
 //! Founders from a table, in the format that `--agents` writes or as other programs save it.
 
+pub mod columns;
 mod number;
 mod table;
 
 use std::path::Path;
 
+use columns::{ABSENT, Checked, Given};
 use csv::StringRecord;
 use number::Marks;
 use table::Table;
@@ -17,11 +19,9 @@ use crate::scenario::Fields;
 use crate::units::grouped;
 use crate::worlds::Blueprint;
 
-pub const MOST_BYTES: u64 = 4_000_000_000;
+pub const MAX_BYTES: u64 = 4_000_000_000;
 const MAX_CREATURE_BYTES: u64 = 10_000_000;
-const MOST_ROWS: u32 = 1 << 27;
-/// Stands for a cell with no value. No field allows it.
-const ABSENT: u64 = u64::MAX - 1;
+const MAX_ROWS: u32 = 1 << 27;
 
 /// The fields that a file gives. The world's founding kernel supplies the rest.
 #[derive(Debug, PartialEq)]
@@ -29,8 +29,7 @@ pub struct Start {
     pub rows: u32,
     /// What was left out or assumed.
     pub warnings: Vec<String>,
-    /// A value per row, as [`Scalar::get`] returns it.
-    fields: Vec<(&'static str, Vec<u64>)>,
+    fields: Given,
 }
 
 /// A column of the file that names a field.
@@ -67,6 +66,16 @@ fn axes(agents: &Population) -> Vec<&'static str> {
     ["x", "y", "z"].into_iter().filter(|axis| agents.scalar(axis).is_some()).collect()
 }
 
+fn required(blueprint: &Blueprint) -> Vec<&'static str> {
+    let mut required = axes(blueprint.agents());
+    required.retain(|axis| *axis != "y" || blueprint.grounding.is_none());
+    required
+}
+
+fn ignored(heading: &str) -> String {
+    format!("this world has no field {heading:?}, so that column is ignored")
+}
+
 /// Also returns the warnings about the header.
 fn fields_of<'a>(
     table: &Table<'_>,
@@ -91,8 +100,7 @@ fn fields_of<'a>(
                 fields.push(Field { cell, scalar, is_required, values: Vec::new() });
             }
             None if heading.is_empty() || heading.starts_with("Unnamed: ") => {}
-            None => warnings
-                .push(format!("this world has no field {heading:?}, so that column is ignored")),
+            None => warnings.push(ignored(heading)),
         }
     }
     Ok((fields, warnings))
@@ -109,8 +117,7 @@ fn holds_units(row: &StringRecord, fields: &[Field<'_>]) -> bool {
 impl Start {
     pub fn parse(text: &str, blueprint: &Blueprint) -> Result<Self> {
         let agents = blueprint.agents();
-        let mut required = axes(agents);
-        required.retain(|axis| *axis != "y" || blueprint.grounding.is_none());
+        let required = required(blueprint);
         let table = Table::find(text, agents, &required)?;
         let (mut fields, mut warnings) = fields_of(&table, agents, &required)?;
         let (mut lines, mut marks, width) = (Vec::new(), Marks::default(), table.headings.len());
@@ -139,8 +146,8 @@ impl Start {
                     "the row has {cells} cells and the {other} has {width}"
                 )));
             }
-            if lines.len() == MOST_ROWS as usize {
-                return Err(blame(format!("a file holds at most {} rows", grouped(MOST_ROWS))));
+            if lines.len() == MAX_ROWS as usize {
+                return Err(blame(format!("a file holds at most {} rows", grouped(MAX_ROWS))));
             }
             for Field { cell, scalar, is_required, values } in &mut fields {
                 let cell = &row[*cell];
@@ -157,18 +164,43 @@ impl Start {
             warnings.push("the start file has no rows, so there are no founders".to_owned());
         }
         warnings.extend(marks.check(table.delimiter)?.map(|doubt| format!("start file, {doubt}")));
-        for Field { scalar, values, .. } in fields.iter().filter(|f| f.values.contains(&ABSENT)) {
-            let absent = values.iter().filter(|value| **value == ABSENT).count() as u64;
-            warnings.push(format!(
-                "{} is missing in {} of the start file's rows, and is there what a new founder has",
-                scalar.name,
-                grouped(absent)
-            ));
-        }
         let fields = fields.into_iter().map(|field| (field.scalar.name, field.values)).collect();
-        let mut start = Self { rows: lines.len() as u32, warnings, fields };
+        let start = Self::completed(lines.len() as u32, fields, warnings, "start file's", agents);
+        match start.field("id").and_then(columns::repeated) {
+            Some((rows, id)) => {
+                let [first, again] = rows.map(|row| lines[row]);
+                Err(Error::input(format!("line {again}: id {id} is also on line {first}")))
+            }
+            None => Ok(start),
+        }
+    }
+
+    pub fn of_table(table: &crate::table::Table, blueprint: &Blueprint) -> Result<Self> {
+        let Checked { rows, fields, unknown } =
+            columns::check(table, blueprint.agents(), &required(blueprint))?;
+        if rows > MAX_ROWS as usize {
+            return Err(Error::input(format!("there are at most {} founders", grouped(MAX_ROWS))));
+        }
+        let warnings = unknown.iter().map(|heading| ignored(heading)).collect();
+        let start = Self::completed(rows as u32, fields, warnings, "founders'", blueprint.agents());
+        columns::check_ids(start.field("id").unwrap_or_default()).map(|()| start)
+    }
+
+    /// With an id for each row, and a warning for each field with gaps. `whose` names the rows.
+    fn completed(
+        rows: u32,
+        fields: Given,
+        mut warnings: Vec<String>,
+        whose: &str,
+        agents: &Population,
+    ) -> Self {
+        for (name, values) in fields.iter().filter(|(_, values)| values.contains(&ABSENT)) {
+            let absent = grouped(values.iter().filter(|value| **value == ABSENT).count() as u64);
+            warnings.push(format!("{name} is missing in {absent} of the {whose} rows, and is there what a new founder has"));
+        }
+        let mut start = Self { rows, warnings, fields };
         start.fill_ids(agents);
-        start.check_ids(&lines).map(|()| start)
+        start
     }
 
     fn field(&self, name: &str) -> Option<&[u64]> {
@@ -180,17 +212,6 @@ impl Start {
         let free = self.next_id(agents)..;
         let ids = self.fields.iter_mut().filter(|(name, _)| *name == "id").flat_map(|(_, ids)| ids);
         ids.filter(|id| **id == ABSENT).zip(free).for_each(|(id, free)| *id = free);
-    }
-
-    fn check_ids(&self, lines: &[u64]) -> Result<()> {
-        let mut ids: Vec<_> = self.field("id").unwrap_or_default().iter().zip(lines).collect();
-        ids.sort_unstable();
-        match ids.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            Some([(id, first), (_, again)]) => {
-                Err(Error::input(format!("line {again}: id {id} is also on line {first}")))
-            }
-            _ => Ok(()),
-        }
     }
 
     /// The id after all that the file names, of founders and ancestors. Where that would leave too

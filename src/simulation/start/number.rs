@@ -26,6 +26,20 @@ pub fn is_number(cell: &str) -> bool {
     !cell.ends_with(',') && plain(cell).parse::<f64>().is_ok()
 }
 
+/// Past 2^53 a float is no longer exact.
+pub fn whole(float: f64) -> Option<i64> {
+    (float.fract() == 0.0 && float.abs() < 9e15).then_some(float as i64)
+}
+
+/// The bits that stand for a whole number in a field, which may not allow them.
+pub fn of_whole(scalar: &Scalar, whole: i64) -> Option<u64> {
+    match scalar.kind {
+        ScalarKind::Float(_) => Some((whole as f32).to_bits().into()),
+        ScalarKind::Integer => i32::try_from(whole).ok().map(|n| (n as u32).into()),
+        ScalarKind::Count | ScalarKind::Id | ScalarKind::Label(_) => Some(whole as u64),
+    }
+}
+
 /// The bits of one cell, or what is wrong with it.
 pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
     let number = plain(cell);
@@ -36,21 +50,14 @@ pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
     {
         return Err("has a thousands separator; write the number without it".to_owned());
     }
-    // Past 2^53 a float is no longer exact.
-    let whole = || {
-        let float = || number.parse::<f64>().ok().filter(|n| n.fract() == 0.0 && n.abs() < 9e15);
-        number.parse::<i64>().ok().or_else(|| Some(float()? as i64))
-    };
+    let integer = || of_whole(scalar, number.parse().ok().or_else(|| whole(number.parse().ok()?))?);
     let bits = match &scalar.kind {
         ScalarKind::Float(_) => number.parse::<f32>().ok().map(|n| n.to_bits().into()),
-        ScalarKind::Count | ScalarKind::Id => whole().map(|n| n as u64),
-        ScalarKind::Integer => {
-            whole().and_then(|n| i32::try_from(n).ok()).map(|n| (n as u32).into())
-        }
         ScalarKind::Label(names) => {
             let named = names.iter().position(|name| name.eq_ignore_ascii_case(cell));
-            named.map(|index| index as u64).or_else(|| Some(whole()? as u64))
+            named.map(|index| index as u64).or_else(integer)
         }
+        ScalarKind::Count | ScalarKind::Id | ScalarKind::Integer => integer(),
     };
     bits.filter(|bits| scalar.allows(*bits)).ok_or_else(|| format!("is not {}", scalar.range()))
 }

@@ -1,15 +1,17 @@
-//! Mutated files must be read or refused, and never panic. `TEEM_FUZZ_SECONDS` keeps each test
-//! going for that long.
+//! Mutated files must be read or refused, and never panic.
 
+use std::cell::Cell;
 use std::io::Read;
-use std::time::{Duration, Instant};
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
 use super::snapshots::{FIXTURES, saved};
-use crate::engine::clock::Clock;
 use crate::files::decode;
 use crate::simulation::snapshot_file;
 use crate::simulation::start::Start;
-use crate::testing::Random;
+use crate::testing::for_all;
 
 const SPLICES: &[&[u8]] = &[
     b"\n",
@@ -28,17 +30,35 @@ const SPLICES: &[&[u8]] = &[
     b".",
 ];
 
-fn mutated(original: &[u8], random: &mut Random) -> Vec<u8> {
+#[derive(Clone, Debug)]
+enum Mutation {
+    Flip(u8),
+    Truncate,
+    Insert(&'static [u8]),
+    Overwrite(&'static [u8]),
+}
+
+fn any_mutations() -> impl Strategy<Value = Vec<(Index, Mutation)>> {
+    let mutation = prop_oneof![
+        1 => (0..8u8).prop_map(Mutation::Flip),
+        1 => Just(Mutation::Truncate),
+        1 => select(SPLICES).prop_map(Mutation::Insert),
+        2 => select(SPLICES).prop_map(Mutation::Overwrite),
+    ];
+    vec((any::<Index>(), mutation), 1..=3)
+}
+
+fn mutated(original: &[u8], mutations: &[(Index, Mutation)]) -> Vec<u8> {
     let mut bytes = original.to_vec();
-    for _ in 0..=random.bits() % 3 {
-        let at = random.bits() as usize % bytes.len();
-        let splice = SPLICES[random.bits() as usize % SPLICES.len()];
-        let end = (at + splice.len()).min(bytes.len());
-        match random.bits() % 5 {
-            0 => bytes[at] ^= 1 << (random.bits() % 8),
-            1 => bytes.truncate(at + 1),
-            2 => drop(bytes.splice(at..at, splice.iter().copied())),
-            _ => drop(bytes.splice(at..end, splice.iter().copied())),
+    for (place, mutation) in mutations {
+        let at = place.index(bytes.len());
+        match *mutation {
+            Mutation::Flip(bit) => bytes[at] ^= 1 << bit,
+            Mutation::Truncate => bytes.truncate(at + 1),
+            Mutation::Insert(splice) => drop(bytes.splice(at..at, splice.iter().copied())),
+            Mutation::Overwrite(splice) => {
+                drop(bytes.splice(at..bytes.len().min(at + splice.len()), splice.iter().copied()))
+            }
         }
     }
     bytes
@@ -53,18 +73,12 @@ fn fuzz(
     let fixture =
         |name| format!("{}/tests/fixtures/{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
     let originals = FIXTURES.map(|name| (name, prepare(std::fs::read(fixture(name)).unwrap())));
-    let seconds = std::env::var("TEEM_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let (end, mut cases, mut accepted) = (Instant::now() + Duration::from_secs(seconds), 0, 0);
-    while cases < 300 || Instant::now() < end {
-        let (world, original) = &originals[cases % originals.len()];
-        accepted += usize::from(read(
-            world,
-            mutated(original, &mut Random::new(Clock::at(cases as u64, 0), 0, 0)),
-        ));
-        cases += 1;
-    }
-    println!("{accepted} of {cases} accepted");
-    assert!(0 < accepted && accepted < cases);
+    let outcomes = [Cell::new(false), Cell::new(false)];
+    for_all(300, (0..originals.len(), any_mutations()), |(fixture, mutations)| {
+        let (world, original) = &originals[fixture];
+        outcomes[usize::from(read(world, mutated(original, &mutations)))].set(true);
+    });
+    assert!(outcomes.iter().all(Cell::get), "some are refused, and some accepted");
 }
 
 #[test]
@@ -93,9 +107,8 @@ fn the_snapshot_reader_survives_mutation() {
     let file =
         std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/circles-v1.teem"))
             .unwrap();
-    fuzz("teem", with_body, |_, body| {
-        let salt = body.iter().fold(0u64, |salt, byte| salt.rotate_left(7) ^ u64::from(*byte));
-        snapshot_file::read(&mutated(&file, &mut Random::new(Clock::at(salt, 0), 0, 0))[..]).ok();
-        snapshot_file::read_body(&mut &body[..]).is_ok()
+    for_all(300, any_mutations(), |mutations| {
+        drop(snapshot_file::read(&mutated(&file, &mutations)[..]))
     });
+    fuzz("teem", with_body, |_, body| snapshot_file::read_body(&mut &body[..]).is_ok());
 }

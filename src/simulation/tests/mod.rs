@@ -1,6 +1,7 @@
 //! The engine's promises, for every world.
 
 mod ancestry;
+mod editing;
 mod events;
 mod fuzz;
 mod properties;

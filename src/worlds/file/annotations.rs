@@ -31,7 +31,7 @@ const KNOWN: &[(&str, usize, usize, &[Place])] = &[
     ("founders(1000)", 1, 1, &[World]),
     ("density(1)", 1, 1, &[World]),
     ("capacity(5000)", 1, 1, &[World]),
-    ("cap(5000)", 1, 1, &[World]),
+    ("cull_above(5000)", 1, 1, &[World]),
     ("arrivals(10)", 1, 1, &[World]),
     ("reach(radius)", 1, 1, &[World]),
     ("cell(1)", 1, 1, &[World]),

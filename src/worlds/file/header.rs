@@ -14,7 +14,8 @@ use crate::worlds::{Scale, Warning};
 
 const EDGES: [&str; 3] = ["wrap", "walls", "open"];
 /// Their parameters take effect only at step 0.
-const FIXED: [&str; 7] = ["space", "edges", "founders", "density", "capacity", "cap", "cell"];
+const FIXED: [&str; 7] =
+    ["space", "edges", "founders", "density", "capacity", "cull_above", "cell"];
 /// No coordinate is beyond this.
 pub const FARTHEST: f32 = 1e9;
 
@@ -92,8 +93,8 @@ impl Header {
             return Err(missing("`@founders`", "@founders(1000)"));
         }
         doc.one_of(&["wrap", "walls", "open", "edges"])?;
-        doc.one_of(&["capacity", "cap"])?;
-        doc.one_of(&["density", "cap"])?;
+        doc.one_of(&["capacity", "cull_above"])?;
+        doc.one_of(&["density", "cull_above"])?;
         let deaths = doc.names("deaths")?;
         for (index, (name, argument)) in deaths.iter().zip(doc.arguments("deaths")).enumerate() {
             require(index < MAX_DEATHS, &argument.span, "causes of death", MAX_DEATHS)?;
@@ -168,8 +169,10 @@ impl Header {
         let (doc, base) = (&self.doc, Evaluator::new(file, parameters, values, 1.0));
         let sides = doc.arguments("space").iter().map(|side| base.within(side, 1e-3, 1e8));
         let sides = sides.collect::<Checked<Vec<_>>>()?;
-        let (density, base_cap) =
-            (base.amount(doc, "density")?, base.amount(doc, "cap")?.map(|n| n.round() as u32));
+        let (density, base_cap) = (
+            base.amount(doc, "density")?,
+            base.amount(doc, "cull_above")?.map(|n| n.round() as u32),
+        );
         let filling = density.map(|density| density * sides.iter().product::<f64>());
         let base_founders = base.amount(doc, "founders")?.or(filling).unwrap_or(0.0).round() as u32;
         let base_population = base_cap.unwrap_or(base_founders);
@@ -223,9 +226,9 @@ impl Header {
         };
         let warnings = [
             overridden("founders", is_replaced),
-            overridden("cap", is_below_base),
+            overridden("cull_above", is_below_base),
             overridden("space", density.is_some() && scale.population.is_some()),
-            outgrown("cap", cap),
+            outgrown("cull_above", cap),
             outgrown("capacity", asked),
             Warning::too_wide(size.max_element(), 1 << 20),
         ];

@@ -93,10 +93,11 @@ impl Library {
             .iter()
             .map(|item| format!("{}\n", self.outline.code(item.tokens.clone())))
             .collect();
+        let has = |prefix| items.iter().any(|item| item.name.starts_with(prefix));
         Extract {
             has_loops: wgsl.contains("teem_out_of_rounds"),
-            uses_wide: wgsl.contains("].words["),
-            writes_wide: wgsl.contains("teem_store"),
+            uses_wide: has("teem_load_") || has("teem_store_") || has("teem_clear_wide"),
+            writes_wide: has("teem_store_"),
             wgsl,
         }
     }
@@ -162,9 +163,9 @@ impl Edits {
         }
         let signs: String = (next..next + 3).map(|token| tokens.get(token)).collect();
         let (signs, verb, start) =
-            match signs.get(..2)? {
-                "++" => ("++", "add", ", 1"),
-                "--" => ("--", "subtract", ", 1"),
+            match signs.get(..2) {
+                Some("++") => ("++", "add", ", 1"),
+                Some("--") => ("--", "subtract", ", 1"),
                 _ => ASSIGNMENTS.iter().find(|(own, _)| signs.starts_with(own)).map(
                     |&(own, verb)| (own, verb, if wide.is_of_vectors { ", vec4f(" } else { "," }),
                 )?,

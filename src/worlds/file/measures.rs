@@ -16,9 +16,24 @@ use crate::engine::{Population, TILE_ITEMS};
 use crate::gpu::{Array, Bindings, DispatchSize};
 use crate::names::intern;
 
-/// The census has columns of these names, or that begin so.
-const TAKEN: [&str; 7] =
-    ["step", "population", "births", "refused_births", "sampled_agents", "lattice", "seed"];
+/// The census or the lab's tables have columns of these names, or that begin so.
+const TAKEN: &[&str] = &[
+    "step",
+    "population",
+    "births",
+    "refused_births",
+    "sampled_agents",
+    "lattice",
+    "seed",
+    "seconds",
+    "run",
+    "status",
+    "state_hash",
+    "adapter",
+    "error",
+    "arm",
+    "replicate",
+];
 const TAKEN_PREFIXES: [&str; 2] = ["population_", "deaths_"];
 
 /// One number of a measure.
@@ -34,9 +49,11 @@ pub struct Column {
 
 pub fn read(functions: &Functions<'_>, state: &State) -> Checked<Vec<Column>> {
     let (file, mut columns) = (functions.file, Vec::new());
-    let genes = state.moving(u64::MAX).filter(|(field, ..)| field.doc.has("gene"));
-    let means: Vec<_> = genes.map(|(_, leaf, _)| format!("mean_{}", leaf.name)).collect();
-    let mut names: HashSet<_> = TAKEN.map(String::from).into_iter().chain(means.clone()).collect();
+    let fields = state.moving(!state.bit_of("position")).map(|(_, leaf, _)| &*leaf.name);
+    let both = |name| [format!("mean_{name}"), format!("sd_{name}")];
+    let means: Vec<_> = fields.chain(["generation"]).flat_map(both).collect();
+    let mut names: HashSet<_> =
+        TAKEN.iter().map(|&name| name.to_owned()).chain(means.clone()).collect();
     for item in &file.items {
         let Some(kind) = file.doc(item)?.one_of(&MEASURES)?.map(|kind| kind.name) else { continue };
         let (arguments, result) = functions.types(&item.name);

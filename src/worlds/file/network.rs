@@ -58,8 +58,8 @@ pub fn read(functions: &Functions<'_>, state: &State) -> Checked<Option<Declared
         require(neurons <= MAX_NEURONS, &item.span, "neurons", MAX_NEURONS)?;
         let links: usize = layers.windows(2).map(|pair| pair[0].size * pair[1].size).sum();
         let field = state.fields.iter().find(|field| field.name == weights.text);
-        let Some(field) =
-            field.filter(|field| field.shape.wide().is_some() && field.leaves.len() >= links)
+        let Some(field) = field
+            .filter(|field| matches!(field.shape, Shape::Array(..)) && field.leaves.len() >= links)
         else {
             let message = format!("these layers need an array in `Agent` with {links} weights");
             return Err(Problem::at(&weights.span, message));

@@ -58,7 +58,6 @@ impl World {
     pub(super) fn interaction(&self, parts: &Parts) -> Interaction {
         let is_flat = self.header.dimensions == 2;
         Interaction {
-            compaction: (is_flat || self.has_turnover()).then(|| parts.compaction.clone()),
             // The world's own causes are numbered first, from 1.
             killers: self.calls("meet", "claim").then(|| {
                 (
@@ -73,6 +72,7 @@ impl World {
                 DOTS,
                 &self.drawing(parts),
                 &parts.grid,
+                parts.compaction.clone(),
             )
         }
     }

@@ -88,8 +88,9 @@ impl World {
         let species = species.map_or(String::new(), |field| {
             format!("agent.species = species % {}u;", field.choices.len())
         });
+        let clearing = if self.wide_columns.is_empty() { "" } else { "teem_clear_wide(); " };
         let wgsl = format!(
-            "const FUNCTION = IN_{};\nfn call_newcomer() -> user_Agent {{ teem_clear_wide(); return user_{function}(); }}\n\
+            "const FUNCTION = IN_{};\nfn call_newcomer() -> user_Agent {{ {clearing}return user_{function}(); }}\n\
              fn set_species(agent: ptr<function, user_Agent>, species: u32) {{ {species} }}\n",
             function.to_uppercase()
         );

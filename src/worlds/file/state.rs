@@ -9,7 +9,7 @@ use super::outline::{Member, Outline};
 use super::parsed::Parsed;
 use super::problem::{Checked, Problem, Span};
 use super::shape::{Leaf, Number, Shape};
-use crate::engine::census::MAX_SPECIES;
+use crate::engine::MAX_SPECIES;
 use crate::engine::lattice::MAX_STOCKS;
 use crate::engine::{Column, Packing, Scalar, ScalarKind};
 use crate::names::intern;

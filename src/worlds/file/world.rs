@@ -97,10 +97,7 @@ impl World {
         let mut world = Self::read(&path, text, is_built_in)
             .map_err(|problem| problem.into_error(&path, text))?;
         let own = world.header.deaths.iter().map(|cause| intern(cause));
-        let ours = [
-            world.header.doc.has("cap").then_some("culled"),
-            (world.header.dimensions == 2).then_some("erased"),
-        ];
+        let ours = [world.header.doc.has("cull_above").then_some("culled"), Some("erased")];
         world.causes = own.chain(ours.into_iter().flatten()).collect();
         let fields = world
             .state
@@ -236,7 +233,7 @@ impl World {
 
     /// Whether a step can end with deaths or births.
     pub(super) fn has_turnover(&self) -> bool {
-        self.breeds() || self.rules_call("die") || self.header.doc.has("cap")
+        self.breeds() || self.rules_call("die") || self.header.doc.has("cull_above")
     }
 
     pub(super) fn agents_name(&self) -> &'static str {

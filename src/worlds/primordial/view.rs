@@ -71,11 +71,16 @@ pub fn interaction(
     let eaten = cause_number(CAUSES, "eaten");
     let guide = if parameters.land.enabled { LAND_GUIDE } else { GUIDE };
     Interaction {
-        compaction: Some(compaction),
         kills: Some((eaten, RADIUS_PER_SIZE * parameters.body.max_size)),
         killers: Some((grid.population.scratch.cells_or_claims.clone(), 1 << eaten)),
         tools,
         species_names: SPECIES_NAMES,
-        ..Interaction::new(guide, "worlds/primordial/dots_organisms", &with_radius(bindings), grid)
+        ..Interaction::new(
+            guide,
+            "worlds/primordial/dots_organisms",
+            &with_radius(bindings),
+            grid,
+            compaction,
+        )
     }
 }

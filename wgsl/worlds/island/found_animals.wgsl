@@ -18,8 +18,13 @@ fn is_home(species: u32, height: f32) -> bool {
 fn init_agent(slot: u32, id: vec2u) {
     let island = island_numbered(slot % world.islands);
     let islanders = divide_up(counts.live - island.index, world.islands);
-    let species = species_dealt((f32(slot / world.islands) + 0.5) / f32(islanders));
     seed_random(id, PURPOSE_FOUNDER);
+    var share = (f32(slot / world.islands) + 0.5) / f32(islanders);
+    // One that is added later lies in the last slot, which says nothing.
+    if counts.arrived < counts.live {
+        share = random_unit();
+    }
+    let species = species_dealt(share);
     var place = vec2f();
     for (var attempt = 0u; attempt < MAX_TRIES; attempt++) {
         place = centre_of(island) + world.radius * random_in_disc();

@@ -1,0 +1,201 @@
+"""The handle on a running world."""
+
+import json
+import os
+import warnings
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arguments import Table, columns, text
+from ._errors import InputError
+from ._native import Handle
+from ._picture import Picture
+
+Arrays: TypeAlias = dict[str, NDArray[Any]]
+Count: TypeAlias = int | str
+Path: TypeAlias = str | os.PathLike[str]
+
+
+class Simulation:
+    """A world that lives on the GPU.
+
+    The same world, settings, seed, build and driver give the same state, bit for bit, here and on
+    the command line. One thread at a time may use it. A call that raises `InputError` for its
+    arguments has changed nothing.
+    """
+
+    def __init__(
+        self,
+        source: Path | None = None,
+        *,
+        wgsl: str | None = None,
+        seed: int | None = None,
+        population: Count | None = None,
+        settings: Mapping[str, object] | None = None,
+        founders: Table | None = None,
+        adapter: str | int | None = None,
+        backend: str | None = None,
+        gpu_memory: Count | None = None,
+    ) -> None:
+        """Found a world, or open one that was saved.
+
+        Args:
+            source: A preset, or the path of a scenario, a world file or a snapshot. The default
+                is `primordial`.
+            wgsl: The text of a world file, in place of `source`.
+            seed: Without one, a seed is drawn. A new one gives a snapshot another future.
+            population: Grows the world to so many agents, such as 2500 or "1M".
+            settings: Parameters by their keys, as `parameters` lists them.
+            founders: Columns as `agents` returns them, of which only the position is required.
+            adapter: Part of a GPU's name, or its index. The default is the fastest.
+            backend: "vulkan", "metal" or "dx12".
+            gpu_memory: The most that this world may take, in bytes or such as "4GB".
+        """
+        if source is not None and wgsl is not None:
+            raise InputError("give a source or the text of a world, and not both")
+        given = [("population", population), ("seed", seed)]
+        all_settings = [*(settings or {}).items(), *(s for s in given if s[1] is not None)]
+        gpu = [
+            None if choice is None else text(choice) for choice in (adapter, backend, gpu_memory)
+        ]
+        self._handle = Handle(
+            "primordial" if source is None else source,
+            wgsl,
+            [(key, text(value)) for key, value in all_settings],
+            None if founders is None else columns(founders),
+            (gpu[0], gpu[1], gpu[2]),
+        )
+        for warning in self._handle.warnings():
+            warnings.warn(warning, stacklevel=2)
+
+    @property
+    def seed(self) -> int:
+        """The seed that this run can be replayed from."""
+        return self._handle.seed()
+
+    @property
+    def step_number(self) -> int:
+        """The steps taken, at 60 to a simulated second."""
+        return self._handle.steps_taken()
+
+    @property
+    def state_hash(self) -> str:
+        """The 16 hex digits that `teem run` prints. Two worlds with the same are in one state."""
+        return self._handle.state_hash()
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """A copy of every parameter's value, by its key."""
+        return dict(json.loads(self._handle.parameters()))
+
+    @property
+    def labels(self) -> dict[str, list[str]]:
+        """For each field that is a choice, such as `species`, the names that its numbers stand for."""
+        return dict(self._handle.labels())
+
+    @property
+    def adapter(self) -> str:
+        """The GPU and its driver."""
+        return self._handle.adapter()
+
+    def step(self, steps: Count = 1) -> None:
+        """Take steps. Other threads run meanwhile, and Ctrl-C stops after a whole step."""
+        self._handle.step(text(steps))
+
+    def set(self, key: str, value: object) -> None:
+        """Change a parameter that needs no restart, or the `seed`, from the next step on."""
+        self._handle.set(key, text(value))
+
+    def census(self) -> dict[str, int | float]:
+        """Count the living. The keys are the columns of `--stats`; the mean of nobody is NaN."""
+        return {name: values.item() for name, values in self.record(0).items()}
+
+    def record(self, steps: Count, every: Count = 60) -> Arrays:
+        """Take steps, and return the census over time, as `--stats` writes it.
+
+        There is a row for now, for each multiple of `every` steps, and for the end. Ctrl-C loses
+        the rows, so record a long run in parts.
+        """
+        return self._handle.record(text(steps), text(every))
+
+    def agents(self) -> Arrays:
+        """Copy every living agent, with the columns of `--agents`, in no particular order.
+
+        Floats are float32 and all else is int64. A species or other choice is its place in
+        `labels`, and a founder's parent is -1.
+        """
+        return self._handle.agents()
+
+    def resource(self, name: str) -> Arrays:
+        """Copy one of the world's other populations, such as "food"."""
+        return self._handle.resource(name)
+
+    def lattices(self) -> Arrays:
+        """Copy each of the world's lattices, such as "grass", indexed by [y, x] or [z, y, x]."""
+        return {
+            name: values.reshape((height, width) if depth == 1 else (depth, height, width))
+            for resource, (width, height, depth) in self._handle.lattices()
+            for name, values in self._handle.resource(resource).items()
+        }
+
+    def add_agents(self, agents: Table) -> NDArray[np.int64]:
+        """Add an agent without parents for each row, and return their ids.
+
+        A field that is left out or NaN is what a founder would have, and a single value stands for
+        all rows. Columns of ids are ignored, so rows of `agents` make clones.
+        """
+        return self._handle.add(columns(agents))
+
+    def edit_agents(self, agents: Table) -> None:
+        """Change the fields of the living agents that the column `id` names.
+
+        NaN leaves a value as it is, and a single value stands for all rows.
+        """
+        self._handle.edit(columns(agents))
+
+    def remove_agents(self, ids: ArrayLike) -> None:
+        """Remove the living agents with these ids. They count as deaths of the cause `erased`."""
+        if np.asarray(ids).dtype == bool:
+            raise InputError('give ids and not a mask, as in agents["id"][mask]')
+        self._handle.remove(columns({"id": ids}))
+
+    def track_ancestry(self) -> None:
+        """Keep the family tree from now on. Those alive now are its roots. The run is the same."""
+        self._handle.track_ancestry()
+
+    def lineage(self) -> Arrays:
+        """Copy the family tree: the living, and the ancestors at which their lines fork.
+
+        The columns are `id`, `ancestor` (-1 for a root), `origin_time`, `destruction_time` (NaN for
+        the living), then the species and the genes. An ancestor comes before its descendants.
+        """
+        return self._handle.lineage()
+
+    def save_lineage(self, path: Path) -> None:
+        """Write the family tree: as Newick to a `.nwk` file, or else in the ALife Data Standard."""
+        self._handle.save_lineage(path)
+
+    def branch(self, *, seed: int | None = None) -> "Simulation":
+        """Copy the world. Without a new seed, the copy has the same future until one is changed."""
+        other = object.__new__(type(self))
+        other._handle = self._handle.branch()
+        if seed is not None:
+            other.set("seed", seed)
+        return other
+
+    def save(self, path: Path) -> None:
+        """Write a snapshot, which `Simulation(path)` and the command line open."""
+        self._handle.save(path)
+
+    def picture(self, width: int = 960, height: int = 540, *, colour: str | None = None) -> Picture:
+        """Draw the whole world. `colour` names a field to colour the agents by."""
+        rgba, png = self._handle.picture((width, height), colour)
+        return Picture(np.frombuffer(rgba, np.uint8).reshape(height, width, 4), png)
+
+    def __repr__(self) -> str:
+        return (
+            f"<teem.Simulation {self._handle.preset()}, seed {self.seed}, step {self.step_number}>"
+        )

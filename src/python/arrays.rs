@@ -1,0 +1,47 @@
+//! Tables and agents as dicts of NumPy arrays. No value becomes a Python object on the way.
+
+use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::simulation::{Agents, Numbers};
+use crate::table::{Table, Values};
+
+/// A column as `columns` in the package prepares it.
+#[derive(FromPyObject)]
+pub enum Column<'py> {
+    Floats(PyReadonlyArray1<'py, f64>),
+    Integers(PyReadonlyArray1<'py, i64>),
+    Texts(Vec<String>),
+}
+
+pub fn table_from(columns: Vec<(String, Column<'_>)>) -> Table {
+    columns.into_iter().fold(Table::new(), |table, (name, column)| match column {
+        Column::Floats(floats) => table.with(name, floats.as_array().to_vec()),
+        Column::Integers(integers) => table.with(name, integers.as_array().to_vec()),
+        Column::Texts(texts) => table.with(name, texts),
+    })
+}
+
+pub fn of_table(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
+    let arrays = PyDict::new(py);
+    for (name, values) in table.columns {
+        match values {
+            Values::Floats(floats) => arrays.set_item(name, floats.into_pyarray(py))?,
+            Values::Integers(integers) => arrays.set_item(name, integers.into_pyarray(py))?,
+            Values::Texts(texts) => arrays.set_item(name, texts)?,
+        }
+    }
+    Ok(arrays)
+}
+
+pub fn of_agents(py: Python<'_>, agents: Agents) -> PyResult<Bound<'_, PyDict>> {
+    let arrays = PyDict::new(py);
+    for (name, numbers) in py.detach(move || agents.fields()) {
+        match numbers {
+            Numbers::Floats(floats) => arrays.set_item(name, floats.into_pyarray(py))?,
+            Numbers::Integers(integers) => arrays.set_item(name, integers.into_pyarray(py))?,
+        }
+    }
+    Ok(arrays)
+}

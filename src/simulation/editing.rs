@@ -1,0 +1,125 @@
+//! Adds, edits and removes agents between two steps. All is checked before anything changes.
+
+use std::collections::HashMap;
+
+use super::Simulation;
+use super::start::columns::{self, ABSENT, Checked, Given};
+use crate::engine::ScalarKind;
+use crate::engine::tool::removal_flags;
+use crate::error::{Error, Result};
+use crate::gpu::{Array, Dispatch, Moment};
+use crate::table::Table;
+use crate::units::grouped;
+
+impl Simulation {
+    /// Adds an agent without parents for each row, and returns their ids. They count as births.
+    ///
+    /// The columns are fields as in [`Agents`](crate::Agents). A field that is left out or NaN is
+    /// what a founder would have, and columns of ids are ignored. It fails unless all have room.
+    pub fn add_agents(&mut self, agents: &Table) -> Result<Vec<u64>> {
+        let Checked { rows, fields, .. } = self.checked(agents, &[])?;
+        let population = self.blueprint.agents();
+        let counts = self.memory.read_one(&population.counts)?;
+        let room = population.capacity.saturating_sub(counts.live);
+        if rows > room as usize {
+            let (room, rows) = (grouped(room), grouped(rows as u64));
+            return Err(Error::input(format!(
+                "the world has room for {room} more agents, not {rows}"
+            )));
+        }
+        self.admit(rows as u32, &fields)?;
+        self.note_edit().map(|()| (counts.next_id..).take(rows).collect())
+    }
+
+    /// Changes the fields of the agents that the column `id` names. NaN leaves a value as it is,
+    /// and other columns of ids are ignored. It fails unless all are alive.
+    pub fn edit_agents(&mut self, agents: &Table) -> Result<()> {
+        let Checked { fields, .. } = self.checked(agents, &["id"])?;
+        let ids = fields.iter().find(|(name, _)| *name == "id").map_or(&[][..], |(_, ids)| ids);
+        columns::check_ids(ids)?;
+        self.overwrite(&self.living_slots(ids)?, &fields)?;
+        self.note_edit()
+    }
+
+    /// Removes agents, as deaths of the cause `erased`. It fails unless all are alive.
+    pub fn remove_agents(&mut self, ids: &[u64]) -> Result<()> {
+        self.step(0)?;
+        let slots = self.living_slots(ids)?;
+        let agents = self.blueprint.agents();
+        let mut flags = vec![0u32; self.memory.read_one(&agents.counts)?.live as usize];
+        slots.iter().for_each(|slot| flags[*slot as usize] = 1);
+        self.memory.write(&Array::words_of(removal_flags(agents)), &flags)?;
+        self.run_watched(&Dispatch::all(&self.memory, &self.blueprint.removal())?)?;
+        self.note_edit()
+    }
+
+    #[cfg(feature = "python")]
+    pub(crate) fn ids_in(&mut self, table: &Table) -> Result<Vec<u64>> {
+        Ok(self.checked(table, &["id"])?.fields.into_iter().flat_map(|(_, ids)| ids).collect())
+    }
+
+    fn checked(&mut self, table: &Table, required: &[&str]) -> Result<Checked> {
+        self.step(0)?;
+        let agents = self.blueprint.agents();
+        let checked = columns::check(table, agents, required)?;
+        match checked.unknown.first() {
+            Some(name) => Err(Error::unknown("field", name, agents.scalars().map(|(_, s)| s.name))),
+            None => Ok(checked),
+        }
+    }
+
+    pub(super) fn slots_of(&self, ids: &[u64]) -> Result<Vec<Option<u32>>> {
+        let mut slots: HashMap<_, _> = ids.iter().map(|id| (*id, None)).collect();
+        for (id, slot) in self.blueprint.agents().read_ids(&self.memory)?.into_iter().zip(0..) {
+            slots.entry(id).and_modify(|found| *found = Some(slot));
+        }
+        Ok(ids.iter().map(|id| slots[id]).collect())
+    }
+
+    fn living_slots(&self, ids: &[u64]) -> Result<Vec<u32>> {
+        let living = |(slot, id): (Option<u32>, &u64)| {
+            slot.ok_or_else(|| Error::input(format!("no living agent has the id {id}")))
+        };
+        self.slots_of(ids)?.into_iter().zip(ids).map(living).collect()
+    }
+
+    /// Gives each of `slots` its row of `fields`. Ids are the engine's own.
+    pub(super) fn overwrite(&self, slots: &[u32], fields: &Given) -> Result<()> {
+        let agents = self.blueprint.agents();
+        let found = fields.iter().filter_map(|(name, values)| Some((agents.scalar(name)?, values)));
+        let mut found: Vec<_> =
+            found.filter(|((_, s), _)| !matches!(s.kind, ScalarKind::Id)).collect();
+        found.sort_by_key(|((column, _), _)| *column);
+        for own in found.chunk_by(|a, b| a.0.0 == b.0.0) {
+            agents.update_elements(&self.memory, own[0].0.0, slots, |row, element| {
+                let given = own.iter().filter(|(_, values)| values[row] != ABSENT);
+                given.for_each(|((_, scalar), values)| scalar.put(element, values[row]));
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Adds as many of `count` founders as have room, with their rows of `fields`.
+    pub(super) fn admit(&mut self, count: u32, fields: &Given) -> Result<()> {
+        self.memory.run(&self.blueprint.admitting_founders(count))?;
+        let counts = self.memory.read_one(&self.blueprint.agents().counts)?;
+        self.overwrite(&Vec::from_iter(counts.live - counts.arrived..counts.live), fields)?;
+        // Only now, so that the tree and the logs get the fields that were given.
+        let watchers = self.watchers().into_iter().filter(|(moment, _)| *moment == Moment::Arrived);
+        self.memory.run(&watchers.map(|(_, kernel)| kernel).collect::<Vec<_>>())
+    }
+
+    /// Runs kernels that may add or remove agents, with the observers that watch for that.
+    pub(super) fn run_watched(&self, dispatches: &[Dispatch]) -> Result<()> {
+        let mut encoder = self.memory.gpu().encoder();
+        Dispatch::record_all("edit", dispatches, &self.runner.watchers, &mut encoder);
+        self.memory.gpu().queue.submit([encoder.finish()]);
+        // Thousands of touches in a row must not pile up.
+        self.memory.flush()
+    }
+
+    pub(super) fn note_edit(&mut self) -> Result<()> {
+        self.edits += 1;
+        self.drain_log()
+    }
+}

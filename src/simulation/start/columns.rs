@@ -1,0 +1,93 @@
+//! Agents' fields from a [`Table`], with the checks that the cells of a start file get.
+
+use super::number;
+use crate::engine::{Population, Scalar, ScalarKind};
+use crate::error::{Error, Result};
+use crate::table::{Table, Values};
+
+/// Stands for a cell with no value. No field allows it.
+pub const ABSENT: u64 = u64::MAX - 1;
+
+/// For each field that is given, a value per row as [`Scalar::get`] returns it, or [`ABSENT`].
+pub type Given = Vec<(&'static str, Vec<u64>)>;
+
+pub struct Checked {
+    pub rows: usize,
+    pub fields: Given,
+    /// The columns that name no field.
+    pub unknown: Vec<String>,
+}
+
+/// The bits of one cell, or else its text and what is wrong with it.
+fn cell(scalar: &Scalar, values: &Values, row: usize, is_required: bool) -> Result<u64, String> {
+    let bits = match values {
+        Values::Floats(floats) if floats[row].is_nan() && !is_required => return Ok(ABSENT),
+        Values::Texts(texts) => {
+            let text = texts[row].trim();
+            // Without the rest of a file to go by, a comma could mean either.
+            let why = match number::value(scalar, text) {
+                Ok(_) if text.contains(',') => "has a comma; give it as a number".to_owned(),
+                Ok(bits) => return Ok(bits),
+                Err(_) if number::is_missing(text) && !is_required => return Ok(ABSENT),
+                Err(why) => why,
+            };
+            return Err(format!("'{text}' {why}"));
+        }
+        Values::Floats(floats) => match scalar.kind {
+            ScalarKind::Float(_) => Some((floats[row] as f32).to_bits().into()),
+            _ => number::whole(floats[row]).and_then(|whole| number::of_whole(scalar, whole)),
+        }
+        .filter(|bits| scalar.allows(*bits))
+        .ok_or_else(|| format!("{:?}", floats[row])),
+        Values::Integers(integers) => number::of_whole(scalar, integers[row])
+            .filter(|bits| scalar.allows(*bits))
+            .ok_or_else(|| integers[row].to_string()),
+    };
+    bits.map_err(|text| format!("{text} is not {}", scalar.range()))
+}
+
+pub fn check(table: &Table, agents: &Population, required: &[&str]) -> Result<Checked> {
+    let (first, rows) =
+        table.columns().next().map_or(("", 0), |(name, values)| (name, values.len()));
+    let (mut fields, mut unknown) = (Given::new(), Vec::new());
+    for (name, values) in table.columns() {
+        if values.len() != rows {
+            let length = values.len();
+            return Err(Error::input(format!(
+                "{name} has {length} values, and {first} has {rows}"
+            )));
+        }
+        let Some((_, scalar)) = agents.scalar(&name.trim().to_lowercase()) else {
+            unknown.push(name.to_owned());
+            continue;
+        };
+        if fields.iter().any(|(seen, _)| *seen == scalar.name) {
+            return Err(Error::input(format!("there are two columns named {}", scalar.name)));
+        }
+        let is_required = required.contains(&scalar.name);
+        let read = |row| {
+            let blame = |why| Error::input(format!("row {row}: {} = {why}", scalar.name));
+            cell(scalar, values, row, is_required).map_err(blame)
+        };
+        fields.push((scalar.name, (0..rows).map(read).collect::<Result<_>>()?));
+    }
+    match required.iter().find(|name| fields.iter().all(|(given, _)| given != *name)) {
+        Some(name) => Err(Error::input(format!("there is no column {name}, which is required"))),
+        None => Ok(Checked { rows, fields, unknown }),
+    }
+}
+
+/// The first two rows that have the same id, and that id.
+pub fn repeated(ids: &[u64]) -> Option<([usize; 2], u64)> {
+    let mut ids: Vec<_> = ids.iter().zip(0..).collect();
+    ids.sort_unstable();
+    let pair = ids.windows(2).find(|pair| pair[0].0 == pair[1].0)?;
+    Some(([pair[0].1, pair[1].1], *pair[0].0))
+}
+
+pub fn check_ids(ids: &[u64]) -> Result<()> {
+    let refusal = |([first, again], id): ([usize; 2], u64)| {
+        Err(Error::input(format!("row {again}: id {id} is also in row {first}")))
+    };
+    repeated(ids).map_or(Ok(()), refusal)
+}

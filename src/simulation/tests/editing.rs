@@ -1,0 +1,92 @@
+//! Agents that come from tables, and the census of what they hold.
+
+use super::{assert_books_balance, world_names};
+use crate::scenario::Scenario;
+use crate::simulation::Simulation;
+use crate::table::Table;
+use crate::testing::{gpu, start};
+
+#[test]
+fn in_every_world_agents_are_removed_added_and_edited_and_the_census_agrees_with_them() {
+    for world in world_names() {
+        let mut simulation = start(world, "population=300");
+        let founders = simulation.census().unwrap().population;
+        simulation.track_ancestry().unwrap();
+        simulation.step(3).unwrap();
+        let [ids, x] = ["id", "x"].map(|name| simulation.field(name));
+        let removed: Vec<_> = ids.iter().step_by(2).map(|id| *id as u64).collect();
+        simulation.remove_agents(&removed).unwrap();
+        let added = simulation.add_agents(&Table::new().with("x", x[..5].to_vec())).unwrap();
+        simulation
+            .edit_agents(&Table::new().with("id", vec![ids[1]]).with("x", vec![x[0]]))
+            .unwrap();
+
+        let mut expected: Vec<_> =
+            ids.iter().copied().zip(x.iter().copied()).skip(1).step_by(2).collect();
+        expected[0].1 = x[0];
+        expected.extend(added.iter().map(|id| *id as f64).zip(x));
+        let mut found: Vec<_> =
+            simulation.field("id").into_iter().zip(simulation.field("x")).collect();
+        [&mut expected, &mut found]
+            .into_iter()
+            .for_each(|all| all.sort_by(|a, b| a.0.total_cmp(&b.0)));
+        assert_eq!(found, expected, "{world}");
+
+        let mut copy = simulation.branch().unwrap();
+        copy.edit_agents(&simulation.agents().unwrap().to_table()).unwrap();
+        [&mut simulation, &mut copy].into_iter().for_each(|run| run.step(3).unwrap());
+        assert_eq!(simulation.state_hash().unwrap(), copy.state_hash().unwrap(), "{world}");
+        assert_eq!(simulation.tree().unwrap(), copy.tree().unwrap(), "{world}");
+        let census = simulation.census().unwrap();
+        assert_books_balance(founders, &census);
+        assert_eq!(census.deaths.last(), Some(&("erased", removed.len() as u64)));
+        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+        for gene in &census.species[0].genes {
+            let values = simulation.field(gene.name);
+            let squares: Vec<_> =
+                values.iter().map(|value| (value - mean(&values)).powi(2)).collect();
+            let deviation = census.gene_standard_deviation(gene.name).unwrap();
+            assert!((deviation - mean(&squares).sqrt()).abs() < 1e-4, "{world} {}", gene.name);
+        }
+        for (name, _) in &census.species[0].field_means {
+            let difference = census.field_mean(name).unwrap() - mean(&simulation.field(name));
+            assert!(difference.abs() < 1e-9, "{world} {name}");
+        }
+        simulation.memory.check_canaries().unwrap();
+    }
+}
+
+#[test]
+fn sums_are_exact_at_the_ends_of_every_type_and_over_many_tiles() {
+    const EACH: usize = 3000;
+    let text = "//! @space(9, 9) @founders(1)
+        struct Agent {
+            position: vec2f,
+            /// @choices(one, other, none)
+            species: u32,
+            /// @gene @range(0, 4)
+            gene: f32,
+            float: f32, count: u32, signed: i32,
+        }
+        fn found() -> Agent { return Agent(); }
+        fn act() {}";
+    let repeated = |values: [f64; 4]| values.repeat(EACH);
+    let table = (Table::new().with("x", repeated([0.0; 4])).with("y", repeated([0.0; 4])))
+        .with("species", repeated([0.0, 0.0, 0.0, 1.0]))
+        .with("gene", repeated([4.0, 4.0, 1.0, 3.999]))
+        .with("float", repeated([f32::MAX.into(), -1.5, f32::MIN.into(), 2f64.powi(-140)]))
+        .with("count", repeated([u32::MAX.into(), u32::MAX.into(), 0.0, 7.0]))
+        .with("signed", repeated([i32::MIN.into(), i32::MAX.into(), -2.0, -65_536.0]));
+    let mut simulation =
+        Simulation::with_founders(gpu(), &Scenario::from_wgsl(text).unwrap(), &table).unwrap();
+    let species = simulation.census().unwrap().species;
+    let means =
+        |index: usize| species[index].field_means.iter().map(|(_, mean)| *mean).collect::<Vec<_>>();
+    assert_eq!(means(0), [-0.5, 2.0 * f64::from(u32::MAX) / 3.0, -1.0].map(Some));
+    assert_eq!(means(1), [2f64.powi(-140), 7.0, -65_536.0].map(Some));
+    assert_eq!(means(2), [None; 3]);
+    let deviations: Vec<_> =
+        species.iter().map(|species| species.genes[0].standard_deviation).collect();
+    assert!((deviations[0].unwrap() - 2f64.sqrt()).abs() < 1e-12);
+    assert_eq!(deviations[1..], [Some(0.0), None]);
+}
