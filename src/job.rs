@@ -37,6 +37,7 @@ impl<T> Job<T> {
         self.cancel.0.store(true, Ordering::Relaxed);
     }
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn is_pending(&self) -> bool {
         self.thread.is_some()
     }

@@ -18,9 +18,6 @@
 //! ```
 
 #![warn(missing_docs)]
-// Worlds describe their tools and probes even without a window, so that the largest population
-// does not depend on a feature. With the window, nothing may be dead.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod error;

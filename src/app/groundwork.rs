@@ -1,4 +1,4 @@
-//! The slow parts of an order on a large world, done on another thread while the window goes on
+//! The slow parts of a request on a large world, done on another thread while the window goes on
 //! answering: reading the world back, founding the next one, and fitting a population to the GPU.
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -42,7 +42,7 @@ impl Task {
     }
 }
 
-/// What has been done ahead. An order does for itself whatever is missing.
+/// What has been done ahead. A request does for itself whatever is missing.
 #[derive(Default)]
 pub struct Prepared {
     pub snapshot: Option<Result<Snapshot>>,
@@ -50,7 +50,7 @@ pub struct Prepared {
     pub fitting: Option<Result<Fitting>>,
 }
 
-/// At most one order at a time, which goes with its work and comes back with it.
+/// At most one request at a time, which goes with its work and comes back with it.
 pub struct Groundwork<O> {
     job: Job<(O, Prepared)>,
     task: Task,
@@ -61,12 +61,12 @@ impl<O: Send + 'static> Groundwork<O> {
         Self { job: Job::default(), task: Task::new("") }
     }
 
-    pub fn start(&mut self, order: O, work: impl FnOnce(&O, &Task) -> Prepared + Send + 'static) {
+    pub fn start(&mut self, request: O, work: impl FnOnce(&O, &Task) -> Prepared + Send + 'static) {
         self.task = Task::new("Reading the world back");
         let task = self.task.clone();
         self.job = Job::start(move |_| {
-            let prepared = work(&order, &task);
-            Ok((order, prepared))
+            let prepared = work(&request, &task);
+            Ok((request, prepared))
         });
     }
 

@@ -150,7 +150,7 @@ impl AncestryLogs {
     }
 
     /// Writes the births and deaths so far.
-    pub fn turnover(&mut self, simulation: &mut Simulation) -> Result<()> {
+    pub fn write_logs(&mut self, simulation: &mut Simulation) -> Result<()> {
         let Some(records) = simulation.take_records() else { return Ok(()) };
         let births = records.births.iter().map(|birth| lineage::birth_row(birth, self.has_species));
         self.tables.get_mut("births").map_or(Ok(()), |table| table.write(births))?;

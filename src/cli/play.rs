@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use glam::UVec2;
 
 use super::arguments::{GpuArguments, ScenarioArguments, parse_interval, parse_size};
+#[cfg(feature = "window")]
 use super::output;
 use crate::error::Result;
 

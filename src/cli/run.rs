@@ -131,7 +131,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let written = [
         stepped,
         saved,
-        ancestry.turnover(&mut simulation),
+        ancestry.write_logs(&mut simulation),
         simulation
             .census()
             .and_then(|census| logs.census(&census).and(ancestry.census(&census, true))),
@@ -267,7 +267,7 @@ impl Run<'_> {
             });
             logs.wall_ms += started.elapsed().as_secs_f64() * 1e3;
             advanced?;
-            ancestry.turnover(simulation)?;
+            ancestry.write_logs(simulation)?;
             filming.shoot(simulation, logs.steps());
             if to_checkpoint == Some(steps) && logs.steps() < total && !must_stop() {
                 self.save()?;
@@ -282,7 +282,7 @@ impl Run<'_> {
 
     fn save(&mut self) -> Result<()> {
         let Some(path) = &self.arguments.save else { return Ok(()) };
-        let flushed = self.logs.flush().and(self.ancestry.turnover(self.simulation));
+        let flushed = self.logs.flush().and(self.ancestry.write_logs(self.simulation));
         let (census_row, log_ends) = (self.logs.last_row(), self.ancestry.ends());
         let snapshot = Snapshot { census_row, log_ends, ..self.simulation.snapshot()? };
         let numbered = path.to_string_lossy().replace(STEP_MARK, &snapshot.step.to_string());

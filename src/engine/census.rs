@@ -122,7 +122,7 @@ impl CensusPass<'_> {
                 last_word: self.words() - 1,
             };
             (agents.books().with("census", &self.output()))
-                .with("survey", &Uniform::constant("census layout", &layout))
+                .with("fields", &Uniform::constant("census layout", &layout))
                 .with("species_words", species_words)
                 .with("generation_words", generation_words)
                 .with("gene_words", agents.words(column))

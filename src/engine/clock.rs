@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::random::threefry;
+use super::hash::threefry;
 use crate::gpu::{Array, Bindings, DispatchSize, Kernel};
 
 pub const STEPS_PER_SECOND: f64 = 60.0;

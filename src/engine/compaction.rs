@@ -70,7 +70,7 @@ impl Compaction {
             .with("tile_events", &Buffer::zeroed(&label("tile events"), 2 * tiles))
             .with("dead", &dead.rarely_touched())
             .with("litters", &litters.rarely_touched())
-            .with("turnover", &Buffer::zeroed(&label("turnover"), 1))
+            .with("compaction", &Buffer::zeroed(&label("compaction"), 1))
             .with("limit", &Uniform::new(&label("limit"), &limit))
             .with("compaction_launches", &launches);
         let is_culled = matches!(overflow, Overflow::Cull { .. });

@@ -12,6 +12,7 @@ mod compaction;
 mod counts;
 pub mod field_sums;
 mod grid;
+pub mod hash;
 mod identity;
 pub mod lattice;
 pub mod measures;

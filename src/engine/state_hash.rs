@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use encase::ShaderType;
 
-use super::random::mix_bits;
+use super::hash::mix_bits;
 use super::{Field, Population};
 use crate::gpu::{Array, Kernel, Uniform};
 

@@ -13,6 +13,7 @@ use crate::gpu::{Bindings, Buffer, Kernel, Uniform};
 pub struct Tool {
     pub name: &'static str,
     /// How to use it, in a sentence.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub hint: &'static str,
     pub gesture: Gesture,
     /// One touch. They read the uniform `brush`.

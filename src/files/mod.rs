@@ -10,7 +10,9 @@ mod writing;
 
 pub use claims::{Claims, check_outputs};
 pub use log::Log;
-pub use paths::{destination, is_same_file, is_stdout, unused_name};
+#[cfg(feature = "window")]
+pub use paths::unused_name;
+pub use paths::{destination, is_same_file, is_stdout};
 #[cfg(test)]
 pub use reading::decode;
 pub use reading::read_text;

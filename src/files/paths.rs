@@ -28,6 +28,7 @@ pub fn destination(path: &Path) -> PathBuf {
 }
 
 /// A name in `folder` that nothing has yet.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
     let dot = if extension.is_empty() { "" } else { "." };
     let named = |copy: u32| match copy {

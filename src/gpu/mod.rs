@@ -6,6 +6,7 @@
 mod adapter;
 mod bound;
 mod buffer;
+#[cfg(any(test, feature = "window"))]
 mod copies;
 mod device;
 mod dirt;
@@ -14,6 +15,7 @@ mod heap;
 mod kernel;
 mod memory;
 pub mod parameters;
+mod query_sets;
 mod shader;
 mod source;
 mod staging;
@@ -25,14 +27,16 @@ mod uniform;
 pub use adapter::{Adapter, GpuOptions};
 pub use bound::Bound;
 pub use buffer::{Array, Buffer, Footprint, Sets};
+#[cfg(any(test, feature = "window"))]
 pub use copies::Copies;
 pub use device::{Gpu, MAX_STORAGE_BUFFERS};
 pub use dispatch::{Dispatch, Watcher};
 pub use kernel::{Bindings, DispatchSize, Kernel, KernelConfig, Moment, Program};
 pub use memory::Memory;
+pub use query_sets::QuerySets;
 pub use shader::Shader;
 pub use source::shader_file;
 pub use staging::Staging;
-pub use timer::{PassTimer, QuerySets, Span};
+pub use timer::{PassTimer, Span};
 pub use tuning::Tuning;
 pub use uniform::Uniform;

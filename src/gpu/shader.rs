@@ -10,7 +10,7 @@ use naga::valid::{Capabilities, GlobalUse, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, ResourceBinding, StorageAccess, TypeInner};
 use wgpu::BufferBindingType;
 
-use super::source::Source;
+use super::source::{Source, preludes};
 use super::{Buffer, KernelConfig, Program};
 use crate::error::{Error, Result};
 
@@ -44,14 +44,18 @@ struct Reflection {
 impl Shader {
     pub fn assemble(program: &Program, config: KernelConfig) -> Result<Self> {
         // No parameter's value is in a source, so this stays small.
-        static KNOWN: LazyLock<Mutex<HashMap<(String, bool), Reflection>>> =
-            LazyLock::new(Mutex::default);
+        type Key = (&'static str, Vec<Arc<str>>, bool);
+        static KNOWN: LazyLock<Mutex<HashMap<Key, Reflection>>> = LazyLock::new(Mutex::default);
         let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        let source = Source::of(program, config)?;
-        let key = (source.text.clone(), config.uniforms_as_storage);
+        let key = (program.path, preludes(program, config), config.uniforms_as_storage);
         let found = known().get(&key).cloned();
-        let reflection = found.map_or_else(|| reflect(&source, key.1), Ok)?;
-        known().entry(key).or_insert_with(|| reflection.clone());
+        let reflection = match found {
+            Some(reflection) => reflection,
+            None => {
+                let reflection = reflect(&Source::of(program, config)?, key.2)?;
+                known().entry(key).or_insert(reflection).clone()
+            }
+        };
 
         let bind = |variable: &Variable| {
             let mut offered = program.bindings.buffers.iter();

@@ -2,12 +2,31 @@
 //!
 //! One thing is added to plain WGSL: the line `#import common/random` includes that file, once.
 
+use std::sync::Arc;
+
 use include_dir::{Dir, include_dir};
 
 use super::{KernelConfig, Program};
 use crate::error::{Error, Result};
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/wgsl");
+
+/// The generated texts that come before a program's file, each once. With its path, they decide the
+/// whole source.
+pub fn preludes(program: &Program, config: KernelConfig) -> Vec<Arc<str>> {
+    let (KernelConfig { workgroup_size, fold_width, .. }, bindings) = (config, &program.bindings);
+    let mut preludes = vec![
+        format!("const WORKGROUP_SIZE = {workgroup_size}u;\nconst FOLD_WIDTH = {fold_width}u;")
+            .into(),
+    ];
+    let declarations = bindings.buffers.iter().map(|(_, buffer)| &buffer.declaration);
+    for prelude in declarations.chain(&bindings.preludes) {
+        if !prelude.is_empty() && !preludes.contains(prelude) {
+            preludes.push(prelude.clone());
+        }
+    }
+    preludes
+}
 
 #[derive(Default)]
 pub struct Source {
@@ -19,18 +38,8 @@ pub struct Source {
 
 impl Source {
     pub fn of(program: &Program, config: KernelConfig) -> Result<Self> {
-        let (mut source, bindings) = (Self::default(), &program.bindings);
-        let KernelConfig { workgroup_size, fold_width, .. } = config;
-        source.append(None, &format!("const WORKGROUP_SIZE = {workgroup_size}u;"))?;
-        source.append(None, &format!("const FOLD_WIDTH = {fold_width}u;"))?;
-        let declarations = bindings.buffers.iter().map(|(_, buffer)| &buffer.declaration);
-        let mut seen = Vec::new();
-        for prelude in declarations.chain(&bindings.preludes) {
-            if !seen.contains(&prelude) {
-                source.append(None, prelude)?;
-                seen.push(prelude);
-            }
-        }
+        let mut source = Self::default();
+        preludes(program, config).iter().try_for_each(|prelude| source.append(None, prelude))?;
         source.include(program.path).map(|()| source)
     }
 

@@ -1,41 +1,10 @@
 //! Times whole passes with GPU timestamps.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
+use super::query_sets::Permit;
 use super::{Gpu, Staging};
 use crate::error::Result;
-
-/// How many more query sets may be made.
-#[derive(Clone, Debug)]
-pub struct QuerySets(Arc<AtomicU32>);
-
-impl QuerySets {
-    pub fn new(count: u32) -> Self {
-        Self(Arc::new(count.into()))
-    }
-
-    /// Metal gives a process 32 and loses the device at the next. Some are held back, because one
-    /// that is dropped lives on until the GPU has finished with it.
-    pub fn of(backend: wgpu::Backend) -> Self {
-        static METAL: LazyLock<QuerySets> = LazyLock::new(|| QuerySets::new(24));
-        if backend == wgpu::Backend::Metal { METAL.clone() } else { Self::new(u32::MAX) }
-    }
-
-    fn take(&self) -> Option<Permit> {
-        let one_less = |left: u32| left.checked_sub(1);
-        let taken = self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_less);
-        taken.ok().map(|_| Permit(self.clone()))
-    }
-}
-
-struct Permit(QuerySets);
-
-impl Drop for Permit {
-    fn drop(&mut self) {
-        self.0.0.fetch_add(1, Ordering::Relaxed);
-    }
-}
 
 /// When a pass ran, in milliseconds on the GPU's clock.
 #[derive(Clone, Copy, Debug, PartialEq)]

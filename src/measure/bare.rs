@@ -4,16 +4,19 @@ use encase::ShaderType;
 
 use crate::engine::Population;
 use crate::engine::census::CensusPass;
-use crate::engine::clock::{self, CLOCK};
+use crate::engine::clock::{self, CLOCK, Clock};
+use crate::engine::field_sums::FieldSums;
 use crate::engine::neighbours::SLICE;
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Kernel, KernelConfig, Shader, Uniform};
+use crate::gpu::{Bindings, Buffer, Gpu, Kernel, KernelConfig, Memory, Shader, Uniform};
 
 /// What `kernels` bind, and what a runner of `population` needs besides.
 pub fn buffers(kernels: &[Kernel], population: Option<&Population>) -> Result<Vec<Buffer>> {
     let mut buffers = vec![(**CLOCK).clone(), (**SLICE).clone()];
     buffers.extend(population.into_iter().flat_map(Population::lasting_buffers));
-    let census = population.map_or(Vec::new(), |population| CensusPass(population).kernels());
+    let census = population.map_or(Vec::new(), |agents| {
+        [CensusPass(agents).kernels(), FieldSums(agents).kernels()].concat()
+    });
     for program in kernels.iter().chain(&census).flat_map(Kernel::programs) {
         buffers.extend(Shader::assemble(program, KernelConfig::default())?.buffers());
     }
@@ -29,4 +32,18 @@ struct Trial {
 /// The clock, and a count of items.
 pub fn trial(count: u32) -> Bindings {
     clock::bindings().with("trial", &Uniform::constant("trial", &Trial { count }))
+}
+
+pub fn differences<T: PartialEq>(found: &[T], expected: &[T]) -> u64 {
+    let unequal = found.iter().zip(expected).filter(|(a, b)| a != b).count();
+    (unequal + found.len().abs_diff(expected.len())) as u64
+}
+
+pub fn memory_for(
+    gpu: &Gpu,
+    kernels: &[Kernel],
+    population: Option<&Population>,
+) -> Result<Memory> {
+    let memory = Memory::new(gpu, &buffers(kernels, population)?)?;
+    memory.write(&CLOCK, &[Clock::at(7, 1)]).map(|()| memory)
 }

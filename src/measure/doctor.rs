@@ -82,8 +82,9 @@ impl Diagnosis {
         let counts = [0, 1, 255, 4097, 1_100_001];
         check("scan", &|| counts.iter().map(|&n| self_check::scan(gpu, n)).sum());
         check("compaction", &|| {
-            let rules = counts.iter().flat_map(|&n| self_check::Turnovers::all(n.min(300_001)));
-            rules.map(|turnovers| turnovers.check(gpu)).sum()
+            let rules =
+                counts.iter().flat_map(|&n| self_check::CompactionCase::all(n.min(300_001)));
+            rules.map(|case| case.check(gpu)).sum()
         });
         check("still grid", &|| {
             [0, 257, 70_001].iter().map(|&n| self_check::still_grid(gpu, n)).sum()

@@ -19,6 +19,7 @@ fn header(leading: &[&str], stages: &[&str]) -> String {
 }
 
 impl TimingsCsv {
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn create(path: &Path, leading: &[&str], stages: &[&str]) -> Result<Self> {
         Self::append(Log::create(path)?, false, leading, stages)
     }

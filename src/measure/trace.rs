@@ -29,6 +29,7 @@ fn event_in(line: &str) -> Option<Value> {
 }
 
 impl Trace {
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn create(path: &Path, adapter: &Adapter) -> Result<Self> {
         Self::new(Log::create(path)?, adapter)
     }

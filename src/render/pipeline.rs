@@ -2,9 +2,16 @@
 
 use wgpu::TextureFormat;
 
-use super::Depth;
 use crate::error::Result;
 use crate::gpu::{Bound, Gpu, Shader};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    Ignore,
+    /// Hidden by what is nearer, but hides nothing.
+    Test,
+    Write,
+}
 
 pub const SCENE_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::culling::{self, Culling, LayerShape, SPLAT_DRAW};
 use super::density_map::MapCells;
-use super::{Camera, Colouring, DensityMap, Framing, post_process};
+use super::{Camera, Colouring, DensityMap, Depth, Framing, post_process};
 use crate::engine::{Grid, Population};
 use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Kernel, Program};
 
@@ -18,15 +18,8 @@ pub struct View {
     /// Drawn in order, each blended over the last with premultiplied alpha.
     pub layers: Vec<Layer>,
     /// Whether it is best seen with trails.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub wants_trails: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
-    Ignore,
-    /// Hidden by what is nearer, but hides nothing.
-    Test,
-    Write,
 }
 
 /// One draw, with no vertex buffers: the shader's `vertex` builds triangles from storage.

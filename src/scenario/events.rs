@@ -62,6 +62,7 @@ impl Events {
         Self { all: events.into(), done: 0 }
     }
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn all(&self) -> &[Event] {
         &self.all
     }
@@ -86,6 +87,7 @@ impl Events {
     }
 
     /// Keeps those that `keeps` accepts, given their places.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn retain(&mut self, keeps: impl Fn(usize, &Event) -> bool) {
         let kept =
             |events: &[Event]| events.iter().enumerate().filter(|(i, e)| keeps(*i, e)).count();
@@ -151,6 +153,7 @@ impl Event {
 
 impl Change {
     /// In a few words.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn describe(&self) -> String {
         match self {
             Self::Set(set) => {

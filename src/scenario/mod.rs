@@ -100,7 +100,7 @@ impl Scenario {
     /// differs from it.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        if world_file::is_named_so(path) {
+        if names_world_file(path) {
             return Self::from_world_file(path);
         }
         let text = read_text(path, MAX_FILE_BYTES);
@@ -353,4 +353,8 @@ impl std::fmt::Debug for Scenario {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Scenario({})", self.preset)
     }
+}
+
+fn names_world_file(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wgsl"))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::engine::random::threefry;
+use crate::engine::hash::threefry;
 use crate::error::{Error, Result};
 use crate::typos;
 use crate::units::parse_count;

@@ -23,6 +23,7 @@ impl Scenario {
     }
 
     /// Writes [`Self::to_toml`], with the paths as they are from where the file lies.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
         let whole = std::path::absolute(path).unwrap_or_default();
         let text = self.to_toml_in(whole.parent().unwrap_or(path));

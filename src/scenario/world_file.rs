@@ -3,15 +3,11 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Scenario;
+use super::{Scenario, names_world_file};
 use crate::error::{Error, Result};
 use crate::files::read_text;
 use crate::names::intern;
 use crate::worlds::{Model, file};
-
-pub fn is_named_so(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wgsl"))
-}
 
 impl Scenario {
     /// A world from the text of a world file. Messages call it `world.wgsl`.
@@ -44,7 +40,7 @@ impl Scenario {
         // A scenario that was written on Windows opens anywhere.
         let path = name.trim().replace('\\', "/");
         match folder {
-            _ if !is_named_so(Path::new(&path)) => Self::preset(name),
+            _ if !names_world_file(Path::new(&path)) => Self::preset(name),
             Some(folder) => Self::from_world_file(&folder.join(path)),
             None => Err(Error::input("the text of its world file is missing")),
         }

@@ -11,6 +11,7 @@ use crate::scenario::{Change, Event, Fields, Scenario, Touch, field_value};
 
 impl Simulation {
     /// Makes a change now, and adds it to the run's past events.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(crate) fn change(&mut self, change: Change, gesture: Option<u32>) -> Result<()> {
         self.step(0)?;
         self.make_change(&change)?;
@@ -50,6 +51,7 @@ impl Simulation {
     }
 
     /// What the tool's own [aim](crate::engine::tool::Tool::aim) makes of a place and a choice.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(crate) fn aim(&mut self, tool: &str, position: Vec2, choice: u32) -> Result<(Vec2, u32)> {
         let Some(aim) = &self.blueprint.interaction.tool(tool)?.1.aim else {
             return Ok((position, choice));

@@ -46,6 +46,7 @@ impl History {
     }
 
     /// The step and the value of each sample that has one.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn series(&self, name: &str) -> Vec<(u64, f64)> {
         let column = self.column(name);
         self.samples.iter().filter_map(|s| Some((s.step, s.value(column?)?))).collect()
@@ -59,6 +60,7 @@ impl History {
     }
 
     /// The labels of a family and of all that have come from it, at a census.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn labels_within(&self, family: u64, census: &Census) -> LabelSet {
         let is_within = |living: &&Family| {
             living.id == family || self.line_of(living.id).any(|above| above.id == family)

@@ -6,6 +6,7 @@ mod census;
 mod changes;
 mod editing;
 mod history;
+#[cfg(any(test, feature = "window"))]
 mod keyframes;
 mod live_change;
 mod observers;
@@ -22,6 +23,7 @@ mod step_program;
 mod stepping;
 #[cfg(test)]
 mod tests;
+#[cfg(any(test, feature = "window"))]
 mod timeline;
 mod timing;
 
@@ -35,7 +37,6 @@ pub use census::Census;
 pub(crate) use census::{Readout, StepCounts};
 use glam::UVec2;
 pub(crate) use history::{History, Sample};
-use observers::Observers;
 pub(crate) use observers::footprint_with_tree;
 pub(crate) use origin::Origin;
 pub(crate) use runner::{Report, Runner};
@@ -43,14 +44,17 @@ pub(crate) use snapshot::LogEnd;
 use snapshot::SavedPopulation;
 pub use snapshot::Snapshot;
 pub(crate) use source::Source;
+#[cfg(any(test, feature = "window"))]
 pub(crate) use start::read_creature;
 pub(crate) use step_program::StepParts;
+#[cfg(any(test, feature = "window"))]
 pub(crate) use timeline::{Recording, Timeline};
 pub(crate) use timing::{Detail, StepTiming};
 
+use crate::engine::ancestry::Records;
 use crate::engine::{Population, state_hash};
 use crate::error::{Error, Result};
-use crate::gpu::{Dispatch, Gpu, Memory};
+use crate::gpu::{Buffer, Dispatch, Gpu, Memory};
 use crate::render::{Camera, Capture, Colouring, FAMILY, Image};
 use crate::scenario::Scenario;
 use crate::table::Table;
@@ -296,6 +300,7 @@ impl Simulation {
     }
 
     /// Draws a tiny picture, so that the pipelines for `format` are compiled.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(crate) fn warm_up_picture(&self, format: wgpu::TextureFormat) -> Result<()> {
         let view = &self.blueprint.view;
         let mut capture = Capture::in_format(&self.memory, view, UVec2::splat(16), format)?;
@@ -311,4 +316,22 @@ impl std::fmt::Debug for Simulation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Simulation({}, seed {})", self.scenario.preset, self.seed)
     }
+}
+
+#[derive(Default)]
+struct Observers {
+    has_tree: bool,
+    log: Option<Log>,
+    probes_deaths: bool,
+    /// Their own, which no blueprint lists.
+    buffers: Vec<Buffer>,
+}
+
+struct Log {
+    /// Those that have not been taken.
+    records: Records,
+    /// The step up to which they reach.
+    drained: u64,
+    /// How many steps the GPU's side has room for.
+    steps: u64,
 }

@@ -1,30 +1,12 @@
 //! What may watch a run without changing it: the family tree, the logs of births and deaths, and
 //! the window's watch on deaths.
 
-use super::Simulation;
+use super::{Log, Simulation};
 use crate::engine::ancestry::{Ancestry, Journal, Records, Tree, Wanted};
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Footprint, Kernel, KernelConfig, Moment, Shader, Watcher};
 use crate::units::byte_size;
 use crate::worlds::Blueprint;
-
-#[derive(Default)]
-pub struct Observers {
-    pub has_tree: bool,
-    pub log: Option<Log>,
-    pub probes_deaths: bool,
-    /// Their own, which no blueprint lists.
-    pub buffers: Vec<Buffer>,
-}
-
-pub struct Log {
-    /// Those that have not been taken.
-    pub records: Records,
-    /// The step up to which they reach.
-    pub drained: u64,
-    /// How many steps the GPU's side has room for.
-    steps: u64,
-}
 
 /// An observer does not fit the GPU, which leaves the world as it was.
 pub struct NoRoom(pub String);
@@ -185,6 +167,7 @@ impl Simulation {
     }
 
     /// The id of whoever fits best, if anyone does and there is a tree.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(crate) fn find(&mut self, wanted: &Wanted) -> Result<Option<u64>> {
         self.step(0)?;
         let slot = self.ancestry().map(|ancestry| ancestry.find(&self.memory, wanted));

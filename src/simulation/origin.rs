@@ -25,6 +25,7 @@ pub enum State {
     /// The world's own founders.
     Founded,
     /// Founders from a table, and its text.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Table(Arc<Start>, Arc<str>),
     Saved(Arc<Snapshot>),
 }
@@ -97,6 +98,7 @@ impl Origin {
     }
 
     /// Puts a world of the same rules back to the start, in the memory that it has.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(super) fn restart(&self, simulation: &mut Simulation) -> Result<()> {
         simulation.runner.jump_to(self.step());
         simulation.apply(self.scenario.as_running())?;

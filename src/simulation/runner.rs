@@ -29,6 +29,7 @@ pub struct Report {
     pub steps: Vec<StepTiming>,
     pub census: Option<Census>,
     /// How long the census took on the GPU.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub census_ms: Option<f64>,
 }
 
@@ -156,6 +157,7 @@ impl Runner {
     }
 
     /// Whether only some pieces of a step have been submitted.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn is_mid_step(&self) -> bool {
         !self.pieces.is_empty()
     }

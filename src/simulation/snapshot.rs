@@ -1,14 +1,11 @@
 //! A whole simulation on the CPU, from which any GPU can go on.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::{History, snapshot_file};
+use super::History;
 use crate::engine::ancestry::Tree;
 use crate::engine::{Counts, Totals};
-use crate::error::{Error, Result};
-use crate::files;
 use crate::scenario::Scenario;
 
 /// A simulation's scenario, seed, step, totals, state and graphs, and its family tree if it kept
@@ -51,23 +48,9 @@ pub struct SavedPopulation {
 }
 
 impl Snapshot {
-    /// Reads a file, and checks its checksums and every value.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let file = std::fs::File::open(path).map_err(|cause| Error::input(cause.to_string()));
-        let snapshot = file.and_then(|file| snapshot_file::read(std::io::BufReader::new(file)));
-        snapshot.map_err(|error| error.at(path.display()))
-    }
-
     /// For runs that only measure, and so need not pay for a family tree.
     pub(crate) fn without_tree(&self) -> Self {
         Self { tree: None, ..self.clone() }
-    }
-
-    /// Writes a file. Whatever was at `path` stays until the new file is complete.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let blueprint = self.scenario.blueprint()?;
-        files::write_whole(path.as_ref(), |out| snapshot_file::write(self, &blueprint, out))
     }
 }
 

@@ -14,6 +14,7 @@ use super::snapshot_tree::{self, TreeHeader, little_endian};
 use crate::engine::ancestry::Tree;
 use crate::engine::{Counts, Population, Scalar, ScalarKind, Totals};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::scenario::Scenario;
 use crate::worlds::Blueprint;
 
@@ -90,6 +91,22 @@ pub fn is_meant(path: &Path) -> bool {
     };
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("teem"))
         || (path.is_file() && begins_so())
+}
+
+impl Snapshot {
+    /// Reads a file, and checks its checksums and every value.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = std::fs::File::open(path).map_err(|cause| Error::input(cause.to_string()));
+        let snapshot = file.and_then(|file| read(std::io::BufReader::new(file)));
+        snapshot.map_err(|error| error.at(path.display()))
+    }
+
+    /// Writes a file. Whatever was at `path` stays until the new file is complete.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let blueprint = self.scenario.blueprint()?;
+        files::write_whole(path.as_ref(), |out| write(self, &blueprint, out))
+    }
 }
 
 pub fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) -> io::Result<()> {

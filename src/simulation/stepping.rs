@@ -41,6 +41,7 @@ impl Simulation {
     }
 
     /// The oldest submit's report, if it has come back.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(crate) fn poll(&mut self) -> Result<Option<Report>> {
         let report = self.runner.poll()?;
         self.receive(report)

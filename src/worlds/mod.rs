@@ -9,6 +9,7 @@ mod gallery;
 pub mod interaction;
 mod island;
 pub mod lattice_image;
+mod model;
 mod parameters;
 mod primordial;
 pub mod probe;
@@ -17,20 +18,14 @@ mod scale;
 mod tests;
 mod warnings;
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-
 pub use blueprint::{Blueprint, Stage, stage_names};
 pub use interaction::Interaction;
 pub use lattice_image::LatticeImage;
+use model::{Definition, Rules};
+pub use model::{Model, Published, World};
+use parameters::require_order;
 pub use scale::Scale;
-use schemars::{JsonSchema, Schema};
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 use warnings::Warning;
-
-use crate::error::{Error, Result};
-use crate::gpu::shader_file;
 
 /// Every built-in world. The first is the default.
 pub static WORLDS: &[World] = &[
@@ -47,156 +42,12 @@ pub static WORLDS: &[World] = &[
 ];
 
 /// The world that takes the least memory.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub const SMALLEST: &str = gallery::CIRCLES.name;
 
-/// A world's parameters, and what follows from them.
-///
-/// Each field declares its doc line, `range`, `default`, `unit` and whether a change needs a
-/// `restart`, in `#[schemars]` attributes. One that does not must leave the columns and
-/// capacities as they are.
-trait Rules: JsonSchema + DeserializeOwned {
-    const NAME: &str;
-    /// Full names and scenario files. The first has the world's name.
-    const PRESETS: &[(&str, &str)];
-
-    /// The names and files of example experiments.
-    const PROTOCOLS: &[(&str, &str)] = &[];
-
-    /// Fails where parameters that are each in range contradict each other.
-    fn blueprint(&self, scale: Scale) -> Result<Blueprint>;
-}
-
-/// Mean milliseconds per step, as someone else published them.
-#[derive(Debug)]
-pub struct Published {
-    /// Who measured what.
-    pub source: &'static str,
-    pub population: u64,
-    pub cards: &'static [(&'static str, f64)],
-}
-
-/// A registry entry.
-#[derive(Debug)]
-pub struct World {
-    pub name: &'static str,
-    pub presets: &'static [(&'static str, &'static str)],
-    pub protocols: &'static [(&'static str, &'static str)],
-    pub published: &'static [Published],
-    definition: Definition,
-}
-
-#[derive(Debug)]
-enum Definition {
-    Rust(RustRules),
-    /// `wgsl/worlds/<name>.wgsl`. Files list its `last_fields` after the ancestry.
-    File {
-        last_fields: &'static [&'static str],
-    },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct RustRules {
-    name: &'static str,
-    schema: fn() -> Schema,
-    blueprint: fn(Value, Scale) -> Result<Blueprint>,
-}
-
-/// The rules of any world, built in or not.
-#[derive(Clone, Debug)]
-pub enum Model {
-    Rust(RustRules),
-    File(Arc<file::World>),
-}
-
-impl World {
-    const fn of<R: Rules>() -> Self {
-        let rules = RustRules {
-            name: R::NAME,
-            schema: parameters::schema::<R>,
-            blueprint: |values, scale| {
-                R::deserialize(values)
-                    .map_err(|error| Error::input(error.to_string()))?
-                    .blueprint(scale)
-            },
-        };
-        Self {
-            name: R::NAME,
-            presets: R::PRESETS,
-            protocols: R::PROTOCOLS,
-            published: &[],
-            definition: Definition::Rust(rules),
-        }
-    }
-
-    /// The text of its world file, if it has one.
-    pub fn text(&self) -> Option<&'static str> {
-        shader_file(&format!("worlds/{}", self.name)).ok().map(|(_, text)| text)
-    }
-
-    pub fn model(&self) -> Result<Model> {
-        static READ: LazyLock<Mutex<HashMap<&str, Model>>> = LazyLock::new(Mutex::default);
-        let last_fields = match self.definition {
-            Definition::Rust(rules) => return Ok(Model::Rust(rules)),
-            Definition::File { last_fields } => last_fields,
-        };
-        let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(model) = read.get(self.name) {
-            return Ok(model.clone());
-        }
-        let file = file::World::built_in(self.name, self.text().unwrap_or_default(), last_fields)?;
-        Ok(read.entry(self.name).or_insert(Model::File(file.into())).clone())
-    }
-}
-
 impl Model {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Rust(rules) => rules.name,
-            Self::File(file) => file.name,
-        }
-    }
-
-    /// The file, unless the world is built in.
-    pub fn users_file(&self) -> Option<&file::World> {
-        match self {
-            Self::File(file) if !file.is_built_in => Some(file),
-            _ => None,
-        }
-    }
-
     /// Its entry in the registry, if it is built in.
     pub fn entry(&self) -> Option<&'static World> {
         WORLDS.iter().find(|world| world.name == self.name() && self.users_file().is_none())
     }
-
-    pub fn schema(&self) -> Value {
-        match self {
-            Self::Rust(rules) => (rules.schema)().to_value(),
-            Self::File(file) => file.schema(),
-        }
-    }
-
-    /// From the parameters, nested by group.
-    pub fn blueprint(&self, values: Value, scale: Scale) -> Result<Blueprint> {
-        match self {
-            Self::Rust(rules) => (rules.blueprint)(values, scale),
-            Self::File(file) => file.blueprint(&values, scale),
-        }
-    }
-}
-
-impl PartialEq for Model {
-    fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] =
-            [self, other].map(|model| (model.name(), model.users_file().map(file::World::text)));
-        ours == theirs
-    }
-}
-
-/// Fails unless the parameter `low` is at most `high`. Each is a key and its value.
-fn require_order<T: PartialOrd + std::fmt::Display>(low: (&str, T), high: (&str, T)) -> Result<()> {
-    if low.1 <= high.1 {
-        return Ok(());
-    }
-    Err(Error::input(format!("{} = {} must not exceed {} = {}", low.0, low.1, high.0, high.1)))
 }

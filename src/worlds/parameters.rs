@@ -5,7 +5,7 @@ use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::Buffer;
 use crate::gpu::parameters::Value;
 
@@ -43,4 +43,15 @@ fn group(schema: &Json, all: &[&Json]) -> Value {
     Value::Group(
         schema["properties"].as_object().into_iter().flatten().filter_map(member).collect(),
     )
+}
+
+/// Fails unless the parameter `low` is at most `high`. Each is a key and its value.
+pub fn require_order<T: PartialOrd + std::fmt::Display>(
+    low: (&str, T),
+    high: (&str, T),
+) -> Result<()> {
+    if low.1 <= high.1 {
+        return Ok(());
+    }
+    Err(Error::input(format!("{} = {} must not exceed {} = {}", low.0, low.1, high.0, high.1)))
 }

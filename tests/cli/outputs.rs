@@ -92,7 +92,7 @@ fn a_dash_is_stdout_which_then_holds_nothing_else() {
         .unwrap();
     assert_eq!(folder.output(&format!("run {TINY} --timings -")).lines().count(), 3);
     let page = folder.output(&format!("bench {TINY} --warmup 0 --report -"));
-    assert!(page.starts_with("<!doctype html>") && page.ends_with("</html>\n"));
+    assert!(page.starts_with("<!DOCTYPE html>") && page.ends_with("</html>\n"));
 
     folder.refuses("run circles --agents - --json", &["stdout", "--json"]);
     folder.refuses("run circles --agents - --stats -", &["stdout", "another output"]);

@@ -3,7 +3,7 @@
 #import engine/each_dead
 
 fn on_death(agent: u32, cause: u32, rank: u32) {
-    if rank >= turnover.holes {
+    if rank >= compaction.holes {
         return;
     }
     let link = members[entry_of(agent)].link;

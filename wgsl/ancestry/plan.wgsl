@@ -1,11 +1,11 @@
 // Launches a pruning if this step's parents might not all find a node.
 #import ancestry/node
-#import engine/turnover
+#import engine/compaction_plan
 
-var<uniform> turnover: Turnover;
+var<uniform> compaction: CompactionPlan;
 var<storage, read_write> prune_launch: vec4u;
 
 @compute @workgroup_size(1)
 fn main() {
-    prune_launch = cover(select(0u, tree.nodes, turnover.litters > atomicLoad(&tree.free)));
+    prune_launch = cover(select(0u, tree.nodes, compaction.litters > atomicLoad(&tree.free)));
 }

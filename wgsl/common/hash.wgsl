@@ -1,4 +1,4 @@
-// Integer hashes, which give the same bits on every GPU. `engine/random.rs` holds their twins.
+// Integer hashes, which give the same bits on every GPU. `engine/hash.rs` holds their twins.
 
 // A bijection in which every input bit reaches every output bit (Chris Wellons's constants).
 fn mix_bits(value: u32) -> u32 {

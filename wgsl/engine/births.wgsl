@@ -20,7 +20,7 @@ fn on_litter(litter: Litter) {
         if place.slot != litter.parent {
             copy_agent(litter.parent, place.slot);
         }
-        let id = add_wide(turnover.first_id, place.rank);
+        let id = add_wide(compaction.first_id, place.rank);
         name_child(place.slot, id, second_parent(litter.parent));
         on_birth(place.slot, litter.parent, id);
         children_born++;

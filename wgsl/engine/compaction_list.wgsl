@@ -6,7 +6,7 @@
 
 var<storage, read_write> dead: array<u32>;
 var<storage, read_write> litters: array<Litter>;
-var<storage, read_write> turnover: Turnover;
+var<storage, read_write> compaction: CompactionPlan;
 var<storage, read_write> compaction_launches: array<vec4u, 3>;
 
 var<workgroup> deaths: array<atomic<u32>, 8>;
@@ -49,7 +49,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 fn sum_up(holes: u32, parents: u32, extras: u32, heirs: u32) {
     let room = counts.capacity - (counts.live - holes);
     let born = select(extras, room - room % limit.litter, extras > room);
-    turnover = Turnover(counts.next_id, counts.live, holes, parents, extras, born, heirs);
+    compaction = CompactionPlan(counts.next_id, counts.live, holes, parents, extras, born, heirs);
     compaction_launches[0] = cover(parents);
     compaction_launches[1] = cover(holes + heirs);
     compaction_launches[2] = cover(max(holes - min(born, holes), 2u * last_tile() + 2u));

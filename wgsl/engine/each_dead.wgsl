@@ -4,16 +4,16 @@
 
 #import common/fate
 #import common/launch
-#import engine/turnover
+#import engine/compaction_plan
 
-var<uniform> turnover: Turnover;
+var<uniform> compaction: CompactionPlan;
 var<storage> dead: array<u32>;
 var<storage> fates: array<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let rank = item_index(group, lane);
-    if rank < turnover.holes + turnover.heirs {
+    if rank < compaction.holes + compaction.heirs {
         on_death(dead[rank], cause_in(fates[dead[rank]]), rank);
     }
 }

@@ -4,9 +4,9 @@
 #import common/fate
 #import common/launch
 #import common/random
-#import engine/turnover
+#import engine/compaction_plan
 
-var<uniform> turnover: Turnover;
+var<uniform> compaction: CompactionPlan;
 var<uniform> limit: Limit;
 var<storage> litters: array<Litter>;
 var<storage> dead: array<u32>;
@@ -20,29 +20,29 @@ struct Birthplace {
 
 // Agents lie in cell order, so refusing the last ones would empty one edge of the map.
 fn birth_rank(extra: u32) -> u32 {
-    if turnover.born == turnover.extras {
+    if compaction.born == compaction.extras {
         return extra;
     }
-    return shuffled(extra / limit.litter, turnover.extras / limit.litter) * limit.litter + extra % limit.litter;
+    return shuffled(extra / limit.litter, compaction.extras / limit.litter) * limit.litter + extra % limit.litter;
 }
 
 // An heir comes last, since the others are copied from its slot.
 fn place_of(litter: Litter, child: u32) -> Birthplace {
     if child >= events_in(litter.fate).z {
-        return Birthplace(litter.parent, turnover.born + litter.heir, true);
+        return Birthplace(litter.parent, compaction.born + litter.heir, true);
     }
     let rank = birth_rank(litter.first_extra + child);
-    var slot = turnover.previous + rank - turnover.holes;
-    if rank < turnover.holes {
+    var slot = compaction.previous + rank - compaction.holes;
+    if rank < compaction.holes {
         slot = dead[rank];
     }
-    return Birthplace(slot, rank, rank < turnover.born);
+    return Birthplace(slot, rank, rank < compaction.born);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let index = item_index(group, lane);
-    if index < turnover.litters {
+    if index < compaction.litters {
         on_litter(litters[index]);
     }
 }

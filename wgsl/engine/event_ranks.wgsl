@@ -3,7 +3,7 @@
 #import common/counts
 #import common/fate
 #import common/tile
-#import engine/turnover
+#import engine/compaction_plan
 
 var<uniform> limit: Limit;
 var<storage> tile_events: array<u32>;

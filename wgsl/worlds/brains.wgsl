@@ -11,9 +11,7 @@ struct Params {
     regrowth: f32, /// A cell's chance of a plant in a step. @default(0.004) @range(0, 0.1)
     meal: f32, /// The energy in a plant. @default(0.2) @range(0, 2)
     upkeep: f32, /// Energy spent in a step at rest, at size 1. @default(0.008) @range(0, 0.1)
-    lifespan: u32, /// The steps that a creature lives at most. @default(1500) @range(1, 100000)
-    bite: f32, /// The energy that a hunter's bite takes from a grazer. @default(1) @range(0, 5)
-    meat: f32, /// The share of that which the biter gains. @default(0.7) @range(0, 1)
+    meat: f32, /// The share of a bite's energy that the biter gains. @default(0.7) @range(0, 1)
     tradeoff: f32, /// Above 1 a mixed diet pays badly, and below 1 well. @default(1.2) @range(0, 8)
     senses: Sensing, /// What the creatures can sense.
     mutation: Mutation, /// How far a child strays from its parent, as a standard deviation.
@@ -30,7 +28,10 @@ struct Mutation {
     diet: f32, /// In its diet. @default(0) @range(0, 1)
 }
 struct Agent {
-    position: vec2f, heading: vec2f, colour: f32, biting: bool, pain: f32, memory: vec2f, age: u32,
+    position: vec2f, heading: vec2f, /// @range(-1, 1)
+    colour: f32, /// What it shows to others. @range(-1, 1)
+    memory: vec2f, /// @range(-1, 1)
+    biting: bool, pain: f32, age: u32,
     energy: f32, /// @range(0, 10)
     size: f32, /// @gene @range(0.5, 2)
     diet: f32, /// From plants at 0 to meat at 1. @gene @range(0, 1)
@@ -72,17 +73,16 @@ fn think(me: Agent, s: Senses) -> Neurons {
     let left = feel(me, -0.8); let ahead = feel(me, 0.0); let right = feel(me, 0.8);
     return respond(me, array(left.x, ahead.x, right.x, left.y, ahead.y, right.y,
         s.near.x, s.near.y, s.near.z, s.near.w, s.size.x, s.size.y, s.size.z, s.size.w,
-        s.colour.x, s.colour.y, s.colour.z, s.colour.w, me.energy / 2.0, me.pain,
+        s.colour.x, s.colour.y, s.colour.z, s.colour.w, me.energy / 2.0, clamp(me.pain, 0, 10),
         me.memory.x, me.memory.y, random_between(-1.0, 1.0), 1.0));
 }
 fn found() -> Agent {
     var me: Agent; me.size = 1; me.energy = 1;
     me.position = random_position(); me.heading = random_direction();
-    for (var i = 0; i < 64; i++) {
-        me.weights[i] = 2 * vec4f(random(), random(), random(), random()) - 1;
-    }
+    for (var i = 0; i < 64; i++) { me.weights[i] = 2 * four_random() - 1; }
     me.steers = f32(steering(me)); return me;
 }
+fn four_random() -> vec4f { return vec4f(random(), random(), random(), random()); }
 fn found_cell() -> Cell { return Cell(f32(chance(0.1)), 0.0); }
 fn update_cell(cell: ptr<function, Cell>) { cell.plants += f32(chance(params.regrowth)); }
 fn meet(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Senses>) {
@@ -107,7 +107,7 @@ fn act(me: ptr<function, Agent>, senses: Senses) {
 }
 fn skill(share: f32) -> f32 { return pow(max(share, 1e-9), params.tradeoff); }
 fn wound(by: Agent, prey: Agent) -> f32 { // Hunters are tough, and so are the large.
-    return min(params.bite * skill(by.diet) * (1.0 - prey.diet) * by.size / prey.size, prey.energy);
+    return min(skill(by.diet) * (1.0 - prey.diet) * by.size / prey.size, prey.energy);
 }
 fn settle(me: ptr<function, Agent>, outcome: Outcome) {
     var food = params.meal * outcome.taken.plants * skill(1.0 - me.diet); var loss = 0.0;
@@ -115,7 +115,7 @@ fn settle(me: ptr<function, Agent>, outcome: Outcome) {
     if outcome.lost { loss = wound(outcome.winner, *me); }
     if loss > 0.0 && loss == me.energy { die(EATEN); }
     me.energy += food - loss; me.pain = select(0.0, 0.8 * me.pain, me.pain > 0.01) + loss; me.age++;
-    if me.energy <= 0.0 { die(STARVATION); } else if me.age >= params.lifespan { die(OLD_AGE); }
+    if me.energy <= 0.0 { die(STARVATION); } else if me.age >= 1500 { die(OLD_AGE); }
 }
 fn born(child: ptr<function, Agent>) {
     for (var i = 0; i < 64; i++) {

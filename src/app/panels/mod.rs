@@ -75,33 +75,21 @@ pub struct Panels {
 
 impl Default for Panels {
     fn default() -> Self {
-        let (
-            dialogs,
-            pointer,
-            minimap,
-            world,
-            time_axis,
-            graphs,
-            families,
-            inspector,
-            lab,
-            occupancy,
-        ) = Default::default();
         Self {
             tab: Some(Tab::Graphs),
             are_hidden: false,
             shows_welcome: true,
+            dialogs: Default::default(),
+            pointer: Default::default(),
             picture: (UVec2::ZERO, UVec2::ONE),
-            dialogs,
-            pointer,
-            minimap,
-            world,
-            time_axis,
-            graphs,
-            families,
-            inspector,
-            lab,
-            occupancy,
+            minimap: None,
+            world: Default::default(),
+            time_axis: Default::default(),
+            graphs: Default::default(),
+            families: Default::default(),
+            inspector: Default::default(),
+            lab: Default::default(),
+            occupancy: None,
         }
     }
 }

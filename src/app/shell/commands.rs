@@ -1,6 +1,6 @@
 //! What a panel's command or a key does.
 
-use super::order::Order;
+use super::request::Request;
 use super::state::Shell;
 use crate::app::command::{Action, Command};
 use crate::app::jobs::Outcome;
@@ -14,19 +14,19 @@ use crate::simulation::Source;
 
 impl Shell {
     pub(super) fn apply(&mut self, command: Command) {
-        let Self { session, orders, look, .. } = self;
+        let Self { session, requests, look, .. } = self;
         let gesture = self.panels.pointer.gesture;
         match command {
             Command::Act(action) => self.act(action),
             Command::Speed(speed) => self.pace.speed = speed,
             Command::Seek(step) => {
                 self.pace.paused = true;
-                orders.push(Order::Seek(step));
+                requests.push(Request::Seek(step));
             }
 
             Command::Change(Change::Set(settings)) if settings.is_empty() => {}
-            Command::Change(change) => orders.push(Order::Change(change, gesture)),
-            Command::Touch(touch, begins) => orders.push(Order::Touch(touch, begins, gesture)),
+            Command::Change(change) => requests.push(Request::Change(change, gesture)),
+            Command::Touch(touch, begins) => requests.push(Request::Touch(touch, begins, gesture)),
 
             Command::Turn(camera) => session.camera = camera,
             Command::Move(camera) => (session.camera, session.follows) = (camera, false),
@@ -36,7 +36,7 @@ impl Shell {
                 session.probe.look_for(id);
                 session.follows = true;
             }
-            Command::Find(wanted, follows) => orders.push(Order::Find(wanted, follows)),
+            Command::Find(wanted, follows) => requests.push(Request::Find(wanted, follows)),
             Command::ColourBy(field) => look.colouring.field = field,
             Command::LightFamily(family) => (self.lit_family, look.colouring.lit) = (family, None),
             Command::LightFounder(id) => {
@@ -54,9 +54,9 @@ impl Shell {
                     Err(error) => self.notices.error(error),
                 }
             }
-            Command::Fit => orders.push(Order::Fit),
-            Command::Preset(scenario) => orders.push(Order::Preset(scenario)),
-            Command::GoBack(run) => orders.push(Order::GoBack(Some(run))),
+            Command::Fit => requests.push(Request::Fit),
+            Command::Preset(scenario) => requests.push(Request::Preset(scenario)),
+            Command::GoBack(run) => requests.push(Request::GoBack(Some(run))),
             Command::Open(path, is_autosave) => self.open(path, is_autosave),
             Command::Ask(purpose) => self.ask_for_path(purpose),
             Command::UsePath(path) => self.use_path(path),
@@ -67,7 +67,7 @@ impl Shell {
             Command::Dismiss(text) => self.notices.withdraw(&text),
             Command::GoOn => (self.panels.dialogs.fault, self.pace.paused) = (None, false),
 
-            Command::BeginTrial => orders.push(Order::Experiment(gesture)),
+            Command::BeginTrial => requests.push(Request::Experiment(gesture)),
             Command::SaveTrial => {
                 let saving = self.lab.saving(&self.folder);
                 saving
@@ -77,7 +77,7 @@ impl Shell {
             Command::PutTrialBack => {
                 let start =
                     self.lab.trial.as_ref().map(|trial| Source::Saved((*trial.start).clone()));
-                start.into_iter().for_each(|start| orders.push(Order::Start(start.into())));
+                start.into_iter().for_each(|start| requests.push(Request::Start(start.into())));
                 self.pace.paused = true;
             }
             Command::CloseTrial => (self.lab.trial, session.playback.stop_at) = (None, None),
@@ -107,12 +107,12 @@ impl Shell {
             Action::StepBack => self.apply(Command::Seek(self.destination().saturating_sub(1))),
             Action::Slower => pace.speed = pace.speed.saturating_sub(1),
             Action::Faster => pace.speed = (pace.speed + 1).min(SPEEDS.len() - 1),
-            Action::Restart => self.orders.push(Order::Restart),
+            Action::Restart => self.requests.push(Request::Restart),
             Action::NewSeed => {
                 self.draft.seed = Some(fresh_seed());
-                self.orders.push(Order::Restart);
+                self.requests.push(Request::Restart);
             }
-            Action::Undo => self.orders.push(Order::Undo),
+            Action::Undo => self.requests.push(Request::Undo),
             Action::WholeWorld => {
                 (session.camera, session.follows) =
                     (Camera::new(session.simulation.blueprint.view.framing), false);

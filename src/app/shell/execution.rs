@@ -1,6 +1,6 @@
-//! Carries out the orders. Every change to a running world is made here, and recorded as an event.
+//! Carries out the requests. Every change to a running world is made here, and recorded as an event.
 
-use super::order::Order;
+use super::request::Request;
 use super::restarts::{found, needed_bytes, refound};
 use super::state::Shell;
 use crate::app::groundwork::{Prepared, is_large};
@@ -12,24 +12,25 @@ use crate::scenario::{Change, Scenario};
 use crate::simulation::Source;
 
 impl Shell {
-    /// Whether the next order waits for a replay, which must therefore go on.
+    /// Whether the next request waits for a replay, which must therefore go on.
     fn awaits_replay(&self) -> bool {
-        self.session.seeking.is_some() && self.orders.0.front().is_some_and(Order::awaits_replay)
+        self.session.seeking.is_some()
+            && self.requests.0.front().is_some_and(Request::awaits_replay)
     }
 
     /// Whether no step may begin.
     pub(super) fn holds_steps(&self) -> bool {
-        self.groundwork.task().is_some() || !(self.orders.0.is_empty() || self.awaits_replay())
+        self.groundwork.task().is_some() || !(self.requests.0.is_empty() || self.awaits_replay())
     }
 
     /// For an idle world. Returns whether there were any.
-    pub(super) fn work_off_orders(&mut self) -> Result<bool> {
+    pub(super) fn work_off_requests(&mut self) -> Result<bool> {
         let done = self.groundwork.poll();
         let mut has_news = done.is_some();
         if let Some(done) = done {
-            let outcome = done.and_then(|(order, prepared)| {
+            let outcome = done.and_then(|(request, prepared)| {
                 self.prepared = prepared;
-                self.carry_out(order)
+                self.carry_out(request)
             });
             self.prepared = Prepared::default();
             match std::mem::take(&mut self.is_stand_in) {
@@ -37,38 +38,38 @@ impl Shell {
                 false => outcome.or_else(|error| self.excuse(error))?,
             }
         }
-        while let Some(order) = self.next_order() {
-            self.begin_order(order).or_else(|error| self.excuse(error))?;
+        while let Some(request) = self.next_request() {
+            self.begin_request(request).or_else(|error| self.excuse(error))?;
             has_news = true;
         }
         Ok(has_news)
     }
 
-    /// The next order, unless one is under way or its world's shaders are still being compiled.
-    fn next_order(&mut self) -> Option<Order> {
+    /// The next request, unless one is under way or its world's shaders are still being compiled.
+    fn next_request(&mut self) -> Option<Request> {
         if self.groundwork.task().is_some() || self.awaits_replay() {
             return None;
         }
         let is_by_hand = self.scenario().events.past().iter().any(|event| event.gesture.is_some());
-        let order = match self.orders.0.pop_front()? {
-            Order::Restart => Order::Start(Source::Fresh(self.next_scenario()).into()),
-            Order::Undo if !is_by_hand => Order::GoBack(None),
-            order => order,
+        let request = match self.requests.0.pop_front()? {
+            Request::Restart => Request::Start(Source::Fresh(self.next_scenario()).into()),
+            Request::Undo if !is_by_hand => Request::GoBack(None),
+            request => request,
         };
         let is_ready = |scenario| self.preparation.is_ready_for(&self.gpu, scenario, self.format);
-        if order.scenario().is_none_or(is_ready) {
-            return Some(order);
+        if request.scenario().is_none_or(is_ready) {
+            return Some(request);
         }
-        self.orders.0.push_front(order);
+        self.requests.0.push_front(request);
         None
     }
 
     /// Carries it out at once, or first has its slow parts done on another thread.
-    fn begin_order(&mut self, order: Order) -> Result<()> {
+    fn begin_request(&mut self, request: Request) -> Result<()> {
         let gpu = self.gpu.clone();
-        if matches!(order, Order::Fit) {
+        if matches!(request, Request::Fit) {
             let (scenario, size) = (self.next_scenario(), self.panels.picture.1);
-            self.groundwork.start(order, move |_, task| {
+            self.groundwork.start(request, move |_, task| {
                 task.rename("Measuring this GPU");
                 Prepared {
                     fitting: Some(Fitting::measure(&gpu, &scenario, size)),
@@ -77,34 +78,36 @@ impl Shell {
             });
             return Ok(());
         }
-        let earlier = match order {
-            Order::GoBack(id) => {
+        let earlier = match request {
+            Request::GoBack(id) => {
                 self.earlier.chosen(id).map(|run| (run.snapshot.clone(), run.origin.clone()))
             }
             _ => None,
         };
-        let next = order.scenario().or(earlier.as_ref().map(|(saved, _)| &saved.scenario)).cloned();
-        let reads_back = next.is_some() || matches!(order, Order::Snapshot(_) | Order::Autosave);
+        let next =
+            request.scenario().or(earlier.as_ref().map(|(saved, _)| &saved.scenario)).cloned();
+        let reads_back =
+            next.is_some() || matches!(request, Request::Snapshot(_) | Request::Autosave);
         // Most edits to a file need neither.
         if !reads_back
-            || matches!(order, Order::Reload(..))
+            || matches!(request, Request::Reload(..))
             || !next.iter().chain([self.scenario()]).any(is_large)
         {
-            return self.carry_out(order);
+            return self.carry_out(request);
         }
-        // Without room for both runs, the old one has to go first, which the order sees to.
+        // Without room for both runs, the old one has to go first, which the request sees to.
         let next = next
             .filter(|next| needed_bytes(&gpu, next).is_ok_and(|bytes| self.make_room_for(bytes)));
         let read = self.session.simulation.snapshot_reader()?;
-        self.groundwork.start(order, move |order, task| {
+        self.groundwork.start(request, move |request, task| {
             let snapshot = Some(read());
             let founded = next.and_then(|next| {
                 task.rename(format!("Starting {}", next.preset));
-                match order {
-                    Order::Start(source) | Order::Open(_, source, _) => {
+                match request {
+                    Request::Start(source) | Request::Open(_, source, _) => {
                         Some(found(&gpu, (**source).clone()))
                     }
-                    Order::Preset(_) => Some(found(&gpu, Source::Fresh(next))),
+                    Request::Preset(_) => Some(found(&gpu, Source::Fresh(next))),
                     _ => earlier.map(|(saved, origin)| refound(&gpu, &saved, &origin)),
                 }
             });
@@ -113,21 +116,21 @@ impl Shell {
         Ok(())
     }
 
-    pub(super) fn carry_out(&mut self, order: Order) -> Result<()> {
-        match order {
-            Order::Start(source) => {
+    pub(super) fn carry_out(&mut self, request: Request) -> Result<()> {
+        match request {
+            Request::Start(source) => {
                 let started = self.start(&source);
                 // A refused population must not stay on the slider.
                 self.draft.scale = self.scenario().scale;
                 started?;
             }
-            Order::Restart => self.start(&Source::Fresh(self.next_scenario()))?,
-            Order::Preset(scenario) => {
+            Request::Restart => self.start(&Source::Fresh(self.next_scenario()))?,
+            Request::Preset(scenario) => {
                 self.start(&Source::Fresh(*scenario))?;
                 self.watched = None;
             }
-            Order::GoBack(run) => self.go_back(run)?,
-            Order::Open(path, source, is_autosave) => match self.start(&source) {
+            Request::GoBack(run) => self.go_back(run)?,
+            Request::Open(path, source, is_autosave) => match self.start(&source) {
                 Err(error) if is_autosave => self.refuse_autosave(&path, &error),
                 Err(error) => return Err(error.at(path.display())),
                 Ok(()) => {
@@ -138,16 +141,16 @@ impl Shell {
                     }
                 }
             },
-            Order::Reload(name, versions) => {
+            Request::Reload(name, versions) => {
                 let is_about_it = |error: &Error| error.to_string().starts_with(&name);
                 self.reload(*versions)
                     .map_err(|error| if is_about_it(&error) { error } else { error.at(&name) })?;
                 self.pace.paused &= !std::mem::take(&mut self.is_halted);
                 self.notices.news(format!("Reloaded {name}"));
             }
-            Order::Change(change, gesture) => self.session.change(change, gesture)?,
-            Order::Touch(touch, begins, gesture) => self.session.touch(touch, begins, gesture)?,
-            Order::Experiment(gesture) => {
+            Request::Change(change, gesture) => self.session.change(change, gesture)?,
+            Request::Touch(touch, begins, gesture) => self.session.touch(touch, begins, gesture)?,
+            Request::Experiment(gesture) => {
                 if let Some((treatment, end)) =
                     self.lab.begin_trial(&mut self.session.simulation)?
                 {
@@ -157,26 +160,26 @@ impl Shell {
                     (self.session.playback.stop_at, self.pace.paused) = (Some(end), false);
                 }
             }
-            Order::Seek(step) => self.session.seek(step)?,
-            Order::Undo => {
+            Request::Seek(step) => self.session.seek(step)?,
+            Request::Undo => {
                 if let Some(event) = self.session.undo()? {
                     let (change, time) = (event.change.describe(), time_at(event.step));
                     self.notices.news(format!("Undid {change}. Back at {time}, paused"));
                     self.pace.paused = true;
                 }
             }
-            Order::Find(wanted, follows) => self.find(&wanted, follows)?,
-            Order::Successor if self.session.needs_successor() => self.follow_successor()?,
-            Order::Successor => {}
-            Order::Snapshot(pending) => drop(pending.set(self.snapshot()?)),
-            Order::Save(path, snapshot) => self.write_snapshot(path, snapshot),
-            Order::Autosave => self.autosave_now()?,
-            Order::Fit => {
+            Request::Find(wanted, follows) => self.find(&wanted, follows)?,
+            Request::Successor if self.session.needs_successor() => self.follow_successor()?,
+            Request::Successor => {}
+            Request::Snapshot(pending) => drop(pending.set(self.snapshot()?)),
+            Request::Save(path, snapshot) => self.write_snapshot(path, snapshot),
+            Request::Autosave => self.autosave_now()?,
+            Request::Fit => {
                 if let Some(fitting) = self.prepared.fitting.take().transpose()? {
                     self.notices.news(format!("The population is {fitting}"));
                     self.fitting = Some((self.draft.preset, fitting));
                     self.draft = self.draft.with_population(fitting.population);
-                    self.orders.0.push_front(Order::Restart);
+                    self.requests.0.push_front(Request::Restart);
                 }
             }
         }

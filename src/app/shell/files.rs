@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::order::Order;
+use super::request::Request;
 use super::state::Shell;
 use crate::app::jobs::Outcome;
 use crate::app::saving::{Contents, PathRequest, PendingSnapshot, Purpose};
@@ -51,7 +51,7 @@ impl Shell {
         match outcome {
             Outcome::Report(report) => self.notices.report(report),
             Outcome::Opened(path, Ok(source), auto) => {
-                self.orders.push(Order::Open(path, source, auto))
+                self.requests.push(Request::Open(path, source, auto))
             }
             Outcome::Opened(path, Err(error), true) => self.refuse_autosave(&path, &error),
             Outcome::Opened(_, Err(error), false) | Outcome::Creature(Err(error)) => {
@@ -71,7 +71,7 @@ impl Shell {
         self.notices.error(format!("{error}\nThe autosave is kept as {}", kept.display()));
     }
 
-    /// Orders an edit of the open file to be taken in, and returns whether there was one.
+    /// Requests an edit of the open file to be taken in, and returns whether there was one.
     pub(super) fn follow_edits(&mut self) -> bool {
         let Some(watched) = &mut self.watched else { return false };
         let Some(loaded) = watched.poll() else { return false };
@@ -80,7 +80,7 @@ impl Shell {
         let world = self.session.simulation.scenario.model.users_file();
         world.into_iter().for_each(|world| self.notices.withdraw(&world.shown_path));
         match loaded {
-            Ok(versions) => self.orders.push(Order::Reload(name, versions.into())),
+            Ok(versions) => self.requests.push(Request::Reload(name, versions.into())),
             Err(error) => self.notices.error(error),
         }
         true
@@ -88,7 +88,7 @@ impl Shell {
 
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
         let (session, simulation) = (&self.session, &self.session.simulation);
-        // No step begins while an order waits, so this is the step that a snapshot will hold.
+        // No step begins while a request waits, so this is the step that a snapshot will hold.
         let step = session.seeking.map_or(simulation.runner.begun(), |[_, to]| to);
         let (path, contents) = match purpose {
             Purpose::Open => (PathBuf::new(), None),
@@ -107,7 +107,7 @@ impl Shell {
             }
             Purpose::SaveSnapshot => {
                 let snapshot = PendingSnapshot::default();
-                self.orders.push(Order::Snapshot(snapshot.clone()));
+                self.requests.push(Request::Snapshot(snapshot.clone()));
                 (self.new_file(step, "teem"), Some(Contents::Snapshot(snapshot)))
             }
             Purpose::ExportGraphs => {
@@ -159,7 +159,7 @@ impl Shell {
         files::check_outputs([path.as_path()])?;
         match contents {
             Contents::Snapshot(snapshot) => {
-                self.orders.push(Order::Save(path, snapshot.clone()));
+                self.requests.push(Request::Save(path, snapshot.clone()));
                 return Ok(());
             }
             Contents::Scenario(recording) => {

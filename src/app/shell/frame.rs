@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
-use super::order::Order;
+use super::request::Request;
 use super::state::Shell;
 use crate::app::frames::Meter;
 use crate::app::lab::trial::Trial;
@@ -38,7 +38,7 @@ impl Shell {
             self.notices.news(format!("#{id} is not alive"));
         }
         if self.session.needs_successor() {
-            self.orders.push(Order::Successor);
+            self.requests.push(Request::Successor);
         }
         // With one still being written, another snapshot would only fill the memory.
         if self.jobs.count() <= usize::from(self.recorder.is_recording())
@@ -46,13 +46,13 @@ impl Shell {
             && self.session.seeking.is_none()
             && self.autosave.is_due(self.session.progress())
         {
-            self.orders.push(Order::Autosave);
+            self.requests.push(Request::Autosave);
         }
         if let Err(fault) = self.session.simulation.runner.take_fault() {
             has_news |= self.halt(fault)?;
         }
         if self.session.simulation.runner.is_idle() {
-            has_news |= self.work_off_orders()?;
+            has_news |= self.work_off_requests()?;
             let is_free = self.groundwork.task().is_none() && self.session.seeking.is_none();
             if self.pace.paused && is_free && !self.session.is_counted() {
                 self.session.recount().or_else(|error| self.excuse(error))?;
@@ -141,14 +141,16 @@ impl Shell {
     /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
     pub fn finish_files(&mut self) -> Result<()> {
         let mut outcomes = vec![self.gpu.check().and_then(|()| self.session.recount())];
-        if let Some(Ok((order, prepared))) = self.groundwork.wait() {
-            self.orders.0.push_front(order);
+        if let Some(Ok((request, prepared))) = self.groundwork.wait() {
+            self.requests.0.push_front(request);
             self.prepared.snapshot = prepared.snapshot;
         }
-        self.orders.0.retain(|order| matches!(order, Order::Snapshot(_) | Order::Save(..)));
-        self.orders.push(Order::Autosave);
-        while let Some(order) = self.orders.0.pop_front() {
-            outcomes.push(self.carry_out(order));
+        self.requests
+            .0
+            .retain(|request| matches!(request, Request::Snapshot(_) | Request::Save(..)));
+        self.requests.push(Request::Autosave);
+        while let Some(request) = self.requests.0.pop_front() {
+            outcomes.push(self.carry_out(request));
         }
         self.recorder.stop_video();
         outcomes.push(self.frames.poll(true));

@@ -69,7 +69,7 @@ impl Shell {
                 running: scenario,
                 seed: session.timeline.origin.scenario.seed,
                 draft: &self.draft,
-                waiting: self.orders.settings().collect(),
+                waiting: self.requests.settings().collect(),
                 fitting: self
                     .fitting
                     .filter(|(preset, _)| *preset == self.draft.preset)

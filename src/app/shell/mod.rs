@@ -4,11 +4,11 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `order` | What has to wait until the world is between two steps |
+//! | `request` | What has to wait until the world is between two steps |
 //! | `state` | The shell's parts, and what the viewer may ask of them |
 //! | `restarts` | Replacing the run, and going back to an earlier one |
 //! | `files` | Opening, saving and reloading |
-//! | `execution` | Carrying out the orders. Every change to a running world is made and recorded here. |
+//! | `execution` | Carrying out the requests. Every change to a running world is made and recorded here. |
 //! | `commands` | What a panel's command or a key does |
 //! | `interface` | The panels' views |
 //! | `frame` | What happens between two frames, and at the end |
@@ -18,7 +18,7 @@ mod execution;
 mod files;
 mod frame;
 mod interface;
-mod order;
+mod request;
 mod restarts;
 mod state;
 #[cfg(test)]

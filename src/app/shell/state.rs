@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::order::{Order, Orders};
+use super::request::{Request, Requests};
 use crate::app::autosave::{Autosave, AutosaveOptions};
 use crate::app::earlier::{EarlierRun, EarlierRuns};
 use crate::app::frames::{FrameLog, Meter};
@@ -60,10 +60,10 @@ pub struct Shell {
     /// Where screenshots, videos and timings go.
     pub(super) folder: PathBuf,
 
-    pub(super) orders: Orders,
+    pub(super) requests: Requests,
     pub(super) jobs: Jobs,
-    pub(super) groundwork: Groundwork<Order>,
-    /// For the order that is being carried out.
+    pub(super) groundwork: Groundwork<Request>,
+    /// For the request that is being carried out.
     pub(super) prepared: Prepared,
     pub(super) preparation: Preparation,
     /// Whether the run only stands in for the first one, whose failure is then the window's.
@@ -107,7 +107,7 @@ impl Shell {
             earlier: EarlierRuns::default(),
             fallback: None,
             folder: PathBuf::new(),
-            orders: Orders::default(),
+            requests: Requests::default(),
             jobs: Jobs::default(),
             groundwork: Groundwork::new(),
             prepared: Prepared::default(),
@@ -141,7 +141,7 @@ impl Shell {
         }
         let mut shell = Self::new(gpu, format, &Source::Fresh(tiny), autosave)?;
         (shell.draft, shell.is_stand_in) = (source.scenario().clone(), true);
-        shell.orders.push(Order::Start(Box::new(source)));
+        shell.requests.push(Request::Start(Box::new(source)));
         Ok(shell)
     }
 
@@ -173,7 +173,10 @@ impl Shell {
 
     /// The step that the world is at, or is on its way to.
     pub(super) fn destination(&self) -> u64 {
-        self.orders.sought().or(self.session.seeking.map(|[_, to]| to)).unwrap_or(self.session.step)
+        self.requests
+            .sought()
+            .or(self.session.seeking.map(|[_, to]| to))
+            .unwrap_or(self.session.step)
     }
 
     pub fn is_paused(&self) -> bool {
@@ -189,8 +192,8 @@ impl Shell {
     pub fn is_busy(&self) -> bool {
         let session = &self.session;
         let has_steps = session.playback.until > session.step || !self.pace.paused;
-        let has_orders = !self.orders.0.is_empty() || self.groundwork.task().is_some();
-        session.is_waiting() || has_orders || (has_steps && !self.is_animating())
+        let has_requests = !self.requests.0.is_empty() || self.groundwork.task().is_some();
+        session.is_waiting() || has_requests || (has_steps && !self.is_animating())
     }
 
     pub fn is_done(&self, frame_limit: Option<u64>) -> bool {

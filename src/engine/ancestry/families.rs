@@ -63,7 +63,7 @@ impl Family {
         const ONSETS: [&str; 16] =
             ["b", "d", "f", "g", "h", "k", "l", "m", "n", "p", "r", "s", "t", "v", "z", "th"];
         const ENDINGS: [&str; 8] = ["n", "r", "l", "s", "m", "th", "x", ""];
-        let mut bits = crate::engine::random::threefry(0, self.id);
+        let mut bits = crate::engine::hash::threefry(0, self.id);
         let mut pick = |choices: &[&'static str]| {
             let choice = choices[(bits % choices.len() as u64) as usize];
             bits /= choices.len() as u64;
@@ -77,7 +77,7 @@ impl Family {
 
     /// In linear light. Its brightness tells it from relatives of a like hue.
     pub fn colour(&self) -> [f32; 3] {
-        let bits = crate::engine::random::threefry(1, self.id);
+        let bits = crate::engine::hash::threefry(1, self.id);
         let [pale, bright] = [0, 8].map(|shift| f32::from((bits >> shift) as u8) / 255.0);
         let (pale, turns) = (0.12 + 0.25 * pale, f32::from(self.hue) / 65_536.0);
         [1.0, 2.0 / 3.0, 1.0 / 3.0].map(|phase: f32| {

@@ -17,7 +17,9 @@ use std::sync::LazyLock;
 
 pub use families::{Family, LABELS, LabelSet, SURVEY_EVERY};
 pub use journal::{Birth, Death, Journal, Records};
-pub use search::{Ancestor, Pedigree, Wanted};
+pub use search::Wanted;
+#[cfg(feature = "window")]
+pub use search::{Ancestor, Pedigree};
 pub use traits::Traits;
 pub use tree::{ALIVE, Relative, Tree};
 
@@ -101,6 +103,7 @@ impl Ancestry {
     }
 
     /// What outlasts a step.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn lasting_buffers(&self) -> Vec<Buffer> {
         let Buffers { counts, families, .. } = &*BUFFERS;
         [&*self.members(), &self.nodes(), &self.genes(), &self.free_nodes(), counts, families]

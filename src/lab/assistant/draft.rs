@@ -3,13 +3,10 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Subject;
+use super::prompt::{LONGEST_SECONDS, MAX_REPLICATES, Subject};
 use crate::error::{Error, Result};
 use crate::lab::{Protocol, printable};
 
-/// A model may ask for less work than a person may.
-pub const LONGEST_SECONDS: u32 = 300;
-pub const MAX_REPLICATES: u32 = 20;
 /// The search for the object starts at no more braces than this.
 const MAX_BRACES: usize = 100;
 

@@ -3,10 +3,14 @@
 use serde_json::{Value, json};
 
 use super::api::Api;
-use super::draft::{LONGEST_SECONDS, MAX_REPLICATES};
 use crate::lab::experiment::{Effect, Outcome};
 use crate::lab::{Figures, short};
 use crate::scenario::Scenario;
+
+/// A model may ask for less work than a person may.
+pub const LONGEST_SECONDS: u32 = 300;
+
+pub const MAX_REPLICATES: u32 = 20;
 
 const ROLE: &str = "You are the lab assistant of teem, a simulator of artificial life. Be brief, \
 write plain text, and use no number that you were not given.";

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::random::threefry;
+use crate::engine::hash::threefry;
 use crate::error::{Error, Result};
 use crate::files::{self, Claims};
 use crate::lab::series::Series;

@@ -2,17 +2,15 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Results;
+use super::change::Change;
 use crate::error::{Error, Result};
 use crate::files::read_text;
 use crate::gpu::Adapter;
 use crate::measure::Percentiles;
-
-/// Two runs differ by this much however steady each is: clocks, heat and neighbours all drift.
-const LEAST_NOISE: f64 = 0.05;
 
 /// The standard error of the mean of consecutive parts of a run. It goes by the differences
 /// between neighbours, so that a world which steadily grows denser does not count as noise.
@@ -40,39 +38,6 @@ struct OldRow {
     step_ms: Option<Percentiles>,
     #[serde(default)]
     noise_ms: f64,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Change {
-    pub population: u64,
-    pub baseline_ms: f64,
-    /// Of the old mean.
-    pub change_percent: f64,
-    /// A change up to this size could be chance.
-    pub noise_percent: f64,
-    pub verdict: &'static str,
-}
-
-impl Change {
-    /// `drift` is the share by which the machine's own speed differs between the two.
-    fn new(
-        population: u64,
-        [old_ms, old_noise]: [f64; 2],
-        [new_ms, new_noise]: [f64; 2],
-        drift: f64,
-    ) -> Self {
-        let change = new_ms / old_ms - 1.0;
-        let noise = (3.0 * old_noise.hypot(new_noise) / old_ms).max(LEAST_NOISE) + drift;
-        let direction = if change < 0.0 { "faster" } else { "slower" };
-        let verdict = if change.abs() > noise { direction } else { "same" };
-        Self {
-            population,
-            baseline_ms: old_ms,
-            change_percent: 100.0 * change,
-            noise_percent: 100.0 * noise,
-            verdict,
-        }
-    }
 }
 
 impl Baseline {

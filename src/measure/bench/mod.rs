@@ -1,6 +1,7 @@
 //! Times a scenario, a population at a time.
 
 mod bandwidth;
+mod change;
 mod comparison;
 mod report;
 mod search;

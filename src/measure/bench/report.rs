@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::comparison::Change;
+use super::change::Change;
 use super::{Figures, Method, Row, Trial, Variant, bandwidth};
 use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu, Tuning};

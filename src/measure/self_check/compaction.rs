@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::{differences, memory_for};
-use crate::engine::random::mix_bits;
+use crate::engine::hash::mix_bits;
 use crate::engine::{
     Column, Compaction, Counts, Overflow, Population, Scalar, ScalarKind, Storage,
 };
 use crate::error::Result;
 use crate::gpu::{Array, Gpu, Kernel, Memory};
+use crate::measure::bare::{differences, memory_for};
 use crate::names::intern;
 
 const CULLED: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Turnovers {
+pub struct CompactionCase {
     pub count: u32,
     pub capacity: u32,
     pub overflow: Overflow,
@@ -38,7 +38,7 @@ struct Agent {
     heritage: Vec<u32>,
 }
 
-impl Turnovers {
+impl CompactionCase {
     /// With room for all, with room for few, and under a cap.
     pub fn all(count: u32) -> [Self; 3] {
         let (twins, cull) =

@@ -5,35 +5,25 @@ mod compaction;
 mod lattice;
 mod still_grid;
 
-pub use compaction::Turnovers;
+pub use compaction::CompactionCase;
 pub use lattice::lattice;
 pub use still_grid::still_grid;
 
-use super::bare::{self, trial};
-use crate::engine::Population;
+use super::bare::{differences, memory_for, trial};
 use crate::engine::clock::{CLOCK, Clock};
-use crate::engine::random::{Random, claim_key, mix_bits};
+use crate::engine::hash::mix_bits;
+use crate::engine::random::{Random, claim_key};
 use crate::engine::scan::{self, Scan};
 use crate::error::Result;
-use crate::gpu::{Array, Bindings, DispatchSize, Gpu, Kernel, Memory};
+use crate::gpu::{Array, Bindings, DispatchSize, Gpu, Kernel};
 use crate::scenario::Scenario;
 use crate::simulation::Simulation;
 
-fn differences<T: PartialEq>(found: &[T], expected: &[T]) -> u64 {
-    let unequal = found.iter().zip(expected).filter(|(a, b)| a != b).count();
-    (unequal + found.len().abs_diff(expected.len())) as u64
-}
-
-fn memory_for(gpu: &Gpu, kernels: &[Kernel], population: Option<&Population>) -> Result<Memory> {
-    let memory = Memory::new(gpu, &bare::buffers(kernels, population)?)?;
-    memory.write(&CLOCK, &[Clock::at(7, 1)]).map(|()| memory)
-}
-
 /// Those of the checks that no world has.
 pub fn kernels() -> Vec<Kernel> {
-    let turnovers = Turnovers::all(1).into_iter().flat_map(|turnovers| turnovers.plan().kernels);
+    let case = CompactionCase::all(1).into_iter().flat_map(|case| case.plan().kernels);
     let others = [still_grid::Plan::new(1).kernels(), lattice::Plan::new(3, 1).kernels];
-    turnovers.chain(others.concat()).chain([random_numbers_kernel(1).0]).collect()
+    case.chain(others.concat()).chain([random_numbers_kernel(1).0]).collect()
 }
 
 pub fn scan(gpu: &Gpu, length: u32) -> Result<u64> {
@@ -114,17 +104,17 @@ mod tests {
 
     #[test]
     fn compaction_is_right_with_room_at_capacity_and_under_a_cap() {
-        for turnovers in ragged_counts().into_iter().flat_map(Turnovers::all) {
-            assert_eq!(turnovers.check(gpu()).unwrap(), 0, "{turnovers:?}");
+        for case in ragged_counts().into_iter().flat_map(CompactionCase::all) {
+            assert_eq!(case.check(gpu()).unwrap(), 0, "{case:?}");
         }
         // It has more tiles than the threads that add them up.
-        assert_eq!(Turnovers::all(33 * 4096 + 1)[1].check(gpu()).unwrap(), 0);
+        assert_eq!(CompactionCase::all(33 * 4096 + 1)[1].check(gpu()).unwrap(), 0);
     }
 
     #[test]
     fn a_pooled_array_of_500_floats_is_inherited_and_never_mixed_up() {
-        for turnovers in Turnovers::all(300) {
-            assert_eq!(Turnovers { weights: 500, ..turnovers }.check(gpu()).unwrap(), 0);
+        for case in CompactionCase::all(300) {
+            assert_eq!(CompactionCase { weights: 500, ..case }.check(gpu()).unwrap(), 0);
         }
     }
 

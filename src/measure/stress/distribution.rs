@@ -3,7 +3,6 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use super::Case;
 use crate::engine::Grid;
 use crate::engine::clock::Clock;
 use crate::engine::random::Random;
@@ -75,4 +74,30 @@ pub fn position(case: &Case, grid: &Grid, index: u32) -> Vec3 {
         Distribution::OnePoint => 0.37 * size,
     };
     position.rem_euclid(size.max(Vec3::splat(f32::MIN_POSITIVE))) * flat
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Case {
+    pub distribution: Distribution,
+    pub population: u64,
+    pub dimensions: u8,
+    pub radius: f32,
+    /// Points per unit of area or volume, over the whole box.
+    pub density: f32,
+    pub neighbour_budget: u32,
+    pub seed: u64,
+}
+
+impl Case {
+    pub const fn new(distribution: Distribution, population: u64, dimensions: u8) -> Self {
+        Self {
+            distribution,
+            population,
+            dimensions,
+            radius: 2.0,
+            density: 1.0,
+            neighbour_budget: 4096,
+            seed: 1,
+        }
+    }
 }

@@ -7,7 +7,7 @@ mod rig;
 mod tests;
 mod verify;
 
-pub use distribution::Distribution;
+pub use distribution::{Case, Distribution};
 pub use report::Results;
 pub use rig::Plan;
 use rig::Rig;
@@ -15,18 +15,6 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::gpu::Gpu;
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Case {
-    pub distribution: Distribution,
-    pub population: u64,
-    pub dimensions: u8,
-    pub radius: f32,
-    /// Points per unit of area or volume, over the whole box.
-    pub density: f32,
-    pub neighbour_budget: u32,
-    pub seed: u64,
-}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Outcome {
@@ -50,18 +38,6 @@ pub struct Outcome {
 }
 
 impl Case {
-    pub const fn new(distribution: Distribution, population: u64, dimensions: u8) -> Self {
-        Self {
-            distribution,
-            population,
-            dimensions,
-            radius: 2.0,
-            density: 1.0,
-            neighbour_budget: 4096,
-            seed: 1,
-        }
-    }
-
     pub fn run(self, gpu: &Gpu) -> Result<Outcome> {
         let rig = Rig::scattered(gpu, self)?;
         let (scan, build, query) = (rig.scan(5)?, rig.build(5)?, rig.query(5)?);

@@ -9,7 +9,7 @@ use std::path::Path;
 use columns::{ABSENT, Checked, Given};
 use csv::StringRecord;
 use number::Marks;
-use table::Table;
+use table::{Table, axes};
 
 use crate::engine::{Counts, ID_LIMIT, Population, Scalar, ScalarKind};
 use crate::error::{Error, Result};
@@ -41,6 +41,7 @@ struct Field<'a> {
 }
 
 /// The fields of the first agent in a table, from any run of the world. Who and where it was is left out.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub fn read_creature(path: &Path, blueprint: &Blueprint) -> Result<Fields> {
     let mut anywhere = blueprint.clone();
     let axes = axes(blueprint.agents());
@@ -60,10 +61,6 @@ pub fn read_creature(path: &Path, blueprint: &Blueprint) -> Result<Fields> {
         0 => Err(Error::input("it has no rows").at(path.display())),
         _ => Ok(start.fields.iter().filter_map(field).collect()),
     }
-}
-
-fn axes(agents: &Population) -> Vec<&'static str> {
-    ["x", "y", "z"].into_iter().filter(|axis| agents.scalar(axis).is_some()).collect()
 }
 
 fn required(blueprint: &Blueprint) -> Vec<&'static str> {

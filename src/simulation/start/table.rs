@@ -162,7 +162,7 @@ impl<'a> Table<'a> {
 
     /// A file with no header, whose rows hold a position and nothing else.
     fn bare(text: &'a str, agents: &Population, required: &[&str]) -> Option<Self> {
-        let axes = super::axes(agents);
+        let axes = axes(agents);
         // Commas come last, as they may be decimal marks.
         [b';', b'\t', b'|', SPACES, b','].into_iter().find_map(|delimiter| {
             let (_, row) = first_row(text, delimiter, 0)?;
@@ -176,4 +176,8 @@ impl<'a> Table<'a> {
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         records(self.text, self.delimiter).skip_while(|(line, _)| *line <= self.header_line)
     }
+}
+
+pub fn axes(agents: &Population) -> Vec<&'static str> {
+    ["x", "y", "z"].into_iter().filter(|axis| agents.scalar(axis).is_some()).collect()
 }

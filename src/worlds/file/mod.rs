@@ -16,6 +16,8 @@ mod tokens;
 mod functions;
 mod header;
 mod helpers;
+mod measures;
+mod network;
 mod parameters;
 mod parsed;
 mod shape;
@@ -25,9 +27,9 @@ mod world;
 
 // Building its shaders and its blueprint.
 mod glue;
+mod inspecting;
 mod library;
-mod measures;
-mod network;
+mod measuring;
 mod picture;
 mod shaders;
 mod step;

@@ -1,27 +1,19 @@
 //! The function that is marked `@network`, whose neurons the inspector draws.
 
-use super::World;
 use super::annotations::Place;
 use super::functions::Functions;
-use super::glue::Access;
 use super::limits::require;
 use super::problem::{Checked, Problem};
 use super::shape::{Number, Shape};
 use super::state::State;
-use super::step::Parts;
-use crate::gpu::{Array, DispatchSize};
 use crate::names::intern;
-use crate::worlds::interaction::{MAX_NEURONS, Network, NetworkLayer};
-use crate::worlds::probe::{NEURONS, SIGHTINGS};
-
-/// The most neighbours that the inspected agent meets.
-const MAX_NEARBY: u32 = 1024;
+use crate::worlds::interaction::{MAX_NEURONS, NetworkLayer};
 
 #[derive(Debug)]
 pub struct Declared {
-    function: String,
-    layers: Vec<NetworkLayer>,
-    first_weight: &'static str,
+    pub function: String,
+    pub layers: Vec<NetworkLayer>,
+    pub first_weight: &'static str,
 }
 
 pub fn read(functions: &Functions<'_>, state: &State) -> Checked<Option<Declared>> {
@@ -71,45 +63,4 @@ pub fn read(functions: &Functions<'_>, state: &State) -> Checked<Option<Declared
         });
     }
     Ok(found)
-}
-
-impl World {
-    /// The generated part of `world_file/network.wgsl` and `world_file/nearby.wgsl`.
-    pub(super) fn network_shader(&self) -> String {
-        let Some(Declared { function, layers, .. }) = &self.network else { return String::new() };
-        let neurons = layers.iter().flat_map(|layer| {
-            (0..layer.size).map(|index| format!("layers.{}[{index}]", layer.name))
-        });
-        let stores = neurons
-            .enumerate()
-            .map(|(place, neuron)| format!("    neurons[{place}] = {neuron};\n"));
-        let wgsl = format!(
-            "var<storage, read_write> neurons: array<f32>;\nfn claim_neighbour(priority: f32) {{}}\n{}{}\
-             fn show_neurons(me: user_Agent, senses: Sensed) {{\n    let layers = {};\n{}}}\n",
-            self.senses_type(),
-            self.meeting(),
-            self.call(function, &["me", "senses"]).unwrap_or_default(),
-            stores.collect::<String>(),
-        );
-        self.complete(
-            &wgsl,
-            Access::Reads,
-            self.usage("meet", 0).and(self.usage(function, 0)).and(self.position_usage()),
-        )
-    }
-
-    pub(super) fn network(&self, parts: &Parts) -> Option<Network> {
-        let Declared { layers, first_weight, .. } = self.network.as_ref()?;
-        let bindings = (parts.with(&self.shaders.network).constant("MAX_NEARBY", MAX_NEARBY))
-            .with("nearby", &Array::<u32>::zeroed("nearby agents", 1 + MAX_NEARBY))
-            .with("sightings", &SIGHTINGS)
-            .with("neurons", &NEURONS);
-        let search = self
-            .has("meet")
-            .then(|| bindings.kernel("world_file/nearby", parts.grid.population.each_live()));
-        let kernels = search
-            .into_iter()
-            .chain([bindings.kernel("world_file/network", DispatchSize::ONE_GROUP)]);
-        Some(Network { layers: layers.clone(), first_weight, kernels: kernels.collect() })
-    }
 }

@@ -7,26 +7,10 @@ use super::glue::Access;
 use super::shape::{Leaf, Number};
 use super::state::COLUMNS;
 use super::usage::Usage;
+use super::world::Shaders;
 
 /// As many as a kernel has bindings for. The last holds all that the others have no room for.
 pub const SENSE_BUFFERS: [&str; 3] = ["senses_0", "senses_1", "senses_2"];
-
-#[derive(Debug, Default)]
-pub struct Shaders {
-    pub found: Arc<str>,
-    pub arrive: Arc<str>,
-    pub sense: Arc<str>,
-    pub act: Arc<str>,
-    pub settle: Arc<str>,
-    pub births: Arc<str>,
-    pub found_cells: Arc<str>,
-    pub update_cells: Arc<str>,
-    pub paint_cells: Arc<str>,
-    pub network: Arc<str>,
-    pub picture: Arc<str>,
-    /// Whether the picture has a loop, and so is tried out at the start.
-    pub picture_has_loops: bool,
-}
 
 impl World {
     /// Whether `act` runs in the kernel of `meet`. That saves storing the senses, and is possible

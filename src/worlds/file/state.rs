@@ -148,8 +148,8 @@ pub struct State {
     pub stocks: Vec<Field>,
     /// Each number of `Senses`, and whether it is a sum.
     pub senses: Vec<(Leaf, bool)>,
-    /// Whether any function calls `generation()`.
-    pub asks_generation: bool,
+    /// The most columns that the wide arrays may be cut into.
+    pub wide_limit: usize,
 }
 
 /// The member of a column that holds a leaf.
@@ -249,10 +249,8 @@ impl State {
                 columns.extend(vec![column; part]);
             }
         }
-        let calls = file.outside_calls(&file.items.iter().collect::<Vec<_>>());
-        let asks_generation = calls.iter().any(|token| file.tokens.get(*token) == "generation");
         let stocks = fields(file, parsed, "Cell", Place::Stock)?;
-        Ok(Self { fields: agent, stocks, senses, asks_generation })
+        Ok(Self { fields: agent, stocks, senses, wide_limit: usize::MAX })
     }
 
     /// Each number that moves, of the fields whose bits are set, with its field and column.

@@ -9,7 +9,7 @@ use super::shape::Wide;
 use super::state::{Field, State};
 use crate::engine::{Column, Packing, Scalar, Storage};
 
-/// The most columns that leave every stage enough bindings.
+/// More would leave most stages too few bindings.
 const COLUMNS: [(&str, &str); 5] = [
     ("wide_0", "Wide0"),
     ("wide_1", "Wide1"),
@@ -52,12 +52,11 @@ pub struct WideArray<'a> {
 /// The name, the element and the words of a column.
 type Part = (&'static str, &'static str, Range<usize>);
 
-/// WGSL that finds the column which holds `word` of the row. `statements` are given the WGSL for
-/// that word, and for those that follow it.
-fn in_its_column(
-    parts: &[Part],
-    statements: &dyn Fn(&dyn Fn(usize) -> String) -> String,
-) -> String {
+/// Gives the WGSL for the word that lies so many after `word`.
+type Words<'a> = &'a dyn Fn(usize) -> String;
+
+/// WGSL that finds the column which holds `word` of the row, and does `statements` there.
+fn in_its_column(parts: &[Part], statements: &dyn Fn(Words<'_>) -> String) -> String {
     let (lower, upper) = parts.split_at(parts.len() / 2);
     let Some((name, _, Range { start, .. })) = upper.first() else { return String::new() };
     if lower.is_empty() {
@@ -85,9 +84,7 @@ impl State {
 
     fn wide_parts(&self) -> Vec<Part> {
         let words = self.wide_arrays().last().map_or(0, |last| last.words.end);
-        // The generation is in a column of its own, which takes one binding.
-        let count =
-            words.div_ceil(WORDS_PER_COLUMN).min(COLUMNS.len() - usize::from(self.asks_generation));
+        let count = words.div_ceil(WORDS_PER_COLUMN).min(COLUMNS.len()).min(self.wide_limit);
         let cut = |part: usize| words / ALIGNMENT * part / count * ALIGNMENT;
         let parts = COLUMNS.into_iter().take(count).enumerate();
         parts.map(|(part, (name, element))| (name, element, cut(part)..cut(part + 1))).collect()

@@ -13,7 +13,6 @@ use super::outline::Outline;
 use super::parameters::Parameters;
 use super::parsed::Parsed;
 use super::problem::{Checked, Problem};
-use super::shaders::Shaders;
 use super::state::{State, lacks_position};
 use super::usage::{Usage, Usages};
 use super::{limits, measures, network};
@@ -52,6 +51,23 @@ pub struct World {
     pub(super) measuring: [Arc<str>; 3],
 }
 
+#[derive(Debug, Default)]
+pub struct Shaders {
+    pub found: Arc<str>,
+    pub arrive: Arc<str>,
+    pub sense: Arc<str>,
+    pub act: Arc<str>,
+    pub settle: Arc<str>,
+    pub births: Arc<str>,
+    pub found_cells: Arc<str>,
+    pub update_cells: Arc<str>,
+    pub paint_cells: Arc<str>,
+    pub network: Arc<str>,
+    pub picture: Arc<str>,
+    /// Whether the picture has a loop, and so is tried out at the start.
+    pub picture_has_loops: bool,
+}
+
 /// Control characters could steer the terminal that shows an error.
 fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() && c != '\n' && c != '\t' { ' ' } else { c }).collect()
@@ -66,35 +82,46 @@ impl World {
                 printable(path)
             )));
         }
-        let world = Self::built(printable(path), &printable(text), false)?;
-        let blueprint = world.blueprint(&world.parameters.defaults(), Scale::default())?;
-        for program in blueprint.programs() {
-            let shader = Shader::assemble(&program, KernelConfig::default());
-            let shader = shader.map_err(|error| {
-                world.blame(Problem::general(format!("teem cannot build this world: {error}")))
-            })?;
-            if shader.storage_buffers() > MAX_STORAGE_BUFFERS {
+        let mut wide_limit = usize::MAX;
+        loop {
+            let world = Self::built(printable(path), &printable(text), false, wide_limit)?;
+            let Some(stage) = world.stage_with_too_many_buffers()? else { return Ok(world) };
+            // Fewer columns take fewer bindings, and lower the largest population on some adapters.
+            wide_limit = world.wide_columns.len().saturating_sub(1);
+            if wide_limit == 0 {
                 let message = format!(
-                    "the stage `{}` needs more buffers than the {MAX_STORAGE_BUFFERS} that a GPU binds",
-                    program.name()
+                    "the stage `{stage}` needs more buffers than the {MAX_STORAGE_BUFFERS} that a GPU binds"
                 );
                 return Err(world.blame(
                     Problem::general(message).hint("give an agent or its senses fewer numbers"),
                 ));
             }
         }
-        Ok(world)
+    }
+
+    /// Assembles every shader, and so fails if one cannot be built.
+    fn stage_with_too_many_buffers(&self) -> Result<Option<String>> {
+        for program in self.blueprint(&self.parameters.defaults(), Scale::default())?.programs() {
+            let shader = Shader::assemble(&program, KernelConfig::default());
+            let shader = shader.map_err(|error| {
+                self.blame(Problem::general(format!("teem cannot build this world: {error}")))
+            })?;
+            if shader.storage_buffers() > MAX_STORAGE_BUFFERS {
+                return Ok(Some(program.name()));
+            }
+        }
+        Ok(None)
     }
 
     /// One of our own. Files list its `last_fields` after all others.
     pub fn built_in(name: &str, text: &str, last_fields: &[&'static str]) -> Result<Self> {
-        let mut world = Self::built(format!("{name}.wgsl"), text, true)?;
+        let mut world = Self::built(format!("{name}.wgsl"), text, true, usize::MAX)?;
         world.listed.sort_by_key(|field| last_fields.iter().position(|last| last == field));
         Ok(world)
     }
 
-    fn built(path: String, text: &str, is_built_in: bool) -> Result<Self> {
-        let mut world = Self::read(&path, text, is_built_in)
+    fn built(path: String, text: &str, is_built_in: bool, wide_limit: usize) -> Result<Self> {
+        let mut world = Self::read(&path, text, is_built_in, wide_limit)
             .map_err(|problem| problem.into_error(&path, text))?;
         let own = world.header.deaths.iter().map(|cause| intern(cause));
         let ours = [world.header.doc.has("cull_above").then_some("culled"), Some("erased")];
@@ -111,7 +138,7 @@ impl World {
         Ok(world)
     }
 
-    fn read(path: &str, text: &str, is_built_in: bool) -> Checked<Self> {
+    fn read(path: &str, text: &str, is_built_in: bool, wide_limit: usize) -> Checked<Self> {
         let file = Outline::of(text)?;
         limits::check(&file)?;
         let header = Header::read(&file)?;
@@ -144,7 +171,7 @@ impl World {
         };
         let usages: HashMap<_, _> = file.items.iter().filter_map(usage).collect();
         let seen = usages.get("meet").and_then(|meet| meet.get(1)).map_or(0, |other| other.read);
-        let state = State::read(&file, &parsed, header.dimensions, seen)?;
+        let state = State { wide_limit, ..State::read(&file, &parsed, header.dimensions, seen)? };
         let parameters = Parameters::read(&file, &parsed, &header.fixed_keys())?;
         let called = |name| {
             let calls = file.outside_calls(&file.reachable(file.function(name)));

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::Parameters;
 use crate::engine::clock::Clock;
-use crate::engine::random::mix_bits;
+use crate::engine::hash::mix_bits;
 use crate::testing::{Random, STEP_SECONDS, claim_key, compacted};
 
 pub const NO_TARGET: u32 = u32::MAX;

@@ -6,7 +6,7 @@ use egui::accesskit::Role;
 use super::*;
 use crate::app::panels::Tab;
 use crate::app::playback::SPEEDS;
-use crate::app::shell::order::Order;
+use crate::app::shell::request::Request;
 use crate::scenario::{Kind, Parameter, Scenario};
 use crate::worlds::WORLDS;
 
@@ -151,7 +151,7 @@ fn switching_worlds_fifty_times_leaves_nothing_behind() {
     let mut window = Window::open(&gpu, &source(0), tempfile::tempdir().unwrap(), 0.25);
     let mut held = Vec::new();
     for turn in 1..=50 {
-        window.shell().orders.push(Order::Start(Box::new(source(turn))));
+        window.shell().requests.push(Request::Start(Box::new(source(turn))));
         window.settle();
         let hub = instance.generate_report().unwrap().hub;
         held.push(

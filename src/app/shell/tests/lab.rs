@@ -10,7 +10,7 @@ use crate::app::AutosaveOptions;
 use crate::app::lab::START_FILE;
 use crate::app::panels::Tab;
 use crate::app::playback::SPEEDS;
-use crate::app::shell::order::Order;
+use crate::app::shell::request::Request;
 use crate::simulation::{Simulation, Snapshot};
 use crate::testing;
 
@@ -91,7 +91,7 @@ fn a_bad_protocol_changes_nothing_and_a_restart_ends_a_countdown() {
         "hypothesis = 'h'\nduration_seconds = 999\nreplicates = 2\nmetrics = ['population']".into();
     click(&mut tab, "Run");
     wait_for(&mut tab, |shell| shell.lab.trial.is_some());
-    tab.state_mut().orders.push(Order::Restart);
+    tab.state_mut().requests.push(Request::Restart);
     wait_for(&mut tab, |shell| shell.lab.trial.is_none());
 }
 

@@ -7,7 +7,7 @@ use super::{FORMAT, STILL, Window};
 use crate::app::AutosaveOptions;
 use crate::app::panels::Tab;
 use crate::app::shell::Shell;
-use crate::app::shell::order::Order;
+use crate::app::shell::request::Request;
 use crate::simulation::Source;
 use crate::testing::{gpu, scenario, start};
 
@@ -55,7 +55,7 @@ fn a_large_world_is_founded_and_read_back_behind_the_frames() {
     let mut window = Window::new("primordial", STILL);
     window.press(egui::Key::Period);
     let small = window.simulation().state_hash().unwrap();
-    window.shell().orders.push(Order::Preset(scenario("primordial", ROOMY).into()));
+    window.shell().requests.push(Request::Preset(scenario("primordial", ROOMY).into()));
     window.until(|window| window.shell().groundwork.task().is_some());
     assert_eq!(window.shell().session.population, 40);
     window.settle();
@@ -64,7 +64,7 @@ fn a_large_world_is_founded_and_read_back_behind_the_frames() {
         start("primordial", ROOMY).state_hash().unwrap()
     );
 
-    window.shell().orders.push(Order::GoBack(None));
+    window.shell().requests.push(Request::GoBack(None));
     window.settle();
     assert_eq!(window.simulation().state_hash().unwrap(), small);
 }
@@ -84,9 +84,9 @@ fn a_window_that_opens_on_a_large_world_answers_before_that_stands() {
 #[test]
 fn a_restart_during_the_founding_is_of_the_new_world() {
     let mut window = Window::new("primordial", STILL);
-    window.shell().orders.push(Order::Preset(scenario("primordial", ROOMY).into()));
+    window.shell().requests.push(Request::Preset(scenario("primordial", ROOMY).into()));
     window.until(|window| window.shell().groundwork.task().is_some());
-    window.shell().orders.push(Order::Restart);
+    window.shell().requests.push(Request::Restart);
     window.settle();
     assert_eq!(window.shell().session.population, 50);
 }

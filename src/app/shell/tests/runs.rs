@@ -6,7 +6,7 @@ use egui::Key;
 
 use super::*;
 use crate::app::autosave::{self, Autosave, RunId};
-use crate::app::shell::order::Order;
+use crate::app::shell::request::Request;
 use crate::{GpuOptions, Snapshot};
 
 fn autosave_every(window: &mut Window, every: Duration) {
@@ -81,12 +81,15 @@ fn every_way_of_replacing_a_run_can_be_undone() {
         &|window| window.press(Key::R),
         &|window| window.press(Key::N),
         &|window| {
-            window.shell().orders.push(Order::Preset(testing::scenario("primordial", STILL).into()))
+            window
+                .shell()
+                .requests
+                .push(Request::Preset(testing::scenario("primordial", STILL).into()))
         },
         &|window| window.shell().open(other.clone(), false),
         &|window| {
             window.shell().draft.set("width", 4).unwrap();
-            window.shell().orders.push(Order::Restart);
+            window.shell().requests.push(Request::Restart);
         },
         &|_| std::fs::write(&own, "preset = 'circles'\nwidth = 5 # edited").unwrap(),
     ];

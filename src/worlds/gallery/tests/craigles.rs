@@ -184,7 +184,7 @@ fn the_cap_is_exact_and_the_cull_is_even() {
         start("craigles", "population=5000 mitosis.age=0 mitosis.chance=0.5 emitter.rate=600");
     simulation.step(1).unwrap();
     let census = simulation.census().unwrap();
-    let [(_, splits), _, (_, culled)] = census.deaths[..] else { panic!() };
+    let [(_, splits), _, (_, culled), _] = census.deaths[..] else { panic!() };
     assert_eq!((census.population, census.births, culled), (5000, 2 * splits + 10, splits + 10));
 
     let all = craigles(&mut simulation);

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::super::layout::{Archipelago, PLOT};
 use super::super::{Layout, Parameters};
-use crate::engine::random::mix_bits;
+use crate::engine::hash::mix_bits;
 use crate::simulation::Simulation;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,7 +10,7 @@ use super::super::layout::{CARRION_UNIT, PLOT, SWEEP_STEPS};
 use super::super::{CELL, Parameters};
 use super::map::Map;
 use crate::engine::clock::Clock;
-use crate::engine::random::mix_bits;
+use crate::engine::hash::mix_bits;
 use crate::testing::{Random, STEP_SECONDS, claim_key, compacted};
 
 const STALKER: u32 = 1;

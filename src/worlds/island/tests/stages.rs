@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::super::Parameters;
 use super::map::{Map, fractal_noise, mulberry32};
 use super::reference::{Animal, Rules};
-use crate::engine::random::mix_bits;
+use crate::engine::hash::mix_bits;
 use crate::simulation::Simulation;
 use crate::testing::{assert_close, start};
 

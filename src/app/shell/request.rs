@@ -1,4 +1,4 @@
-//! What can be done only between two steps. No step begins while an order waits.
+//! What can be done only between two steps. No step begins while a request waits.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -9,10 +9,10 @@ use crate::engine::ancestry::Wanted;
 use crate::scenario::{Change, Scenario, Touch};
 use crate::simulation::Source;
 
-pub enum Order {
+pub enum Request {
     /// Replaces the run, unless the new one is refused.
     Start(Box<Source>),
-    /// The same, from the draft as it is when this order's turn comes.
+    /// The same, from the draft as it is when this request's turn comes.
     Restart,
     /// The same, from a preset, which leaves the open file behind.
     Preset(Box<Scenario>),
@@ -41,7 +41,7 @@ pub enum Order {
     Fit,
 }
 
-impl Order {
+impl Request {
     /// The scenario of the run that it starts.
     pub fn scenario(&self) -> Option<&Scenario> {
         match self {
@@ -76,19 +76,19 @@ impl Order {
 }
 
 #[derive(Default)]
-pub struct Orders(pub VecDeque<Order>);
+pub struct Requests(pub VecDeque<Request>);
 
-impl Orders {
+impl Requests {
     /// Of a held slider, tool or timeline, only the newest waits.
-    pub fn push(&mut self, order: Order) {
-        self.0.pop_back_if(|last| order.replaces(last));
-        self.0.push_back(order);
+    pub fn push(&mut self, request: Request) {
+        self.0.pop_back_if(|last| request.replaces(last));
+        self.0.push_back(request);
     }
 
     /// The settings that wait, oldest first.
     pub fn settings(&self) -> impl Iterator<Item = &(String, serde_json::Value)> {
-        self.0.iter().flat_map(|order| match order {
-            Order::Change(Change::Set(settings), _) => &settings[..],
+        self.0.iter().flat_map(|request| match request {
+            Request::Change(Change::Set(settings), _) => &settings[..],
             _ => &[],
         })
     }
@@ -98,6 +98,6 @@ impl Orders {
         self.0
             .iter()
             .rev()
-            .find_map(|order| if let Order::Seek(step) = order { Some(*step) } else { None })
+            .find_map(|request| if let Request::Seek(step) = request { Some(*step) } else { None })
     }
 }

@@ -1,6 +1,6 @@
 // What the scan of the fates leaves for the kernels that follow it.
 
-struct Turnover {
+struct CompactionPlan {
     first_id: vec2u,
     // The live agents before.
     previous: u32,

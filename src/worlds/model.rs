@@ -1,0 +1,151 @@
+//! What a world is, whether it is written in Rust or in a file.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use schemars::{JsonSchema, Schema};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Blueprint, Scale, file, parameters};
+use crate::error::{Error, Result};
+use crate::gpu::shader_file;
+
+/// A world's parameters, and what follows from them.
+///
+/// Each field declares its doc line, `range`, `default`, `unit` and whether a change needs a
+/// `restart`, in `#[schemars]` attributes. One that does not must leave the columns and
+/// capacities as they are.
+pub(super) trait Rules: JsonSchema + DeserializeOwned {
+    const NAME: &str;
+    /// Full names and scenario files. The first has the world's name.
+    const PRESETS: &[(&str, &str)];
+
+    /// The names and files of example experiments.
+    const PROTOCOLS: &[(&str, &str)] = &[];
+
+    /// Fails where parameters that are each in range contradict each other.
+    fn blueprint(&self, scale: Scale) -> Result<Blueprint>;
+}
+
+/// Mean milliseconds per step, as someone else published them.
+#[derive(Debug)]
+pub struct Published {
+    /// Who measured what.
+    pub source: &'static str,
+    pub population: u64,
+    pub cards: &'static [(&'static str, f64)],
+}
+
+/// A registry entry.
+#[derive(Debug)]
+pub struct World {
+    pub name: &'static str,
+    pub presets: &'static [(&'static str, &'static str)],
+    pub protocols: &'static [(&'static str, &'static str)],
+    pub published: &'static [Published],
+    pub(super) definition: Definition,
+}
+
+#[derive(Debug)]
+pub(super) enum Definition {
+    Rust(RustRules),
+    /// `wgsl/worlds/<name>.wgsl`. Files list its `last_fields` after the ancestry.
+    File {
+        last_fields: &'static [&'static str],
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RustRules {
+    name: &'static str,
+    schema: fn() -> Schema,
+    blueprint: fn(Value, Scale) -> Result<Blueprint>,
+}
+
+/// The rules of any world, built in or not.
+#[derive(Clone, Debug)]
+pub enum Model {
+    Rust(RustRules),
+    File(Arc<file::World>),
+}
+
+impl World {
+    pub(super) const fn of<R: Rules>() -> Self {
+        let rules = RustRules {
+            name: R::NAME,
+            schema: parameters::schema::<R>,
+            blueprint: |values, scale| {
+                R::deserialize(values)
+                    .map_err(|error| Error::input(error.to_string()))?
+                    .blueprint(scale)
+            },
+        };
+        Self {
+            name: R::NAME,
+            presets: R::PRESETS,
+            protocols: R::PROTOCOLS,
+            published: &[],
+            definition: Definition::Rust(rules),
+        }
+    }
+
+    /// The text of its world file, if it has one.
+    pub fn text(&self) -> Option<&'static str> {
+        shader_file(&format!("worlds/{}", self.name)).ok().map(|(_, text)| text)
+    }
+
+    pub fn model(&self) -> Result<Model> {
+        static READ: LazyLock<Mutex<HashMap<&str, Model>>> = LazyLock::new(Mutex::default);
+        let last_fields = match self.definition {
+            Definition::Rust(rules) => return Ok(Model::Rust(rules)),
+            Definition::File { last_fields } => last_fields,
+        };
+        let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(model) = read.get(self.name) {
+            return Ok(model.clone());
+        }
+        let file = file::World::built_in(self.name, self.text().unwrap_or_default(), last_fields)?;
+        Ok(read.entry(self.name).or_insert(Model::File(file.into())).clone())
+    }
+}
+
+impl Model {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Rust(rules) => rules.name,
+            Self::File(file) => file.name,
+        }
+    }
+
+    /// The file, unless the world is built in.
+    pub fn users_file(&self) -> Option<&file::World> {
+        match self {
+            Self::File(file) if !file.is_built_in => Some(file),
+            _ => None,
+        }
+    }
+
+    pub fn schema(&self) -> Value {
+        match self {
+            Self::Rust(rules) => (rules.schema)().to_value(),
+            Self::File(file) => file.schema(),
+        }
+    }
+
+    /// From the parameters, nested by group.
+    pub fn blueprint(&self, values: Value, scale: Scale) -> Result<Blueprint> {
+        match self {
+            Self::Rust(rules) => (rules.blueprint)(values, scale),
+            Self::File(file) => file.blueprint(&values, scale),
+        }
+    }
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|model| (model.name(), model.users_file().map(file::World::text)));
+        ours == theirs
+    }
+}
