@@ -101,9 +101,8 @@ impl Summary {
             ("population".into(), grouped(census.population)),
         ];
         for species in census.species.iter().filter(|_| census.species.len() > 1) {
-            let genes = species.genes.iter().filter_map(|g| {
-                Some(format!("  {} {:.2}±{:.2}", g.name, g.mean?, g.standard_deviation?))
-            });
+            let genes =
+                species.genes.iter().filter_map(|g| Some(format!("  {} {:.2}", g.name, g.mean?)));
             let text = format!("{:<9}{}", grouped(species.population), genes.collect::<String>());
             rows.push((format!("  {}", species.name), text));
         }

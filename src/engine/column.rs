@@ -50,6 +50,8 @@ pub struct Scalar {
     pub is_derived: bool,
     pub unit: Option<&'static str>,
     pub packing: Option<Packing>,
+    /// The ends of a whole number's range, where that is narrower than its type.
+    pub ends: Option<[i64; 2]>,
 }
 
 /// How a float lies in half a word: as a signed count of steps. Every GPU gets the same bits from
@@ -260,6 +262,7 @@ impl Scalar {
             is_derived: false,
             unit: None,
             packing: None,
+            ends: None,
         }
     }
 
@@ -337,11 +340,27 @@ impl Scalar {
         self.allows(bits).then_some(bits)
     }
 
+    /// For a count or an integer.
+    pub fn whole_range(&self) -> RangeInclusive<i64> {
+        let [least, most] = match self.kind {
+            ScalarKind::Integer => [i32::MIN.into(), i32::MAX.into()],
+            _ => [0, u32::MAX.into()],
+        };
+        let [low, high] =
+            self.ends.map_or([least, most], |ends| ends.map(|end| end.clamp(least, most)));
+        low..=high
+    }
+
     /// Whether a file may give this value. A world keeps its own values within the same range.
     pub fn allows(&self, bits: u64) -> bool {
         match &self.kind {
             ScalarKind::Float(range) => range.contains(&f32::from_bits(bits as u32)),
-            ScalarKind::Count | ScalarKind::Integer => bits <= u32::MAX.into(),
+            ScalarKind::Count => {
+                bits <= u32::MAX.into() && self.whole_range().contains(&(bits as i64))
+            }
+            ScalarKind::Integer => {
+                bits <= u32::MAX.into() && self.whole_range().contains(&(bits as i32).into())
+            }
             ScalarKind::Label(names) => bits < names.len() as u64,
             ScalarKind::Id => bits < ID_LIMIT || (bits == u64::MAX && self.name != "id"),
         }
@@ -356,8 +375,10 @@ impl Scalar {
                 let place = if is_axis { ", inside the world" } else { "" };
                 format!("a number from {} to {}{place}", range.start(), range.end())
             }
-            ScalarKind::Count => format!("a whole number from 0 to {}", u32::MAX),
-            ScalarKind::Integer => format!("a whole number from {} to {}", i32::MIN, i32::MAX),
+            ScalarKind::Count | ScalarKind::Integer => {
+                let (low, high) = self.whole_range().into_inner();
+                format!("a whole number from {low} to {high}")
+            }
             ScalarKind::Label(names) => format!("one of {}", names.join(", ")),
             ScalarKind::Id => "an id, a whole number from 0 to 2^63 - 1".to_owned(),
         }

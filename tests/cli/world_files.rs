@@ -79,3 +79,28 @@ fn the_manuals_listings_work() {
         assert!(!world.is_empty(), "{page}");
     }
 }
+
+/// Those that open a window are only checked for their arguments.
+#[test]
+fn the_tours_commands_work() {
+    let (folder, tour) = (Folder::new(), include_str!("../../docs/tour.md"));
+    let listings = |kind: &str| {
+        let starts =
+            tour.split(&format!("```{kind}")).skip(1).map(str::to_owned).collect::<Vec<_>>();
+        starts.into_iter().map(|rest| rest.split("```").next().unwrap().trim().to_owned())
+    };
+    folder.write("grass.toml", listings("toml").next().unwrap());
+    let mut printed = String::new();
+    for command in listings("sh").collect::<Vec<_>>().join("\n").lines() {
+        let arguments = command.strip_prefix("teem ").unwrap();
+        printed = match arguments.strip_prefix("play ") {
+            Some(scenario) => folder.output(&format!("show {}", scenario.replace("auto", "1k"))),
+            None => folder.output(arguments),
+        };
+    }
+    assert!(folder.read("mine.wgsl").contains(&listings("text").next().unwrap()));
+    assert!(
+        printed.lines().any(|row| row.starts_with("population_sheep") && row.ends_with("lower")),
+        "{printed}"
+    );
+}

@@ -169,8 +169,7 @@ impl Inspector {
                 return names.get(index).filter(|_| picker.changed()).cloned();
             }
             ScalarKind::Float(range) => f64::from(*range.start())..=f64::from(*range.end()),
-            ScalarKind::Integer => i32::MIN.into()..=i32::MAX.into(),
-            ScalarKind::Count | ScalarKind::Id => 0.0..=u32::MAX.into(),
+            _ => *scalar.whole_range().start() as f64..=*scalar.whole_range().end() as f64,
         };
         let (is_float, now) = (matches!(scalar.kind, ScalarKind::Float(_)), scalar.number(element));
         let mut number = self

@@ -131,6 +131,7 @@ impl Field {
         };
         Scalar {
             is_gene: self.doc.has("gene"),
+            ends: self.range.map(|range| range.map(|end| end as i64)),
             is_shown: !self.is_wide() && !["position", "velocity"].contains(&&*self.name),
             unit: self
                 .doc

@@ -51,6 +51,9 @@ fn every_kind_of_item_is_read_written_kept_in_range_and_saved() {
     assert_eq!(rows(&mut simulation, floats), [expected; 300]);
     assert!(rows(&mut simulation, ["id", "plain_32"]).iter().all(|[id, last]| *last == id / 128.0));
 
+    let beyond = crate::Table::new().with("id", vec![0]).with("raised_0_0", vec![6]);
+    assert!(simulation.edit_agents(&beyond).unwrap_err().to_string().contains("from 3 to 5"));
+
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("wide.teem");
     simulation.snapshot().unwrap().save(&path).unwrap();
