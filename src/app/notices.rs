@@ -7,8 +7,19 @@ use crate::error::Result;
 const NEWS_LASTS: Duration = Duration::from_secs(6);
 const MAX_SHOWN: usize = 4;
 
+/// What a notice is about, where a later event can make it untrue.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Undo,
+    Following,
+    Extinction,
+    /// The open scenario or world file, and the faults of its rules.
+    Rules,
+}
+
 pub struct Notice {
     pub text: String,
+    subject: Option<Subject>,
     /// An error has none.
     pub expires: Option<Instant>,
 }
@@ -17,20 +28,30 @@ pub struct Notice {
 pub struct Notices(pub Vec<Notice>);
 
 impl Notices {
-    fn add(&mut self, text: String, expires: Option<Instant>) {
-        self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { text, expires });
+    fn add(&mut self, text: String, subject: Option<Subject>, expires: Option<Instant>) {
+        self.dismiss(&text);
+        subject.into_iter().for_each(|subject| self.withdraw(subject));
+        self.0.push(Notice { text, subject, expires });
         if self.0.len() > MAX_SHOWN {
             self.0.remove(self.0.iter().position(|n| n.expires.is_some()).unwrap_or(0));
         }
     }
 
     pub fn news(&mut self, text: impl ToString) {
-        self.add(text.to_string(), Some(Instant::now() + NEWS_LASTS));
+        self.add(text.to_string(), None, Some(Instant::now() + NEWS_LASTS));
     }
 
     pub fn error(&mut self, error: impl ToString) {
-        self.add(error.to_string(), None);
+        self.add(error.to_string(), None, None);
+    }
+
+    /// In place of any other notice on that subject, as is the next.
+    pub fn news_on(&mut self, subject: Subject, text: String) {
+        self.add(text, Some(subject), Some(Instant::now() + NEWS_LASTS));
+    }
+
+    pub fn error_on(&mut self, subject: Subject, error: impl ToString) {
+        self.add(error.to_string(), Some(subject), None);
     }
 
     pub fn report(&mut self, outcome: Result<String>) {
@@ -44,8 +65,11 @@ impl Notices {
         self.0.retain(|notice| notice.expires.is_none_or(|at| at > Instant::now()));
     }
 
-    /// Drops the notices that begin with `subject`, once they no longer hold.
-    pub fn withdraw(&mut self, subject: &str) {
-        self.0.retain(|notice| !notice.text.starts_with(subject));
+    pub fn withdraw(&mut self, subject: Subject) {
+        self.0.retain(|notice| notice.subject != Some(subject));
+    }
+
+    pub fn dismiss(&mut self, text: &str) {
+        self.0.retain(|notice| notice.text != text);
     }
 }

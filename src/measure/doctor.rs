@@ -101,6 +101,9 @@ impl Diagnosis {
                 Distribution::ALL.into_iter().map(mismatches).sum()
             });
         }
+        let breeding = Scenario::preset("primordial")?.with_population(5000);
+        check("census", &|| self_check::census(gpu, &breeding));
+        check("family tree", &|| self_check::ancestry(gpu, &breeding));
         let mut worlds = Vec::new();
         for world in WORLDS {
             let scenario = Scenario::preset(world.name)?;

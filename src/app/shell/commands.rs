@@ -64,7 +64,7 @@ impl Shell {
                 let outcome = self.toggle_timings();
                 self.notices.report(outcome);
             }
-            Command::Dismiss(text) => self.notices.withdraw(&text),
+            Command::Dismiss(text) => self.notices.dismiss(&text),
             Command::GoOn => (self.panels.dialogs.fault, self.pace.paused) = (None, false),
 
             Command::BeginTrial => requests.push(Request::Experiment(gesture)),

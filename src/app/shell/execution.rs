@@ -4,9 +4,10 @@ use super::request::Request;
 use super::restarts::{found, needed_bytes, refound};
 use super::state::Shell;
 use crate::app::groundwork::{Prepared, is_large};
+use crate::app::notices::Subject;
 use crate::app::panels::text::{time_at, words};
 use crate::engine::ancestry::Wanted;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::measure::fitting::Fitting;
 use crate::scenario::{Change, Scenario};
 use crate::simulation::Source;
@@ -142,9 +143,11 @@ impl Shell {
                 }
             },
             Request::Reload(name, versions) => {
-                let is_about_it = |error: &Error| error.to_string().starts_with(&name);
-                self.reload(*versions)
-                    .map_err(|error| if is_about_it(&error) { error } else { error.at(&name) })?;
+                if let Err(error) = self.reload(*versions) {
+                    self.notices
+                        .error_on(Subject::Rules, error.at(format_args!("cannot reload {name}")));
+                    return self.gpu.check();
+                }
                 self.pace.paused &= !std::mem::take(&mut self.is_halted);
                 self.notices.news(format!("Reloaded {name}"));
             }
@@ -234,12 +237,13 @@ impl Shell {
     }
 
     fn follow_successor(&mut self) -> Result<()> {
-        const FOLLOWING: &str = "Following the ";
         let dead = self.session.probe.selection.as_ref().map(|dead| (dead.id, dead.cause_of_death));
         if let Some(((dead, cause), (relation, _))) = dead.zip(self.session.find_successor()?) {
             let cause = cause.map_or(String::new(), |cause| format!(" ({})", words(cause)));
-            self.notices.withdraw(FOLLOWING);
-            self.notices.news(format!("{FOLLOWING}{relation} of #{dead}, which has died{cause}"));
+            self.notices.news_on(
+                Subject::Following,
+                format!("Following the {relation} of #{dead}, which has died{cause}"),
+            );
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::request::Request;
 use super::state::Shell;
 use crate::app::jobs::Outcome;
+use crate::app::notices::Subject;
 use crate::app::saving::{Contents, PathRequest, PendingSnapshot, Purpose};
 use crate::app::watched::Watched;
 use crate::error::{Error, Result};
@@ -76,12 +77,10 @@ impl Shell {
         let Some(watched) = &mut self.watched else { return false };
         let Some(loaded) = watched.poll() else { return false };
         let name = watched.path.display().to_string();
-        self.notices.withdraw(&name);
-        let world = self.session.simulation.scenario.model.users_file();
-        world.into_iter().for_each(|world| self.notices.withdraw(&world.shown_path));
+        self.notices.withdraw(Subject::Rules);
         match loaded {
             Ok(versions) => self.requests.push(Request::Reload(name, versions.into())),
-            Err(error) => self.notices.error(error),
+            Err(error) => self.notices.error_on(Subject::Rules, error),
         }
         true
     }

@@ -8,14 +8,13 @@ use super::request::Request;
 use super::state::Shell;
 use crate::app::frames::Meter;
 use crate::app::lab::trial::Trial;
+use crate::app::notices::Subject;
 use crate::app::panels::text::{time_at, title};
 use crate::app::probe::Question;
 use crate::app::session::Session;
 use crate::error::{Error, Result};
 use crate::render::{Passes, Showing};
 use crate::units::grouped;
-
-const ALL_DEAD: &str = "Every creature has died";
 
 impl Shell {
     /// Takes in what is done, and starts what is due. Returns whether there is news to show.
@@ -69,7 +68,9 @@ impl Shell {
     fn halt(&mut self, error: Error) -> Result<bool> {
         (self.pace.paused, self.session.playback.until, self.session.seeking) = (true, 0, None);
         (self.session.step, self.is_halted) = (self.session.simulation.runner.begun(), true);
-        self.excuse(error).map(|()| true)
+        self.gpu.check()?;
+        self.notices.error_on(Subject::Rules, error);
+        Ok(true)
     }
 
     /// Moves the experiment and the assistant on. Returns whether there is news to show.
@@ -105,10 +106,9 @@ impl Shell {
         }
         let last = extinctions.iter().map(|(step, _)| *step).rfind(|step| *step <= census.step);
         if std::mem::replace(&mut self.told.1, is_empty) != is_empty {
-            self.notices.withdraw(ALL_DEAD);
+            self.notices.withdraw(Subject::Extinction);
             if let Some(time) = last.filter(|_| is_empty).map(time_at) {
-                self.notices.error(format!(
-                    "{ALL_DEAD}, at {time}. Drag the timeline to go back, or press R to restart."
+                self.notices.error_on(Subject::Extinction, format!("Every creature has died, at {time}. Drag the timeline to go back, or press R to restart."
                 ));
             }
         }

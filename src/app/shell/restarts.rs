@@ -6,6 +6,7 @@ use super::state::Shell;
 use crate::app::autosave::{self, RunId};
 use crate::app::earlier::{EarlierRun, EarlierRuns};
 use crate::app::jobs::Outcome;
+use crate::app::notices::Subject;
 use crate::app::panels::text::run_name;
 use crate::app::session::{Progress, Session, with_tree};
 use crate::error::{Error, Result};
@@ -59,8 +60,10 @@ impl Shell {
     pub(super) fn start(&mut self, source: &Source) -> Result<()> {
         self.replace_run(source.scenario(), |gpu| found(gpu, source.clone()))?;
         if let Some(old) = self.fallback.as_ref().and_then(|old| self.earlier.find(old.id)) {
-            self.notices.withdraw(UNDO_KEYS);
-            self.notices.news(format!("{UNDO_KEYS} goes back to {}", run_name(&old.snapshot)));
+            self.notices.news_on(
+                Subject::Undo,
+                format!("{UNDO_KEYS} goes back to {}", run_name(&old.snapshot)),
+            );
         }
         Ok(())
     }
@@ -77,7 +80,7 @@ impl Shell {
         if self.earlier.find(left).is_some() {
             self.earlier.0.rotate_left(1);
         }
-        self.notices.withdraw(UNDO_KEYS);
+        self.notices.withdraw(Subject::Undo);
         self.notices.news(format!("Back at {}, paused", run_name(&run.snapshot)));
         self.adopt(run);
         Ok(())

@@ -4,10 +4,12 @@
 mod compaction;
 mod lattice;
 mod still_grid;
+mod watching;
 
 pub use compaction::CompactionCase;
 pub use lattice::lattice;
 pub use still_grid::still_grid;
+pub use watching::{ancestry, census};
 
 use super::bare::{differences, memory_for, trial};
 use crate::engine::clock::{CLOCK, Clock};
@@ -137,5 +139,14 @@ mod tests {
         for count in ragged_counts() {
             assert_eq!(random_numbers(gpu(), count).unwrap(), 0, "{count}");
         }
+    }
+
+    #[test]
+    fn the_census_and_the_tree_agree_with_the_agents() {
+        let scenario = crate::testing::scenario("primordial", "population=400");
+        assert_eq!(
+            [census(gpu(), &scenario).unwrap(), ancestry(gpu(), &scenario).unwrap()],
+            [0, 0]
+        );
     }
 }
