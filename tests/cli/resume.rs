@@ -42,6 +42,22 @@ fn the_tables_are_those_of_a_run_that_never_stopped() {
 }
 
 #[test]
+fn a_census_from_before_the_last_columns_goes_on_without_them() {
+    let folder = Folder::new();
+    let as_released = |name: &str| {
+        let text = folder.read(name);
+        let width = text.split(',').position(|column| column == "sd_speed").unwrap();
+        let row = |row: &str| row.split(',').take(width).collect::<Vec<_>>().join(",") + "\n";
+        text.lines().map(row).collect::<String>()
+    };
+    folder.output(&format!("run {WORLD} --steps 16 --every 4 --stats whole.csv"));
+    folder.output(&format!("run {WORLD} --steps 8 --every 4 --stats r.csv --save 8.teem"));
+    folder.write("r.csv", as_released("r.csv"));
+    folder.output("run 8.teem --steps 8 --every 4 --stats r.csv");
+    assert_eq!(folder.read("r.csv"), as_released("whole.csv"));
+}
+
+#[test]
 fn another_runs_table_is_set_aside() {
     let folder = Folder::new();
     folder.output(&format!("run {WORLD} --steps 6 --every 4 --stats own.csv --save 6.teem"));
