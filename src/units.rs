@@ -63,15 +63,6 @@ pub fn two_digits(count: f64) -> u64 {
     ((count / unit).round() * unit).max(1.0) as u64
 }
 
-/// The items of `a,b,[c,d]`. A comma within brackets belongs to its item.
-pub fn list_items(list: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    list.split(move |sign| {
-        depth += i32::from(sign == '[') - i32::from(sign == ']');
-        sign == ',' && depth <= 0
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

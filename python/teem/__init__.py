@@ -14,15 +14,15 @@ from ._errors import Error, FileError, GpuError, InputError
 from ._native import VERSION, presets
 
 __version__: str = VERSION
-__all__ = ["Error", "FileError", "GpuError", "InputError", "Picture", "Simulation", "presets"]
+__all__ = ["Error", "FileError", "GpuError", "Image", "InputError", "Simulation", "presets"]
 
 if TYPE_CHECKING:
-    from ._picture import Picture
+    from ._image import Image
     from ._simulation import Simulation
 else:
     # NumPy starts threads, and the `teem` command must set up its signals before there are any.
     def __getattr__(name: str) -> object:
-        if name not in ("Picture", "Simulation"):
+        if name not in ("Image", "Simulation"):
             raise AttributeError(f"module 'teem' has no attribute '{name}'")
         return getattr(import_module(f"._{name.lower()}", __name__), name)
 

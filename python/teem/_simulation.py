@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arguments import Table, columns, text
 from ._errors import InputError
 from ._native import Handle
-from ._picture import Picture
+from ._image import Image
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 Count: TypeAlias = int | str
@@ -92,9 +92,9 @@ class Simulation:
         return dict(json.loads(self._handle.parameters()))
 
     @property
-    def labels(self) -> dict[str, list[str]]:
+    def choices(self) -> dict[str, list[str]]:
         """For each field that is a choice, such as `species`, the names that its numbers stand for."""
-        return dict(self._handle.labels())
+        return dict(self._handle.choices())
 
     @property
     def adapter(self) -> str:
@@ -125,7 +125,7 @@ class Simulation:
         """Copy every living agent, with the columns of `--agents`, in no particular order.
 
         Floats are float32 and all else is int64. A species or other choice is its place in
-        `labels`, and a founder's parent is -1.
+        `choices`, and a founder's parent is -1.
         """
         return self._handle.agents()
 
@@ -162,9 +162,9 @@ class Simulation:
             raise InputError('give ids and not a mask, as in agents["id"][mask]')
         self._handle.remove(columns({"id": ids}))
 
-    def track_ancestry(self) -> None:
+    def track_lineage(self) -> None:
         """Keep the family tree from now on. Those alive now are its roots. The run is the same."""
-        self._handle.track_ancestry()
+        self._handle.track_lineage()
 
     def lineage(self) -> Arrays:
         """Copy the family tree: the living, and the ancestors at which their lines fork.
@@ -190,10 +190,10 @@ class Simulation:
         """Write a snapshot, which `Simulation(path)` and the command line open."""
         self._handle.save(path)
 
-    def picture(self, width: int = 960, height: int = 540, *, colour: str | None = None) -> Picture:
+    def render(self, width: int = 960, height: int = 540, *, colour: str | None = None) -> Image:
         """Draw the whole world. `colour` names a field to colour the agents by."""
-        rgba, png = self._handle.picture((width, height), colour)
-        return Picture(np.frombuffer(rgba, np.uint8).reshape(height, width, 4), png)
+        rgba, png = self._handle.render((width, height), colour)
+        return Image(np.frombuffer(rgba, np.uint8).reshape(height, width, 4), png)
 
     def __repr__(self) -> str:
         return (

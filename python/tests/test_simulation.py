@@ -72,7 +72,7 @@ def test_the_command_line_gives_the_same_hash_census_and_agents(tmp_path):
     pd.testing.assert_frame_equal(census, pd.read_csv(tmp_path / "stats.csv"), check_dtype=False)
     agents, written = pd.DataFrame(sim.agents()), pd.read_csv(tmp_path / "agents.csv")
     assert sim.census()["mean_energy"] == pytest.approx(agents["energy"].mean())
-    agents["species"] = np.array(sim.labels["species"])[agents["species"]]
+    agents["species"] = np.array(sim.choices["species"])[agents["species"]]
     pd.testing.assert_frame_equal(agents, written.astype(agents.dtypes))
     assert subprocess.run([*arguments[:4], "nowhere"], check=False).returncode == 2
 
@@ -121,7 +121,7 @@ def test_bad_founders_are_refused(table, message):
 
 
 def test_agents_are_added_edited_and_removed_and_the_books_and_the_tree_follow(still, tmp_path):
-    still.track_ancestry()
+    still.track_lineage()
     assert list(still.add_agents({"x": [1, 2], "species": "bee", "weights_3": 0.25})) == [50, 51]
     still.edit_agents({"id": [51, 7], "size": [np.nan, 2], "debt": -4})
     still.remove_agents(np.arange(10, 50))
@@ -155,10 +155,10 @@ def test_agents_are_added_edited_and_removed_and_the_books_and_the_tree_follow(s
         (lambda sim: sim.edit_agents({"id": [1, 2], "size": [0, 3]}), teem.InputError, "row 1"),
         (lambda sim: sim.remove_agents([1, 99]), teem.InputError, "the id 99"),
         (lambda sim: sim.remove_agents([True, False]), teem.InputError, "not a mask"),
-        (lambda sim: sim.lineage(), teem.InputError, "track_ancestry"),
+        (lambda sim: sim.lineage(), teem.InputError, "track_lineage"),
         (lambda sim: sim.resource("food"), teem.InputError, "unknown resource"),
-        (lambda sim: sim.picture(-1, 5), teem.InputError, "out of range"),
-        (lambda sim: sim.picture(colour="sise"), teem.InputError, "did you mean 'size'"),
+        (lambda sim: sim.render(-1, 5), teem.InputError, "out of range"),
+        (lambda sim: sim.render(colour="sise"), teem.InputError, "did you mean 'size'"),
         (lambda sim: sim.save(os.path.join(__file__, "x.teem")), OSError, "x.teem"),
     ],
 )
@@ -185,7 +185,7 @@ def test_mistakes_in_a_world_are_explained(still):
 def test_lattices_are_indexed_by_row_and_a_picture_shows_itself(still, tmp_path):
     height = still.lattices()["height"]
     assert (height.shape, height[3, 1]) == ((4, 8), 1.5 + 35)
-    picture = still.picture(64, 32, colour="size")
+    picture = still.render(64, 32, colour="size")
     picture.save(tmp_path / "still.png")
     assert (tmp_path / "still.png").read_bytes() == picture._repr_png_()
     assert picture._repr_png_().startswith(b"\x89PNG")
@@ -209,6 +209,12 @@ def test_the_manuals_listings_run(tmp_path, monkeypatch):
     names = {}
     exec("\n".join(listings), names)  # noqa: S102
     assert len(names["ids"]) == 2 and names["walk"].census()["population"] == 500
+
+
+def test_the_readmes_listing_runs(capsys):
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    exec(re.findall(r"```python\n(.*?)```", readme, re.DOTALL)[0], {})  # noqa: S102
+    assert 0.05 < float(capsys.readouterr().out) < 1
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to catch")

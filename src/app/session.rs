@@ -30,7 +30,7 @@ pub struct Progress {
 /// Keeps a family tree, if the world has births and the GPU has room.
 pub fn with_tree(mut simulation: Simulation) -> Result<Simulation> {
     if simulation.blueprint.agents().scalar("parent").is_some() {
-        simulation.track_ancestry_if_it_fits()?;
+        simulation.track_lineage_if_it_fits()?;
     }
     Ok(simulation)
 }

@@ -44,7 +44,7 @@ impl AncestryArguments {
     /// Before any of the run's events has happened.
     pub fn observe(&self, simulation: &mut Simulation) -> Result<()> {
         if self.needs_tree() {
-            simulation.track_ancestry()?;
+            simulation.track_lineage()?;
         }
         if self.births.is_some() || self.deaths.is_some() {
             simulation.log_births_and_deaths()?;

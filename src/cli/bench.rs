@@ -50,11 +50,11 @@ pub struct Arguments {
     kernels: bool,
     /// Compare values in interleaved turns; the key is a parameter, population, workgroup_size or steps_per_submit
     #[arg(long, value_name = "KEY=A,B,...", conflicts_with_all = ["populations", "target_fps", "baseline"])]
-    vary: Option<Variation>,
+    vary: Option<String>,
     /// The turns that each value of --vary takes
     #[arg(long, value_name = "N", default_value = "6", requires = "vary", value_parser = clap::value_parser!(u16).range(2..))]
     rounds: u16,
-    /// First find the fastest launch settings for this adapter, and remember them
+    /// First find the fastest dispatch settings for this adapter, and remember them
     #[arg(long)]
     tune: bool,
     /// Write a page with plots; - is stdout
@@ -78,7 +78,8 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
             "a snapshot holds its own population, so it takes no --populations or --target-fps",
         ));
     }
-    arguments.vary.iter().try_for_each(|variation| variation.check(&source))?;
+    let variation =
+        arguments.vary.as_ref().map(|text| Variation::parse(text, &source)).transpose()?;
     let baseline = arguments.baseline.as_deref().map(Baseline::load).transpose()?;
     let mut claims = arguments.scenario.claims(&source, arguments.json);
     arguments.baseline.iter().for_each(|path| claims.input("the input of --baseline", path));
@@ -130,7 +131,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     }
     let (mut rows, mut target, mut variants) = (Vec::new(), None, Vec::new());
     let time_all = || {
-        if let Some(variation) = &arguments.vary {
+        if let Some(variation) = &variation {
             (rows, variants) = variation.time(method, &gpu, &source, arguments.rounds.into())?;
             return Ok(());
         }

@@ -204,7 +204,7 @@ fn observe(
     let colours_families =
         Colouring { field, ..Colouring::NONE }.needs_tree(simulation.blueprint.agents());
     if colours_families {
-        simulation.track_ancestry()?;
+        simulation.track_lineage()?;
     }
     arguments.ancestry.observe(simulation)?;
     let is_wanted = colours_families || arguments.ancestry.needs_tree();

@@ -326,18 +326,38 @@ impl Scalar {
         }
     }
 
-    /// The bits of an allowed value, from text as [`Self::text`] writes it.
+    /// The bits of an allowed value, from text as [`Self::text`] writes it. A label may also be
+    /// given by its index, and a whole number as `3.0`.
     pub fn parse(&self, text: &str) -> Option<u64> {
-        let digits = text.trim().replace('_', "");
+        let named = |names: &[String]| names.iter().position(|n| n.eq_ignore_ascii_case(text));
         let bits = match &self.kind {
-            ScalarKind::Float(_) => digits.parse::<f32>().ok()?.to_bits().into(),
-            ScalarKind::Label(names) => {
-                names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()))? as u64
-            }
-            ScalarKind::Integer => (digits.parse::<i32>().ok()? as u32).into(),
-            ScalarKind::Count | ScalarKind::Id => crate::units::parse_count(&digits).ok()?,
+            ScalarKind::Float(_) => text.parse::<f32>().ok()?.to_bits().into(),
+            ScalarKind::Label(names) if let Some(index) = named(names) => index as u64,
+            _ => match text.parse() {
+                Ok(whole) => self.bits_of_whole(whole)?,
+                Err(_) => self.bits_of_float(text.parse().ok()?)?,
+            },
         };
         self.allows(bits).then_some(bits)
+    }
+
+    /// The bits that stand for a whole number in this field, which may not allow them.
+    pub fn bits_of_whole(&self, whole: i64) -> Option<u64> {
+        match self.kind {
+            ScalarKind::Float(_) => Some((whole as f32).to_bits().into()),
+            ScalarKind::Integer => i32::try_from(whole).ok().map(|n| (n as u32).into()),
+            ScalarKind::Count | ScalarKind::Id | ScalarKind::Label(_) => Some(whole as u64),
+        }
+    }
+
+    /// The same for any number.
+    pub fn bits_of_float(&self, float: f64) -> Option<u64> {
+        match self.kind {
+            ScalarKind::Float(_) => Some((float as f32).to_bits().into()),
+            // Past 2^53 a float is no longer exact.
+            _ if float.fract() == 0.0 && float.abs() < 9e15 => self.bits_of_whole(float as i64),
+            _ => None,
+        }
     }
 
     /// For a count or an integer.

@@ -34,7 +34,7 @@ pub struct Compaction {
     /// The tiles' counts after a cull.
     revised: Option<Buffer>,
     /// The dispatch arguments for the litters, the dead and the last kernel.
-    launches: Buffer,
+    dispatch_args: Buffer,
     /// Whether watchers hear of its dead.
     is_watched: bool,
 }
@@ -61,7 +61,7 @@ impl Compaction {
             Overflow::Cull { cap, cause } => Limit { population: cap, litter: 1, cause },
         };
         let tiles = capacity.div_ceil(TILE_ITEMS).max(1);
-        let launches = Buffer::zeroed(&label("compaction launches"), 3);
+        let dispatch_args = Buffer::zeroed(&label("compaction args"), 3);
         let (fates, dead) =
             (&population.scratch.members_or_fates, &population.scratch.ranks_or_dead);
         let bindings = Bindings::about(population.name)
@@ -72,10 +72,10 @@ impl Compaction {
             .with("litters", &litters.rarely_touched())
             .with("compaction", &Buffer::zeroed(&label("compaction"), 1))
             .with("limit", &Uniform::new(&label("limit"), &limit))
-            .with("compaction_launches", &launches);
+            .with("compaction_args", &dispatch_args);
         let is_culled = matches!(overflow, Overflow::Cull { .. });
         let revised = is_culled.then(|| Buffer::scratch(&label("revised events"), 2 * tiles));
-        Self { population: population.clone(), bindings, revised, launches, is_watched: true }
+        Self { population: population.clone(), bindings, revised, dispatch_args, is_watched: true }
     }
 
     /// What `engine/fates.wgsl` and `engine/each_dead.wgsl` need.
@@ -108,12 +108,12 @@ impl Compaction {
 
     /// Between [`Self::list`] and what follows it, a thread for each agent that died.
     pub fn each_dead(&self) -> DispatchSize {
-        DispatchSize::Indirect(self.launches.clone(), 1)
+        DispatchSize::Indirect(self.dispatch_args.clone(), 1)
     }
 
     /// The same for each parent.
     pub fn each_litter(&self) -> DispatchSize {
-        DispatchSize::Indirect(self.launches.clone(), 0)
+        DispatchSize::Indirect(self.dispatch_args.clone(), 0)
     }
 
     /// Makes the children, with the world's file at `path` as `engine/births.wgsl` describes.
@@ -135,7 +135,10 @@ impl Compaction {
         };
         (self.population.freeing_entries().and(self.bindings()))
             .define(format!("fn swap_handles(a: u32, b: u32) {{ {swap} }}"))
-            .kernel("engine/compaction_close", DispatchSize::Indirect(self.launches.clone(), 2))
+            .kernel(
+                "engine/compaction_close",
+                DispatchSize::Indirect(self.dispatch_args.clone(), 2),
+            )
     }
 }
 

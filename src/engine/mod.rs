@@ -34,5 +34,5 @@ pub use population::{Field, MAX_SPECIES, Population};
 pub use spawner::Spawner;
 pub use still_grid::StillGrid;
 
-/// Items per workgroup in scans and sums, as in `common/launch.wgsl`.
+/// Items per workgroup in scans and sums, as in `common/dispatch.wgsl`.
 pub const TILE_ITEMS: u32 = 4096;

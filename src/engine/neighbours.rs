@@ -30,18 +30,21 @@ pub struct SearchKernel<'a> {
 impl Search {
     pub fn kernel(self, bindings: &Bindings, kernel: SearchKernel<'_>) -> Kernel {
         let SearchKernel { path, seekers, grid, batch } = kernel;
+        // A search has three rows in 2D and nine in 3D. Batches leave registers for only three.
+        let strip_rows: u32 = if grid.space.size.z > 0.0 && batch == 1 { 5 } else { 3 };
         let bindings = (grid.population.column_bindings().and(seekers.bindings()))
             .and(bindings.clone())
             .and(seekers.books())
             .and(grid.bindings())
             .with("search", &Uniform::new("search", &self))
             .with("slice", &SLICE)
-            .constant("BATCH", batch);
-        let launch = Buffer::zeroed("slice launch", 1);
-        let sizing = seekers.books().with("slice", &SLICE).with("slice_launch", &launch);
+            .constant("BATCH", batch)
+            .constant("STRIP_ROWS", strip_rows);
+        let args = Buffer::zeroed("slice args", 1);
+        let sizing = seekers.books().with("slice", &SLICE).with("slice_args", &args);
         let one_slice = vec![
-            sizing.kernel("engine/slice_launch", DispatchSize::ONE_GROUP),
-            bindings.kernel(path, DispatchSize::Indirect(launch, 0)),
+            sizing.kernel("engine/slice_args", DispatchSize::ONE_GROUP),
+            bindings.kernel(path, DispatchSize::Indirect(args, 0)),
         ];
         Kernel { one_slice, ..bindings.kernel(path, seekers.each_live()) }
     }

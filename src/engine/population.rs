@@ -32,7 +32,7 @@ pub struct Population {
     pub(super) handles: Option<Array<u32>>,
     pub(super) has_id_hashes: bool,
     /// The dispatch arguments for the live agents, for their tiles, and for a merge.
-    launches: Array<[u32; 4]>,
+    dispatch_args: Array<[u32; 4]>,
     field_order: Vec<&'static str>,
 }
 
@@ -93,7 +93,7 @@ impl Population {
         Self {
             counts: Array::zeroed(&label("counts"), 1),
             totals: Array::zeroed(&label("totals"), 1),
-            launches: Array::zeroed(&label("launches"), 3),
+            dispatch_args: Array::zeroed(&label("dispatch args"), 3),
             scratch: Scratch {
                 cells_or_claims: Buffer::scratch(&label("cells or claims"), capacity),
                 ranks_or_dead: Buffer::scratch(&label("ranks or dead"), capacity),
@@ -210,15 +210,15 @@ impl Population {
     /// What outlasts a step.
     pub fn lasting_buffers(&self) -> impl Iterator<Item = Buffer> {
         let columns = self.buffers.iter().chain(&self.handles).map(|words| &**words);
-        columns.chain([&*self.counts, &self.totals, &self.launches]).cloned()
+        columns.chain([&*self.counts, &self.totals, &self.dispatch_args]).cloned()
     }
 
-    /// `clock`, `counts`, `totals`, `launches`, and the `handle_words` of `common/field.wgsl`.
+    /// `clock`, `counts`, `totals`, `dispatch_args`, and the `handle_words` of `common/field.wgsl`.
     pub fn books(&self) -> Bindings {
         (Bindings::about(self.name).and(clock::bindings()))
             .with("counts", &self.counts)
             .with("totals", &self.totals)
-            .with("launches", &self.launches)
+            .with("dispatch_args", &self.dispatch_args)
             .with("handle_words", self.handles.as_ref().unwrap_or(&self.buffers[0]))
     }
 
@@ -279,17 +279,17 @@ impl Population {
 
     /// A thread per live agent.
     pub fn each_live(&self) -> DispatchSize {
-        DispatchSize::Indirect((*self.launches).clone(), 0)
+        DispatchSize::Indirect((*self.dispatch_args).clone(), 0)
     }
 
     /// A workgroup per tile of live agents, and at least one.
     pub fn each_tile(&self) -> DispatchSize {
-        DispatchSize::Indirect((*self.launches).clone(), 1)
+        DispatchSize::Indirect((*self.dispatch_args).clone(), 1)
     }
 
     /// After an admission, a thread for each that was there before and each that has arrived.
     pub(super) fn each_merged(&self) -> DispatchSize {
-        DispatchSize::Indirect((*self.launches).clone(), 2)
+        DispatchSize::Indirect((*self.dispatch_args).clone(), 2)
     }
 
     /// The counts at step 0: the founders are newcomers, with ids from 0.
@@ -301,7 +301,7 @@ impl Population {
     pub fn write_counts(&self, memory: &Memory, counts: Counts) -> Result<()> {
         let (config, live) = (memory.gpu().config, counts.live);
         let tiles = config.fold(live.div_ceil(TILE_ITEMS).max(1), live);
-        memory.write(&self.launches, &[config.cover(live), tiles, [0; 4]])?;
+        memory.write(&self.dispatch_args, &[config.cover(live), tiles, [0; 4]])?;
         memory.write(&self.counts, &[Counts { capacity: self.capacity, ..counts }])
     }
 }

@@ -1,6 +1,6 @@
 //! A grid of things that never move, such as food. They are sorted once, and stay in order.
 //!
-//! The cells keep their counts. One that is removed leaves a mark, and in the next step those that
+//! The cells keep their counts. One that is removed sets a bit, and in the next step those that
 //! are left close up and let the arrivals in: each follows from its place in its own cell, so only
 //! the arrivals are counted and ranked. Lists per cell would move nothing at all, but a search
 //! would chase pointers through memory, and could not take a sample of a crowd.
@@ -33,10 +33,11 @@ impl StillGrid {
         let mut grid = Grid::new(population, space, cell_size);
         (grid.starts, grid.keeps_counts) = (grid.starts.alternating(population.sets), true);
         let (label, capacity) = (|part| format!("{} {part}", population.name), population.capacity);
-        // A merge reads the one set of marks and clears the other.
-        let marks = Sets::new();
-        let marked =
-            |part, length| Array::<u32>::zeroed(&label(part), length).alternating(Some(marks));
+        // A merge reads the one set of removed bits and clears the other.
+        let removed_sets = Sets::new();
+        let marked = |part, length| {
+            Array::<u32>::zeroed(&label(part), length).alternating(Some(removed_sets))
+        };
         let bits = marked("removed bits", capacity.div_ceil(32));
         let tiles = marked("removed tiles", capacity.div_ceil(TILE_ITEMS));
         // In powers of two, so that a slider seldom outgrows it.
@@ -64,7 +65,7 @@ impl StillGrid {
             .with("arrivals", &arrivals)
             .kernel("engine/still_merge", population.each_merged());
         let merging =
-            [grid.scan().into(), vec![merge.then_swap(population.sets).then_swap([marks])]]
+            [grid.scan().into(), vec![merge.then_swap(population.sets).then_swap([removed_sets])]]
                 .concat();
         let cells = DispatchSize::Items(grid.cell_count() + scan::ALIGNMENT);
         Self {
@@ -78,7 +79,7 @@ impl StillGrid {
         }
     }
 
-    /// What `engine/still_removal.wgsl` and `engine/still_marks.wgsl` need.
+    /// What `engine/still_removal.wgsl` and `engine/still_removed.wgsl` need.
     pub fn bindings(&self) -> Bindings {
         self.bindings.clone()
     }

@@ -37,7 +37,7 @@ impl Tool {
         Self { aim: Some(aim), ..self }
     }
 
-    /// Its name in files.
+    /// Its name in scenario files, so a released tool keeps its name.
     pub fn key(&self) -> String {
         self.name.to_lowercase().replace(' ', "_")
     }

@@ -26,7 +26,7 @@ impl Default for KernelConfig {
 }
 
 impl KernelConfig {
-    /// The workgroups for `items`, then the items. The twin of `fold` in `common/launch.wgsl`.
+    /// The workgroups for `items`, then the items. The twin of `fold` in `common/dispatch.wgsl`.
     pub fn fold(self, groups: u32, items: u32) -> [u32; 4] {
         [groups.min(self.fold_width), groups.div_ceil(self.fold_width), 1, items]
     }

@@ -18,12 +18,12 @@ const NEWICK_ENDINGS: [&str; 4] = ["nwk", "newick", "tre", "tree"];
 impl Simulation {
     fn tree_and_species(&mut self) -> Result<(Tree, Vec<String>)> {
         let tree = self.tree()?.ok_or_else(|| {
-            Error::input("no family tree is kept; call track_ancestry() before the steps")
+            Error::input("no family tree is kept; call track_lineage() before the steps")
         })?;
         Ok((tree, self.blueprint.ancestry().traits.species_names().to_vec()))
     }
 
-    /// The family tree since [`Self::track_ancestry`]: the living, and the ancestors at which their
+    /// The family tree since [`Self::track_lineage`]: the living, and the ancestors at which their
     /// lines fork. An ancestor comes before its descendants.
     ///
     /// The columns are `id`, `ancestor` (-1 for a root), `origin_time`, `destruction_time` (NaN for

@@ -124,7 +124,7 @@ impl Handle {
         keys.zip(self.0.scenario.drawn_values()).collect::<serde_json::Value>().to_string()
     }
 
-    fn labels(&self) -> Vec<(&'static str, Vec<String>)> {
+    fn choices(&self) -> Vec<(&'static str, Vec<String>)> {
         let named = |(_, scalar): (usize, &crate::engine::Scalar)| match &scalar.kind {
             ScalarKind::Label(names) => Some((scalar.name, names.clone())),
             _ => None,
@@ -191,8 +191,8 @@ impl Handle {
         py.detach(|| self.0.ids_in(&table).and_then(|ids| self.0.remove_agents(&ids)))
     }
 
-    fn track_ancestry(&mut self, py: Python<'_>) -> Result<()> {
-        py.detach(|| self.0.track_ancestry())
+    fn track_lineage(&mut self, py: Python<'_>) -> Result<()> {
+        py.detach(|| self.0.track_lineage())
     }
 
     fn lineage<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
@@ -212,7 +212,7 @@ impl Handle {
     }
 
     /// The pixels, and the same as a PNG file.
-    fn picture<'py>(
+    fn render<'py>(
         &mut self,
         py: Python<'py>,
         size: [i64; 2],

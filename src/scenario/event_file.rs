@@ -184,5 +184,7 @@ pub fn field_value<'a>(
         return Err(Error::input(format!("teem keeps an agent's `{name}` itself")));
     }
     let refusal = || Error::input(format!("{name} = {text} is not {}", scalar.range()));
-    Ok((column, scalar, scalar.parse(text).ok_or_else(refusal)?))
+    // TOML allows underscores between digits, and a label may hold some too.
+    let bits = scalar.parse(text.trim()).or_else(|| scalar.parse(&text.trim().replace('_', "")));
+    Ok((column, scalar, bits.ok_or_else(refusal)?))
 }

@@ -7,6 +7,7 @@ mod parameter;
 mod show;
 #[cfg(test)]
 mod tests;
+mod value_list;
 mod world_file;
 
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Simulation;
-use super::start::columns::{self, ABSENT, Checked, Given};
+use super::start::columns::{self, Checked, Given};
 use crate::engine::ScalarKind;
 use crate::engine::tool::removal_flags;
 use crate::error::{Error, Result};
@@ -86,17 +86,10 @@ impl Simulation {
     /// Gives each of `slots` its row of `fields`. Ids are the engine's own.
     pub(super) fn overwrite(&self, slots: &[u32], fields: &Given) -> Result<()> {
         let agents = self.blueprint.agents();
-        let found = fields.iter().filter_map(|(name, values)| Some((agents.scalar(name)?, values)));
-        let mut found: Vec<_> =
-            found.filter(|((_, s), _)| !matches!(s.kind, ScalarKind::Id)).collect();
-        found.sort_by_key(|((column, _), _)| *column);
-        for own in found.chunk_by(|a, b| a.0.0 == b.0.0) {
-            agents.update_elements(&self.memory, own[0].0.0, slots, |row, element| {
-                let given = own.iter().filter(|(_, values)| values[row] != ABSENT);
-                given.for_each(|((_, scalar), values)| scalar.put(element, values[row]));
-            })?;
-        }
-        Ok(())
+        let is_id =
+            |name| agents.scalar(name).is_some_and(|(_, s)| matches!(s.kind, ScalarKind::Id));
+        let given = fields.iter().map(|(name, values)| (*name, &values[..]));
+        columns::overwrite(agents, &self.memory, slots, given.filter(|(name, _)| !is_id(name)))
     }
 
     /// Adds as many of `count` founders as have room, with their rows of `fields`.

@@ -38,7 +38,7 @@ impl Simulation {
             }
             self.replace_with(other)?;
         }
-        // That leaves no marks of eaten food behind.
+        // That leaves no eaten food behind.
         self.memory.run(&self.blueprint.packing())?;
         self.runner.jump_to(keyframe.step);
         self.apply(keyframe.scenario.clone())?;

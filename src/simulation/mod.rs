@@ -288,7 +288,7 @@ impl Simulation {
     pub(crate) fn colouring_by(&mut self, field: Option<&'static str>) -> Result<Colouring> {
         let mut colouring = Colouring { field, ..Colouring::default() };
         if field == Some(FAMILY) && colouring.needs_tree(self.blueprint.agents()) {
-            self.track_ancestry()?;
+            self.track_lineage()?;
             colouring.adopt(&self.runner.census()?.1.families);
         } else if field.is_some() {
             self.memory.update(&colouring.uniform(self.blueprint.agents()))?;

@@ -42,7 +42,7 @@ impl Simulation {
 
     /// Keeps the family tree from now on, unless it does already. The living are its roots. The
     /// run stays the same, and snapshots hold the tree.
-    pub fn track_ancestry(&mut self) -> Result<()> {
+    pub fn track_lineage(&mut self) -> Result<()> {
         if !self.observers.has_tree {
             self.finish_steps()?;
             self.make_room_for_tree()??;
@@ -53,9 +53,9 @@ impl Simulation {
 
     /// The same where the GPU has room for it.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
-    pub(crate) fn track_ancestry_if_it_fits(&mut self) -> Result<()> {
+    pub(crate) fn track_lineage_if_it_fits(&mut self) -> Result<()> {
         let fits = self.lacking("the family tree", self.blueprint.ancestry_kernels())?.is_ok();
-        if fits { self.track_ancestry() } else { Ok(()) }
+        if fits { self.track_lineage() } else { Ok(()) }
     }
 
     pub(super) fn make_room_for_tree(&mut self) -> Result<Result<(), NoRoom>> {

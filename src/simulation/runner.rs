@@ -18,7 +18,7 @@ const SUBMITS_IN_FLIGHT: usize = 3;
 /// In one submit. Those of all submits in flight fit in one query set.
 const MAX_PASSES: u32 = 512;
 /// Between two steps whose stages are timed, with [`Detail::Sampled`].
-const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);
+const SAMPLING_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What one submit did.
 #[derive(Debug)]

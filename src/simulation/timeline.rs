@@ -113,7 +113,7 @@ impl Timeline {
         }
         let mut other = self.origin.start(simulation.memory.gpu())?;
         if simulation.ancestry().is_some() {
-            other.track_ancestry()?;
+            other.track_lineage()?;
         }
         simulation.replace_with(other)
     }

@@ -221,3 +221,19 @@ fn a_step_of_a_million_takes_few_dispatches() {
         assert!(dispatches(world) <= most, "{world} takes {}", dispatches(world));
     }
 }
+
+#[test]
+fn tools_keep_the_names_that_scenario_files_use() {
+    for (preset, keys) in [
+        (
+            "primordial/continents",
+            "food creatures erase new_oasis move_oasis resize_oasis walls fertility temperature",
+        ),
+        ("island", "creatures erase"),
+        ("wolf-sheep", "creatures erase grass"),
+    ] {
+        let interaction = Scenario::preset(preset).unwrap().blueprint().unwrap().interaction;
+        let known: Vec<_> = interaction.tools.iter().map(|tool| tool.key()).collect();
+        assert!(keys.split(' ').all(|key| interaction.tool(key).is_ok()), "{preset}: {known:?}");
+    }
+}

@@ -51,14 +51,14 @@ fn bench_times_each_kernel_and_counts_its_bytes() {
 fn varied_settings_take_turns_and_a_baseline_tells_of_other_settings() {
     let folder = Folder::new();
     let bench = "bench circles --population 500 --steps 2 --warmup 0 --seed 1";
-    let report = folder.json(&format!("{bench} --vary radius=1,3,1 --rounds 3"));
+    let report = folder.json(&format!("{bench} --vary radius=1..3:2,1 --rounds 3"));
     let [first, wide, same] = [0, 1, 2].map(|index| &report["results"][index]);
-    assert_eq!(wide["setting"], "radius=3");
+    assert_eq!(wide["variant"], "radius=3");
     assert!(first["state_hash"] == same["state_hash"] && first["state_hash"] != wide["state_hash"]);
-    assert_eq!(report["vary"][2]["turns_ms"].as_array().unwrap().len(), 3);
+    assert_eq!(report["vary"][2]["rounds_ms"].as_array().unwrap().len(), 3);
     assert_has(
         &report,
-        "vary/1/change_percent vary/1/low_percent vary/1/high_percent vary/1/verdict",
+        "vary/1/change_percent vary/1/ci99_low_percent vary/1/ci99_high_percent vary/1/verdict",
     );
     folder.refuses(&format!("{bench} --vary radius=1,-2"), &["radius = -2"]);
     folder.refuses(&format!("{bench} --vary radius"), &["radius=1,2,4"]);

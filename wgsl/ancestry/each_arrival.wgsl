@@ -3,7 +3,7 @@
 //
 //     fn on_arrival(agent: u32)
 #import common/counts
-#import common/launch
+#import common/dispatch
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {

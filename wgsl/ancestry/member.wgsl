@@ -1,6 +1,6 @@
 // What the family tree keeps of each of the living. `engine/ancestry/mod.rs` explains the tree, and
 // generates `entry_of`, `id_of`, `parent_of`, `species_of`, `gene_of` and `age_of`.
-#import common/launch
+#import common/dispatch
 #import common/random
 
 struct Member {

@@ -1,11 +1,11 @@
-// Launches a pruning if this step's parents might not all find a node.
+// Dispatches a pruning if this step's parents might not all find a node.
 #import ancestry/node
 #import engine/compaction_plan
 
 var<uniform> compaction: CompactionPlan;
-var<storage, read_write> prune_launch: vec4u;
+var<storage, read_write> prune_args: vec4u;
 
 @compute @workgroup_size(1)
 fn main() {
-    prune_launch = cover(select(0u, tree.nodes, compaction.litters > atomicLoad(&tree.free)));
+    prune_args = cover(select(0u, tree.nodes, compaction.litters > atomicLoad(&tree.free)));
 }

@@ -1,5 +1,5 @@
 #import ancestry/family
-#import common/launch
+#import common/dispatch
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {

@@ -5,6 +5,7 @@ struct GridShape {
     // Covers the rounding of a position.
     slack: f32,
     size: vec3f,
+    inverse_size: vec3f,
     cells: vec3u,
     cell_size: vec3f,
     cells_per_unit: vec3f,
@@ -29,8 +30,7 @@ fn cell_of(position: vec3f) -> u32 {
 // The shortest way from one point to another on a torus.
 fn across_torus(start: vec2f, end: vec2f) -> vec2f {
     let offset = end - start;
-    let around = offset - sign(offset) * grid.size.xy;
-    return select(offset, around, abs(offset) > 0.5 * grid.size.xy);
+    return offset - grid.size.xy * round(offset * grid.inverse_size.xy);
 }
 
 // In [0, size). A tiny negative coordinate would round up to the size itself.

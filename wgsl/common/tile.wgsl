@@ -1,6 +1,6 @@
 // A scan across the threads of a tile.
 
-#import common/launch
+#import common/dispatch
 
 var<workgroup> thread_sums: array<u32, TILE_THREADS>;
 var<workgroup> segment_sums: array<u32, 16>;

@@ -2,7 +2,7 @@
 
 #import common/totals
 #import engine/clock
-#import engine/launches
+#import engine/dispatch_args
 
 struct Admission {
     whole: u32,
@@ -33,6 +33,6 @@ fn main() {
     counts.first_new_id = counts.next_id;
     counts.next_id = add_wide(counts.next_id, admitted);
     set_live(staying + admitted);
-    // A merge also clears a word of marks for every 32 slots.
-    launches.merged = cover(max(counts.previous + admitted, divide_up(counts.capacity, 32u)));
+    // A merge also clears a word of removed bits for every 32 slots.
+    dispatch_args.merged = cover(max(counts.previous + admitted, divide_up(counts.capacity, 32u)));
 }

@@ -1,7 +1,7 @@
 // Moves the last agents into the holes that no child took, and sets the new counts.
 
 #import common/math
-#import engine/launches
+#import engine/dispatch_args
 #import engine/compaction_plan
 
 var<uniform> compaction: CompactionPlan;

@@ -7,7 +7,7 @@
 var<storage, read_write> dead: array<u32>;
 var<storage, read_write> litters: array<Litter>;
 var<storage, read_write> compaction: CompactionPlan;
-var<storage, read_write> compaction_launches: array<vec4u, 3>;
+var<storage, read_write> compaction_args: array<vec4u, 3>;
 
 var<workgroup> deaths: array<atomic<u32>, 8>;
 
@@ -50,9 +50,9 @@ fn sum_up(holes: u32, parents: u32, extras: u32, heirs: u32) {
     let room = counts.capacity - (counts.live - holes);
     let born = select(extras, room - room % limit.litter, extras > room);
     compaction = CompactionPlan(counts.next_id, counts.live, holes, parents, extras, born, heirs);
-    compaction_launches[0] = cover(parents);
-    compaction_launches[1] = cover(holes + heirs);
-    compaction_launches[2] = cover(max(holes - min(born, holes), 2u * last_tile() + 2u));
+    compaction_args[0] = cover(parents);
+    compaction_args[1] = cover(holes + heirs);
+    compaction_args[2] = cover(max(holes - min(born, holes), 2u * last_tile() + 2u));
     add_to_total(TOTAL_BIRTHS, born + heirs);
     add_to_total(TOTAL_REFUSED_BIRTHS, extras - born);
 }

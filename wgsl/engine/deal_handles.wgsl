@@ -1,7 +1,7 @@
 // Gives each slot the pool entry of its own number, in both sets.
 
 #import common/counts
-#import common/launch
+#import common/dispatch
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {

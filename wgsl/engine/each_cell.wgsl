@@ -2,7 +2,7 @@
 //
 //     fn update_cell(cell: u32, centre: vec3f, amounts: array<f32, STOCKS>) -> array<f32, STOCKS>
 
-#import common/launch
+#import common/dispatch
 #import engine/stock_cells
 
 var<storage> stock_changes: array<vec2i>;

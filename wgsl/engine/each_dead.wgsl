@@ -3,7 +3,7 @@
 //     fn on_death(agent: u32, cause: u32, rank: u32)    where `rank` numbers this step's dead
 
 #import common/fate
-#import common/launch
+#import common/dispatch
 #import engine/compaction_plan
 
 var<uniform> compaction: CompactionPlan;

@@ -2,7 +2,7 @@
 //
 //     fn on_litter(litter: Litter)
 #import common/fate
-#import common/launch
+#import common/dispatch
 #import common/random
 #import engine/compaction_plan
 

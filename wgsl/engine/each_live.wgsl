@@ -2,7 +2,7 @@
 //
 //     fn update(agent: u32)
 
-#import common/launch
+#import common/dispatch
 #import common/counts
 
 @compute @workgroup_size(WORKGROUP_SIZE)

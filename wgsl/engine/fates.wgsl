@@ -1,7 +1,7 @@
 // For the kernel that decides who dies and who breeds. It need not call this for the others.
 
 #import common/fate
-#import common/launch
+#import common/dispatch
 
 var<storage, read_write> fates: array<u32>;
 // A bit for each agent that has a fate, in a word per thread of a tile.

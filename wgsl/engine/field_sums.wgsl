@@ -1,7 +1,7 @@
 // Sums up to four fields of one column for each species, exactly. `engine/field_sums.rs` describes how.
 
 #import common/field
-#import common/launch
+#import common/dispatch
 #import common/state
 
 struct SummedFields {

@@ -25,8 +25,14 @@ fn update(agent: u32) {
     if is_crowded(end - start) {
         slot += rank_in_crowd(agent, start, end - start);
     } else {
-        for (var member = start; member < end; member++) {
+        // The agent's own cell is never empty, so the loop can test at its end.
+        var member = start;
+        loop {
             slot += u32(members[member] < agent);
+            member++;
+            if member >= end {
+                break;
+            }
         }
     }
     copy_columns(agent, slot);

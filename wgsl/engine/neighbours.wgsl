@@ -17,6 +17,22 @@ struct Search {
     budget: u32,
 }
 
+// How far a walk has come. It takes rows from the block's two sides in turn.
+struct Cursor {
+    block: Block,
+    row: vec2i,
+    rows_left: i32,
+    is_far_side: bool,
+}
+
+// The runs of STRIP_ROWS rows, three or five, which one loop walks end to end. The threads of a
+// wave wait for their longest loop, and the lengths of strips differ less than those of rows.
+struct Strip {
+    run: Run,
+    later_firsts: vec4u,
+    later_lengths: vec4u,
+}
+
 var<uniform> search: Search;
 var<uniform> max_occupancy: u32;
 
@@ -45,44 +61,78 @@ fn stride_for(block: Block) -> u32 {
     return max(divide_up(candidates, search.budget), 1u);
 }
 
+fn start_of(block: Block) -> Cursor {
+    let rows = block.high.yz - block.low.yz + 1;
+    return Cursor(block, block.low.yz, rows.x * rows.y, false);
+}
+
+// Where a row is long the one opposite is short, which evens out the strips.
+fn next_run(cursor: ptr<function, Cursor>) -> Run {
+    var run = Run();
+    if cursor.rows_left > 0 {
+        let block = cursor.block;
+        run = run_in(block, select(cursor.row, block.low.yz + block.high.yz - cursor.row, cursor.is_far_side));
+        cursor.row = select(cursor.row, row_after(block, cursor.row), cursor.is_far_side);
+        cursor.is_far_side = !cursor.is_far_side;
+        cursor.rows_left--;
+    }
+    return run;
+}
+
+// It has no loop and no array, so that every compiler keeps a strip in registers.
+fn next_strip(cursor: ptr<function, Cursor>) -> Strip {
+    let a = next_run(cursor);
+    let b = next_run(cursor);
+    let c = next_run(cursor);
+    var d = Run();
+    var e = Run();
+    if STRIP_ROWS > 3u {
+        d = next_run(cursor);
+        e = next_run(cursor);
+    }
+    return Strip(a, vec4u(b.first, c.first, d.first, e.first), vec4u(b.length, c.length, d.length, e.length));
+}
+
+// The places in a strip at which its later runs end.
+fn later_ends(first_length: u32, lengths: vec4u) -> vec4u {
+    let pair = lengths.x + lengths.y;
+    return first_length + vec4u(lengths.x, pair, pair + lengths.z, pair + lengths.z + lengths.w);
+}
+
+// Of a value for each run, that of the run which holds `place`.
+fn of_run_at(place: u32, later_begins: vec4u, first: u32, later: vec4u) -> u32 {
+    let has_begun = vec4u(place) >= later_begins;
+    let of_three = select(select(first, later.x, has_begun.x), later.y, has_begun.y);
+    let of_five = select(select(of_three, later.z, has_begun.z), later.w, has_begun.w);
+    return select(of_three, of_five, STRIP_ROWS > 3u);
+}
+
 // Meets every `stride`-th candidate after the first `skipped`, and returns how many there were.
 //
-// Rows go in pairs from opposite sides of the block. Where one is long the other is short, so the
-// threads of a wave, which wait for their longest loop, finish nearly together.
 // Both loops test at their end, which spares the wave a round in which no thread has work.
 // The second lap is part of the same loop, as SwiftShader miscounts with a third one around it.
 fn walk(first_lap: Block, stride: u32, skipped: u32) -> u32 {
-    var block = first_lap;
-    let rows = (block.high.y - block.low.y + 1) * (block.high.z - block.low.z + 1);
-    var rows_left = rows;
-    var row = block.low.yz;
+    var cursor = start_of(first_lap);
     var next = skipped;
     var candidates = 0u;
     loop {
-        let near = run_in(block, row);
-        var far = Run();
-        if rows_left > 1 {
-            far = run_in(block, block.low.yz + block.high.yz - row);
-        }
-        let length = near.length + far.length;
+        let strip = next_strip(&cursor);
+        let length = later_ends(strip.run.length, strip.later_lengths).w;
         if next < length {
-            if stride == 1u && has_room_for_batches(near, far) {
-                walk_in_batches(near, far);
+            if stride == 1u && has_room_for_batches(strip) {
+                walk_in_batches(strip);
                 next = length;
             } else {
-                next = walk_singly(near, far, stride, next);
+                next = walk_singly(strip, stride, next);
             }
         }
         next -= length;
         candidates += length;
-        row = row_after(block, row);
-        rows_left -= 2;
-        if rows_left <= 0 && block.lap != second_lap(block) {
-            block.lap = second_lap(block);
-            row = block.low.yz;
-            rows_left = rows;
+        if cursor.rows_left <= 0 && cursor.block.lap != second_lap(first_lap) {
+            cursor = start_of(first_lap);
+            cursor.block.lap = second_lap(first_lap);
         }
-        if rows_left <= 0 {
+        if cursor.rows_left <= 0 {
             break;
         }
     }
@@ -90,15 +140,23 @@ fn walk(first_lap: Block, stride: u32, skipped: u32) -> u32 {
 }
 
 // A filler must be a live agent too.
-fn has_room_for_batches(near: Run, far: Run) -> bool {
-    return BATCH > 1u && max(near.first + near.length, far.first + far.length) + BATCH <= starts[cell_count()];
+fn has_room_for_batches(strip: Strip) -> bool {
+    let last = starts[cell_count()];
+    let are_later_inside = all(strip.later_firsts + strip.later_lengths + BATCH <= vec4u(last));
+    return BATCH > 1u && (are_later_inside & (strip.run.first + strip.run.length + BATCH <= last));
 }
 
-fn walk_in_batches(near: Run, far: Run) {
-    var slot = select(far.first, near.first, near.length > 0u);
-    var left = select(far.length, near.length, near.length > 0u);
-    var later = near.length + far.length - left;
+// Each run is filled up to whole batches.
+fn walk_in_batches(strip: Strip) {
+    let filled = (strip.later_lengths + BATCH - 1u) / BATCH * BATCH;
+    let ends = later_ends(divide_up(strip.run.length, BATCH) * BATCH, filled);
+    let begins = ends - filled;
+    let shifts = strip.later_firsts - begins;
+    let fillers = begins + strip.later_lengths;
+    var place = 0u;
     loop {
+        let slot = place + of_run_at(place, begins, strip.run.first, shifts);
+        let left = of_run_at(place, begins, strip.run.length, fillers) - place;
         var batch: array<Candidate, BATCH>;
         for (var i = 0u; i < BATCH; i++) {
             batch[i] = candidate_at(slot + i);
@@ -107,32 +165,32 @@ fn walk_in_batches(near: Run, far: Run) {
             is_filler = i > 0u && i >= left;
             meet(slot + i, batch[i]);
         }
-        let goes_on = left > BATCH;
-        slot = select(far.first, slot + BATCH, goes_on);
-        left = select(later, left - BATCH, goes_on);
-        later = select(0u, later, goes_on);
-        if left == 0u {
+        place += BATCH;
+        if place >= ends.w {
             break;
         }
     }
 }
 
-fn walk_singly(near: Run, far: Run, stride: u32, first: u32) -> u32 {
+fn walk_singly(strip: Strip, stride: u32, first: u32) -> u32 {
     is_filler = false;
-    var next = first;
+    let ends = later_ends(strip.run.length, strip.later_lengths);
+    let begins = ends - strip.later_lengths;
+    let shifts = strip.later_firsts - begins;
+    var place = first;
     loop {
-        let slot = next + select(far.first - near.length, near.first, next < near.length);
+        let slot = place + of_run_at(place, begins, strip.run.first, shifts);
         // Compilers drop this loop. Without it, SwiftShader lets a thread that has finished lose
         // its last candidate while the others go on.
         for (var once = 0u; once < 1u; once++) {
             meet(slot, candidate_at(slot));
         }
-        next += stride;
-        if next >= near.length + far.length {
+        place += stride;
+        if place >= ends.w {
             break;
         }
     }
-    return next;
+    return place;
 }
 
 // Calls `meet` once for everyone within `reach` of `position`, the agent itself included, and

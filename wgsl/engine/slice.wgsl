@@ -1,7 +1,7 @@
 // A split search deals its workgroups out to the slices in stripes. Many stripes give each slice
 // its share of a clump, and wide ones keep the neighbours in cache.
 
-#import common/launch
+#import common/dispatch
 #import common/counts
 
 struct Slice {

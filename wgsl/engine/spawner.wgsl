@@ -1,7 +1,7 @@
 // The entry point of every kernel that makes agents without parents. See `engine/spawner.rs`.
 
 #import common/counts
-#import common/launch
+#import common/dispatch
 #import common/math
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -2,7 +2,7 @@
 // their own, linked cell by cell, until the merge.
 
 #import common/counts
-#import common/launch
+#import common/dispatch
 #import common/math
 #import common/space
 

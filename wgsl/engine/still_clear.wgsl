@@ -1,6 +1,6 @@
 // Empties the cells, and the entries after them that a scan reads.
 
-#import common/launch
+#import common/dispatch
 #import common/space
 
 var<storage, read_write> cell_counts: array<u32>;

@@ -1,9 +1,9 @@
 // Writes the next set of a still grid: in each cell those that stay, then the arrivals in order.
 
 #import common/counts
-#import common/launch
+#import common/dispatch
 #import engine/still_cell
-#import engine/still_marks
+#import engine/still_removed
 
 var<storage> starts: array<u32>;
 var<storage> next_starts: array<u32>;

@@ -1,7 +1,7 @@
 // For a search through a still grid, whose items are taken by claims.
 
 #import common/claims
-#import common/launch
+#import common/dispatch
 #import engine/still_cell
 
 var<storage, read_write> still_claims: array<atomic<u32>>;

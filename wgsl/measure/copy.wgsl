@@ -1,6 +1,6 @@
 // The least that a kernel can do with the bytes that it moves.
 
-#import common/launch
+#import common/dispatch
 #import measure/trial
 
 var<storage> originals: array<vec4u>;

@@ -1,7 +1,7 @@
 // What the random functions give, for the CPU to check.
 
 #import common/claims
-#import common/launch
+#import common/dispatch
 #import measure/trial
 
 var<storage, read_write> numbers: array<vec4u>;

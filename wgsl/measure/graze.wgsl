@@ -1,7 +1,7 @@
 // Each agent deposits an amount and demands one, and in a second dispatch takes its share. The
 // stock is the second of two.
 
-#import common/launch
+#import common/dispatch
 #import engine/stock_changes
 #import measure/trial
 

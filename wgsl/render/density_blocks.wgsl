@@ -1,6 +1,6 @@
 // The mean of the map's sums over the wider surroundings of each block of cells.
 
-#import common/launch
+#import common/dispatch
 #import render/density_shape
 
 var<storage> map_blurred: array<array<vec4f, 2>>;

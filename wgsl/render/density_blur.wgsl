@@ -1,6 +1,6 @@
 // Blurs the map's sums along its rows.
 
-#import common/launch
+#import common/dispatch
 #import render/density_shape
 
 var<storage> map_sums: array<array<vec4u, 2>>;

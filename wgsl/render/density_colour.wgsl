@@ -1,6 +1,6 @@
 // Blurs the map along its columns, and gives each cell its colour and its light.
 
-#import common/launch
+#import common/dispatch
 #import render/colouring
 #import render/density_shape
 

@@ -1,6 +1,6 @@
 // The fullest cell under each texel of a small map of the grid.
 
-#import common/launch
+#import common/dispatch
 #import common/space
 
 var<storage> starts: array<u32>;

@@ -1,7 +1,7 @@
 // What the kernels that look for one agent share.
 
 #import common/field
-#import common/launch
+#import common/dispatch
 #import render/dot
 
 // The twins of those in `worlds/probe.rs`.

@@ -36,9 +36,9 @@ fn teem_out_of_rounds() -> bool {
     return rounds_left < 0;
 }
 
-// In an agent's struct, a wide array is 0 for one's own, or else another's entry plus 1.
-fn teem_entry(mark: u32) -> u32 {
-    return select(mark - 1u, own_entry, mark == 0u);
+// In an agent's struct, a wide array is a link: 0 for one's own, or else another's entry plus 1.
+fn teem_entry(link: u32) -> u32 {
+    return select(link - 1u, own_entry, link == 0u);
 }
 
 fn own_id() -> vec2u {
@@ -58,8 +58,7 @@ fn within_reach(reach: f32) -> f32 {
 fn offset_between(start: Place, end: Place) -> Place {
     let offset = end - start;
     if WRAPPED {
-        let size = lowered(grid.size);
-        return select(offset, offset - sign(offset) * size, abs(offset) > 0.5 * size);
+        return offset - lowered(grid.size) * round(offset * lowered(grid.inverse_size));
     }
     return offset;
 }

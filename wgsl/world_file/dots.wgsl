@@ -30,8 +30,8 @@ fn pose_of(agent: u32) -> Pose {
     let position = lifted(me.position);
     let glow = clamp(look.glow, 0.0, 4.0);
     var colour = agent_colour(agent, clamp(look.colour, vec3f(), vec3f(4.0))) * (1.0 + glow);
-    var size = min(look.size, length(grid.size));
-    var shows = is_finite(look.size);
+    var size = min(look.radius, length(grid.size));
+    var shows = is_finite(look.radius);
     if DIMENSIONS == 3u {
         colour = depth_cued(colour, position);
         size *= select(1.0, presence(position), WRAPPED);

@@ -83,7 +83,7 @@ fn helper_noise(position: helper_Vector) -> f32 {
 struct helper_Look {
     shape: u32,
     direction: helper_Vector,
-    size: f32,
+    radius: f32,
     colour: vec3f,
     glow: f32,
 }
@@ -91,8 +91,8 @@ struct helper_Look {
 fn helper_disc(colour: vec3f) -> helper_Look { return helper_Look(0u, lowered(vec3f()), 0.25 * setting.spacing, colour, 0.0); }
 fn helper_arrow(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(1u, direction, 0.3 * setting.spacing, colour, 0.0); }
 fn helper_cube(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(2u, direction, 0.3 * setting.spacing, colour, 0.0); }
-fn helper_sized(look: helper_Look, size: f32) -> helper_Look { return helper_Look(look.shape, look.direction, size, look.colour, look.glow); }
-fn helper_glowing(look: helper_Look, glow: f32) -> helper_Look { return helper_Look(look.shape, look.direction, look.size, look.colour, glow); }
+fn helper_sized(look: helper_Look, radius: f32) -> helper_Look { return helper_Look(look.shape, look.direction, radius, look.colour, look.glow); }
+fn helper_glowing(look: helper_Look, glow: f32) -> helper_Look { return helper_Look(look.shape, look.direction, look.radius, look.colour, glow); }
 
 fn helper_hue(turns: f32) -> vec3f { return colour_of_hue(360.0 * turns); }
 fn helper_hue_of(direction: helper_Vector) -> vec3f { return colour_of_hue(degrees(helper_angle_of(direction.xy))); }

@@ -1,7 +1,7 @@
 // Adds up the measures over each tile of agents or cells. The order of the additions is fixed, so
 // floats give the same sum every time.
 
-#import common/launch
+#import common/dispatch
 #import world_file/rules
 
 var<uniform> lattice_counts: Counts;

@@ -1,6 +1,6 @@
 // Adds up the tiles, with a thread for each column, and then works out the derived measures.
 
-#import common/launch
+#import common/dispatch
 #import world_file/rules
 
 var<uniform> lattice_counts: Counts;

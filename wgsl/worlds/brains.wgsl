@@ -112,7 +112,7 @@ fn wound(by: Agent, prey: Agent) -> f32 { // Hunters are tough, and so are the l
 fn settle(me: ptr<function, Agent>, outcome: Outcome) {
     var food = params.meal * outcome.taken.plants * skill(1.0 - me.diet); var loss = 0.0;
     if outcome.won { food += params.meat * wound(*me, outcome.prize); }
-    if outcome.lost { loss = wound(outcome.winner, *me); }
+    if outcome.claimed { loss = wound(outcome.claimant, *me); }
     if loss > 0.0 && loss == me.energy { die(EATEN); }
     me.energy += food - loss; me.pain = select(0.0, 0.8 * me.pain, me.pain > 0.01) + loss; me.age++;
     if me.energy <= 0.0 { die(STARVATION); } else if me.age >= 1500 { die(OLD_AGE); }

@@ -79,7 +79,7 @@ fn act(me: ptr<function, Agent>) {
 fn settle(me: ptr<function, Agent>, outcome: Outcome) {
     me.energy += outcome.taken.grass + f32(outcome.won) * params.wolves.meal;
     me.energy -= select(params.sheep.upkeep, params.wolves.upkeep, me.species == WOLF);
-    if outcome.lost {
+    if outcome.claimed {
         die(EATEN);
     } else if me.energy <= 0.0 {
         die(STARVATION);

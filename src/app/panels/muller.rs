@@ -184,8 +184,10 @@ impl Muller {
             .reduce(f64::max)
             .filter(|top| *top > 0.0)
             .unwrap_or(1.0);
-        let shares = egui_plot::AxisHints::new_y()
-            .formatter(|mark, _| format!("{}%", style::short(100.0 * mark.value)));
+        let shares = egui_plot::AxisHints::new_y().formatter(|mark, _| {
+            let decimals = (-(100.0 * mark.step_size).log10().floor()).clamp(0.0, 6.0) as usize;
+            format!("{:.decimals$}%", 100.0 * mark.value + 0.0)
+        });
         let shares = shares
             .label_spacing(8.0..=10.0)
             .tick_label_font(egui::FontId::proportional(11.0))

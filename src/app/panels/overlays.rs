@@ -171,8 +171,8 @@ pub fn notices(
     if let Some(at) = notices.iter().filter_map(|notice| notice.expires).min() {
         context.request_repaint_after(at.saturating_duration_since(Instant::now()));
     }
-    // A listing from a world file needs even letters and long lines.
-    let is_listing = |text: &str| text.contains(" | ");
+    // Text that is already set in lines, such as a listing, needs even letters and room.
+    let is_listing = |text: &str| text.contains('\n');
     let width = if notices.iter().any(|notice| is_listing(&notice.text)) { 720.0 } else { 340.0 };
     style::card(context, "notices", (room, Align2::RIGHT_BOTTOM), width, |ui| {
         for notice in notices {

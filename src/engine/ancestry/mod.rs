@@ -42,7 +42,7 @@ struct Buffers {
     families: Array<[u64; 4]>,
     tallies: Array<u32>,
     survey: Buffer,
-    prune_launch: Buffer,
+    prune_args: Buffer,
 }
 
 static BUFFERS: LazyLock<Buffers> = LazyLock::new(|| Buffers {
@@ -54,7 +54,7 @@ static BUFFERS: LazyLock<Buffers> = LazyLock::new(|| Buffers {
     families: Array::zeroed("families", LABELS as u32),
     tallies: Array::zeroed("family tallies", 0),
     survey: Buffer::scratch("family survey", 1),
-    prune_launch: Buffer::zeroed("prune launch", 1),
+    prune_args: Buffer::zeroed("prune args", 1),
 });
 
 /// The tree of one population.
@@ -118,13 +118,13 @@ impl Ancestry {
             .with("node_genes", &self.genes())
             .with("free_nodes", &self.free_nodes())
             .with("tree", &BUFFERS.counts)
-            .with("prune_launch", &BUFFERS.prune_launch)
+            .with("prune_args", &BUFFERS.prune_args)
     }
 
     /// What keeps the tree up to date, each with the moment that it follows.
     pub fn watchers(&self) -> Vec<(Moment, Kernel)> {
         let bindings = self.bindings();
-        let pruning = DispatchSize::Indirect(BUFFERS.prune_launch.clone(), 0);
+        let pruning = DispatchSize::Indirect(BUFFERS.prune_args.clone(), 0);
         let compaction = &self.compaction;
         let turnover = [
             ("ancestry/deaths", compaction.each_dead()),

@@ -46,6 +46,7 @@ pub struct Endpoint {
     pub api: Api,
     pub model: String,
     pub key: Option<String>,
+    #[cfg_attr(not(feature = "assistant"), expect(dead_code))]
     pub timeout: Duration,
     pub max_tokens: u64,
 }

@@ -3,9 +3,6 @@
 //! It can only write text. A protocol of its own is checked like any file, and runs when the user
 //! says so.
 
-// Without the client, nothing reads what is made for it.
-#![cfg_attr(not(feature = "assistant"), allow(dead_code))]
-
 mod api;
 mod client;
 mod draft;

@@ -4,10 +4,7 @@ use super::store::hash_of_file;
 use crate::error::{Error, Result};
 use crate::scenario::Kind;
 use crate::simulation::Source;
-use crate::typos;
-use crate::units::{list_items, parse_count};
-
-const MAX_VALUES: u64 = 10_000;
+use crate::units::parse_count;
 
 #[derive(Debug)]
 pub struct Varied {
@@ -34,60 +31,27 @@ impl Varied {
             _ => Some(base.declaration.index_of(key)?),
         };
         let kind = index.map(|index| &base.declaration.parameters[index].kind);
-        let is_whole = matches!(kind, None | Some(Kind::Integer { .. }));
         let mut values = Vec::new();
-        for item in list_items(list) {
-            // A path may hold two dots too.
-            let is_path = kind == Some(&Kind::File);
-            for value in
-                if is_path { vec![item.to_owned()] } else { expand(item.trim(), is_whole)? }
-            {
-                let mut changed = base.clone();
-                changed.set(key, &value)?;
-                if matches!(source, Source::Saved(_)) {
-                    base.check_live_change(&changed)?;
-                }
-                let value = match index.map(|index| &changed.values[index]) {
-                    None => parse_count(&value)?.to_string(),
-                    Some(serde_json::Value::String(choice)) => choice.clone(),
-                    Some(other) => other.as_f64().map_or(other.to_string(), |n| n.to_string()),
-                };
-                if values.contains(&value) {
-                    return Err(Error::input(format!("the value {value} comes twice")));
-                }
-                values.push(value);
+        for value in base.listed_values(key, list)? {
+            let mut changed = base.clone();
+            changed.set(key, &value)?;
+            if matches!(source, Source::Saved(_)) {
+                base.check_live_change(&changed)?;
             }
+            let value = match index.map(|index| &changed.values[index]) {
+                None => parse_count(&value)?.to_string(),
+                Some(serde_json::Value::String(choice)) => choice.clone(),
+                Some(other) => other.as_f64().map_or(other.to_string(), |n| n.to_string()),
+            };
+            if values.contains(&value) {
+                return Err(Error::input(format!("the value {value} comes twice")));
+            }
+            values.push(value);
         }
         let files = values.iter().filter(|_| kind == Some(&Kind::File));
         let contents = files.map(|path| hash_of_file(0, path.as_ref())).collect();
         Ok(Self { key: key.to_owned(), values, contents })
     }
-}
-
-/// The evenly spaced values of `lo..hi:count`, both ends included. Anything else is one value.
-fn expand(item: &str, is_whole: bool) -> Result<Vec<String>> {
-    let Some((low, rest)) = item.split_once("..") else { return Ok(vec![item.to_owned()]) };
-    let (high, count) = rest.split_once(':').ok_or_else(|| {
-        Error::input(format!("the range needs a number of values, as in {item}:5"))
-    })?;
-    let number = |text: &str| {
-        let plain = text.trim().replace('_', "").parse().ok().filter(|n: &f64| n.is_finite());
-        let number = plain.or_else(|| Some(parse_count(text).ok()? as f64));
-        let cause = typos::cause(text).map_or(String::new(), |cause| format!(": {cause}"));
-        number.ok_or_else(|| Error::input(format!("'{text}' is not a number{cause}")))
-    };
-    let (low, high, count) = (number(low)?, number(high)?, parse_count(count)?);
-    if !(2..=MAX_VALUES).contains(&count) {
-        return Err(Error::input(format!("a range has from 2 to {MAX_VALUES} values")));
-    }
-    let value = |index: u64| {
-        let share = index as f64 / (count - 1) as f64;
-        let value = low * (1.0 - share) + high * share;
-        // Twelve digits turn 0.30000000000000004 into 0.3.
-        let tidy = format!("{value:.11e}").parse().unwrap_or(value);
-        if is_whole { tidy.round() } else { tidy }.to_string()
-    };
-    Ok((0..count).map(value).collect())
 }
 
 #[cfg(test)]
@@ -110,7 +74,6 @@ mod tests {
         ] {
             assert_eq!(parse(text).unwrap().values.join(" "), values);
         }
-        assert!(list_items("[1,2],3,[[4],[5]]").eq(["[1,2]", "3", "[[4],[5]]"]));
     }
 
     #[test]

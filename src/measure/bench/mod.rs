@@ -45,7 +45,7 @@ pub struct Row {
     pub population: u64,
     /// The key and value, with `--vary`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub setting: Option<String>,
+    pub variant: Option<String>,
     /// Why the population could not run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -93,7 +93,7 @@ pub struct Figures {
 
 impl Row {
     fn name(&self) -> String {
-        self.setting.clone().unwrap_or_else(|| crate::units::grouped(self.population))
+        self.variant.clone().unwrap_or_else(|| crate::units::grouped(self.population))
     }
 }
 
@@ -130,7 +130,7 @@ impl Method<'_> {
         match source.start(gpu) {
             Ok(simulation) => Ok(Row {
                 population,
-                setting: None,
+                variant: None,
                 error: None,
                 figures: Some(self.time(simulation, source, population)?),
                 warnings: scenario.warnings(),
@@ -138,7 +138,7 @@ impl Method<'_> {
             // The device survives a refusal or a failed allocation, so the other rows can still run.
             Err(error) if gpu.check().is_ok() => Ok(Row {
                 population,
-                setting: None,
+                variant: None,
                 error: Some(error.to_string()),
                 figures: None,
                 warnings: Vec::new(),

@@ -140,16 +140,22 @@ impl Results {
     }
 
     fn variants(&self) -> Table {
-        let rows = self.vary.iter().filter(|variant| !variant.turns_ms.is_empty()).map(|variant| {
-            let mean = variant.turns_ms.iter().sum::<f64>() / variant.turns_ms.len() as f64;
-            let change = variant.change.iter().flat_map(|change| {
-                let interval =
-                    format!("{:+.1}% to {:+.1}%", change.low_percent, change.high_percent);
-                [format!("{:+.1}%", change.change_percent), interval, change.verdict.into()]
+        let rows =
+            self.vary.iter().filter(|variant| !variant.rounds_ms.is_empty()).map(|variant| {
+                let mean = variant.rounds_ms.iter().sum::<f64>() / variant.rounds_ms.len() as f64;
+                let change = variant.change.iter().flat_map(|change| {
+                    let interval = format!(
+                        "{:+.1}% to {:+.1}%",
+                        change.ci99_low_percent, change.ci99_high_percent
+                    );
+                    [format!("{:+.1}%", change.change_percent), interval, change.verdict.into()]
+                });
+                line(
+                    format!("{}={}", variant.key, variant.value),
+                    [ms(mean)].into_iter().chain(change),
+                )
             });
-            line(format!("{}={}", variant.key, variant.value), [ms(mean)].into_iter().chain(change))
-        });
-        let rounds = self.vary.first().map_or(0, |variant| variant.turns_ms.len());
+        let rounds = self.vary.first().map_or(0, |variant| variant.rounds_ms.len());
         let title = format!("Against the first setting, over {rounds} rounds, by the wall clock");
         table(title, &[&["setting", "mean ms", "change", "99% interval", ""]], rows)
     }

@@ -29,7 +29,7 @@ pub struct Variant {
     pub key: String,
     pub value: String,
     /// The mean step of each round, or its mean frame if there is a picture. By the wall clock.
-    pub turns_ms: Vec<f64>,
+    pub rounds_ms: Vec<f64>,
     /// Against the first value. There is none for that one, nor before two rounds are done.
     #[serde(flatten)]
     pub change: Option<PairedChange>,
@@ -38,8 +38,8 @@ pub struct Variant {
 #[derive(Debug, Serialize)]
 pub struct PairedChange {
     pub change_percent: f64,
-    pub low_percent: f64,
-    pub high_percent: f64,
+    pub ci99_low_percent: f64,
+    pub ci99_high_percent: f64,
     pub verdict: &'static str,
 }
 
@@ -51,32 +51,33 @@ impl PairedChange {
         let quantile =
             StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0);
         let margin = quantile * ratios.iter().std_dev() / count.sqrt();
-        let [change_percent, low_percent, high_percent] =
+        let [change_percent, ci99_low_percent, ci99_high_percent] =
             [mean, mean - margin, mean + margin].map(|ratio| 100.0 * ratio.exp_m1());
         let verdict = match change_percent {
-            change if change >= LEAST_CHANGE_PERCENT && low_percent > 0.0 => "slower",
-            change if change <= -LEAST_CHANGE_PERCENT && high_percent < 0.0 => "faster",
+            change if change >= LEAST_CHANGE_PERCENT && ci99_low_percent > 0.0 => "slower",
+            change if change <= -LEAST_CHANGE_PERCENT && ci99_high_percent < 0.0 => "faster",
             _ => "same",
         };
-        Some(Self { change_percent, low_percent, high_percent, verdict })
-    }
-}
-
-impl std::str::FromStr for Variation {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (key, values) = text.split_once('=').unwrap_or((text, ""));
-        let values: Vec<_> =
-            crate::units::list_items(values).map(|value| value.trim().to_owned()).collect();
-        if !(2..=100).contains(&values.len()) {
-            return Err(Error::input("write a key and from 2 to 100 values, such as radius=1,2,4"));
-        }
-        Ok(Self { key: key.trim().to_lowercase(), values })
+        Some(Self { change_percent, ci99_low_percent, ci99_high_percent, verdict })
     }
 }
 
 impl Variation {
+    /// Reads `key=a,b,c`. Fails if a value is not valid, before anything is timed.
+    pub fn parse(text: &str, source: &Source) -> Result<Self> {
+        let (key, list) = text.split_once('=').unwrap_or((text, ""));
+        let key = key.trim().to_lowercase();
+        let variation = Self { values: source.scenario().listed_values(&key, list)?, key };
+        if !(2..=100).contains(&variation.values.len()) {
+            let advice = "--vary takes a key and from 2 to 100 values, such as radius=1,2,4";
+            return Err(Error::input(advice));
+        }
+        for value in &variation.values {
+            variation.with(value, Tuning::default(), source)?;
+        }
+        Ok(variation)
+    }
+
     fn with(&self, value: &str, tuning: Tuning, source: &Source) -> Result<(Tuning, Source)> {
         let (mut tuning, mut source) = (tuning, source.clone());
         let count = || parse_count(value).map(|count| u32::try_from(count).unwrap_or(u32::MAX));
@@ -87,13 +88,6 @@ impl Variation {
         }
         source.scenario().blueprint()?;
         Ok((tuning.check()?, source))
-    }
-
-    /// Fails if a value is not valid, before anything is timed.
-    pub fn check(&self, source: &Source) -> Result<()> {
-        self.values
-            .iter()
-            .try_for_each(|value| self.with(value, Tuning::default(), source).map(drop))
     }
 
     /// Each value's row, from the first round, and its turns. After an interruption, the rounds
@@ -117,8 +111,8 @@ impl Variation {
                 let failed = || Error::input(row.error.clone().unwrap_or_default());
                 times[index] = row.figures.as_ref().ok_or_else(failed)?.mean_ms();
                 let flow = (method.progress)(row.population, 0);
-                let setting = Some(format!("{}={}", self.key, self.values[index]));
-                rows.extend((round == 0).then_some(Row { setting, ..row }));
+                let variant = Some(format!("{}={}", self.key, self.values[index]));
+                rows.extend((round == 0).then_some(Row { variant, ..row }));
                 if flow.is_break() {
                     break 'rounds;
                 }
@@ -128,7 +122,7 @@ impl Variation {
         let variant = |(index, value): (usize, &String)| Variant {
             key: self.key.clone(),
             value: value.clone(),
-            turns_ms: turns[index].clone(),
+            rounds_ms: turns[index].clone(),
             change: PairedChange::new(&turns[0], &turns[index]).filter(|_| index > 0),
         };
         Ok((rows, self.values.iter().enumerate().map(variant).collect()))
@@ -152,7 +146,10 @@ mod tests {
             [1.0, 1.1, 0.9].map(|factor| change(factor).verdict),
             ["same", "slower", "faster"]
         );
-        assert!((5.0..10.0).contains(&change(1.1).low_percent) && change(1.1).high_percent > 10.0);
+        assert!(
+            (5.0..10.0).contains(&change(1.1).ci99_low_percent)
+                && change(1.1).ci99_high_percent > 10.0
+        );
         assert!(PairedChange::new(&[1.0], &[2.0]).is_none());
     }
 }

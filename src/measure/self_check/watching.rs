@@ -40,7 +40,7 @@ pub fn census(gpu: &Gpu, scenario: &Scenario) -> Result<u64> {
 /// prunings and a removal.
 pub fn ancestry(gpu: &Gpu, scenario: &Scenario) -> Result<u64> {
     let mut simulation = Simulation::new(gpu, scenario)?;
-    simulation.track_ancestry()?;
+    simulation.track_lineage()?;
     simulation.step(70)?;
     let ids = simulation.agents()?.field("id").unwrap_or_default();
     simulation.remove_agents(&Vec::from_iter(ids.iter().step_by(3).map(|id| *id as u64)))?;

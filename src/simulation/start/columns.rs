@@ -1,8 +1,9 @@
 //! Agents' fields from a [`Table`], with the checks that the cells of a start file get.
 
 use super::number;
-use crate::engine::{Population, Scalar, ScalarKind};
+use crate::engine::{Population, Scalar};
 use crate::error::{Error, Result};
+use crate::gpu::Memory;
 use crate::table::{Table, Values};
 
 /// Stands for a cell with no value. No field allows it.
@@ -16,6 +17,26 @@ pub struct Checked {
     pub fields: Given,
     /// The columns that name no field.
     pub unknown: Vec<String>,
+}
+
+/// Gives each of `slots` its row of `fields`. Of two fields with one name, the later wins.
+pub fn overwrite<'a>(
+    agents: &Population,
+    memory: &Memory,
+    slots: &[u32],
+    fields: impl IntoIterator<Item = (&'a str, &'a [u64])>,
+) -> Result<()> {
+    let found =
+        fields.into_iter().filter_map(|(name, values)| Some((agents.scalar(name)?, values)));
+    let mut found: Vec<_> = found.collect();
+    found.sort_by_key(|((column, _), _)| *column);
+    for own in found.chunk_by(|a, b| a.0.0 == b.0.0) {
+        agents.update_elements(memory, own[0].0.0, slots, |row, element| {
+            let given = own.iter().filter(|(_, values)| values[row] != ABSENT);
+            given.for_each(|((_, scalar), values)| scalar.put(element, values[row]));
+        })?;
+    }
+    Ok(())
 }
 
 /// The bits of one cell, or else its text and what is wrong with it.
@@ -33,13 +54,12 @@ fn cell(scalar: &Scalar, values: &Values, row: usize, is_required: bool) -> Resu
             };
             return Err(format!("'{text}' {why}"));
         }
-        Values::Floats(floats) => match scalar.kind {
-            ScalarKind::Float(_) => Some((floats[row] as f32).to_bits().into()),
-            _ => number::whole(floats[row]).and_then(|whole| number::of_whole(scalar, whole)),
-        }
-        .filter(|bits| scalar.allows(*bits))
-        .ok_or_else(|| format!("{:?}", floats[row])),
-        Values::Integers(integers) => number::of_whole(scalar, integers[row])
+        Values::Floats(floats) => scalar
+            .bits_of_float(floats[row])
+            .filter(|bits| scalar.allows(*bits))
+            .ok_or_else(|| format!("{:?}", floats[row])),
+        Values::Integers(integers) => scalar
+            .bits_of_whole(integers[row])
             .filter(|bits| scalar.allows(*bits))
             .ok_or_else(|| integers[row].to_string()),
     };

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use columns::{ABSENT, Checked, Given};
 use csv::StringRecord;
-use number::Marks;
+use number::DecimalMarks;
 use table::{Table, axes};
 
 use crate::engine::{Counts, ID_LIMIT, Population, Scalar, ScalarKind};
@@ -117,7 +117,8 @@ impl Start {
         let required = required(blueprint);
         let table = Table::find(text, agents, &required)?;
         let (mut fields, mut warnings) = fields_of(&table, agents, &required)?;
-        let (mut lines, mut marks, width) = (Vec::new(), Marks::default(), table.headings.len());
+        let (mut lines, mut marks, width) =
+            (Vec::new(), DecimalMarks::default(), table.headings.len());
         // A column that is not read may hold anything, such as the colour #ff0000.
         let reads_first_cell = fields.iter().any(|field| field.cell == 0);
         let mut may_hold_units = true;
@@ -242,17 +243,10 @@ impl Start {
     }
 
     fn overwrite(&self, agents: &Population, memory: &Memory) -> Result<()> {
-        let mut columns = agents.read_columns(memory)?;
-        for (column, scalar) in agents.scalars() {
-            // Unless the file says otherwise, a founder is its own.
-            let own = self.field("id").filter(|_| scalar.name == "founder");
-            for values in own.into_iter().chain(self.field(scalar.name)) {
-                let stride = agents.columns[column].stride() as usize;
-                let cells = columns[column].chunks_exact_mut(stride).zip(values);
-                let given = cells.filter(|(_, value)| **value != ABSENT);
-                given.for_each(|(element, value)| scalar.put(element, *value));
-            }
-        }
-        agents.write_columns(memory, &columns)
+        // Unless the file says otherwise, a founder is its own.
+        let own = self.field("id").map(|ids| ("founder", ids));
+        let given = self.fields.iter().map(|(name, values)| (*name, &values[..]));
+        let slots = Vec::from_iter(0..self.rows);
+        columns::overwrite(agents, memory, &slots, own.into_iter().chain(given))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::engine::{Scalar, ScalarKind};
+use crate::engine::Scalar;
 use crate::error::{Error, Result};
 
 /// How R, pandas, NumPy, databases and spreadsheets write a value that is not there.
@@ -26,20 +26,6 @@ pub fn is_number(cell: &str) -> bool {
     !cell.ends_with(',') && plain(cell).parse::<f64>().is_ok()
 }
 
-/// Past 2^53 a float is no longer exact.
-pub fn whole(float: f64) -> Option<i64> {
-    (float.fract() == 0.0 && float.abs() < 9e15).then_some(float as i64)
-}
-
-/// The bits that stand for a whole number in a field, which may not allow them.
-pub fn of_whole(scalar: &Scalar, whole: i64) -> Option<u64> {
-    match scalar.kind {
-        ScalarKind::Float(_) => Some((whole as f32).to_bits().into()),
-        ScalarKind::Integer => i32::try_from(whole).ok().map(|n| (n as u32).into()),
-        ScalarKind::Count | ScalarKind::Id | ScalarKind::Label(_) => Some(whole as u64),
-    }
-}
-
 /// The bits of one cell, or what is wrong with it.
 pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
     let number = plain(cell);
@@ -50,16 +36,7 @@ pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
     {
         return Err("has a thousands separator; write the number without it".to_owned());
     }
-    let integer = || of_whole(scalar, number.parse().ok().or_else(|| whole(number.parse().ok()?))?);
-    let bits = match &scalar.kind {
-        ScalarKind::Float(_) => number.parse::<f32>().ok().map(|n| n.to_bits().into()),
-        ScalarKind::Label(names) => {
-            let named = names.iter().position(|name| name.eq_ignore_ascii_case(cell));
-            named.map(|index| index as u64).or_else(integer)
-        }
-        ScalarKind::Count | ScalarKind::Id | ScalarKind::Integer => integer(),
-    };
-    bits.filter(|bits| scalar.allows(*bits)).ok_or_else(|| format!("is not {}", scalar.range()))
+    scalar.parse(&number).ok_or_else(|| format!("is not {}", scalar.range()))
 }
 
 /// What a file's cells show of one mark.
@@ -75,12 +52,12 @@ struct Use {
 
 /// Both a comma and a point are read as a decimal mark. This finds the files where that is a guess.
 #[derive(Default)]
-pub struct Marks {
+pub struct DecimalMarks {
     comma: Use,
     point: Use,
 }
 
-impl Marks {
+impl DecimalMarks {
     pub fn see(&mut self, line: u64, scalar: &Scalar, cell: &str) {
         let Some((whole, fraction)) = cell.split_once([',', '.']) else { return };
         let seen = if cell.contains(',') { &mut self.comma } else { &mut self.point };

@@ -32,7 +32,7 @@ fn of_text(text: &str) -> Scenario {
 
 fn tracked(scenario: &Scenario) -> Simulation {
     let mut simulation = Simulation::new(gpu(), scenario).unwrap();
-    simulation.track_ancestry().unwrap();
+    simulation.track_lineage().unwrap();
     simulation
 }
 
@@ -259,7 +259,7 @@ fn steps_in_the_tree_pass_2_to_the_32() {
         (Simulation::new(gpu(), &of_text(WRIGHT_FISHER)).unwrap().snapshot().unwrap(), 1 << 32);
     snapshot.step = edge - 9;
     let mut simulation = Simulation::restore(gpu(), &snapshot).unwrap();
-    simulation.track_ancestry().unwrap();
+    simulation.track_lineage().unwrap();
     simulation.step(12).unwrap();
     let births: HashSet<_> =
         simulation.tree().unwrap().unwrap().relatives.iter().map(|r| r.birth).collect();
@@ -276,11 +276,7 @@ fn a_tree_that_does_not_fit_is_refused_or_left_out_and_a_wrong_one_is_damage() {
     small.room.total = start("primordial", SMALL).memory.bytes() + 1000;
     let mut simulation = Simulation::restore(&small, &snapshot).unwrap();
     assert!(
-        simulation
-            .track_ancestry()
-            .unwrap_err()
-            .to_string()
-            .contains("no room for the family tree")
+        simulation.track_lineage().unwrap_err().to_string().contains("no room for the family tree")
     );
     simulation.step(1).unwrap();
 

@@ -11,7 +11,7 @@ fn in_every_world_agents_are_removed_added_and_edited_and_the_census_agrees_with
     for world in world_names() {
         let mut simulation = start(world, "population=300");
         let founders = simulation.census().unwrap().population;
-        simulation.track_ancestry().unwrap();
+        simulation.track_lineage().unwrap();
         simulation.step(3).unwrap();
         let [ids, x] = ["id", "x"].map(|name| simulation.field(name));
         let removed: Vec<_> = ids.iter().step_by(2).map(|id| *id as u64).collect();

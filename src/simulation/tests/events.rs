@@ -99,7 +99,7 @@ struct Played {
 impl Played {
     fn new(origin: Origin) -> Self {
         let (mut simulation, mut timeline) = (origin.start(gpu()).unwrap(), Timeline::new(origin));
-        simulation.track_ancestry().unwrap();
+        simulation.track_lineage().unwrap();
         timeline.keyframe_interval = Duration::ZERO;
         Self { simulation, timeline }
     }

@@ -46,7 +46,7 @@ impl World {
     }
 
     /// Statements that point the wide arrays of `agent` at those of the one in `slot`.
-    pub(super) fn marks(&self, fields: u64) -> String {
+    pub(super) fn wide_links(&self, fields: u64) -> String {
         let wide = self.state.wide().filter(|field| fields & self.state.bit_of(&field.name) != 0);
         wide.map(|field| format!("    agent.{} = handles[slot].entry + 1u;\n", field.name))
             .collect()

@@ -25,7 +25,7 @@ impl Helpers {
         let stocks = file.members_of("Cell");
         let taken = if stocks.is_empty() { "" } else { ", taken: user_Cell" };
         wgsl += &format!(
-            "struct helper_Outcome {{ won: bool, prize: user_Agent, lost: bool, winner: user_Agent{taken} }}\n"
+            "struct helper_Outcome {{ won: bool, prize: user_Agent, claimed: bool, claimant: user_Agent{taken} }}\n"
         );
         if !stocks.is_empty() {
             wgsl += "fn helper_sample(position: helper_Vector) -> user_Cell { return sample_cell(position); }\n";

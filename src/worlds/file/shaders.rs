@@ -24,7 +24,7 @@ impl World {
     }
 
     fn meets_wide_arrays(&self) -> bool {
-        !self.marks(self.usage("meet", 1).read).is_empty()
+        !self.wide_links(self.usage("meet", 1).read).is_empty()
     }
 
     pub(super) fn shaders(&self) -> Shaders {
@@ -152,7 +152,7 @@ impl World {
              fn chosen(kept: Sensed, senses: Sensed, is_met: bool) -> Sensed {{\n    var both = kept;\n{}    return both;\n}}\n\
              fn weigh(senses: ptr<function, Sensed>, weight: f32) {{\n{}}}\n",
             self.loads(seen, element),
-            self.marks(seen),
+            self.wide_links(seen),
             self.statement("meet", &["me", "other", "offset", "senses"]),
             self.state.senses.iter().map(choose).collect::<String>(),
             self.state.senses.iter().filter(|(_, is_sum)| *is_sum).map(weigh).collect::<String>(),
@@ -295,11 +295,11 @@ impl World {
                 "#import world_file/contests\n\
                  fn party_in(slot: u32) -> user_Agent {{\n    var agent: user_Agent;\n{}{}    return agent;\n}}\n",
                 self.state.moving(u64::MAX).zip(0..).map(load).collect::<String>(),
-                self.marks(u64::MAX),
+                self.wide_links(u64::MAX),
             );
-            before += "    outcome.won = has_won(slot);\n    outcome.lost = claims[slot] != UNCLAIMED;\n    \
+            before += "    outcome.won = has_won(slot);\n    outcome.claimed = claims[slot] != UNCLAIMED;\n    \
                        if outcome.won { outcome.prize = party_in(intents[slot].prize); }\n    \
-                       if outcome.lost { outcome.winner = party_in(intents[slot].winner); }\n";
+                       if outcome.claimed { outcome.claimant = party_in(intents[slot].winner); }\n";
         }
         let mut after = "";
         if self.sets_fate("act") || self.sets_fate("settle") {

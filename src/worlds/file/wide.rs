@@ -38,7 +38,7 @@ pub const ASSIGNMENTS: [(&str, &str); 11] = [
 ];
 
 /// The function that does `verb`, which is `get` or an assignment's word, to an array. It takes
-/// the array's mark, its indices, and what is assigned.
+/// the array's link, its indices, and what is assigned.
 pub fn accessor(verb: &str, array: usize) -> String {
     format!("teem_{verb}_{array}")
 }
@@ -210,20 +210,20 @@ impl WideArray<'_> {
             }
         };
         let locate = format!(
-            "    let entry = teem_entry(mark);\n    let index = min({flat}, {}u);\n    let word = {}u + {offset};\n",
+            "    let entry = teem_entry(link);\n    let index = min({flat}, {}u);\n    let word = {}u + {offset};\n",
             lengths.iter().product::<usize>() - 1,
             self.words.start
         );
         let [get, set] = ["get", "set"].map(|verb| accessor(verb, array));
         let mut wgsl = format!(
-            "fn {get}(mark: u32{declared}) -> {ty} {{\n{locate}    return {value};\n}}\n\
-             fn {set}(mark: u32{declared}, value: {ty}) {{\n    var item = value;\n{checks}{locate}    \
+            "fn {get}(link: u32{declared}) -> {ty} {{\n{locate}    return {value};\n}}\n\
+             fn {set}(link: u32{declared}, value: {ty}) {{\n    var item = value;\n{checks}{locate}    \
              teem_store_{array}(entry, word, {bits});\n}}\n"
         );
         for (signs, verb) in &ASSIGNMENTS[1..] {
             let operator = signs.trim_end_matches('=');
             wgsl += &format!(
-                "fn {}(mark: u32{declared}, operand: {}) {{ {set}(mark{passed}, {get}(mark{passed}) {operator} operand); }}\n",
+                "fn {}(link: u32{declared}, operand: {}) {{ {set}(link{passed}, {get}(link{passed}) {operator} operand); }}\n",
                 accessor(verb, array),
                 if operator.len() == 2 { "u32" } else { ty },
             );

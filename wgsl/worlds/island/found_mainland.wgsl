@@ -3,7 +3,7 @@
 // every border, and here and there it narrows to a ford that the ebb lays dry. Lakes give a large
 // land as much shore for its area as a small one.
 
-#import common/launch
+#import common/dispatch
 #import common/noise
 #import common/state
 #import worlds/island/archipelago

@@ -1,7 +1,7 @@
 // Raises an island and plants it, in one workgroup. The sea level and the places of plants and
 // algae are chosen by rank, so that every seed gives the same land and food.
 
-#import common/launch
+#import common/dispatch
 #import common/state
 #import worlds/island/archipelago
 #import worlds/island/biomes

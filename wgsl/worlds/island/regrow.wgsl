@@ -1,7 +1,7 @@
 // Plants and algae regrow, carrion rots and trails fade, in a slice of the plots in each step.
 // It also empties the herds for the next count.
 
-#import common/launch
+#import common/dispatch
 #import common/state
 #import worlds/island/archipelago
 #import worlds/island/rules

@@ -1,4 +1,4 @@
-#import engine/still_marks
+#import engine/still_removed
 #import render/dot
 
 var<storage> pellets: array<Pellet>;

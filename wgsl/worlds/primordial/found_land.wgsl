@@ -2,7 +2,7 @@
 // the sea runs along their borders. Noise bends everything, in octaves down to the size of a cell,
 // so a larger world has the same continents with finer detail.
 
-#import common/launch
+#import common/dispatch
 #import common/noise
 #import common/state
 #import worlds/primordial/land_shape

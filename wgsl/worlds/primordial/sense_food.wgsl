@@ -15,16 +15,21 @@ var<private> position: vec2f;
 var<private> nearest: u32;
 var<private> nearest_squared: f32;
 
-// The nearest pellet is no farther than any other, so two that lie beside this cell in the sorted
+// The nearest pellet is no farther than any other, so four that lie around this cell in the sorted
 // order narrow the search. In an oasis they spare most of it.
 fn within_nearest(radius: f32) -> f32 {
     let count = starts[cell_count()];
     if count == 0u {
         return 0.0;
     }
-    let after = min(starts[cell_of(vec3f(position, 0.0))], count - 1u);
-    let before = max(after, 1u) - 1u;
-    return min(radius, min(distance(pellets[before].position, position), distance(pellets[after].position, position)));
+    let cell = cell_of(vec3f(position, 0.0));
+    let first = max((starts[cell] + starts[cell + 1u]) / 2u, 2u) - 2u;
+    var least = radius * radius;
+    for (var i = 0u; i < 4u; i++) {
+        let offset = pellets[min(first + i, count - 1u)].position - position;
+        least = min(least, dot(offset, offset));
+    }
+    return sqrt(least);
 }
 
 fn sense(agent: u32) {

@@ -1,6 +1,6 @@
 // Scatters pellets under the brush. One that had no room is taken from elsewhere in the world.
 
-#import common/launch
+#import common/dispatch
 #import common/random
 #import common/space
 #import worlds/primordial/rules

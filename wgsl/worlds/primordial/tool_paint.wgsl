@@ -1,6 +1,6 @@
 // Changes the column of the land that `PAINTED` numbers, under the brush.
 
-#import common/launch
+#import common/dispatch
 #import worlds/primordial/land_shape
 
 var<uniform> brush: Brush;

@@ -68,7 +68,7 @@ fn a_claim_has_one_winner_and_both_learn_of_each_other_as_they_are_after_act() {
         fn act(me: ptr<function, Agent>, senses: Senses) { me.tag = -me.tag; me.wanted = senses.best; }
         fn settle(me: ptr<function, Agent>, outcome: Outcome) {
             me.prize = select(0, -outcome.prize.tag, outcome.won);
-            me.winner = select(0, -outcome.winner.tag, outcome.lost);
+            me.winner = select(0, -outcome.claimant.tag, outcome.claimed);
             me.tag = 0;
         }";
     let mut simulation = start(text, "");

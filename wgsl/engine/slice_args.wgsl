@@ -2,9 +2,9 @@
 
 #import engine/slice
 
-var<storage, read_write> slice_launch: vec4u;
+var<storage, read_write> slice_args: vec4u;
 
 @compute @workgroup_size(1)
 fn main() {
-    slice_launch = fold(groups_per_slice(), counts.live / slice.count);
+    slice_args = fold(groups_per_slice(), counts.live / slice.count);
 }

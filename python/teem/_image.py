@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ._errors import FileError
 
 
-class Picture:
+class Image:
     """A picture of a world, which shows itself in a notebook."""
 
     pixels: NDArray[np.uint8]
@@ -31,4 +31,4 @@ class Picture:
 
     def __repr__(self) -> str:
         height, width, _ = self.pixels.shape
-        return f"<teem.Picture {width}x{height}>"
+        return f"<teem.Image {width}x{height}>"
