@@ -25,14 +25,8 @@ fn update(agent: u32) {
     if is_crowded(end - start) {
         slot += rank_in_crowd(agent, start, end - start);
     } else {
-        // The agent's own cell is never empty, so the loop can test at its end.
-        var member = start;
-        loop {
+        for (var member = start; member < end; member++) {
             slot += u32(members[member] < agent);
-            member++;
-            if member >= end {
-                break;
-            }
         }
     }
     copy_columns(agent, slot);
