@@ -230,7 +230,7 @@ fn tools_keep_the_names_that_scenario_files_use() {
             "food creatures erase new_oasis move_oasis resize_oasis walls fertility temperature",
         ),
         ("island", "creatures erase"),
-        ("wolf-sheep", "creatures erase grass"),
+        ("wolf-sheep", "creatures erase paint_grass"),
     ] {
         let interaction = Scenario::preset(preset).unwrap().blueprint().unwrap().interaction;
         let known: Vec<_> = interaction.tools.iter().map(|tool| tool.key()).collect();
