@@ -200,10 +200,11 @@ impl World {
         }];
         if self.has("meet") {
             let budget = values["neighbours"]["budget"].as_u64().unwrap_or(4096) as u32;
-            // A batch pays where all of a neighbour comes in one load. Runs are longer in 3D.
+            // A batch pays where all of a neighbour comes in one load, unless the senses need its
+            // registers. Runs are longer in 3D.
             let mut seen = self.state.moving(self.usage("meet", 1).read);
-            let is_one_load = seen.all(|(.., column)| column == 0);
-            let batch = if is_one_load { self.header.dimensions as u32 + 1 } else { 1 };
+            let pays = seen.all(|(.., column)| column == 0) && self.state.senses.len() <= 8;
+            let batch = if pays { self.header.dimensions as u32 + 1 } else { 1 };
             let search = SearchKernel { path: "world_file/forces", seekers: agents, grid, batch };
             let forces = Search { budget }.kernel(&parts.with(&shaders.sense), search);
             stages.extend([
