@@ -11,7 +11,7 @@ use crate::engine::ancestry::Wanted;
 use crate::engine::tool::Gesture;
 use crate::error::Result;
 use crate::render::{Camera, Look, Passes, Renderer};
-use crate::scenario::{Change, Event, Touch};
+use crate::scenario::{Change, Touch};
 use crate::simulation::{Census, Origin, Simulation, Timeline};
 use crate::worlds::Interaction;
 
@@ -241,9 +241,9 @@ impl Session {
     }
 
     /// Takes back the last gesture, and gives its first event.
-    pub fn undo(&mut self) -> Result<Option<Event>> {
+    pub fn undo(&mut self) -> Result<Option<(Change, u64)>> {
         let undone = self.timeline.undo(&mut self.simulation)?;
-        undone.iter().try_for_each(|event| self.replay_to(event.step)).map(|()| undone)
+        undone.iter().try_for_each(|(_, step)| self.replay_to(*step)).map(|()| undone)
     }
 
     fn replay_to(&mut self, step: u64) -> Result<()> {

@@ -41,7 +41,7 @@ impl std::fmt::Display for Fitting {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let verdict = match self.holds {
             true => "which this adapter steps and draws 60 times a second",
-            false => "the base world, since this adapter holds no size at 60 frames a second",
+            false => "the default, since this adapter runs nothing larger at 60 frames a second",
         };
         write!(f, "{}, {verdict}", grouped(self.population))
     }

@@ -75,6 +75,12 @@ impl Events {
         &self.all[self.done..]
     }
 
+    /// The last one made by hand, past or coming.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub fn last_by_hand(&self) -> Option<&Event> {
+        self.all.iter().rfind(|event| event.gesture.is_some())
+    }
+
     /// The same list, of which `done` have happened.
     pub fn at(&self, done: usize) -> Self {
         Self { all: self.all.clone(), done: done.min(self.all.len()) }

@@ -11,7 +11,7 @@ use super::keyframes::Keyframes;
 use super::origin::{Origin, State};
 use crate::error::Result;
 use crate::files;
-use crate::scenario::{Change, Event, Events, Scenario};
+use crate::scenario::{Change, Events, Scenario};
 
 /// A keyframe costs about as much as a step, so they are at least this far apart.
 const KEYFRAME_STEPS: u64 = 120;
@@ -73,19 +73,20 @@ impl Timeline {
         self.end = step;
     }
 
-    /// Takes back the last gesture, and gives its first event. The world must then be stepped up to
-    /// that event's step.
-    pub fn undo(&mut self, simulation: &mut Simulation) -> Result<Option<Event>> {
+    /// Takes back the last gesture, even one that a rewind has put in the future. Gives the change
+    /// that it ended on, and the step that the world must then be stepped up to.
+    pub fn undo(&mut self, simulation: &mut Simulation) -> Result<Option<(Change, u64)>> {
         simulation.step(0)?;
         let events = &mut simulation.scenario.events;
-        let Some(gesture) = events.past().iter().rev().find_map(|event| event.gesture) else {
-            return Ok(None);
-        };
-        let first = events.past().iter().take_while(|event| event.gesture != Some(gesture)).count();
-        let undone = events.past()[first].clone();
+        let Some(last) = events.last_by_hand().cloned() else { return Ok(None) };
+        let first = events.all().iter().take_while(|event| event.gesture != last.gesture).count();
+        let (began, has_begun) = (events.all()[first].step, first < events.past().len());
         events.retain(|place, event| place < first || event.gesture.is_none());
-        self.branch(simulation, undone.step, first);
-        self.restore(simulation, undone.step).map(|()| Some(undone))
+        self.branch(simulation, began, first);
+        if !has_begun {
+            return Ok(Some((last.change, simulation.runner.begun())));
+        }
+        self.restore(simulation, began).map(|()| Some((last.change, began)))
     }
 
     /// Brings the world as near to `step` as it gets without stepping. The rest is the caller's.

@@ -31,7 +31,9 @@ impl View<'_> {
 
     /// How fast a total grows, per second, over about two seconds or more.
     fn rates(&self, column: &str) -> Vec<[f64; 2]> {
-        let totals = self.levels(column);
+        let mut totals = self.levels(column);
+        // A reload or a single step adds a census just after another, which would make a spike.
+        totals.dedup_by(|later, earlier| later[0] - earlier[0] < 0.25);
         let rate = |index: usize| {
             let (old, new) = (totals[index.saturating_sub(4)], totals[index]);
             [new[0], (new[1] - old[1]).max(0.0) / (new[0] - old[0])]

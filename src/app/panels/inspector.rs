@@ -54,7 +54,8 @@ impl Inspector {
         if let Some((creature, at)) =
             view.pointed_at.filter(is_other).zip(context.pointer_hover_pos())
         {
-            let area = egui::Area::new(egui::Id::unique("hovered")).order(egui::Order::Tooltip);
+            // Under the other cards, so that it never hides an error.
+            let area = egui::Area::new(egui::Id::unique("hovered")).order(egui::Order::Background);
             let (pivot, gap) = if at.x > room.center().x {
                 (Align2::RIGHT_TOP, -22.0)
             } else {

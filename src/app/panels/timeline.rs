@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, out: &mut Commands) {
             Action::StepBack,
         );
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let can_undo = view.events.past().iter().rev().any(|event| event.gesture.is_some());
+            let can_undo = view.events.last_by_hand().is_some();
             out.on_click(ui.add_enabled(can_undo, Button::new("Undo")), Action::Undo);
             track(ui, view, out);
         });

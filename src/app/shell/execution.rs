@@ -51,7 +51,7 @@ impl Shell {
         if self.groundwork.task().is_some() || self.awaits_replay() {
             return None;
         }
-        let is_by_hand = self.scenario().events.past().iter().any(|event| event.gesture.is_some());
+        let is_by_hand = self.scenario().events.last_by_hand().is_some();
         let request = match self.requests.0.pop_front()? {
             Request::Restart => Request::Start(Source::Fresh(self.next_scenario()).into()),
             Request::Undo if !is_by_hand => Request::GoBack(None),
@@ -143,13 +143,16 @@ impl Shell {
                 }
             },
             Request::Reload(name, versions) => {
+                let run = self.autosave.run;
                 if let Err(error) = self.reload(*versions) {
                     self.notices
                         .error_on(Subject::Rules, error.at(format_args!("cannot reload {name}")));
                     return self.gpu.check();
                 }
                 self.pace.paused &= !std::mem::take(&mut self.is_halted);
-                self.notices.news(format!("Reloaded {name}"));
+                let outcome =
+                    if self.autosave.run == run { "" } else { ", which needed a restart" };
+                self.notices.news_on(Subject::Rules, format!("Reloaded {name}{outcome}"));
             }
             Request::Change(change, gesture) => self.session.change(change, gesture)?,
             Request::Touch(touch, begins, gesture) => self.session.touch(touch, begins, gesture)?,
@@ -165,9 +168,9 @@ impl Shell {
             }
             Request::Seek(step) => self.session.seek(step)?,
             Request::Undo => {
-                if let Some(event) = self.session.undo()? {
-                    let (change, time) = (event.change.describe(), time_at(event.step));
-                    self.notices.news(format!("Undid {change}. Back at {time}, paused"));
+                if let Some((change, step)) = self.session.undo()? {
+                    let (change, time) = (change.describe(), time_at(step));
+                    self.notices.news(format!("Undid {change}. Paused at {time}"));
                     self.pace.paused = true;
                 }
             }

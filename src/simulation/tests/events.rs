@@ -188,7 +188,8 @@ fn a_change_starts_a_new_future_and_undo_takes_back_a_whole_gesture() {
     let changed = played.go_to(260);
     assert!(changed != untouched && played.go_to(10) == early && played.go_to(260) == changed);
 
-    assert_eq!(played.timeline.undo(&mut played.simulation).unwrap().unwrap().step, 140);
+    let undone = played.timeline.undo(&mut played.simulation).unwrap();
+    assert_eq!(undone, Some((reach(90.0), 140)));
     assert!(
         played.go_to(260) == untouched
             && played.timeline.undo(&mut played.simulation).unwrap().is_none()

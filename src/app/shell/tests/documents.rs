@@ -134,7 +134,7 @@ fn an_edited_world_file_goes_into_the_running_world_and_a_broken_one_leaves_it_r
     window.click("Step");
     edit("b: f32, a: f32", "me.b = me.a + params.gain;");
     window.until(|window| window.shows("Reloaded"));
-    assert!(!window.shows("mine.wgsl:8:"));
+    assert!(!window.shows("mine.wgsl:8:") && !window.shows("needed a restart"));
     window.click("Step");
     assert_eq!((window.shell().session.step, window.simulation().field("x")), (3, places));
     assert_eq!(window.simulation().field("b"), [15.0; 30]);

@@ -66,6 +66,22 @@ fn undo_takes_back_a_stroke_and_then_a_slider_and_then_a_restart() {
 }
 
 #[test]
+fn undo_takes_back_a_change_that_a_rewind_has_put_in_the_future() {
+    let mut window = Window::new("primordial", SMALL);
+    window.step_to(5);
+    window.set("drives.hunt", 0.0);
+    window.press(Key::Comma);
+    let before = window.state();
+    window.command(Key::Z);
+    assert!(window.shows("Undid drives.hunt = 0") && window.state() == before);
+
+    let mut plain = testing::start("primordial", SMALL);
+    plain.step(12).unwrap();
+    window.step_to(12);
+    assert_eq!(window.state(), (12, plain.state_hash().unwrap()));
+}
+
+#[test]
 fn all_that_is_done_by_hand_replays_from_a_saved_scenario() {
     let mut earlier = testing::start("primordial", SMALL);
     earlier.step(4).unwrap();
