@@ -98,7 +98,7 @@ fn the_tours_commands_work() {
             None => folder.output(arguments),
         };
     }
-    assert!(folder.read("mine.wgsl").contains(&listings("text").next().unwrap()));
+    assert!(folder.read("wolves.wgsl").contains(&listings("text").next().unwrap()));
     assert!(
         printed.lines().any(|row| row.starts_with("population_sheep") && row.ends_with("lower")),
         "{printed}"
