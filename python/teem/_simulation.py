@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import Table, columns, text
 from ._errors import InputError
-from ._native import Handle
 from ._image import Image
+from ._native import Handle
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 Count: TypeAlias = int | str
