@@ -193,6 +193,8 @@ def test_lattices_are_indexed_by_row_and_a_picture_shows_itself(still, tmp_path)
 
 
 def test_ctrl_c_stops_the_steps_and_other_threads_run_meanwhile(still):
+    # A shell's background job starts with SIGINT ignored, and these steps would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread gets to run only if the steps have let go of the interpreter.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
