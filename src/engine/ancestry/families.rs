@@ -159,7 +159,7 @@ impl Ancestry {
     pub(super) fn families(&self, memory: &Memory) -> Result<Vec<Family>> {
         memory.run(&self.tally())?;
         let mut bytes = bytemuck::cast_slice(&memory.read(&BUFFERS.families, LABELS)?).to_vec();
-        bytes.extend(bytemuck::cast_slice(
+        bytes.extend_from_slice(bytemuck::cast_slice(
             &memory.read(&self.tallies(), LABELS * self.tally_words())?,
         ));
         Ok(self.read_families(&bytes))
