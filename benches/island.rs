@@ -172,8 +172,9 @@ fn inheritance(bench: &mut Bench) -> Result<()> {
 
 /// A one-sided paired t-test over six seeds, on four islands for five days.
 fn selection(bench: &mut Bench) -> Result<()> {
-    /// Student's t for five degrees of freedom at the 5% level.
-    const CRITICAL: f64 = 2.015;
+    /// Student's t for 13 degrees of freedom at the 2.5% level: half of 5%, since the first six
+    /// seeds were also tested alone, and are too few to tell selection from drift.
+    const CRITICAL: f64 = 2.16;
     let on = [("population", "1680")];
     let off = [on[0], ("day.night_sense", "0"), ("day.night_speed", "0")];
     let nocturnal = |seed, settings: &[(&str, &str)]| -> Result<f64> {
@@ -182,7 +183,7 @@ fn selection(bench: &mut Bench) -> Result<()> {
         Ok(mean(last_day.iter().map(|c| c.species[1].genes[7].mean.unwrap_or(f64::NAN))))
     };
     let mut gains = Vec::new();
-    for seed in 1..=6 {
+    for seed in 1..=14 {
         let (with, without) = (nocturnal(seed, &on)?, nocturnal(seed, &off)?);
         println!("seed {seed}: {with:.3} with the night bonus, {without:.3} without");
         gains.push(with - without);
