@@ -80,7 +80,10 @@ pub fn two_digits(count: f64) -> u64 {
 /// 0.30000001192092896. A whole number stays exact, as does one that those floats cannot hold.
 pub fn as_written(value: f64) -> f64 {
     let (float, is_whole) = (value as f32, value.fract() == 0.0 && value.abs() <= 2f64.powi(53));
-    if is_whole || !float.is_normal() { value } else { float.to_string().parse().unwrap_or(value) }
+    if is_whole || !float.is_normal() {
+        return value;
+    }
+    zmij::Buffer::new().format_finite(float).parse().unwrap_or(value)
 }
 
 /// The shortest text that reads back as the same float, for a file. The smallest get an exponent,
@@ -88,6 +91,18 @@ pub fn as_written(value: f64) -> f64 {
 pub fn exact<F: Copy + Into<f64> + Display + LowerExp>(float: F) -> String {
     let is_tiny = float.into() != 0.0 && float.into().abs() < 1e-8;
     if is_tiny { format!("{float:e}") } else { float.to_string() }
+}
+
+/// Appends what [`exact`] gives, several times as fast, for a table of millions of cells.
+pub fn push_exact(text: &mut String, value: f64) {
+    // In this range zmij writes no exponent.
+    if value == 0.0 || (1e-4..1e15).contains(&value.abs()) {
+        let mut buffer = zmij::Buffer::new();
+        let digits = buffer.format_finite(value);
+        text.push_str(digits.strip_suffix(".0").unwrap_or(digits));
+    } else {
+        text.push_str(&exact(value));
+    }
 }
 
 /// For people: so many significant digits, and all before the point. A very small or very large
@@ -134,6 +149,11 @@ mod tests {
         let texts = ["0", "2500", "1234568", "-12.346", "0.00012346", "2e-7", "-3.4028e38"];
         assert_eq!(numbers.map(|number| significant(number, 5)), texts);
         assert_eq!([0.25, 0.0, 1.5e-20f32].map(exact), ["0.25", "0", "1.5e-20"]);
+        for number in [0.0, -0.0, 20.0, -0.25, 1e-4, 9e-5, 1.5e-20, 1e15 - 1.0, 1e22, 1.0 / 3.0] {
+            let mut text = String::new();
+            push_exact(&mut text, number);
+            assert_eq!(text, exact(number));
+        }
         let kept = [4_294_967_295.0, 1.2345e-50, 1e40];
         assert_eq!((as_written(0.3f32.into()), kept.map(as_written)), (0.3, kept));
     }

@@ -1,22 +1,30 @@
 //! `teem sweep`
 
-use std::path::{Path, PathBuf};
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use super::arguments::{GpuArguments, ScenarioArguments, USUAL_SIZE, parse_interval};
 use super::output;
 use crate::blocking::Wait;
+use crate::disk;
 use crate::error::{Error, Result};
-use crate::files::{self, Claims};
+use crate::files::Claims;
 use crate::gpu::Gpu;
-use crate::lab::sweep::{self, REPORT, RUNS, SERIES, Shard, Sweep, SweepPlan, TABLE, Tally};
+use crate::lab::sweep::{self, Design, REPORT, SERIES, Shard, Sweep, SweepPlan, TABLE, Tally};
 use crate::units::{grouped, parse_count};
 
 const EXAMPLES: &str = "\
 Examples:
   teem sweep primordial --vary food.spawn_rate=500..2500:3 --seeds 2 --metrics mean_speed --out rates
-  teem sweep craigles --vary swarm.perception=5,10,20 --seed 1 --shard 1/2 --out perception";
+  teem sweep craigles --vary swarm.perception=5,10,20 --seed 1 --shard 1/2 --out perception
+  teem sweep vicsek --design points.csv --pictures --out points";
+/// Between two lines of progress, where there is no terminal for a bar.
+const NOTE_INTERVAL: Duration = Duration::from_secs(30);
+/// runs.csv has the errors of all the others.
+const MAX_TOLD_FAILURES: usize = 5;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -26,15 +34,21 @@ pub struct Arguments {
     /// Values to try: key=a,b,c or key=lo..hi:count; repeat it for a grid
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,
-    /// Seeds for each setting, counting up from --seed
-    #[arg(long, value_name = "N", default_value = "3", value_parser = parse_interval)]
-    seeds: u64,
+    /// A table with a key for each column and a row for each run; a column named seed gives the seeds
+    #[arg(long, value_name = "F.csv")]
+    design: Option<PathBuf>,
+    /// Seeds for each setting, counting up from --seed [default: 3, or 1 with --design]
+    #[arg(long, value_name = "N", value_parser = parse_interval)]
+    seeds: Option<u64>,
     /// Steps in each run, at 60 to a simulated second
     #[arg(long, value_name = "N", default_value = "600", value_parser = parse_count, allow_negative_numbers = true)]
     steps: u64,
     /// The metrics that the report begins with, such as mean_speed,deaths_starvation.rate
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     metrics: Vec<String>,
+    /// Put each setting's last picture in the report
+    #[arg(long)]
+    pictures: bool,
     /// The folder for runs.csv, series.csv and report.html; runs that are already there are not repeated
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -46,29 +60,21 @@ pub struct Arguments {
     json: bool,
 }
 
-/// Only one process at a time may do a shard.
-fn claim_folder(folder: &Path, shard: Shard, claims: &mut Claims) -> Result<()> {
-    files::make_folder(folder)?;
-    claims.work_in(folder, &format!("shard-{}-of-{}", shard.number, shard.count))?;
-    [TABLE, SERIES, REPORT].iter().try_for_each(|name| claims.shared_output(&folder.join(name)))?;
-    files::make_folder(&folder.join(RUNS))
-}
-
 /// With `--population auto`, a folder that has a population keeps it.
 fn open(arguments: &Arguments, gpu: &GpuArguments) -> Result<(Sweep, Claims)> {
-    let Arguments { scenario, vary, seeds, steps, metrics, out, shard, json } = arguments;
-    let open_gpu = || Gpu::new(&gpu.options());
-    let shard = shard.unwrap_or(Shard { number: 1, count: 1 });
-    let plan = SweepPlan { vary, seeds: *seeds, steps: *steps, shard, metrics, gpu: &open_gpu };
+    let Arguments { scenario, vary, design, seeds, steps, metrics, pictures, out, shard, json } =
+        arguments;
+    let (open_gpu, shard) = (|| Gpu::new(&gpu.options()), shard.unwrap_or(Shard::WHOLE));
     let open_as = |scenario: &ScenarioArguments| {
         let source = scenario.load(gpu, USUAL_SIZE)?;
         let mut claims = scenario.claims(&source, *json);
-        let sweep = Sweep::open(source, plan, || {
-            claim_folder(out, shard, &mut claims)?;
-            Ok(Box::new(out.clone()))
-        })
-        .wait()?;
-        Ok((sweep, claims))
+        design.iter().for_each(|path| claims.input("the design", path));
+        let design = design.as_ref().map(|path| Design::read(path, &source)).transpose()?;
+        let (seeds, steps, pictures) = (*seeds, *steps, *pictures);
+        let plan =
+            SweepPlan { design, vary, seeds, steps, shard, metrics, pictures, gpu: &open_gpu };
+        let sweep = Sweep::open(source, plan, || disk::sweep_folder(out, shard, &mut claims));
+        Ok((sweep.wait()?, claims))
     };
     let join = || {
         let population = sweep::population_in(out)?;
@@ -85,15 +91,16 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let (mut sweep, _claims) = open(arguments, gpu)?;
     let scenario = sweep.source.scenario();
     let (settings, has_seed) = (scenario.changes(), scenario.seed.is_some());
-    let (world, preset) = (scenario.world(), &scenario.preset);
-    sweep.warnings.extend(arguments.scenario.overridden(scenario, sweep.last_step));
+    let (world, preset) = (scenario.world().to_owned(), scenario.preset.clone());
+    sweep.warnings.extend(arguments.scenario.overridden(scenario, sweep.last_step()));
     output::warn(&sweep.warnings);
-    if !has_seed {
-        output::note(format_args!("seed: {}", sweep.seed_of(0)));
+    if !has_seed && sweep.counts_seeds() {
+        output::note(format_args!("seed: {}", sweep.seed()));
     }
     let pending = sweep.pending();
-    output::note(format_args!("{} of {} runs to do", pending.len(), sweep.runs()));
-    let failures = perform(&sweep, &pending, *steps, gpu);
+    let to_do = pending.len();
+    output::note(format_args!("{to_do} of {} runs to do", sweep.runs()));
+    let failures = perform(&mut sweep, pending, *steps, gpu);
     if output::interrupted() {
         output::note("the same command goes on from here");
     }
@@ -107,7 +114,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
             "world": world,
             "preset": preset,
             "settings": settings,
-            "seed": sweep.seed_of(0),
+            "seed": sweep.seed(),
             "runs": runs,
             "finished": finished,
             "failed": failed,
@@ -122,47 +129,46 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
             "{finished} of {runs} runs finished, {failed} failed\n{table}\n{series}\n{report}"
         ))?;
     }
-    match failures.first() {
+    match failures {
         None => Ok(()),
-        Some(first) => Err(Error::failed(format!(
-            "{} of {} runs failed; the first was {first}",
-            failures.len(),
-            pending.len()
-        ))),
+        Some((count, first)) => {
+            Err(Error::failed(format!("{count} of {to_do} runs failed; the first was {first}")))
+        }
     }
 }
 
-/// Returns each run that failed, with its error.
+/// Returns how many runs failed, and the first with its error.
 fn perform(
-    sweep: &Sweep,
-    runs: &[usize],
+    sweep: &mut Sweep,
+    runs: Vec<usize>,
     steps: u64,
     arguments: &GpuArguments,
-) -> Result<Vec<String>> {
-    // Merging needs no GPU, so a cluster's login node can do it.
-    if runs.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut gpu = arguments.open()?;
-    let bar = output::progress_bar(steps.saturating_mul(runs.len() as u64));
-    let mut failures = Vec::new();
-    for (done, &run) in runs.iter().enumerate().take_while(|_| !output::interrupted()) {
-        if gpu.check().is_err() {
-            gpu = bar.suspend(|| arguments.open())?;
+) -> Result<Option<(usize, String)>> {
+    let (to_do, done) = (runs.len(), Cell::new(0));
+    let all_steps = steps.saturating_mul(to_do as u64);
+    let (bar, mut last_note) = (output::progress_bar(all_steps), Instant::now());
+    let watch = &mut |steps| {
+        let filed = format!("{} of {to_do} runs are done", done.get());
+        if bar.is_hidden() && last_note.elapsed() > NOTE_INTERVAL {
+            let percent = 100.0 * bar.position() as f64 / all_steps.max(1) as f64;
+            output::note(format_args!("{filed}, and {}% of the steps", percent.floor()));
+            last_note = Instant::now();
         }
-        let place = format!("run {} of {}", done + 1, runs.len());
-        if bar.is_hidden() {
-            output::note(format_args!("{place}: {}", sweep.describe(run)));
+        bar.set_message(filed);
+        output::advance(&bar, steps)
+    };
+    let mut failures = None;
+    let filed = |run: &str, error: Option<&Error>| {
+        done.set(done.get() + 1);
+        let Some(error) = error else { return };
+        let (count, _) = failures.get_or_insert_with(|| (0, format!("{run}: {error}")));
+        *count += 1;
+        if *count <= MAX_TOLD_FAILURES {
+            bar.suspend(|| output::warn([format_args!("{run} failed: {error}")]));
+        } else if *count == MAX_TOLD_FAILURES + 1 {
+            bar.suspend(|| output::warn([format_args!("more runs failed; {TABLE} has them all")]));
         }
-        bar.set_position(steps.saturating_mul(done as u64));
-        bar.set_message(place);
-        if let Some(error) =
-            sweep.perform(&gpu, run, &mut |steps| output::advance(&bar, steps)).wait()?
-        {
-            let run = sweep.describe(run);
-            bar.suspend(|| output::note(format_args!("warning: {run} failed: {error}")));
-            failures.push(format!("{run}: {error}"));
-        }
-    }
+    };
+    sweep.perform(runs, &|| bar.suspend(|| arguments.open()), watch, filed).wait()?;
     Ok(failures)
 }

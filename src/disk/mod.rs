@@ -7,4 +7,5 @@ mod saving;
 mod tuning;
 mod video;
 
+pub use folder::sweep_folder;
 pub use video::Video;

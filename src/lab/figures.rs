@@ -1,8 +1,8 @@
 //! A census as named numbers.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
-
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::simulation::Census;
@@ -21,21 +21,79 @@ pub fn is_total(name: &str) -> bool {
 /// Is told how many more steps are done, and may stop the work.
 pub type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
+/// The names of a table's columns, which all its rows share.
+#[derive(Debug, Default)]
+pub struct Names {
+    list: Vec<String>,
+    places: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn new(list: impl IntoIterator<Item: Into<String>>) -> Arc<Self> {
+        let list: Vec<String> = list.into_iter().map(Into::into).collect();
+        let places = list.iter().enumerate().rev().map(|(place, name)| (name.clone(), place));
+        Arc::new(Self { places: places.collect(), list })
+    }
+
+    /// Every name of any. A new one goes after the one that comes before it in its own list.
+    pub fn union<'a>(all: impl IntoIterator<Item = &'a Arc<Self>>) -> Arc<Self> {
+        let mut distinct: Vec<&Arc<Self>> = Vec::new();
+        for names in all {
+            if !distinct.iter().any(|known| Arc::ptr_eq(known, names)) {
+                distinct.push(names);
+            }
+        }
+        if let [only] = distinct[..] {
+            return only.clone();
+        }
+        let mut list = Vec::new();
+        for names in distinct {
+            let mut next = 0;
+            for name in names.iter() {
+                let known = list.iter().position(|known| *known == name);
+                if known.is_none() {
+                    list.insert(next, name);
+                }
+                next = known.unwrap_or(next) + 1;
+            }
+        }
+        Self::new(list)
+    }
+
+    pub fn place(&self, name: &str) -> Option<usize> {
+        self.places.get(name).copied()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.list.iter().map(String::as_str)
+    }
+}
+
+/// NaN stands for a value that is not there.
+pub(super) fn present(value: f64) -> Option<f64> {
+    (!value.is_nan()).then_some(value)
+}
+
 /// The columns of `teem run --stats`. The mean gene of nobody is `None`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Figures(pub(super) Vec<(String, Option<f64>)>);
+#[derive(Clone, Debug, Default)]
+pub struct Figures {
+    pub(super) names: Arc<Names>,
+    pub(super) values: Vec<f64>,
+}
 
 impl Figures {
     pub fn of(census: &Census) -> Self {
-        Self(census.cells())
+        let (names, values): (Vec<_>, Vec<_>) = census.cells().into_iter().unzip();
+        let values = values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect();
+        Self { names: Names::new(names), values }
     }
 
     pub fn get(&self, name: &str) -> Option<f64> {
-        self.0.iter().find(|(known, _)| known == name)?.1
+        present(*self.values.get(self.names.place(name)?)?)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0.iter().map(|(name, _)| name.as_str())
+        self.names.iter()
     }
 
     /// The figures that have a mean over a period.

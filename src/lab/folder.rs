@@ -1,6 +1,7 @@
 //! Where an experiment or a sweep keeps its files.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use crate::error::Result;
@@ -9,12 +10,18 @@ use crate::table::make_distinct;
 /// Writes the contents of one file.
 pub type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> io::Result<()>;
 
-/// Files by names such as `runs/01.json`. A reader never sees one that is half written.
+/// Files by names such as `runs/01.batch`. A reader never sees one that is half written.
 pub trait Folder: Send + Sync {
     /// What messages call it.
     fn name(&self) -> &Path;
 
     fn read(&self, name: &str) -> Result<Vec<u8>>;
+
+    /// Fails unless the file has all these bytes.
+    fn read_part(&self, name: &str, bytes: Range<u64>) -> Result<Vec<u8>>;
+
+    /// The name and the length of each file in a subfolder, in any order.
+    fn list(&self, subfolder: &str) -> Result<Vec<(String, u64)>>;
 
     fn write(&self, name: &str, fill: Fill<'_>) -> Result<()>;
 

@@ -1,10 +1,12 @@
 //! Experiments, sweeps, and a language model that helps with them.
 
 pub mod assistant;
+mod batches;
 pub mod experiment;
 mod figures;
 mod folder;
 mod protocol;
+mod samples;
 mod series;
 pub mod sweep;
 

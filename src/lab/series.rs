@@ -1,69 +1,112 @@
 //! A run's figures over time, and what they come to over the whole period.
 
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-use super::figures::{Figures, MEAN, RATE, Watch, is_total};
+use super::figures::{Figures, MEAN, Names, RATE, present};
+use super::samples::Sample;
 use crate::engine::clock::STEPS_PER_SECOND;
-use crate::error::Result;
-use crate::simulation::{Census, Simulation};
 
 /// About this many censuses describe a run, however long it is.
 const SAMPLES: u64 = 60;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// The steps between two censuses of a run that takes so many.
+pub fn interval(steps: u64) -> u64 {
+    steps.div_ceil(SAMPLES).max(1)
+}
+
+/// The steps at which a run from step `first` is counted, unless it ends early.
+pub fn sampled_steps(first: u64, steps: u64) -> impl Iterator<Item = u64> {
+    let (every, last) = (interval(steps), first.saturating_add(steps));
+    let next = move |step: &u64| {
+        (*step < last).then(|| (step - step % every).saturating_add(every).min(last))
+    };
+    std::iter::successors(Some(first), next)
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Series {
+    pub(super) names: Arc<Names>,
     pub steps: Vec<u64>,
-    /// With a value for each of those. A rate is that since the step before.
-    columns: Vec<(String, Vec<Option<f64>>)>,
+    /// A row for each of those, with NaN where there is no value. A rate is that since the row before.
+    pub(super) values: Vec<f64>,
 }
 
 impl Series {
-    fn push(&mut self, step: u64, figures: &Figures) {
-        for name in figures.names().filter(|name| *name != "step") {
-            if self.column(name).is_none() {
-                self.columns.push((name.to_owned(), vec![None; self.steps.len()]));
+    fn of(samples: &[Sample]) -> Self {
+        let names = Names::union(samples.iter().map(|sample| &sample.layout.with_rates));
+        let mut values = Vec::with_capacity(samples.len() * names.iter().len());
+        for (now, then) in samples.iter().zip(samples.iter().take(1).chain(samples)) {
+            let own = &now.layout.with_rates;
+            if Arc::ptr_eq(own, &names) {
+                values.extend_from_slice(&now.values);
+                values.extend(rates(now, then));
+            } else {
+                let row: Vec<_> = now.values.iter().copied().chain(rates(now, then)).collect();
+                values
+                    .extend(names.iter().map(|name| own.place(name).map_or(f64::NAN, |p| row[p])));
             }
         }
-        self.columns.iter_mut().for_each(|(name, values)| values.push(figures.get(name)));
-        self.steps.push(step);
+        Self { names, steps: samples.iter().map(|sample| sample.step).collect(), values }
     }
 
-    fn column(&self, name: &str) -> Option<&[Option<f64>]> {
-        self.columns.iter().find(|(known, _)| known == name).map(|(_, values)| &values[..])
+    pub fn row(&self, sample: usize) -> &[f64] {
+        let width = self.names.iter().len();
+        self.values.get(sample * width..(sample + 1) * width).unwrap_or_default()
     }
 
     /// For a mean over the period, it gives the figure that this is the mean of.
     pub fn get(&self, metric: &str, sample: usize) -> Option<f64> {
-        *self.column(metric.trim_end_matches(MEAN))?.get(sample)?
+        present(*self.row(sample).get(self.names.place(metric.trim_end_matches(MEAN))?)?)
+    }
+
+    /// The same at one of the [`sampled_steps`].
+    pub fn at(&self, metric: &str, step: u64) -> Option<f64> {
+        self.column_at(self.names.place(metric.trim_end_matches(MEAN))?, metric, step)
+    }
+
+    /// `column` is the place of `name`. A run that has ended stays as it was, and has no rates.
+    pub fn column_at(&self, column: usize, name: &str, step: u64) -> Option<f64> {
+        let sample = self.steps.partition_point(|own| *own < step);
+        if sample == self.steps.len() && name.ends_with(RATE) {
+            return None;
+        }
+        present(*self.row(sample.min(self.steps.len().checked_sub(1)?)).get(column)?)
     }
 
     pub fn keep_only(&mut self, metrics: &[String]) {
-        self.columns.retain(|(name, _)| metrics.iter().any(|m| m.trim_end_matches(MEAN) == name));
+        let figures = metrics.iter().map(|metric| metric.trim_end_matches(MEAN));
+        let row = |sample| metrics.iter().map(move |metric| (metric, sample));
+        let cells = (0..self.steps.len()).flat_map(row);
+        self.values =
+            cells.map(|(name, sample)| self.get(name, sample).unwrap_or(f64::NAN)).collect();
+        self.names = Names::new(figures);
     }
 
     /// By the trapezoid rule, over the stretches that have a value at both ends.
     fn mean(&self, name: &str) -> Option<f64> {
-        let stretches = self.steps.windows(2).zip(self.column(name)?.windows(2));
-        let weighted = |(steps, values): (&[u64], &[Option<f64>])| {
+        let values = self.values.iter().skip(self.names.place(name)?);
+        let values = values.step_by(self.names.iter().len());
+        let stretches = self.steps.windows(2).zip(values.clone().zip(values.skip(1)));
+        let weighted = |(steps, (before, after)): (&[u64], (&f64, &f64))| {
             let length = (steps[1] - steps[0]) as f64;
-            Some((length * values[0]?.midpoint(values[1]?), length))
+            Some((length * present(before.midpoint(*after))?, length))
         };
         let (sum, length) = stretches.filter_map(weighted).reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
         Some(sum / length)
     }
 }
 
-/// The census `now`, and how each of its totals has grown since `then`, per agent and second.
-fn with_rates(now: &Census, then: &Census) -> Figures {
-    let (mut figures, before) = (Figures::of(now), Figures::of(then));
+/// How each total of `now` has grown since `then`, per agent and second.
+fn rates(now: &Sample, then: &Sample) -> impl Iterator<Item = f64> {
     let lived = now.agent_steps.saturating_sub(then.agent_steps) as f64 / STEPS_PER_SECOND;
-    let rate = |name: &str| {
-        let added = figures.get(name).map(|total| total - before.get(name).unwrap_or(0.0));
-        (format!("{name}{RATE}"), added.filter(|_| lived > 0.0).map(|added| added / lived))
-    };
-    let rates: Vec<_> = figures.names().filter(|name| is_total(name)).map(rate).collect();
-    figures.0.extend(rates);
-    figures
+    now.layout.totals.iter().map(move |&place| {
+        let earlier = match Arc::ptr_eq(&now.layout, &then.layout) {
+            true => Some(place),
+            false => now.layout.census.iter().nth(place).and_then(|n| then.layout.census.place(n)),
+        };
+        let added = now.values[place] - earlier.map_or(0.0, |place| then.values[place]);
+        if lived > 0.0 { added / lived } else { f64::NAN }
+    })
 }
 
 #[derive(Clone)]
@@ -71,67 +114,74 @@ pub struct ObservedRun {
     pub series: Series,
     /// The last census, then the rates and the means over the period.
     pub end: Figures,
-    pub state_hash: String,
+    pub state_hash: u64,
+    /// If one was asked for: a PNG file of its end, or why there is none.
+    pub picture: Option<Result<Vec<u8>, String>>,
 }
 
-/// Takes `steps` steps. `None` if `watch` stopped them.
-pub async fn record(
-    simulation: &mut Simulation,
-    steps: u64,
-    watch: Watch<'_>,
-) -> Result<Option<ObservedRun>> {
-    if watch(0).is_break() {
-        return Ok(None);
+impl ObservedRun {
+    /// `None` without samples.
+    pub fn of(samples: &[Sample], state_hash: u64) -> Option<Self> {
+        let (first, last, series) = (samples.first()?, samples.last()?, Series::of(samples));
+        let means = last.layout.averaged.iter().map(|name| series.mean(name).unwrap_or(f64::NAN));
+        let values = last.values.iter().copied().chain(rates(last, first)).chain(means).collect();
+        let end = Figures { names: last.layout.with_means.clone(), values };
+        Some(Self { series, end, state_hash, picture: None })
     }
-    let every = steps.div_ceil(SAMPLES).max(1);
-    let mut censuses = Vec::new();
-    simulation.record_into(&mut censuses, steps, every, watch).await?;
-    let whole = censuses.first().zip(censuses.last());
-    let Some((first, last)) = whole.filter(|(first, last)| last.step - first.step == steps) else {
-        return Ok(None);
-    };
-    let mut series = Series::default();
-    for (now, then) in censuses.iter().zip([first].into_iter().chain(&censuses)) {
-        series.push(now.step, &with_rates(now, then));
-    }
-    let (mut end, census) = (with_rates(last, first), Figures::of(last));
-    end.0.extend(census.averaged().map(|name| (format!("{name}{MEAN}"), series.mean(name))));
-    Ok(Some(ObservedRun { series, end, state_hash: simulation.state_hash_text().await? }))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::ops::ControlFlow;
-
     use super::*;
-    use crate::blocking::Wait;
+    use crate::lab::samples::Sampler;
     use crate::scenario::Scenario;
+    use crate::simulation::Simulation;
     use crate::testing;
+
+    /// One of the hundred dies in each step.
+    const DWINDLING: &str = "//! @space(9, 9) @founders(100) @deaths(turn)
+        struct Agent { position: vec2f }
+        fn found() -> Agent { return Agent(random_position()); }
+        fn act() { if id() < step_number() { die(TURN); } }";
+
+    fn start(text: &str) -> Simulation {
+        Simulation::new(testing::gpu(), &Scenario::from_wgsl(text).unwrap()).unwrap()
+    }
 
     #[test]
     fn a_rate_is_per_agent_and_second_and_a_mean_is_over_the_period() {
-        // One of the hundred dies in each step.
-        let text = "//! @space(9, 9) @founders(100) @deaths(turn)
-            struct Agent { position: vec2f }
-            fn found() -> Agent { return Agent(random_position()); }
-            fn act() { if id() < step_number() { die(TURN); } }";
-        let mut simulation =
-            Simulation::new(testing::gpu(), &Scenario::from_wgsl(text).unwrap()).unwrap();
+        let (mut simulation, mut sampler) = (start(DWINDLING), Sampler::default());
         simulation.step(10).unwrap();
-        let run = record(&mut simulation, 80, &mut |_| ControlFlow::Continue(()))
-            .wait()
-            .unwrap()
-            .unwrap();
+        let censuses = simulation.record(80, interval(80)).unwrap();
+        let samples: Vec<_> = censuses.iter().map(|census| sampler.sample(census)).collect();
+        let run = ObservedRun::of(&samples, 0).unwrap();
         let lived: u32 = (11..=90).sum();
         assert_eq!(run.end.get("deaths_turn.rate"), Some(80.0 / (f64::from(lived) / 60.0)));
         assert_eq!(
             [run.end.get("population"), run.end.get("population.mean")],
             [Some(10.0), Some(50.0)]
         );
-        assert_eq!(run.series.steps, Vec::from_iter((10..=90).step_by(2)));
+        assert_eq!(run.series.steps, Vec::from_iter(sampled_steps(10, 80)));
         let rates = [0, 1].map(|sample| run.series.get("deaths_turn.rate", sample));
         assert_eq!(rates, [None, Some(2.0 / (179.0 / 60.0))]);
         let census = Figures::of(&simulation.census().unwrap());
         assert!(run.end.names().skip(1).eq(census.metrics()));
+
+        let later = ["population", "deaths_turn.rate"].map(|metric| run.series.at(metric, 99));
+        assert_eq!(later, [Some(10.0), None]);
+    }
+
+    #[test]
+    fn a_column_keeps_its_values_when_the_rules_bring_others() {
+        let mut other = start(&DWINDLING.replace("@deaths(turn)", "@deaths(luck, turn)"));
+        let mut sampler = Sampler::default();
+        let mut censuses = start(DWINDLING).record(1, 1).unwrap();
+        censuses.extend(other.record(2, 2).unwrap().pop());
+        let samples: Vec<_> = censuses.iter().map(|census| sampler.sample(census)).collect();
+        let series = ObservedRun::of(&samples, 0).unwrap().series;
+        let column = |name| [0, 1, 2].map(|sample| series.get(name, sample));
+        assert_eq!(column("deaths_turn"), [Some(0.0), Some(1.0), Some(2.0)]);
+        assert_eq!(column("deaths_luck"), [None, None, Some(0.0)]);
+        assert_eq!(column("deaths_turn.rate")[2], Some(1.0 / (99.0 / 60.0)));
     }
 }

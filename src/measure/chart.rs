@@ -125,6 +125,8 @@ pub struct Chart {
     series: Vec<Series>,
     /// For each series, some x with a low and a high y.
     intervals: Vec<Vec<(f64, f64, f64)>>,
+    /// Faint points behind the series.
+    cloud: Vec<(f64, f64)>,
     is_stacked: bool,
     is_joined: bool,
 }
@@ -135,7 +137,8 @@ impl Chart {
         for (_, points) in &mut series {
             points.retain(|point| x.place(point.0).is_finite() && y.place(point.1).is_finite());
         }
-        Self { x, y, series, intervals: Vec::new(), is_stacked: false, is_joined: true }
+        let (intervals, cloud) = Default::default();
+        Self { x, y, series, intervals, cloud, is_stacked: false, is_joined: true }
     }
 
     /// As [`Self::lines`], for points that nothing lies between.
@@ -146,6 +149,10 @@ impl Chart {
     /// Adds whiskers to each series, or a band where it has many points.
     pub fn with_intervals(self, intervals: Vec<Vec<(f64, f64, f64)>>) -> Self {
         Self { intervals, ..self }
+    }
+
+    pub fn with_cloud(self, cloud: Vec<(f64, f64)>) -> Self {
+        Self { cloud, ..self }
     }
 
     /// A bar per category of `x`. Each layer has a name and a height for every bar.
@@ -161,6 +168,7 @@ impl Chart {
 
     pub(super) fn svg(&self) -> Result<String, Box<dyn Error>> {
         let points = self.series.iter().flat_map(|(_, points)| points.iter().copied());
+        let points = points.chain(self.cloud.iter().copied());
         let (first_x, _) = points.clone().next().ok_or("nothing was measured for it")?;
         let last_x = self.x.categories.len() as f64 - 1.0;
         let corners =
@@ -184,6 +192,8 @@ impl Chart {
             .light_line_style(TRANSPARENT)
             .bold_line_style(RGBColor(226, 230, 237))
             .draw()?;
+        let faint = RGBColor(110, 120, 140).mix(0.4).filled();
+        chart.draw_series(self.cloud.iter().map(|point| Circle::new(*point, 2, faint)))?;
         for (intervals, colour) in self.intervals.iter().zip(COLOURS.iter().cycle()) {
             if intervals.len() <= 20 {
                 let whisker = |&(x, low, high): &(f64, f64, f64)| {

@@ -1,5 +1,7 @@
 //! Means with their confidence intervals.
 
+use std::cell::Cell;
+
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::chart::{Axis, Chart};
@@ -14,6 +16,55 @@ pub struct Estimate {
     pub interval: Option<(f64, f64)>,
 }
 
+/// What an [`Estimate`] needs to know of any number of values.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moments {
+    count: u64,
+    first: f64,
+    /// Of the differences from the first, so that equal values have exactly no spread.
+    sum: f64,
+    squares: f64,
+}
+
+impl Moments {
+    pub fn add(&mut self, value: f64) {
+        if self.count == 0 {
+            self.first = value;
+        }
+        let difference = value - self.first;
+        self.count += 1;
+        self.sum += difference;
+        self.squares += difference * difference;
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (self.count > 0).then(|| self.first + self.sum / self.count as f64)
+    }
+
+    pub fn estimate(&self, confidence: f64) -> Option<Estimate> {
+        let (mean, count) = (self.mean()?, self.count as f64);
+        let Some(reach) = student_reach(confidence, self.count - 1) else {
+            return Some(Estimate { mean, deviation: None, interval: None });
+        };
+        let squares = (self.squares - self.sum * self.sum / count).max(0.0);
+        let deviation = (squares / (count - 1.0)).sqrt();
+        let margin = reach * deviation / count.sqrt();
+        let interval = Some((mean - margin, mean + margin));
+        Some(Estimate { mean, deviation: Some(deviation), interval })
+    }
+}
+
+/// Half the width of an interval, in standard errors.
+fn student_reach(confidence: f64, freedom: u64) -> Option<f64> {
+    // It takes a search, and a report asks for the same one thousands of times in a row.
+    thread_local!(static LAST: Cell<(f64, u64, f64)> = const { Cell::new((0.0, 0, 0.0)) });
+    let student = StudentsT::new(0.0, 1.0, freedom as f64).ok()?;
+    if (LAST.get().0, LAST.get().1) != (confidence, freedom) {
+        LAST.set((confidence, freedom, student.inverse_cdf(0.5 + confidence / 2.0)));
+    }
+    Some(LAST.get().2)
+}
+
 impl Estimate {
     /// With a confidence of 95%.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
@@ -21,18 +72,9 @@ impl Estimate {
     }
 
     pub fn with_confidence(confidence: f64, values: impl IntoIterator<Item = f64>) -> Option<Self> {
-        let values: Vec<_> = values.into_iter().collect();
-        let (first, count) = (*values.first()?, values.len() as f64);
-        // Summed about the first value, so that equal values have exactly no spread.
-        let mean = first + values.iter().map(|value| value - first).sum::<f64>() / count;
-        let Ok(student) = StudentsT::new(0.0, 1.0, count - 1.0) else {
-            return Some(Self { mean, deviation: None, interval: None });
-        };
-        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        let deviation = (squares / (count - 1.0)).sqrt();
-        let margin = student.inverse_cdf(0.5 + confidence / 2.0) * deviation / count.sqrt();
-        let interval = Some((mean - margin, mean + margin));
-        Some(Self { mean, deviation: Some(deviation), interval })
+        let mut moments = Moments::default();
+        values.into_iter().for_each(|value| moments.add(value));
+        moments.estimate(confidence)
     }
 
     pub fn interval_text(&self) -> String {
@@ -44,6 +86,25 @@ impl Estimate {
         };
         self.interval.map_or("n/a".to_owned(), text)
     }
+}
+
+/// Each value's place in their order, less the middle place. Equal values share their places.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_unstable_by(|a, b| values[*a].total_cmp(&values[*b]));
+    let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
+    for equal in order.chunk_by(|a, b| values[*a] == values[*b]) {
+        let rank = below as f64 + (equal.len() as f64 - values.len() as f64) / 2.0;
+        equal.iter().for_each(|&index| ranks[index] = rank);
+        below += equal.len();
+    }
+    ranks
+}
+
+/// Spearman's, from two lists of [`ranks`]. There is none if either is of equal values.
+pub fn rank_correlation(one: &[f64], other: &[f64]) -> Option<f64> {
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    Some(dot(one, other) / (dot(one, one) * dot(other, other)).sqrt()).filter(|r| r.is_finite())
 }
 
 /// A name, and an estimate at each x.
@@ -73,6 +134,15 @@ mod tests {
         assert_eq!(Estimate::of([-1.0, 1.0]).unwrap().interval_text(), "-12.706 to 12.706");
         let narrow = Estimate::of([1000.0, 1000.001]).unwrap();
         assert_eq!(narrow.interval_text(), "999.9941 to 1000.007");
+    }
+
+    #[test]
+    fn equal_values_share_their_rank_in_a_correlation() {
+        let [one, other] =
+            [[1.0, 2.0, 3.0, 4.0, 5.0], [5.0, 6.0, 7.0, 8.0, 7.0]].map(|v| ranks(&v));
+        assert_eq!(other, [-2.0, -1.0, 0.5, 2.0, 0.5]);
+        assert_eq!(significant(rank_correlation(&one, &other).unwrap(), 4), "0.8208");
+        assert_eq!(rank_correlation(&one, &ranks(&[3.0; 5])), None);
     }
 
     #[test]

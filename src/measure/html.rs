@@ -1,5 +1,6 @@
 //! A self-contained HTML report. maud escapes every piece of text, and plotters those in a plot.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::Chart;
@@ -12,6 +13,8 @@ div{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-
 th,td{white-space:nowrap;padding:.3rem .7rem;text-align:right;border-bottom:1px solid #dde2ea}\
 th:first-child,td:first-child{text-align:left}\
 blockquote{white-space:pre-wrap;overflow-wrap:anywhere;margin:0 0 1rem;padding:.5rem 1rem;background:#f3f5f9;border-left:3px solid #98a4b8}\
+section{display:grid;gap:.6rem}figure{margin:0}img{display:block;width:100%}\
+figcaption{font-size:.75rem;line-height:1.3;white-space:pre-line;overflow-wrap:anywhere}\
 pre{white-space:pre-wrap}summary{cursor:pointer}";
 
 pub struct Page {
@@ -63,6 +66,27 @@ impl Page {
         })
     }
 
+    /// Each has a caption, and a PNG file unless it is a gap.
+    pub fn pictures(
+        &mut self,
+        columns: usize,
+        pictures: &[(String, Option<Vec<u8>>)],
+    ) -> &mut Self {
+        self.push(html! {
+            section style={ "grid-template-columns:repeat(" (columns) ",minmax(0,20rem))" } {
+                @for (caption, png) in pictures {
+                    figure {
+                        @if let Some(png) = png {
+                            img alt=(caption) src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) };
+                        }
+                        figcaption { (caption) }
+                    }
+                    "\n"
+                }
+            }
+        })
+    }
+
     pub fn chart(&mut self, chart: &Chart) -> &mut Self {
         self.plot(chart.svg())
     }
@@ -111,7 +135,7 @@ mod tests {
             axes: [axis.clone(), axis],
             cells: vec![(0, 0, 1.0, attack.into())],
         });
-        page.quote(attack).listing(attack, attack);
+        page.quote(attack).listing(attack, attack).pictures(1, &[(attack.into(), Some(vec![0]))]);
         let text = page.text();
         assert!(
             text.contains("<svg") && text.contains("&lt;script&gt;") && !text.contains("<script")

@@ -369,18 +369,26 @@ impl Scenario {
 
     /// The keys and values in which it differs from its preset, as results record them.
     pub(crate) fn changes(&self) -> Map<String, Value> {
-        let preset = self.base();
+        self.changes_from(&self.base())
+    }
+
+    fn changes_from(&self, preset: &Self) -> Map<String, Value> {
         let population = self.scale.population.filter(|own| Some(*own) != preset.scale.population);
         population
             .map(|count| ("population".to_owned(), count.into()))
             .into_iter()
-            .chain(self.differences_from(&preset))
+            .chain(self.differences_from(preset))
             .collect()
     }
 
     /// What the world has to say about these settings. One that cannot run has its error instead.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let changes = self.changes();
+        self.warnings_beside(&self.base())
+    }
+
+    /// The same for one of many scenarios, which share their [`Self::base`].
+    pub(crate) fn warnings_beside(&self, base: &Self) -> Vec<String> {
+        let changes = self.changes_from(base);
         let is_changed = |key: &str| changes.contains_key(key);
         let warnings = self.blueprint().map_or(Vec::new(), |blueprint| blueprint.warnings);
         let applying =

@@ -46,6 +46,24 @@ pub struct Census {
     pub(crate) families: Vec<Family>,
 }
 
+/// The words of a column's name. Those that it does not need are empty.
+pub type Words<'a> = [&'a str; 3];
+
+fn column_name(words: Words<'_>) -> String {
+    words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+fn of_genes(
+    species: &Species,
+    value: fn(&Gene) -> Option<f64>,
+) -> impl Iterator<Item = (&String, Option<f64>)> {
+    species.genes.iter().map(move |gene| (&gene.name, value(gene)))
+}
+
+fn of_fields(species: &Species) -> impl Iterator<Item = (&String, Option<f64>)> {
+    species.field_means.iter().map(|(name, mean)| (name, *mean))
+}
+
 impl Census {
     /// The mean over all species of what `value` gives for each.
     fn pooled(&self, value: impl Fn(&Species) -> Option<f64>) -> Option<f64> {
@@ -73,65 +91,73 @@ impl Census {
         self.pooled(|species| species.field_means.iter().find(|(known, _)| *known == name)?.1)
     }
 
-    fn counts(&self) -> Vec<(String, u64)> {
-        let mut counts =
-            vec![("step".to_owned(), self.step), ("population".into(), self.population.into())];
-        counts.extend(
-            self.species.iter().map(|s| (format!("population_{}", s.name), s.population.into())),
-        );
-        counts.extend(self.resources.iter().map(|(name, count)| (name.clone(), (*count).into())));
-        counts.push(("births".into(), self.births));
-        counts.extend(self.deaths.iter().map(|(cause, count)| (format!("deaths_{cause}"), *count)));
-        counts.push(("refused_births".into(), self.refused_births));
-        counts.push(("sampled_agents".into(), self.sampled_agents));
-        counts
+    fn each_count(&self, mut visit: impl FnMut(Words<'_>, u64)) {
+        visit(["step", "", ""], self.step);
+        visit(["population", "", ""], self.population.into());
+        self.species.iter().for_each(|s| visit(["population", &s.name, ""], s.population.into()));
+        self.resources.iter().for_each(|(name, count)| visit([name, "", ""], (*count).into()));
+        visit(["births", "", ""], self.births);
+        self.deaths.iter().for_each(|(cause, count)| visit(["deaths", cause, ""], *count));
+        visit(["refused_births", "", ""], self.refused_births);
+        visit(["sampled_agents", "", ""], self.sampled_agents);
     }
 
     /// A figure over all for each name, then the same for each species.
-    fn by_species(
-        &self,
+    fn by_species<'a, Own: Iterator<Item = (&'a String, Option<f64>)>>(
+        &'a self,
         prefix: &str,
         overall: impl Fn(&Self, &str) -> Option<f64>,
-        own: impl Fn(&Species) -> Vec<(String, Option<f64>)>,
-    ) -> impl Iterator<Item = (String, Option<f64>)> {
-        let names = self.species.first().map(&own).unwrap_or_default().into_iter();
-        let mut cells: Vec<_> =
-            names.map(|(name, _)| (format!("{prefix}_{name}"), overall(self, &name))).collect();
-        for species in &self.species {
-            cells.extend(
-                own(species)
-                    .into_iter()
-                    .map(|(name, value)| (format!("{prefix}_{name}_{}", species.name), value)),
-            );
+        own: impl Fn(&'a Species) -> Own,
+        visit: &mut impl FnMut(Words<'_>, Option<f64>),
+    ) {
+        for (name, _) in self.species.iter().take(1).flat_map(&own) {
+            visit([prefix, name, ""], overall(self, name).map(as_written));
         }
-        cells.into_iter().map(|(name, value)| (name, value.map(as_written)))
+        for species in &self.species {
+            for (name, value) in own(species) {
+                visit([prefix, name, &species.name], value.map(as_written));
+            }
+        }
     }
 
-    /// Every figure by its column name. The mean of nobody is `None`. A new column goes last, so
-    /// that the others keep their places.
+    /// Visits every figure, and allocates nothing. The mean of nobody is `None`. A new column goes
+    /// last, so that the others keep their places.
+    pub(crate) fn each_cell(&self, mut visit: impl FnMut(Words<'_>, Option<f64>)) {
+        const ERASED: Words<'_> = ["deaths", "erased", ""];
+        let mut erased = None;
+        self.each_count(|words, count| match self.lists_erased_last && words == ERASED {
+            true => erased = Some(count as f64),
+            false => visit(words, Some(count as f64)),
+        });
+        let means = |gene: &Gene| gene.mean;
+        self.by_species("mean", Self::gene_mean, |s| of_genes(s, means), &mut visit);
+        self.measures.iter().for_each(|(name, value)| visit([name, "", ""], *value));
+        let spreads = |species| of_genes(species, |gene| gene.standard_deviation);
+        self.by_species("sd", Self::gene_standard_deviation, spreads, &mut visit);
+        self.by_species("mean", Self::field_mean, of_fields, &mut visit);
+        if erased.is_some() {
+            visit(ERASED, erased);
+        }
+    }
+
+    /// Those figures, each with the name of its column.
     pub(crate) fn cells(&self) -> Vec<(String, Option<f64>)> {
-        let counts = self.counts().into_iter().map(|(name, count)| (name, Some(count as f64)));
-        let (last, mut cells): (Vec<_>, Vec<_>) =
-            counts.partition(|(name, _)| self.lists_erased_last && name == "deaths_erased");
-        let of_genes = |value: fn(&Gene) -> Option<f64>| {
-            move |species: &Species| {
-                species.genes.iter().map(|gene| (gene.name.clone(), value(gene))).collect()
-            }
-        };
-        cells.extend(self.by_species("mean", Self::gene_mean, of_genes(|gene| gene.mean)));
-        cells.extend(self.measures.iter().cloned());
-        let deviations = of_genes(|gene| gene.standard_deviation);
-        cells.extend(self.by_species("sd", Self::gene_standard_deviation, deviations));
-        cells.extend(self.by_species("mean", Self::field_mean, |s| s.field_means.clone()));
-        cells.extend(last);
+        let mut cells = Vec::new();
+        self.each_cell(|words, value| cells.push((column_name(words), value)));
         make_distinct(cells.iter_mut().map(|(name, _)| name));
         cells
     }
 
+    /// The names of the columns that hold whole numbers.
+    pub(crate) fn count_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        self.each_count(|words, _| names.push(column_name(words)));
+        names
+    }
+
     /// The columns of `teem run --stats`, with a row for each census.
     pub fn table(censuses: &[Self]) -> Table {
-        let counts: Vec<_> =
-            censuses.iter().take(1).flat_map(Self::counts).map(|(name, _)| name).collect();
+        let counts = censuses.first().map(Self::count_names).unwrap_or_default();
         let mut columns: Vec<(String, Vec<f64>)> = Vec::new();
         for (row, census) in censuses.iter().enumerate() {
             for (place, (name, value)) in census.cells().into_iter().enumerate() {

@@ -16,6 +16,7 @@ mod keyframes;
 mod live_change;
 mod observers;
 mod origin;
+mod origins;
 mod pacer;
 mod pictures;
 pub(crate) mod probe;
@@ -47,12 +48,13 @@ pub(crate) use fault::Fault;
 pub(crate) use history::{History, Sample};
 pub(crate) use observers::footprint_with_tree;
 pub(crate) use origin::Origin;
+pub(crate) use origins::Origins;
 pub(crate) use runner::{Report, Runner};
 use snapshot::SavedPopulation;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::{LogEnd, OpenFamily};
 pub(crate) use source::Source;
-pub(crate) use start::{WORLD_COLUMN, read_creature};
+pub(crate) use start::{WORLD_COLUMN, number as csv_number, read_creature, table as csv_table};
 pub(crate) use step_program::StepParts;
 pub(crate) use timeline::{PlayedRun, Timeline};
 pub(crate) use timing::{Detail, StepTiming};
@@ -185,18 +187,6 @@ impl Simulation {
         self.step_async(0).await?;
         let scenario = self.scenario.changed_live(key, value)?;
         self.apply(scenario).await
-    }
-
-    /// Goes on under `scenario` as one of several replicates. The seeds that events set are shifted
-    /// too, or all the replicates would draw the same numbers from such an event on.
-    pub(crate) async fn become_replicate(
-        &mut self,
-        scenario: Scenario,
-        replicate: u64,
-    ) -> Result<()> {
-        self.apply(scenario).await?;
-        self.scenario.events.shift_seeds(replicate);
-        Ok(())
     }
 
     /// Gives up the GPU memory of an idle world, which can then be neither stepped, read nor drawn.

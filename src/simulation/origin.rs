@@ -46,15 +46,26 @@ impl Origin {
     }
 
     /// Reads the file that the scenario starts from, if it names one.
-    pub fn read(mut scenario: Scenario) -> Result<Self> {
-        let Some(path) = scenario.start_from.clone() else {
-            scenario.seed.get_or_insert_with(fresh_seed);
-            return Ok(Self { scenario: scenario.unrun(), state: State::Founded });
-        };
+    pub fn read(scenario: Scenario) -> Result<Self> {
+        let Some(path) = scenario.start_from.clone() else { return Ok(Self::founded(scenario)) };
         if !snapshot_file::is_meant(&path, &scenario.inputs) {
             return Self::with_founders(scenario, &path);
         }
         let snapshot = Snapshot::read(&path, &scenario.inputs)?;
+        Self::continuing(scenario, &path, snapshot.into())
+    }
+
+    pub(super) fn founded(mut scenario: Scenario) -> Self {
+        scenario.seed.get_or_insert_with(fresh_seed);
+        Self { scenario: scenario.unrun(), state: State::Founded }
+    }
+
+    /// `snapshot` is the file at `path`.
+    pub(super) fn continuing(
+        mut scenario: Scenario,
+        path: &Path,
+        snapshot: Arc<Snapshot>,
+    ) -> Result<Self> {
         scenario.events = scenario.events.added_to(&snapshot.scenario.events, snapshot.step);
         let scenario = scenario.continuing(&snapshot.scenario);
         // The snapshot has what the pictures gave, wherever they are now.
@@ -67,18 +78,21 @@ impl Origin {
                 "it is at step {step}, after the event at step {first}"
             ))));
         }
-        Ok(Self { scenario, state: State::Saved(snapshot.into()) })
+        Ok(Self { scenario, state: State::Saved(snapshot) })
     }
 
     /// With founders from a CSV file such as [`super::Agents::write_csv`] writes.
-    pub fn with_founders(mut scenario: Scenario, csv: &Path) -> Result<Self> {
+    pub fn with_founders(scenario: Scenario, csv: &Path) -> Result<Self> {
         let blueprint = scenario.blueprint()?;
         let read = |text: String| Ok((Start::parse(&text, &blueprint)?, text));
         let text = scenario.inputs.text(csv, start::MAX_BYTES);
         let (start, text) = text.and_then(read).map_err(|e| e.at(csv.display()))?;
+        Ok(Self::with_start(scenario, start.into(), text.into()))
+    }
+
+    pub(super) fn with_start(mut scenario: Scenario, start: Arc<Start>, text: Arc<str>) -> Self {
         scenario.scale.start_rows = Some(start.rows);
-        scenario.seed.get_or_insert_with(fresh_seed);
-        Ok(Self { scenario: scenario.unrun(), state: State::Table(start.into(), text.into()) })
+        Self { state: State::Table(start, text), ..Self::founded(scenario) }
     }
 
     pub fn step(&self) -> u64 {

@@ -49,7 +49,7 @@ impl Outcome {
         let names: Vec<_> = self.start.names().map(str::to_owned).chain(periods.cloned()).collect();
         let header = [texts(["arm", "replicate", "seed", "state_hash"]), names.clone()].concat();
         [header].into_iter().chain(self.runs().map(move |(mut row, run)| {
-            row.push(run.state_hash.clone());
+            row.push(format!("{:016x}", run.state_hash));
             row.extend(names.iter().map(|name| run.end.cell(name)));
             row
         }))

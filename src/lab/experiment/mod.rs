@@ -10,19 +10,21 @@ mod report;
 #[cfg(test)]
 mod tests;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use course::Stretch;
 pub use effect::Effect;
 pub use files::{FILES, PROTOCOL_FILE, REPORT};
 
+use super::batches::{self, Work};
 use super::figures::{RATE, is_total};
-use super::series::{ObservedRun, record};
+use super::series::ObservedRun;
 use super::{Figures, Protocol, Watch};
 use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu};
 use crate::scenario::{Scenario, value_text};
-use crate::simulation::{LimitsMet, Simulation, Snapshot};
+use crate::simulation::{LimitsMet, Origin, Simulation, Snapshot};
 
 const ARMS: [&str; 2] = ["control", "treatment"];
 
@@ -65,8 +67,8 @@ pub async fn run(
     protocol: &Protocol,
     watch: Watch<'_>,
 ) -> Result<Outcome> {
-    let state = &state.without_tree();
-    let start = Figures::of(&Simulation::restore_async(gpu, state).await?.census_async().await?);
+    let state = Arc::new(state.without_tree());
+    let start = Figures::of(&Simulation::restore_async(gpu, &state).await?.census_async().await?);
     protocol.check_metrics(&start)?;
     let mut outcome = Outcome {
         protocol: protocol.clone(),
@@ -86,34 +88,25 @@ pub async fn run(
         let checked = scenario.check_events(period, live, |_, _| Ok(()));
         checked.map_err(|error| error.at(format_args!("the {arm}")))?;
     }
-    for replicate in 0..protocol.replicates {
-        // The first pair keeps the world's own seed: its control is what would have happened.
-        let seed = outcome.seed().wrapping_add(replicate.into());
-        let mut branch = async |scenario: &Scenario| {
-            let mut simulation = Simulation::restore_async(gpu, state).await?;
-            simulation.become_replicate(scenario.reseeded(seed), replicate.into()).await?;
-            let mut recording = record(&mut simulation, protocol.steps(), watch).await?;
-            recording.iter_mut().for_each(|run| run.series.keep_only(&protocol.metrics));
-            Ok::<_, Error>(recording)
-        };
-        let mut arm = async |arm: usize| {
+    let mut endings = perform(gpu, Origin::saved(state), &outcome, watch).await?.into_iter();
+    for replicate in 0..u64::from(protocol.replicates) {
+        let seed = outcome.seed().wrapping_add(replicate);
+        let mut arm = |arm: usize| {
             let place = format!("the {} of replicate {}, seed {seed}", ARMS[arm], replicate + 1);
-            let scenario = [&outcome.control, &outcome.treatment][arm];
-            branch(scenario).await.map_err(|error| reworded(&error, &format!("{place}: {error}")))
+            let ending = endings.next().flatten().transpose();
+            ending.map_err(|error| reworded(&error, &format!("{place}: {error}")))
         };
-        let mut pair = async || {
-            let Some(control) = arm(0).await? else { return Ok(None) };
-            Ok(arm(1).await?.map(|treatment| Pair { seed, runs: [control, treatment] }))
-        };
-        match pair().await {
-            Ok(Some(pair)) => outcome.pairs.push(pair),
-            Ok(None) => break,
-            Err(error) if outcome.pairs.is_empty() => return Err(error),
-            // The pairs that survive a fault are no fair sample, so no more are run.
-            Err(error) => {
+        match [arm(0), arm(1)] {
+            [Ok(Some(control)), Ok(Some(treatment))] => {
+                outcome.pairs.push(Pair { seed, runs: [control, treatment] });
+            }
+            [Err(error), _] | [_, Err(error)] if outcome.pairs.is_empty() => return Err(error),
+            // The pairs that survive a fault are no fair sample, so no later one counts.
+            [Err(error), _] | [_, Err(error)] => {
                 outcome.failure = Some(Arc::new(error));
                 break;
             }
+            _ => break,
         }
     }
     if outcome.pairs.is_empty() {
@@ -121,6 +114,39 @@ pub async fn run(
     }
     let of_treatment = outcome.treatment.warnings();
     Ok(outcome.warned(of_treatment))
+}
+
+/// How each run ended, by pair and then by arm. It goes on until all have, or one has failed and
+/// all before it have ended.
+async fn perform(
+    gpu: &Gpu,
+    branch: Origin,
+    Outcome { protocol, control, treatment, .. }: &Outcome,
+    watch: Watch<'_>,
+) -> Result<Vec<Option<Result<ObservedRun>>>> {
+    let origin = &mut |run: usize| {
+        // The first pair keeps the world's own seed: its control is what would have happened.
+        let (arm, replicate) = ([control, treatment][run % 2], (run / 2) as u64);
+        let seed = control.seed.unwrap_or_default().wrapping_add(replicate);
+        // Or else all the replicates would draw the same numbers from an event that sets the seed.
+        let mut events = branch.scenario.events.clone();
+        events.shift_seeds(replicate);
+        Ok(Origin { scenario: Scenario { events, ..arm.reseeded(seed) }, ..branch.clone() })
+    };
+    let runs = Vec::from_iter(0..2 * protocol.replicates as usize);
+    let mut endings = Vec::from_iter(runs.iter().map(|_| None));
+    let work = Work { runs, steps: protocol.steps(), origin, is_pictured: &|_| false };
+    batches::perform(work, &|| Ok(gpu.clone()), watch, |gpu, batch| {
+        for (run, mut ending) in batch {
+            ending.iter_mut().for_each(|run| run.series.keep_only(&protocol.metrics));
+            endings[run] = Some(ending);
+        }
+        let has_failed = endings.iter().map_while(Option::as_ref).any(Result::is_err);
+        let is_over = has_failed || gpu.check().is_err();
+        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })
+    .await?;
+    Ok(endings)
 }
 
 /// An error of the same kind.

@@ -2,6 +2,7 @@
 
 use super::{ARMS, Effect, Outcome, Pair};
 use crate::lab::figures::MEAN;
+use crate::lab::series::sampled_steps;
 use crate::lab::{short, texts};
 use crate::measure::chart::{Axis, Chart};
 use crate::measure::estimate::{self, Estimate};
@@ -70,14 +71,14 @@ impl Outcome {
     /// Both arms over time, and their difference.
     fn charts(&self, metric: &str) -> [Chart; 2] {
         let curve = |name: &str, value: &dyn Fn([Option<f64>; 2]) -> Option<f64>| {
-            let samples = self.pairs.iter().take(1).flat_map(|pair| &pair.runs[0].series.steps);
-            let point = |(sample, step): (usize, &u64)| {
+            let point = |step: u64| {
                 let in_pair = |pair: &Pair| {
-                    value(pair.runs.each_ref().map(|run| run.series.get(metric, sample)))
+                    value(pair.runs.each_ref().map(|run| run.series.at(metric, step)))
                 };
-                Some((self.seconds_at(*step), Estimate::of(self.pairs.iter().filter_map(in_pair))?))
+                Some((self.seconds_at(step), Estimate::of(self.pairs.iter().filter_map(in_pair))?))
             };
-            (name.to_owned(), samples.enumerate().filter_map(point).collect())
+            let steps = sampled_steps(self.start_step, self.protocol.steps());
+            (name.to_owned(), steps.filter_map(point).collect())
         };
         let arms = [0, 1].map(|arm| curve(ARMS[arm], &|pair| pair[arm]));
         let difference = curve("treatment - control", &|[a, b]| Some(b? - a?));

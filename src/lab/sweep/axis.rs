@@ -1,4 +1,6 @@
-//! One `--vary`: a key and its values.
+//! One `--vary`, or one column of a design: a key and its values.
+
+use std::collections::HashSet;
 
 use super::store::hash_of_file;
 use crate::error::{Error, Result};
@@ -6,7 +8,7 @@ use crate::scenario::Kind;
 use crate::simulation::Source;
 use crate::units::parse_count;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Varied {
     pub key: String,
     /// Checked, and each in one spelling.
@@ -15,7 +17,43 @@ pub struct Varied {
     pub contents: Vec<u64>,
 }
 
+/// `None` for `seed` and `population`, which are counts.
+pub fn kind_of<'a>(source: &'a Source, key: &str) -> Result<Option<&'a Kind>> {
+    let declaration = &source.scenario().declaration;
+    match key {
+        "seed" | "population" => Ok(None),
+        _ => Ok(Some(&declaration.parameters[declaration.index_of(key)?].kind)),
+    }
+}
+
+/// Checks that a run from `source` can have this value, and gives it in its one spelling.
+pub fn tidy(source: &Source, key: &str, value: &str) -> Result<String> {
+    let base = source.scenario();
+    if matches!(source, Source::Saved(_)) {
+        base.changed_live(key, value)?;
+    }
+    if kind_of(source, key)?.is_none() {
+        return Ok(parse_count(value).map_err(|error| error.at(key))?.to_string());
+    }
+    Ok(match base.declaration.parameters[base.declaration.index_of(key)?].parse(value)? {
+        serde_json::Value::String(choice) => choice,
+        other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
+    })
+}
+
 impl Varied {
+    pub fn new(key: &str, values: Vec<String>, source: &Source) -> Self {
+        let files = values.iter().filter(|_| matches!(kind_of(source, key), Ok(Some(Kind::File))));
+        let inputs = &source.scenario().inputs;
+        let contents = files.map(|path| hash_of_file(0, path.as_ref(), inputs)).collect();
+        Self { key: key.to_owned(), values, contents }
+    }
+
+    /// Its values, if all are numbers.
+    pub fn numbers(&self) -> Option<Vec<f64>> {
+        self.values.iter().map(|value| value.parse().ok().filter(|n: &f64| n.is_finite())).collect()
+    }
+
     /// Reads `key=a,b,c` or `key=lo..hi:count`. A list may hold ranges.
     pub fn parse(text: &str, source: &Source) -> Result<Self> {
         Self::read(text, source).map_err(|error| error.at(format_args!("--vary {text}")))
@@ -24,33 +62,18 @@ impl Varied {
     fn read(text: &str, source: &Source) -> Result<Self> {
         let (key, list) = (text.split_once('='))
             .ok_or_else(|| Error::input("write key=a,b,c or key=lo..hi:count"))?;
-        let (key, base) = (key.trim(), source.scenario());
-        let index = match key {
-            "seed" => return Err(Error::input("--seeds and --seed choose the seeds")),
-            "population" => None,
-            _ => Some(base.declaration.index_of(key)?),
-        };
-        let kind = index.map(|index| &base.declaration.parameters[index].kind);
-        let mut values = Vec::new();
-        for value in base.listed_values(key, list)? {
-            let mut changed = base.clone();
-            changed.set(key, &value)?;
-            if matches!(source, Source::Saved(_)) {
-                base.check_live_change(&changed)?;
-            }
-            let value = match index.map(|index| &changed.values[index]) {
-                None => parse_count(&value)?.to_string(),
-                Some(serde_json::Value::String(choice)) => choice.clone(),
-                Some(other) => other.as_f64().map_or(other.to_string(), |n| n.to_string()),
-            };
-            if values.contains(&value) {
-                return Err(Error::input(format!("the value {value} comes twice")));
-            }
-            values.push(value);
+        let key = key.trim();
+        if key == "seed" {
+            return Err(Error::input("--seeds and --seed choose the seeds"));
         }
-        let files = values.iter().filter(|_| kind == Some(&Kind::File));
-        let contents = files.map(|path| hash_of_file(0, path.as_ref(), &base.inputs)).collect();
-        Ok(Self { key: key.to_owned(), values, contents })
+        kind_of(source, key)?;
+        let listed = source.scenario().listed_values(key, list)?;
+        let values: Vec<_> = listed.iter().map(|v| tidy(source, key, v)).collect::<Result<_>>()?;
+        let mut seen = HashSet::new();
+        match values.iter().find(|value| !seen.insert(*value)) {
+            Some(value) => Err(Error::input(format!("the value {value} comes twice"))),
+            None => Ok(Self::new(key, values, source)),
+        }
     }
 }
 

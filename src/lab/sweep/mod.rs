@@ -1,40 +1,73 @@
 //! A grid of parameter values by seeds, which can be resumed and split into shards.
 
 mod axis;
+mod design;
 mod grid;
+mod history;
 mod overrides;
+mod pictures;
+mod records;
 mod report;
+mod scatter;
 mod store;
 mod table;
 #[cfg(test)]
 mod tests;
 mod warnings;
 
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
 use axis::Varied;
-pub use grid::{Shard, Sweep};
-use store::{Ending, Record, Store};
+pub use design::Design;
+use grid::Grid;
+pub use grid::Shard;
+use history::Histories;
+use pictures::Gallery;
+use records::{Finished, Record};
+use store::Store;
 pub use store::{REPORT, RUNS, SERIES, TABLE, population_in};
 
-use super::Figures;
+use super::batches::{self, Work};
 use super::folder::{Folder, write_csv};
-use super::series::Series;
+use super::{Figures, Watch};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::simulation::{Census, Origin, Source};
-use crate::units::grouped;
+use crate::scenario::Events;
+use crate::simulation::{Census, Origins, Source};
 
 const MAX_RUNS: u64 = 1_000_000;
 
 /// What a sweep is asked for.
-#[derive(Clone, Copy)]
 pub struct SweepPlan<'a> {
+    pub design: Option<Design>,
     pub vary: &'a [String],
-    pub seeds: u64,
+    /// For each setting. The default is 3, or 1 with a design.
+    pub seeds: Option<u64>,
     pub steps: u64,
     pub shard: Shard,
     pub metrics: &'a [String],
+    pub pictures: bool,
     /// For the rare check that needs one.
     pub gpu: &'a dyn Fn() -> Result<Gpu>,
+}
+
+pub struct Sweep {
+    pub source: Source,
+    /// Or why the start cannot be read, which then fails each run.
+    origins: Result<Origins, String>,
+    grid: Grid,
+    first_step: u64,
+    steps: u64,
+    /// The scenario's, and those of a snapshot that it starts from.
+    events: Events,
+    shard: Shard,
+    store: Store,
+    /// Those that the report begins with.
+    metrics: Vec<String>,
+    gallery: Option<Gallery>,
+    /// What the world says about the settings.
+    pub warnings: Vec<String>,
 }
 
 /// Fails unless the world has this metric at one of the varied values.
@@ -60,6 +93,13 @@ pub struct Tally {
     pub cautions: Vec<String>,
 }
 
+/// The runs that have a record, in their order.
+type Filed<'a> = [(usize, &'a Record)];
+
+fn finished<'a>(records: &Filed<'a>) -> impl Iterator<Item = (usize, &'a Finished)> + Clone {
+    records.iter().filter_map(|(run, record)| Some((*run, record.ending.as_ref().ok()?)))
+}
+
 impl Sweep {
     /// Checks every value, and only then asks for the folder.
     pub async fn open(
@@ -67,60 +107,135 @@ impl Sweep {
         plan: SweepPlan<'_>,
         folder: impl FnOnce() -> Result<Box<dyn Folder>>,
     ) -> Result<Self> {
-        let SweepPlan { vary, seeds, steps, shard, metrics, gpu } = plan;
-        let mut axes: Vec<Varied> = Vec::new();
-        for text in vary {
-            let axis = Varied::parse(text, &source)?;
-            if axes.iter().any(|other| other.key == axis.key) {
-                return Err(Error::input(format!("--vary names {} twice", axis.key)));
-            }
-            axes.push(axis);
-        }
-        let runs = axes.iter().fold(seeds, |n, axis| n.saturating_mul(axis.values.len() as u64));
-        if runs > MAX_RUNS {
-            let (runs, most) = (grouped(runs), grouped(MAX_RUNS));
-            return Err(Error::input(format!("that is {runs} runs; a sweep has at most {most}")));
-        }
+        let SweepPlan { design, vary, seeds, steps, shard, metrics, pictures, gpu } = plan;
+        let mut warnings = design.as_ref().map_or(Vec::new(), |design| design.warnings.clone());
+        let mut grid = Grid::new(&source, design, vary, seeds)?;
         let metrics: Vec<_> = metrics.iter().map(|name| name.trim().to_lowercase()).collect();
-        metrics.iter().try_for_each(|name| check_metric(name, &source, &axes))?;
-        overrides::check(&source, &axes, gpu).await?;
-        if seeds > 1 {
-            overrides::check_seeds(&source, gpu).await?;
-        }
-        // One that cannot start fails each run, which says why.
-        let begun =
-            Origin::of(source.clone()).map(|origin| (origin.step(), origin.scenario.events));
-        let (first_step, events) = begun.unwrap_or_default();
+        metrics.iter().try_for_each(|name| check_metric(name, &source, &grid.axes))?;
+        overrides::check(&source, &grid, gpu).await?;
         let store = Store::open(folder()?, &source, steps)?;
-        let seeds = seeds as usize;
-        let (warnings, last_step) = (Vec::new(), first_step.saturating_add(steps));
-        let mut sweep =
-            Self { source, axes, seeds, steps, last_step, events, shard, store, metrics, warnings };
-        sweep.warnings = warnings::of_settings(&sweep);
+        grid.first_seed = store.seed();
+
+        let mut origins = Origins::new(&source).map_err(|error| error.to_string());
+        let origin = origins.as_mut().ok().and_then(|origins| origins.with([]).ok());
+        warnings.extend(origin.iter().flat_map(|origin| warnings::of_settings(&grid, origin)));
+        let (first_step, events) =
+            origin.map(|o| (o.step(), o.scenario.events)).unwrap_or_default();
+        let gallery = pictures.then(|| Gallery::of(&grid));
+        let mut sweep = Self {
+            source,
+            origins,
+            grid,
+            first_step,
+            steps,
+            events,
+            shard,
+            store,
+            metrics,
+            gallery,
+            warnings,
+        };
         sweep.warnings.extend(overrides::warnings(&sweep.courses()));
         Ok(sweep)
     }
 
-    /// Writes the tables and the report from all the runs in the folder, whoever did them.
-    pub fn merge(&self) -> Result<Tally> {
-        let read = |run| {
-            let mut record = self.store.read(&self.describe(run))?;
-            if let Ending::Ok { series, .. } = &mut record.ending {
-                *series = Series::default();
-            }
-            Some((run, record))
+    pub fn runs(&self) -> usize {
+        self.grid.runs()
+    }
+
+    /// That of the first run.
+    pub fn seed(&self) -> u64 {
+        self.grid.seed_of(0)
+    }
+
+    /// Whether no design gave the seeds.
+    pub fn counts_seeds(&self) -> bool {
+        self.grid.row_seeds.is_none()
+    }
+
+    pub fn last_step(&self) -> u64 {
+        self.first_step.saturating_add(self.steps)
+    }
+
+    /// The runs that are to have a picture, in words.
+    fn pictured(&self) -> HashSet<String> {
+        self.gallery.iter().flat_map(|g| &g.runs).map(|&run| self.grid.describe(run)).collect()
+    }
+
+    /// The runs of this shard that have not been done, that failed, or that lack their picture.
+    /// Of two with the same values and seed, one will do.
+    pub fn pending(&self) -> Vec<usize> {
+        let (Shard { number, count }, pictured) = (self.shard, self.pictured());
+        let mut listed = HashSet::new();
+        let is_pending = |run: &usize| {
+            let run = self.grid.describe(*run);
+            let record = self.store.records.get(&run).filter(|record| record.ending.is_ok());
+            let is_done = record.is_some_and(|r| r.has_picture() || !pictured.contains(&run));
+            !is_done && listed.insert(run)
         };
-        let records: Vec<_> = (0..self.runs()).filter_map(read).collect();
-        let is_ok = |(_, record): &&(usize, Record)| matches!(record.ending, Ending::Ok { .. });
-        let finished = records.iter().filter(is_ok).count();
-        let cautions = warnings::of_runs(self, &records);
-        let folder = &*self.store.folder;
-        let written = [
-            write_csv(folder, TABLE, table::rows(self, &records)),
-            write_csv(folder, SERIES, table::series_rows(self, &records)),
-            folder.write_text(REPORT, &report::page(self, &records, &cautions).text()),
-        ];
-        written.into_iter().collect::<Result<()>>()?;
+        (number - 1..self.runs()).step_by(count).filter(is_pending).collect()
+    }
+
+    /// Does these runs and files them, batch by batch, until `watch` stops it. `filed` is told of
+    /// each run in words, with its error if it failed. `gpu` is called again if one is lost.
+    pub async fn perform(
+        &mut self,
+        runs: Vec<usize>,
+        gpu: &dyn Fn() -> Result<Gpu>,
+        watch: Watch<'_>,
+        mut filed: impl FnMut(&str, Option<&Error>),
+    ) -> Result<()> {
+        // Merging needs no GPU, so a cluster's login node can do it.
+        if runs.is_empty() {
+            return Ok(());
+        }
+        let pictured = self.pictured();
+        let Self { origins, grid, store, steps, .. } = self;
+        let origin = &mut |run| {
+            let seed = grid.seed_of(run).to_string();
+            let origins = origins.as_mut().map_err(|error| Error::input(error.clone()))?;
+            origins.with(grid.values(run).chain([("seed", seed.as_str())]))
+        };
+        let is_pictured = &|run| !pictured.is_empty() && pictured.contains(&grid.describe(run));
+        let work = Work { runs, steps: *steps, origin, is_pictured };
+        batches::perform(work, gpu, watch, |gpu, batch| {
+            let batch: Vec<_> = batch.into_iter().map(|(run, e)| (grid.describe(run), e)).collect();
+            store.records.write(&*store.folder, gpu.adapter().to_string(), &batch)?;
+            batch.iter().for_each(|(run, ending)| filed(run, ending.as_ref().err()));
+            Ok(ControlFlow::Continue(()))
+        })
+        .await
+    }
+
+    fn records(&self) -> Vec<(usize, &Record)> {
+        let record = |run| Some((run, self.store.records.get(&self.grid.describe(run))?));
+        (0..self.runs()).filter_map(record).collect()
+    }
+
+    fn tally_of(&self, records: &Filed<'_>) -> Result<Tally> {
+        let finished = finished(records).count();
+        let cautions = warnings::of_runs(&*self.store.folder, records)?;
         Ok(Tally { finished, failed: records.len() - finished, cautions })
+    }
+
+    /// Writes the tables and the report from all the runs in the folder, whoever did them.
+    pub fn merge(&mut self) -> Result<Tally> {
+        self.store.records.refresh(&*self.store.folder)?;
+        let (records, folder) = (self.records(), &*self.store.folder);
+        let tally = self.tally_of(&records)?;
+        let names = table::figure_names(&records);
+        let plotted = report::plotted(&self.metrics, &names, &records);
+        let mut histories = Histories::new(self, &records, &plotted);
+        let written = [
+            write_csv(folder, TABLE, table::rows(&self.grid, &names, &records)),
+            table::write_series(&self.grid, &names, &records, folder, |run, series| {
+                histories.add(run, series);
+            }),
+            folder.write_text(
+                REPORT,
+                &report::page(self, &records, &tally.cautions, &plotted, &histories).text(),
+            ),
+        ];
+        written.into_iter().collect::<Result<()>>().map(|()| tally)
     }
 }

@@ -1,7 +1,10 @@
 //! What the scenario's events make of the values that a sweep varies.
 
+use std::collections::BTreeSet;
+
 use super::Sweep;
 use super::axis::Varied;
+use super::grid::Grid;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::lab::texts;
@@ -12,23 +15,27 @@ use crate::simulation::Source;
 const MAX_VALUES: usize = 100;
 
 /// Fails if an event undoes a varied value, or the seeds, before they can act.
-pub async fn check(source: &Source, axes: &[Varied], gpu: &dyn Fn() -> Result<Gpu>) -> Result<()> {
-    for Varied { key, values, .. } in axes {
+pub async fn check(source: &Source, grid: &Grid, gpu: &dyn Fn() -> Result<Gpu>) -> Result<()> {
+    if source.scenario().events.coming().is_empty() {
+        return Ok(());
+    }
+    let check = async |flag: &str, key: &str, value: &str| {
+        let mut varied = source.clone();
+        varied.set(key, value)?;
+        varied.check_value_acts(key, gpu).await.map_err(|error| error.at(flag))
+    };
+    for (axis, Varied { key, values, .. }) in grid.axes.iter().enumerate() {
         // Of two, at most one is the event's own value.
         for value in values.iter().take(2) {
-            let mut varied = source.clone();
-            varied.set(key, value)?;
-            varied.check_value_acts(key, gpu).await.map_err(|error| error.at("--vary"))?;
+            check(if axis < grid.columns() { "--design" } else { "--vary" }, key, value).await?;
         }
     }
+    if grid.has_seeds() {
+        let second = source.scenario().seed.unwrap_or_default().wrapping_add(1);
+        let flag = if grid.seeds > 1 { "--seeds" } else { "--design" };
+        check(flag, "seed", &second.to_string()).await?;
+    }
     Ok(())
-}
-
-/// The same for seeds that count up from the source's.
-pub async fn check_seeds(source: &Source, gpu: &dyn Fn() -> Result<Gpu>) -> Result<()> {
-    let mut second = source.clone();
-    second.set("seed", source.scenario().seed.unwrap_or_default().wrapping_add(1))?;
-    second.check_value_acts("seed", gpu).await.map_err(|error| error.at("--seeds"))
 }
 
 /// What becomes of one value of a key.
@@ -41,13 +48,18 @@ pub struct Course {
 impl Sweep {
     /// Those of the varied values and the seeds that an event replaces during the runs.
     pub(super) fn courses(&self) -> Vec<Course> {
-        let seeds = (0..self.seeds).map(|run| self.seed_of(run).to_string()).take(MAX_VALUES);
-        let seeds: Vec<_> = seeds.filter(|_| self.seeds > 1).collect();
-        let axes = self.axes.iter().map(|axis| (&*axis.key, &axis.values));
+        if self.events.coming().is_empty() {
+            return Vec::new();
+        }
+        let grid = &self.grid;
+        let seeds = (0..grid.runs()).map(|run| grid.seed_of(run)).filter(|_| grid.has_seeds());
+        let seeds: BTreeSet<_> = seeds.take(MAX_VALUES).collect();
+        let seeds: Vec<_> = seeds.iter().map(u64::to_string).collect();
+        let axes = grid.axes.iter().map(|axis| (&*axis.key, &axis.values));
         let course = |key: &str, given: &String| {
             let mut scenario =
                 Scenario { events: self.events.clone(), ..self.source.scenario().clone() };
-            let overrides = scenario.set(key, given).ok()?.overrides(key, self.last_step);
+            let overrides = scenario.set(key, given).ok()?.overrides(key, self.last_step());
             (!overrides.is_empty()).then(|| Course {
                 key: key.into(),
                 given: given.into(),

@@ -2,107 +2,58 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::store::{Ending, Record};
-use super::{Sweep, overrides, table};
-use crate::engine::clock::STEPS_PER_SECOND;
-use crate::lab::figures::MEAN;
-use crate::lab::series::Series;
-use crate::lab::{Figures, short, texts};
-use crate::measure::chart::{Axis, Chart};
+use super::grid::Grid;
+use super::history::Histories;
+use super::scatter::{self, Key, Rows};
+use super::{Filed, Sweep, finished, overrides};
+use crate::lab::figures::{MEAN, Names};
+use crate::lab::{short, texts};
+use crate::measure::chart::Axis;
 use crate::measure::estimate::{self, Curve, Estimate};
 use crate::measure::heat_map::HeatMap;
 use crate::measure::html::Page;
 
 /// A chart has this many colours.
-const MAX_CURVES: usize = 8;
-/// More would hide each other.
-const MAX_BANDS: usize = 4;
+pub const MAX_CURVES: usize = 8;
 const MAX_ROWS: usize = 500;
+/// Of a design's keys. The metrics that were asked for have all of theirs.
+const MAX_SCATTER_PLOTS: usize = 60;
 
-struct Finished<'a> {
-    run: usize,
-    census: &'a Figures,
-}
-
-pub fn page(sweep: &Sweep, records: &[(usize, Record)], cautions: &[String]) -> Page {
-    let (mut finished, mut failures) = (Vec::new(), vec![texts(["run", "settings", "error"])]);
-    for &(run, ref record) in records {
-        match &record.ending {
-            Ending::Ok { census, .. } => finished.push(Finished { run, census }),
-            Ending::Failed { error } => {
-                failures.push(texts([&(run + 1).to_string(), &record.run, error]));
-            }
-        }
-    }
-    let scenario = sweep.source.scenario();
+pub fn page(
+    sweep: &Sweep,
+    records: &Filed<'_>,
+    cautions: &[String],
+    metrics: &[&str],
+    histories: &Histories<'_>,
+) -> Page {
+    let (grid, scenario) = (&sweep.grid, sweep.source.scenario());
     let mut page = Page::new(&format!("A sweep of {}", scenario.preset));
+    let done = finished(records).count();
     page.paragraph(&format!(
-        "{} of {} runs have finished, and {} failed. Each takes {} steps. Each setting has {} \
-         seeds, which count up from {}. Intervals are Student's 95% over the seeds.",
-        finished.len(),
-        sweep.runs(),
-        failures.len() - 1,
+        "{done} of {} runs have finished, and {} failed. Each takes {} steps. {}",
+        grid.runs(),
+        records.len() - done,
         sweep.steps,
-        sweep.seeds,
-        sweep.seed_of(0)
+        seeds_text(grid)
     ));
-    page.paragraph(&crate::measure::settings_text(&sweep.source.scenario().changes()));
+    page.paragraph(&crate::measure::settings_text(&scenario.changes()));
     page.warnings(&sweep.warnings).warnings(cautions);
     let courses = sweep.courses();
     if !courses.is_empty() {
-        limited_table(
-            page.heading("What events make of the varied values"),
-            &overrides::table(&courses),
-        );
+        page.heading("What events make of the varied values");
+        limited_table(&mut page, overrides::table(&courses));
     }
-    if failures.len() > 1 {
-        limited_table(page.heading("Failed runs"), &failures);
+    if done < records.len() {
+        let failures = records.iter().filter_map(|(run, record)| {
+            let error = record.ending.as_ref().err()?;
+            Some(texts([&(run + 1).to_string(), &grid.describe(*run), error]))
+        });
+        let header = texts(["run", "settings", "error"]);
+        limited_table(page.heading("Failed runs"), [header].into_iter().chain(failures));
     }
-    let points: Vec<_> =
-        finished.chunk_by(|a, b| a.run / sweep.seeds == b.run / sweep.seeds).collect();
-    let charted = spread_over(&points).map(|runs| {
-        let values: Vec<_> = sweep.settings(runs[0].run).map(|(_, value)| value).collect();
-        let name = if values.is_empty() { "mean".to_owned() } else { values.join(", ") };
-        (name, runs.iter().filter_map(|run| sweep.series_of(run.run)).collect())
-    });
-    let charted: Vec<_> = charted.collect();
-    if charted.len() < points.len() {
-        page.paragraph(&format!(
-            "The plots over time show {} of the {} settings; series.csv has all.",
-            charted.len(),
-            points.len()
-        ));
-    }
-    let varied: Vec<_> =
-        (0..sweep.axes.len()).filter(|&axis| sweep.axes[axis].values.len() > 1).collect();
-    let mut names: Vec<_> = sweep.metrics.iter().map(String::as_str).collect();
-    names.extend(
-        plotted(&table::figure_names(records), &finished)
-            .into_iter()
-            .filter(|name| !sweep.metrics.iter().any(|named| named == name)),
-    );
-    for name in names.into_iter().filter(|_| !points.is_empty()) {
-        if name == "population" || sweep.metrics.iter().any(|named| named == name) {
-            let period = if name.contains('.') { "over the run" } else { "at the end" };
-            limited_table(
-                page.heading(&format!("{name} {period}")),
-                &summary(sweep, &points, name),
-            );
-        }
-        let figure = name.trim_end_matches(MEAN);
-        page.heading(&format!("{figure} over time")).chart(&history(&charted, figure));
-        if let [across, up, ..] = varied[..] {
-            page.heading(&format!(
-                "{name} by {} and {}",
-                sweep.axes[across].key, sweep.axes[up].key
-            ));
-            note_pooling(&mut page, sweep, varied[2..].iter().copied());
-            page.heat_map(&heat_map(sweep, &finished, name, [across, up]));
-        }
-        for &axis in &varied {
-            page.heading(&format!("{name} by {}", sweep.axes[axis].key));
-            response(&mut page, sweep, &finished, name, axis);
-        }
+    sweep.gallery.iter().for_each(|gallery| gallery.show(sweep, &mut page));
+    if done > 0 {
+        plots(&mut page, sweep, records, metrics, histories);
     }
     let adapters: BTreeSet<_> = records.iter().map(|(_, record)| &*record.adapter).collect();
     page.heading("Provenance").paragraph(&format!("teem {}", env!("CARGO_PKG_VERSION")));
@@ -116,43 +67,125 @@ pub fn page(sweep: &Sweep, records: &[(usize, Record)], cautions: &[String]) -> 
     page
 }
 
-fn limited_table(page: &mut Page, rows: &[Vec<String>]) {
-    page.table(&rows[..rows.len().min(MAX_ROWS + 1)]);
-    if rows.len() > MAX_ROWS + 1 {
+fn seeds_text(grid: &Grid) -> String {
+    let (seeds, first) = (grid.seeds, grid.first_seed);
+    let Some(rows) = grid.rows else {
+        return format!(
+            "Each setting has {seeds} seeds, which count up from {first}. Intervals are Student's \
+             95% over the seeds."
+        );
+    };
+    let own = match grid.row_seeds {
+        Some(_) => "gives their seeds".to_owned(),
+        None => format!("their seeds count up from {first}"),
+    };
+    let stride = Grid::SEED_STRIDE;
+    let more = (seeds > 1).then(|| format!(" Each row has {seeds} seeds, {stride} apart."));
+    format!("The design has {rows} rows, and {own}.{}", more.unwrap_or_default())
+}
+
+fn plots(
+    page: &mut Page,
+    sweep: &Sweep,
+    records: &Filed<'_>,
+    metrics: &[&str],
+    histories: &Histories<'_>,
+) {
+    let (grid, mut keys) = (&sweep.grid, Key::all(&sweep.grid));
+    let correlations =
+        (!keys.is_empty()).then(|| scatter::correlations(grid, records, &keys, metrics));
+    if let Some(table) = correlations.filter(|table| table[0].len() > 1) {
+        page.heading("Rank correlations").paragraph(
+            "Spearman's, over the design's rows. Near 0, a key has no steady effect in one direction.",
+        );
+        page.table(&table);
+    }
+    keys.retain(|key| key.can_be_plotted(grid));
+    let scattered = (MAX_SCATTER_PLOTS / keys.len().max(1)).max(sweep.metrics.len()).max(1);
+    if !keys.is_empty() {
+        page.paragraph(&scatter::legend(grid.rows.unwrap_or(0)));
+    }
+    if !keys.is_empty() && scattered < metrics.len() {
+        page.paragraph(&format!(
+            "The first {scattered} metrics are plotted against its keys; --metrics chooses them."
+        ));
+    }
+    if histories.shown() < histories.settings {
+        page.paragraph(&format!(
+            "The plots over time show {} of the {} settings; series.csv has all.",
+            histories.shown(),
+            histories.settings
+        ));
+    }
+    let varied = varied_axes(grid);
+    for (place, &name) in metrics.iter().enumerate() {
+        // With one run for each row, it would only repeat runs.csv.
+        let has_summary = grid.rows.is_none() || grid.seeds > 1;
+        if has_summary && (name == "population" || place < sweep.metrics.len()) {
+            let period = if name.contains('.') { "over the run" } else { "at the end" };
+            summary(page.heading(&format!("{name} {period}")), grid, records, name);
+        }
+        let figure = name.trim_end_matches(MEAN);
+        page.heading(&format!("{figure} over time")).chart(&histories.chart(place));
+        if place < scattered && !keys.is_empty() {
+            let rows = Rows::of(grid, records, name);
+            for key in &keys {
+                page.heading(&format!("{name} by {}", grid.axes[key.axis].key));
+                note_pooling(page, grid, varied.iter().copied(), false);
+                page.chart(&key.chart(grid, &rows, name));
+            }
+        }
+        if let [across, up, ..] = varied[..] {
+            page.heading(&format!("{name} by {} and {}", grid.axes[across].key, grid.axes[up].key));
+            note_pooling(page, grid, varied[2..].iter().copied(), true);
+            page.heat_map(&heat_map(grid, records, name, [across, up]));
+        }
+        for &axis in &varied {
+            page.heading(&format!("{name} by {}", grid.axes[axis].key));
+            response(page, grid, records, name, axis);
+        }
+    }
+}
+
+/// Those of `--vary` that have more than one value.
+fn varied_axes(grid: &Grid) -> Vec<usize> {
+    (grid.columns()..grid.axes.len()).filter(|&axis| grid.axes[axis].values.len() > 1).collect()
+}
+
+/// The first row is the header.
+fn limited_table(page: &mut Page, rows: impl IntoIterator<Item = Vec<String>>) {
+    let mut rows = rows.into_iter();
+    page.table(&rows.by_ref().take(MAX_ROWS + 1).collect::<Vec<_>>());
+    if rows.next().is_some() {
         page.paragraph(&format!("These are the first {MAX_ROWS} rows; runs.csv has every run."));
     }
 }
 
-/// As many as a chart has colours for, from the first to the last.
-fn spread_over<T>(all: &[T]) -> impl Iterator<Item = &T> {
-    let count = all.len().min(MAX_CURVES);
-    (0..count).map(move |index| &all[index * (all.len() - 1) / (count - 1).max(1)])
-}
-
-fn note_pooling(page: &mut Page, sweep: &Sweep, axes: impl Iterator<Item = usize>) {
-    let keys: Vec<_> = axes.map(|axis| &*sweep.axes[axis].key).collect();
+fn note_pooling(page: &mut Page, grid: &Grid, axes: impl Iterator<Item = usize>, over_rows: bool) {
+    let rows = (over_rows && grid.rows > Some(1)).then_some("the design's rows");
+    let keys: Vec<_> = rows.into_iter().chain(axes.map(|axis| &*grid.axes[axis].key)).collect();
     if !keys.is_empty() {
         page.paragraph(&format!("Averaged over {}.", keys.join(" and ")));
     }
 }
 
-fn heat_map(sweep: &Sweep, finished: &[Finished<'_>], name: &str, axes: [usize; 2]) -> HeatMap {
+fn heat_map(grid: &Grid, records: &Filed<'_>, name: &str, axes: [usize; 2]) -> HeatMap {
     let mut cells: BTreeMap<_, Vec<f64>> = BTreeMap::new();
-    for &Finished { run, census } in finished {
-        cells.entry(axes.map(|axis| sweep.level(run, axis))).or_default().extend(census.get(name));
+    for (run, own) in finished(records) {
+        cells.entry(axes.map(|axis| grid.level(run, axis))).or_default().extend(own.end.get(name));
     }
     let cell = |([column, row], values): ([usize; 2], _)| {
         Estimate::of(values).map(|all| (column, row, all.mean, short(all.mean)))
     };
     HeatMap {
-        axes: axes.map(|axis| (sweep.axes[axis].key.clone(), sweep.axes[axis].values.clone())),
+        axes: axes.map(|axis| (grid.axes[axis].key.clone(), grid.axes[axis].values.clone())),
         cells: cells.into_iter().filter_map(cell).collect(),
     }
 }
 
-/// The figures that differ between runs. Each species' own means, and the means over the run, are
-/// too many, and are plotted only if asked for.
-fn plotted<'a>(names: &[&'a str], finished: &[Finished<'_>]) -> Vec<&'a str> {
+/// The metrics that were `named`, then the figures that differ between runs. Each species' own
+/// means, and the means over the run, are too many, and are plotted only if asked for.
+pub fn plotted<'a>(named: &'a [String], names: &'a Names, records: &Filed<'_>) -> Vec<&'a str> {
     let species: Vec<_> = names
         .iter()
         .filter_map(|name| name.strip_prefix("population"))
@@ -162,65 +195,54 @@ fn plotted<'a>(names: &[&'a str], finished: &[Finished<'_>]) -> Vec<&'a str> {
         let total = |suffix: &&str| name.strip_suffix(*suffix).filter(|_| !suffix.is_empty());
         // A lone species only repeats the total.
         (name.starts_with("mean_") || name.starts_with("sd_") || species.len() <= 2)
-            && species.iter().filter_map(total).any(|total| names.contains(&total))
+            && species.iter().filter_map(total).any(|total| names.place(total).is_some())
     };
-    let differs =
-        |name| finished.windows(2).any(|w| w[0].census.get(name) != w[1].census.get(name));
+    let differs = |name| {
+        let mut values = finished(records).map(|(_, run)| run.end.get(name));
+        values.next().is_some_and(|first| values.any(|value| value != first))
+    };
     let is_plotted = |name: &&'a str| {
         *name == "population" || !name.ends_with(MEAN) && !is_of_species(name) && differs(name)
     };
-    names.iter().copied().filter(is_plotted).collect()
+    let others = names.iter().filter(is_plotted).filter(|name| !named.iter().any(|n| n == name));
+    named.iter().map(String::as_str).chain(others).collect()
 }
 
-fn summary(sweep: &Sweep, points: &[&[Finished<'_>]], name: &str) -> Vec<Vec<String>> {
-    let keys = sweep.axes.iter().map(|axis| axis.key.clone());
+fn summary(page: &mut Page, grid: &Grid, records: &Filed<'_>, name: &str) {
+    let keys = grid.axes.iter().map(|axis| axis.key.clone());
     let header = keys.chain(texts(["runs", "mean", "95% interval", "extinct"])).collect();
-    let row = |runs: &&[Finished<'_>]| {
-        let ends = runs.iter().filter_map(|run| run.census.get("population"));
-        let estimate = Estimate::of(runs.iter().filter_map(|run| run.census.get(name)));
-        let values = sweep.settings(runs[0].run).map(|(_, value)| value.to_owned());
+    let row = |setting: &Filed<'_>| {
+        let runs = finished(setting).map(|(_, run)| &run.end);
+        runs.clone().next()?;
+        let ends = runs.clone().filter_map(|end| end.get("population"));
+        let estimate = Estimate::of(runs.clone().filter_map(|end| end.get(name)));
+        let values = grid.values(setting[0].0).map(|(_, value)| value.to_owned());
         let cells = [
-            runs.len().to_string(),
+            runs.count().to_string(),
             short(estimate.map(|estimate| estimate.mean)),
             estimate.map_or(short(None), |estimate| estimate.interval_text()),
             ends.filter(|alive| *alive == 0.0).count().to_string(),
         ];
-        values.chain(cells).collect()
+        Some(values.chain(cells).collect())
     };
-    [header].into_iter().chain(points.iter().map(row)).collect()
-}
-
-/// For each setting, its name and its runs.
-fn history(settings: &[(String, Vec<Series>)], figure: &str) -> Chart {
-    let curve = |(name, runs): &(String, Vec<Series>)| {
-        let point = |(sample, step): (usize, &u64)| {
-            let mut estimate = Estimate::of(runs.iter().filter_map(|run| run.get(figure, sample)))?;
-            estimate.interval.take_if(|_| settings.len() > MAX_BANDS);
-            Some((*step as f64 / STEPS_PER_SECOND, estimate))
-        };
-        (
-            name.clone(),
-            runs.iter().take(1).flat_map(|run| &run.steps).enumerate().filter_map(point).collect(),
-        )
-    };
-    estimate::chart(Axis::linear("simulated seconds"), figure, settings.iter().map(curve).collect())
+    let settings = records.chunk_by(|a, b| a.0 / grid.seeds == b.0 / grid.seeds);
+    limited_table(page, [header].into_iter().chain(settings.filter_map(row)));
 }
 
 /// One figure against one axis, with a curve for each value of another axis that has few.
-fn response(page: &mut Page, sweep: &Sweep, finished: &[Finished<'_>], name: &str, axis: usize) {
-    let others = (0..sweep.axes.len()).filter(|&i| i != axis && sweep.axes[i].values.len() > 1);
-    let split = others.clone().find(|&other| sweep.axes[other].values.len() <= MAX_CURVES);
-    note_pooling(page, sweep, others.filter(|&other| Some(other) != split));
+fn response(page: &mut Page, grid: &Grid, records: &Filed<'_>, name: &str, axis: usize) {
+    let others = varied_axes(grid).into_iter().filter(|&other| other != axis);
+    let split = others.clone().find(|&other| grid.axes[other].values.len() <= MAX_CURVES);
+    note_pooling(page, grid, others.filter(|&other| Some(other) != split), true);
 
     // By curve, level and seed. Runs that share a seed are not independent, so they count once.
     let mut cells: BTreeMap<_, BTreeMap<_, BTreeMap<_, Vec<f64>>>> = BTreeMap::new();
-    for &Finished { run, census } in finished {
-        let curve = cells.entry(split.map(|split| sweep.level(run, split))).or_default();
-        let seeds = curve.entry(sweep.level(run, axis)).or_default();
-        seeds.entry(run % sweep.seeds).or_default().extend(census.get(name));
+    for (run, own) in finished(records) {
+        let curve = cells.entry(split.map(|split| grid.level(run, split))).or_default();
+        let seeds = curve.entry(grid.level(run, axis)).or_default();
+        seeds.entry(grid.seed_of(run)).or_default().extend(own.end.get(name));
     }
-    let varied = &sweep.axes[axis];
-    let numbers: Option<Vec<f64>> = varied.values.iter().map(|value| value.parse().ok()).collect();
+    let (varied, numbers) = (&grid.axes[axis], grid.axes[axis].numbers());
     let mut curves: Vec<Curve> = Vec::new();
     for (curve, levels) in cells {
         let point = |(level, seeds): (usize, BTreeMap<_, Vec<f64>>)| {
@@ -230,7 +252,7 @@ fn response(page: &mut Page, sweep: &Sweep, finished: &[Finished<'_>], name: &st
         let mut points: Vec<_> = levels.into_iter().filter_map(point).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let label = split.zip(curve).map(|(split, level)| {
-            format!("{} = {}", sweep.axes[split].key, sweep.axes[split].values[level])
+            format!("{} = {}", grid.axes[split].key, grid.axes[split].values[level])
         });
         curves.push((label.unwrap_or_else(|| "mean".to_owned()), points));
     }

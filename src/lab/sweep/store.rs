@@ -1,18 +1,18 @@
 //! A sweep's folder, which many processes may share.
 //!
 //! No result depends on a lock or on appending, as neither is safe on a network file system. Each
-//! run is one file, named after all that decides its result and renamed into place when complete.
+//! batch of runs is one file, which is renamed into place when it is complete.
 
 use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::records::Records;
 use crate::engine::hash::threefry;
 use crate::error::{Error, Result};
 use crate::inputs::Inputs;
-use crate::lab::series::Series;
-use crate::lab::{Figures, Folder};
+use crate::lab::Folder;
 use crate::scenario::Scenario;
 use crate::simulation::Source;
 
@@ -39,28 +39,13 @@ pub fn population_in(folder: &dyn Folder) -> Option<u64> {
     serde_json::from_slice::<Manifest>(&folder.read(MANIFEST).ok()?).ok()?.population
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Record {
-    /// The values and the seed, in words.
-    pub run: String,
-    pub adapter: String,
-    #[serde(flatten)]
-    pub ending: Ending,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "status", rename_all = "lowercase")]
-pub enum Ending {
-    Ok { state_hash: String, census: Figures, series: Series },
-    Failed { error: String },
-}
-
 pub struct Store {
     pub folder: Box<dyn Folder>,
-    manifest: Manifest,
+    pub records: Records,
+    seed: u64,
 }
 
-fn hash(from: u64, bytes: &[u8]) -> u64 {
+pub fn hash(from: u64, bytes: &[u8]) -> u64 {
     bytes.chunks(8).fold(from ^ bytes.len() as u64, |hash, chunk| {
         let word = chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         threefry(hash, word) ^ hash
@@ -121,7 +106,10 @@ impl Store {
         } else if given_seed.is_some_and(|seed| seed != found.seed) {
             format!("with --seed {}", found.seed)
         } else {
-            return Ok(Self { folder, manifest: found });
+            let Manifest { version, start_hash, seed, .. } = found;
+            let mut records = Records::new(format!("{version} {start_hash} {steps}"));
+            records.refresh(&*folder)?;
+            return Ok(Self { folder, records, seed });
         };
         Err(Error::input(format!(
             "{} holds a sweep {difference}; repeat its command, or choose another --out",
@@ -131,24 +119,6 @@ impl Store {
 
     /// The first seed.
     pub fn seed(&self) -> u64 {
-        self.manifest.seed
-    }
-
-    fn file_of(&self, run: &str) -> String {
-        let Manifest { version, start_hash, steps, .. } = &self.manifest;
-        let name = hash(0, format!("{version} {start_hash} {steps} {run}").as_bytes());
-        format!("{RUNS}/{name:016x}.json")
-    }
-
-    /// A file that is missing or damaged is a run still to do.
-    pub fn read(&self, run: &str) -> Option<Record> {
-        let bytes = self.folder.read(&self.file_of(run)).ok()?;
-        let record: Record = serde_json::from_slice(&bytes).ok()?;
-        (record.run == run).then_some(record)
-    }
-
-    pub fn write(&self, record: &Record) -> Result<()> {
-        let name = self.file_of(&record.run);
-        self.folder.write(&name, &mut |out| Ok(serde_json::to_writer(out, record)?))
+        self.seed
     }
 }

@@ -1,86 +1,114 @@
 //! `runs.csv` and `series.csv`
 
-use super::Sweep;
-use super::store::{Ending, Record};
+use std::io;
+use std::sync::Arc;
+
+use super::grid::Grid;
+use super::{Filed, SERIES, finished};
 use crate::engine::clock::STEPS_PER_SECOND;
-use crate::lab::figures::{MEAN, exact};
-use crate::lab::{Figures, texts};
+use crate::error::Result;
+use crate::lab::figures::{MEAN, Names};
+use crate::lab::series::Series;
+use crate::lab::{Figures, Folder, texts};
+use crate::table::make_distinct;
+use crate::units::push_exact;
 
 const OWN_COLUMNS: [&str; 9] =
     ["run", "seed", "step", "population", "seconds", "status", "state_hash", "adapter", "error"];
+/// The column that tells a design's row.
+const ROW: &str = "row";
 
 /// Every figure of any run. Runs with different species have different ones.
-pub fn figure_names(records: &[(usize, Record)]) -> Vec<&str> {
-    let mut names = Vec::new();
-    for (_, record) in records {
-        let Ending::Ok { census, .. } = &record.ending else { continue };
-        // A new name goes after the one that comes before it in its own run.
-        let mut next = 0;
-        for name in census.names() {
-            let known = names.iter().position(|known| *known == name);
-            if known.is_none() {
-                names.insert(next, name);
-            }
-            next = known.unwrap_or(next) + 1;
-        }
-    }
-    names
+pub fn figure_names(records: &Filed<'_>) -> Arc<Names> {
+    Names::union(finished(records).map(|(_, run)| &run.end.names))
 }
 
 /// The headings of [`label`].
-fn label_header(sweep: &Sweep, names: &[&str]) -> Vec<String> {
-    let keys = sweep.axes.iter().map(|axis| match axis.key.as_str() {
-        key if OWN_COLUMNS.contains(&key) || names.contains(&key) => {
+fn label_header(grid: &Grid, names: &Names) -> Vec<String> {
+    let row = grid.rows.map(|_| ROW);
+    let keys = grid.axes.iter().map(|axis| match axis.key.as_str() {
+        key if OWN_COLUMNS.contains(&key) || row == Some(key) || names.place(key).is_some() => {
             format!("set_{key}")
         }
         key => key.to_owned(),
     });
-    ["run".to_owned()].into_iter().chain(keys).chain(["seed".to_owned()]).collect()
+    ["run"].into_iter().chain(row).map(str::to_owned).chain(keys).chain(texts(["seed"])).collect()
 }
 
 /// The cells that say which run a row is about.
-fn label(sweep: &Sweep, run: usize) -> Vec<String> {
-    let values = sweep.settings(run).map(|(_, value)| value.to_owned());
-    [(run + 1).to_string()]
-        .into_iter()
+fn label(grid: &Grid, run: usize) -> Vec<String> {
+    let numbers = [run].into_iter().chain(grid.rows.map(|_| grid.row_of(run)));
+    let values = grid.values(run).map(|(_, value)| value.to_owned());
+    numbers
+        .map(|n| (n + 1).to_string())
         .chain(values)
-        .chain([sweep.seed_of(run).to_string()])
+        .chain([grid.seed_of(run).to_string()])
         .collect()
 }
 
-pub fn series_rows(
-    sweep: &Sweep,
-    records: &[(usize, Record)],
-) -> impl Iterator<Item = Vec<String>> {
-    let mut names = figure_names(records);
-    let mut header = [label_header(sweep, &names), texts(["step", "seconds"])].concat();
-    names.retain(|name| *name != "step" && !name.ends_with(MEAN));
-    header.extend(names.iter().map(|&name| name.to_owned()));
-    [header].into_iter().chain(records.iter().flat_map(move |(run, _)| {
-        let series = sweep.series_of(*run).unwrap_or_default();
-        let row = |(sample, step): (usize, &u64)| {
-            let time = [step.to_string(), (*step as f64 / STEPS_PER_SECOND).to_string()];
-            let values = names.iter().map(|name| exact(series.get(name, sample)));
-            label(sweep, *run).into_iter().chain(time).chain(values).collect()
-        };
-        series.steps.iter().enumerate().map(row).collect::<Vec<_>>()
-    }))
+/// With the quotes that they need, and no end of line.
+fn joined(cells: &[String]) -> io::Result<String> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells)?;
+    let mut bytes = writer.into_inner().map_err(|refusal| refusal.into_error())?;
+    bytes.pop();
+    String::from_utf8(bytes).map_err(io::Error::other)
 }
 
-pub fn rows(sweep: &Sweep, records: &[(usize, Record)]) -> impl Iterator<Item = Vec<String>> {
-    let names = figure_names(records);
-    let mut header = [label_header(sweep, &names), texts(["status", "state_hash"])].concat();
-    header.extend(names.iter().map(|&name| name.to_owned()));
+/// Reads each series once, and shows it to `see` as well.
+pub fn write_series(
+    grid: &Grid,
+    names: &Names,
+    records: &Filed<'_>,
+    folder: &dyn Folder,
+    mut see: impl FnMut(usize, &Series),
+) -> Result<()> {
+    let figures: Vec<_> =
+        names.iter().filter(|name| *name != "step" && !name.ends_with(MEAN)).collect();
+    let mut header = [label_header(grid, names), texts(["step", "seconds"])].concat();
+    header.extend(figures.iter().map(|&name| name.to_owned()));
+    make_distinct(&mut header);
+    folder.write(SERIES, &mut |out| {
+        writeln!(out, "{}", joined(&header)?)?;
+        let mut text = String::new();
+        for (run, finished) in finished(records) {
+            let series = finished.series(folder).map_err(io::Error::other)?;
+            see(run, &series);
+            let columns: Vec<_> = figures.iter().map(|name| series.names.place(name)).collect();
+            let label = joined(&label(grid, run))?;
+            text.clear();
+            for (sample, step) in series.steps.iter().enumerate() {
+                text.extend([&label, ",", &step.to_string(), ","]);
+                push_exact(&mut text, *step as f64 / STEPS_PER_SECOND);
+                let row = series.row(sample);
+                for value in columns.iter().map(|column| row.get((*column)?)) {
+                    text.push(',');
+                    if let Some(value) = value.filter(|value| value.is_finite()) {
+                        push_exact(&mut text, *value);
+                    }
+                }
+                text.push('\n');
+            }
+            out.write_all(text.as_bytes())?;
+        }
+        Ok(())
+    })
+}
+
+pub fn rows(grid: &Grid, names: &Names, records: &Filed<'_>) -> impl Iterator<Item = Vec<String>> {
+    let mut header = [label_header(grid, names), texts(["status", "state_hash"])].concat();
+    header.extend(names.iter().map(str::to_owned));
     header.extend(texts(["adapter", "error"]));
 
     let nothing = Figures::default();
     [header].into_iter().chain(records.iter().map(move |(run, record)| {
-        let (status, state_hash, census, error) = match &record.ending {
-            Ending::Ok { state_hash, census, .. } => ("ok", &**state_hash, census, ""),
-            Ending::Failed { error } => ("failed", "", &nothing, &**error),
+        let (status, state_hash, end, error) = match &record.ending {
+            Ok(run) => ("ok", format!("{:016x}", run.state_hash), &run.end, ""),
+            Err(error) => ("failed", String::new(), &nothing, &**error),
         };
-        let mut row = [label(sweep, *run), texts([status, state_hash])].concat();
-        row.extend(names.iter().map(|name| census.cell(name)));
+        let mut row = label(grid, *run);
+        row.extend([status.to_owned(), state_hash]);
+        row.extend(names.iter().map(|name| end.cell(name)));
         row.extend(texts([&record.adapter, error]));
         row
     }))

@@ -1,8 +1,8 @@
 //! Founders from a table, in the format that `--agents` writes or as other programs save it.
 
 pub mod columns;
-mod number;
-mod table;
+pub mod number;
+pub mod table;
 
 use columns::{ABSENT, Checked, Given};
 use csv::StringRecord;
@@ -152,7 +152,8 @@ impl Start {
                     Err(_) if !*is_required && number::is_missing(cell) => ABSENT,
                     Err(why) => return Err(blame(format!("{} = '{cell}' {why}", scalar.name))),
                 });
-                marks.see(line, scalar, cell);
+                let fits = |other: &str| number::value(scalar, other).is_ok();
+                marks.see(cell, fits, || format!("line {line}: {} = '{cell}'", scalar.name));
             }
             lines.push(line);
         }

@@ -1,4 +1,4 @@
-//! The cells of a start file, as numbers.
+//! The cells of a start file or a design, as numbers.
 
 use std::borrow::Cow;
 
@@ -26,8 +26,8 @@ pub fn is_number(cell: &str) -> bool {
     !cell.ends_with(',') && plain(cell).parse::<f64>().is_ok()
 }
 
-/// The bits of one cell, or what is wrong with it.
-pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
+/// A cell that is meant as a number, as teem writes one, or what is wrong with it.
+pub fn ungrouped(cell: &str) -> Result<Cow<'_, str>, String> {
     let number = plain(cell);
     let is_gap = |c: char| c.is_whitespace() || "'\u{2019}".contains(c);
     let is_separator = |c: char| c == '.' || is_gap(c);
@@ -36,7 +36,12 @@ pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
     {
         return Err("has a thousands separator; write the number without it".to_owned());
     }
-    scalar.parse(&number).ok_or_else(|| format!("is not {}", scalar.range()))
+    Ok(number)
+}
+
+/// The bits of one cell, or what is wrong with it.
+pub fn value(scalar: &Scalar, cell: &str) -> Result<u64, String> {
+    scalar.parse(&ungrouped(cell)?).ok_or_else(|| format!("is not {}", scalar.range()))
 }
 
 /// What a file's cells show of one mark.
@@ -58,7 +63,8 @@ pub struct DecimalMarks {
 }
 
 impl DecimalMarks {
-    pub fn see(&mut self, line: u64, scalar: &Scalar, cell: &str) {
+    /// `fits` tells whether the cell's column takes a number, and `place` names the cell.
+    pub fn see(&mut self, cell: &str, fits: impl Fn(&str) -> bool, place: impl Fn() -> String) {
         let Some((whole, fraction)) = cell.split_once([',', '.']) else { return };
         let seen = if cell.contains(',') { &mut self.comma } else { &mut self.point };
         let digits = whole.trim_start_matches(['-', '+', '\u{2212}']);
@@ -67,10 +73,10 @@ impl DecimalMarks {
             && fraction.len() == 3
             && fraction.bytes().all(|byte| byte.is_ascii_digit());
         if may_group && !seen.cannot_group {
-            seen.cannot_group = value(scalar, &format!("{whole}{fraction}")).is_err();
+            seen.cannot_group = !fits(&format!("{whole}{fraction}"));
         }
         let first = if may_group { &mut seen.doubtful } else { &mut seen.decimal };
-        first.get_or_insert_with(|| format!("line {line}: {} = '{cell}'", scalar.name));
+        first.get_or_insert_with(place);
     }
 
     /// Fails if a cell could as well be either number, and returns a warning if one is likelier.

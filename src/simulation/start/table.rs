@@ -1,4 +1,4 @@
-//! Finds the table in a start file: its header, its delimiter and its rows.
+//! Finds the table in a start file or a design: its header, its delimiter and its rows.
 
 use std::cmp::Reverse;
 
@@ -66,6 +66,13 @@ fn first_row(text: &str, delimiter: u8, after: u64) -> Option<Row> {
     records(text, delimiter).find(|(line, row)| *line > after && !is_comment(row))
 }
 
+/// The line and the cells of the row that looks most like a header, whatever it names.
+pub fn widest_row(text: &str) -> (u64, Vec<String>) {
+    let rows = DELIMITERS[..4].iter().flat_map(|&d| records(text, d).take(HEADER_SEARCH));
+    let widest = rows.min_by_key(|(line, row)| (Reverse(row.len()), *line));
+    widest.map_or((1, Vec::new()), |(line, row)| (line, headings(&row)))
+}
+
 /// At most a screenful, and with no control characters.
 fn listed(cells: &[String]) -> String {
     let named = cells.iter().filter(|cell| !cell.is_empty()).map(String::as_str);
@@ -76,7 +83,8 @@ fn listed(cells: &[String]) -> String {
 impl<'a> CsvTable<'a> {
     /// Fails unless the table has each of the `required` axes.
     pub fn find(text: &'a str, agents: &Population, required: &[&str]) -> Result<Self> {
-        let header = Self::with_header(text, agents, required);
+        let fields: Vec<_> = agents.scalars().map(|(_, scalar)| scalar.name.as_str()).collect();
+        let header = Self::with_header(text, &fields, required);
         let missing = |table: &Self| required.iter().find(|axis| !table.has(axis));
         let bare = Self::bare(text, agents, required);
         let (line, found, problem) = match (header, bare) {
@@ -91,15 +99,11 @@ impl<'a> CsvTable<'a> {
                 (table.header_line, table.headings, format!("the column {axis} is missing"))
             }
             (None, None) => {
-                let rows =
-                    DELIMITERS[..4].iter().flat_map(|&d| records(text, d).take(HEADER_SEARCH));
-                let widest = rows.min_by_key(|(line, row)| (Reverse(row.len()), *line));
-                let (line, row) = widest.unwrap_or((1, StringRecord::new()));
-                (line, headings(&row), "found no header that names a position".to_owned())
+                let (line, found) = widest_row(text);
+                (line, found, "found no header that names a position".to_owned())
             }
         };
-        let others =
-            agents.scalars().map(|(_, s)| s.name.as_str()).filter(|name| !required.contains(name));
+        let others = fields.into_iter().filter(|name| !required.contains(name));
         Err(Error::input(format!(
             "line {line}: {problem}. The file has: {}. This world needs {}, and also takes {}.",
             if found.is_empty() { "nothing".to_owned() } else { listed(&found) },
@@ -112,8 +116,8 @@ impl<'a> CsvTable<'a> {
         self.headings.iter().any(|heading| heading.eq_ignore_ascii_case(name))
     }
 
-    /// The first row that names most fields. Any sentence splits at spaces, so those come last.
-    fn with_header(text: &'a str, agents: &Population, required: &[&str]) -> Option<Self> {
+    /// The first row that has most of `names`. Any sentence splits at spaces, so those come last.
+    pub fn with_header(text: &'a str, names: &[&str], required: &[&str]) -> Option<Self> {
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
             let table = move |(header_line, row): Row| Self {
                 text,
@@ -123,7 +127,7 @@ impl<'a> CsvTable<'a> {
             };
             records(text, delimiter).take(HEADER_SEARCH).map(table)
         });
-        let known = |table: &Self| agents.scalars().filter(|(_, s)| table.has(&s.name)).count();
+        let known = |table: &Self| names.iter().filter(|name| table.has(name)).count();
         let best = candidates.filter(|table| known(table) > 0).min_by_key(|table| {
             let lacks_axes = !required.iter().all(|axis| table.has(axis));
             let is_spaced = table.delimiter == SPACES;

@@ -20,7 +20,10 @@ fn assistant(mock: &Mock, api: &str, timeout_seconds: u64) -> Assistant {
 }
 
 fn subject() -> Subject {
-    let census = serde_json::from_value(json!([["step", 60], ["population", 2468]])).unwrap();
+    let census = crate::lab::Figures {
+        names: crate::lab::figures::Names::new(["step", "population"]),
+        values: vec![60.0, 2468.0],
+    };
     Subject { scenario: testing::scenario("primordial", ""), census }
 }
 

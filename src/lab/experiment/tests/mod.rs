@@ -23,7 +23,7 @@ fn in_every_world_no_change_gives_the_same_bits_and_control_is_the_worlds_own_fu
             assert_eq!(control.state_hash, treatment.state_hash, "{}", world.name);
         }
         simulation.step(3).unwrap();
-        let future = format!("{:016x}", simulation.state_hash().unwrap());
+        let future = simulation.state_hash().unwrap();
         assert_eq!(outcome.pairs[0].runs[0].state_hash, future, "{}", world.name);
     }
 }
