@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::gpu::{AWAITED, Gpu, GpuOptions};
 use crate::render::Image;
 use crate::scenario::Scenario;
-use crate::simulation::{Agents, Census, LimitsMet, Simulation, Snapshot};
+use crate::simulation::{Agents, Census, Ensemble, LimitsMet, Simulation, Snapshot};
 use crate::table::Table;
 
 pub trait Wait: Future + Sized {
@@ -173,5 +173,56 @@ impl Simulation {
     /// the living), the index of the `species` where there are any, and the genes.
     pub fn lineage(&mut self) -> Result<Table> {
         self.lineage_async().wait()
+    }
+}
+
+impl Ensemble {
+    /// Founds a replicate for each scenario. One without a seed gets a random one.
+    ///
+    /// It fails if a scenario's settings cannot run, or if all do not fit on the GPU together.
+    pub fn new(gpu: &Gpu, scenarios: &[Scenario]) -> Result<Self> {
+        Self::new_async(gpu, scenarios).wait()
+    }
+
+    /// A copy of a snapshot for each seed, which gives it a future of its own.
+    pub fn restore(gpu: &Gpu, snapshot: &Snapshot, seeds: &[u64]) -> Result<Self> {
+        Self::restore_async(gpu, snapshot, seeds).wait()
+    }
+
+    /// As [`Simulation::step`]. It fails only if the GPU does.
+    pub fn step(&mut self, steps: u64) -> Result<()> {
+        self.step_async(steps).wait()
+    }
+
+    /// As [`Simulation::set`], with one value for each replicate or one for all. If any is refused,
+    /// nothing changes.
+    pub fn set(&mut self, key: &str, values: &[impl ToString]) -> Result<&mut Self> {
+        self.set_async(key, &Vec::from_iter(values.iter().map(ToString::to_string))).wait()?;
+        Ok(self)
+    }
+
+    /// The census of each replicate, or `None` for one that has failed.
+    pub fn census(&mut self) -> Result<Vec<Option<Census>>> {
+        self.census_async().wait()
+    }
+
+    /// As [`Simulation::record`], for each replicate. The list of one that fails ends early.
+    pub fn record(&mut self, steps: u64, every: u64) -> Result<Vec<Vec<Census>>> {
+        self.record_async(steps, every).wait()
+    }
+
+    /// The [hash](Simulation::state_hash) of each replicate, or `None` for one that has failed.
+    pub fn state_hashes(&mut self) -> Result<Vec<Option<u64>>> {
+        self.state_hashes_async().wait()
+    }
+
+    /// As [`Simulation::warnings`], with each thing said once.
+    pub fn warnings(&mut self) -> Result<Vec<String>> {
+        self.warnings_async().wait()
+    }
+
+    /// A copy of one replicate, to read, draw or save. Stepping it leaves the ensemble as it is.
+    pub fn simulation(&mut self, replicate: usize) -> Result<Simulation> {
+        self.simulation_async(replicate).wait()
     }
 }

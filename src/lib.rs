@@ -94,7 +94,7 @@ pub use error::{Error, Result};
 pub use gpu::{Adapter, Gpu, GpuOptions};
 pub use render::Image;
 pub use scenario::Scenario;
-pub use simulation::{Agents, Census, Simulation, Snapshot};
+pub use simulation::{Agents, Census, Ensemble, Simulation, Snapshot};
 pub use table::{Table, Values};
 
 // Losing either would break users' threads, and no signature would show it.
@@ -105,6 +105,7 @@ const _: () = {
         GpuOptions,
         Scenario,
         Simulation,
+        Ensemble,
         Snapshot,
         Census,
         Agents,

@@ -12,7 +12,7 @@ use super::output;
 use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::Format;
-use crate::measure::bench::{self, Baseline, Method, Results, Target, Variation};
+use crate::measure::bench::{self, Baseline, Method, Results, Target, Throughput, Variation};
 use crate::simulation::{Detail, Source};
 use crate::units::{grouped, parse_count};
 
@@ -22,6 +22,7 @@ Examples:
   teem bench primordial --target-fps 60 --render 1920x1080
   teem bench primordial --population 100k --kernels
   teem bench circles --vary workgroup_size=64,128,256
+  teem bench vicsek --set count=100 --replicates 1000
   teem bench craigles --population 100k --tune";
 
 #[derive(clap::Args)]
@@ -32,6 +33,9 @@ pub struct Arguments {
     /// The populations to time, such as 1k,10k,100k,1M [default: the scenario's own]
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = parse_count, conflicts_with = "population")]
     populations: Vec<u64>,
+    /// Time so many runs together, with seeds that count up, and report world-steps a second
+    #[arg(long, value_name = "N", value_parser = parse_replicates, conflicts_with_all = ["populations", "render", "target_fps", "kernels", "vary", "tune", "report", "baseline"])]
+    replicates: Option<u64>,
     /// Steps to time
     #[arg(long, value_name = "N", default_value = "200", value_parser = parse_interval)]
     steps: u64,
@@ -70,6 +74,12 @@ pub struct Arguments {
     json: bool,
 }
 
+fn parse_replicates(text: &str) -> Result<u64> {
+    const MOST: u64 = 1_000_000;
+    let count = Some(parse_count(text)?).filter(|count| (1..=MOST).contains(count));
+    count.ok_or_else(|| Error::input(format!("it must be from 1 to {}", grouped(MOST))))
+}
+
 pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()> {
     let mut source =
         arguments.scenario.load(gpu_arguments, arguments.render.unwrap_or(USUAL_SIZE))?;
@@ -96,6 +106,18 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
     }
 
     let bar = output::progress_bar(arguments.warmup.saturating_add(arguments.steps));
+    if let Some(replicates) = arguments.replicates {
+        let (steps, watch) =
+            ([arguments.warmup, arguments.steps], |steps| output::advance(&bar, steps));
+        let throughput = Throughput::measure(&gpu, &source, replicates, steps, watch).wait();
+        bar.finish_and_clear();
+        let throughput = throughput?;
+        output::warn(&throughput.warnings);
+        return match arguments.json {
+            true => output::print_results(json!(throughput)),
+            false => output::print_summary(&claims, throughput.text()),
+        };
+    }
     let progress = |population, steps| {
         bar.set_message(format!("{} agents", grouped(population)));
         bar.set_position(steps);

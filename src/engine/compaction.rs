@@ -73,7 +73,7 @@ impl Compaction {
         };
         let tiles = capacity.div_ceil(TILE_ITEMS).max(1);
         let words = FIRST_EVENT_WORD + 4 * tiles.next_multiple_of(BUNDLE_TILES) + 256 * tiles;
-        let dispatch_args = Buffer::zeroed(&label("compaction args"), 3);
+        let dispatch_args = Buffer::dispatch_args(&label("compaction args"), 3);
         let (fates, dead) =
             (&population.scratch.members_or_fates, &population.scratch.ranks_or_dead);
         let bindings = Bindings::about(&population.name)
@@ -83,7 +83,6 @@ impl Compaction {
             .with("litters", &litters.rarely_touched())
             .with("compaction", &Buffer::zeroed(&label("compaction"), 1))
             .with("limit", &Uniform::new(&label("limit"), &limit))
-            .with("compaction_args", &dispatch_args)
             .constant("FIRST_EVENT_WORD", FIRST_EVENT_WORD)
             .constant("BUNDLE_TILES", BUNDLE_TILES);
         let population = population.clone();
@@ -101,8 +100,9 @@ impl Compaction {
 
     /// Lists the dead and the litters. It moves nobody.
     pub fn list(&self) -> Vec<Kernel> {
+        let bindings = self.population.books().and(self.bindings());
         let (bindings, tiles) =
-            (self.population.books().and(self.bindings()), self.population.each_tile());
+            (bindings.with("sizes", &self.dispatch_args), self.population.each_tile());
         let is_revised = !matches!(self.overflow, Overflow::Refuse { .. });
         let cull = is_revised.then(|| Kernel {
             moment: self.culls().then_some(Moment::Culled),

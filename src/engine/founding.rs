@@ -14,7 +14,7 @@ struct Part {
 }
 
 static PART: LazyLock<Uniform<Part>> =
-    LazyLock::new(|| Uniform::new("founding part", &Part { first_group: 0 }));
+    LazyLock::new(|| Uniform::common("founding part", &Part { first_group: 0 }));
 
 /// For a kernel that takes its workgroup's id from `among_all_parts`.
 pub fn in_parts(bindings: &Bindings) -> Bindings {

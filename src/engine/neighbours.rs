@@ -50,9 +50,11 @@ impl Search {
 
 /// A kernel that begins as `engine/each_in_slice.wgsl` does, for each of the `seekers`.
 pub fn in_slices(bindings: &Bindings, path: &'static str, seekers: &Population) -> Kernel {
-    let (bindings, args) =
-        (bindings.clone().with("slice", &SLICE), Buffer::zeroed(&format!("{path} slice args"), 1));
-    let sizing = seekers.books().with("slice", &SLICE).with("slice_args", &args);
+    let (bindings, args) = (
+        bindings.clone().with("slice", &SLICE),
+        Buffer::dispatch_args(&format!("{path} slice args"), 1),
+    );
+    let sizing = seekers.books().with("slice", &SLICE).with("sizes", &args);
     let one_slice = vec![
         sizing.kernel("engine/slice_args", DispatchSize::ONE_GROUP),
         bindings.kernel(path, DispatchSize::Indirect(args, 0)),
@@ -73,4 +75,5 @@ impl Slice {
     pub const WHOLE: Self = Self { index: 0, count: 1, counts_candidates: 0 };
 }
 
-pub static SLICE: LazyLock<Uniform<Slice>> = LazyLock::new(|| Uniform::new("slice", &Slice::WHOLE));
+pub static SLICE: LazyLock<Uniform<Slice>> =
+    LazyLock::new(|| Uniform::common("slice", &Slice::WHOLE));

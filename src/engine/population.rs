@@ -41,7 +41,7 @@ pub struct Population {
     /// How many one of its kernels may bind.
     pub(super) storage_buffers: usize,
     /// The dispatch arguments for the live agents, for their tiles, and for a merge.
-    dispatch_args: Array<[u32; 4]>,
+    dispatch_args: Buffer,
     field_order: Vec<String>,
 }
 
@@ -97,7 +97,7 @@ impl Population {
         Self {
             counts: Array::zeroed(&label("counts"), 1),
             totals: Array::zeroed(&label("totals"), 1),
-            dispatch_args: Array::zeroed(&label("dispatch args"), 3),
+            dispatch_args: Buffer::dispatch_args(&label("dispatch args"), 3),
             scratch: Scratch {
                 cells_or_claims: Buffer::scratch(&label("cells or claims"), capacity),
                 ranks_or_dead: Buffer::scratch(&label("ranks or dead"), capacity),
@@ -229,12 +229,12 @@ impl Population {
         columns.chain([&*self.counts, &self.totals, &self.dispatch_args]).cloned()
     }
 
-    /// `clock`, `counts`, `totals`, `dispatch_args`, and the `handle_words` of `common/field.wgsl`.
+    /// `clock`, `counts`, `totals`, `sizes`, and the `handle_words` of `common/field.wgsl`.
     pub fn books(&self) -> Bindings {
         (Bindings::about(&self.name).and(clock::bindings()))
             .with("counts", &self.counts)
             .with("totals", &self.totals)
-            .with("dispatch_args", &self.dispatch_args)
+            .with("sizes", &self.dispatch_args)
             .with("handle_words", self.handles.as_ref().unwrap_or(&self.buffers[0]))
     }
 
@@ -295,17 +295,17 @@ impl Population {
 
     /// A thread per live agent.
     pub fn each_live(&self) -> DispatchSize {
-        DispatchSize::Indirect((*self.dispatch_args).clone(), 0)
+        DispatchSize::Indirect(self.dispatch_args.clone(), 0)
     }
 
     /// A workgroup per tile of live agents, and at least one.
     pub fn each_tile(&self) -> DispatchSize {
-        DispatchSize::Indirect((*self.dispatch_args).clone(), 1)
+        DispatchSize::Indirect(self.dispatch_args.clone(), 1)
     }
 
     /// After an admission, a thread for each that was there before and each that has arrived.
     pub(super) fn each_merged(&self) -> DispatchSize {
-        DispatchSize::Indirect((*self.dispatch_args).clone(), 2)
+        DispatchSize::Indirect(self.dispatch_args.clone(), 2)
     }
 
     /// The counts at step 0: the founders are newcomers, with ids from 0.
@@ -319,11 +319,28 @@ impl Population {
         self.crowd.map_or(u32::MAX, |crowd| crowd.saturating_mul(CROWDING))
     }
 
-    pub fn write_counts(&self, memory: &Memory, counts: Counts) -> Result<()> {
-        let (config, live) = (memory.gpu().config, counts.live);
-        let tiles = config.fold(live.div_ceil(TILE_ITEMS).max(1), live);
-        memory.write(&self.dispatch_args, &[config.cover(live), tiles, [0; 4]])?;
+    /// `counts` with the limits that this population has.
+    pub fn limited(&self, counts: Counts) -> Counts {
         let (capacity, grows, crowd_limit) = (self.capacity, self.grows.into(), self.crowd_limit());
-        memory.write(&self.counts, &[Counts { capacity, grows, crowd_limit, ..counts }])
+        Counts { capacity, grows, crowd_limit, ..counts }
+    }
+
+    pub fn write_counts(&self, memory: &Memory, counts: Counts) -> Result<()> {
+        self.write_each_counts(memory, &[self.limited(counts)])
+    }
+
+    /// The same for each replicate of a batch, with limits of its own.
+    pub fn write_each_counts(&self, memory: &Memory, each: &[Counts]) -> Result<()> {
+        self.write_sizes(memory, each.iter().map(|counts| counts.live).max().unwrap_or(0))?;
+        memory.write_each(&self.counts, each.chunks(1))
+    }
+
+    /// Sizes its dispatches for `live` agents in each replicate.
+    pub fn write_sizes(&self, memory: &Memory, live: u32) -> Result<()> {
+        let config = memory.gpu().config;
+        let sizes =
+            [config.cover(live), config.fold(live.div_ceil(TILE_ITEMS).max(1), live), [0; 4]];
+        let sizes = sizes.map(|[x, y, _, items]| [x, y, memory.replicates(), items]);
+        memory.write(&Array::words_of(&self.dispatch_args), sizes.as_flattened())
     }
 }

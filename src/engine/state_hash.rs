@@ -65,10 +65,10 @@ mod tests {
         };
         agents.write_counts(&memory, agents.founding_counts()).unwrap();
         agents
-            .write_columns(&memory, &Vec::from_iter(agents.columns.iter().map(fill)))
+            .upload_columns(&memory, &Vec::from_iter(agents.columns.iter().map(fill)))
             .wait()
             .unwrap();
-        memory.run(&hashing).unwrap();
+        memory.run(agents.deal_handles().iter().chain(&hashing)).unwrap();
         memory.read_one(&OUTPUT).wait().unwrap()
     }
 

@@ -74,7 +74,7 @@ pub struct Brush {
 impl Brush {
     pub fn uniform(&self) -> Uniform<Self> {
         static BRUSH: LazyLock<Uniform<Brush>> =
-            LazyLock::new(|| Uniform::new("brush", &Brush::default()));
+            LazyLock::new(|| Uniform::common("brush", &Brush::default()));
         BRUSH.holding(self)
     }
 

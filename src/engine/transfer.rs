@@ -6,13 +6,13 @@ use crate::error::Result;
 use crate::gpu::{Array, Memory};
 
 impl Population {
-    /// The inverse of [`Self::read_columns`]. It leaves the counts as they are.
-    pub async fn write_columns(&self, memory: &Memory, columns: &[Vec<u32>]) -> Result<()> {
+    /// The inverse of [`Self::read_columns`], once [`Self::deal_handles`] has run. It leaves the
+    /// counts as they are.
+    pub async fn upload_columns(&self, memory: &Memory, columns: &[Vec<u32>]) -> Result<()> {
         for (buffer, words) in self.buffers.iter().zip(columns) {
             memory.upload(buffer, 0, words).await?;
-            memory.flush().await?;
         }
-        memory.run(&self.deal_handles())
+        Ok(())
     }
 
     /// The `columns` of a population with the same fields, as this one lays them out. `None` if
@@ -62,9 +62,7 @@ impl Population {
         let mut entry = slot;
         if let Some(handles) = &self.handles {
             let offset = 4 * u64::from(slot) * u64::from(self.handle_stride());
-            memory
-                .read_into(memory.get(handles)?, offset, bytemuck::bytes_of_mut(&mut entry))
-                .await?;
+            memory.read_at(handles, offset, bytemuck::bytes_of_mut(&mut entry)).await?;
         }
         let element =
             |column: &Column| if column.storage == Storage::Pooled { entry } else { slot };
@@ -76,8 +74,8 @@ impl Population {
         let mut elements = Vec::new();
         for (column, first) in self.first_words(memory, slot).await?.into_iter().enumerate() {
             let mut words = vec![0u32; self.columns[column].stride() as usize];
-            let source = memory.get(&self.buffers[column])?;
-            memory.read_into(source, 4 * first, bytemuck::cast_slice_mut(&mut words)).await?;
+            let source = &self.buffers[column];
+            memory.read_at(source, 4 * first, bytemuck::cast_slice_mut(&mut words)).await?;
             elements.push(words);
         }
         Ok(elements)
@@ -103,9 +101,7 @@ impl Population {
         };
         let (mut words, first_word) =
             (vec![0u32; (last - first + 1) * stride], (first * stride) as u64);
-        memory
-            .read_into(memory.get(buffer)?, 4 * first_word, bytemuck::cast_slice_mut(&mut words))
-            .await?;
+        memory.read_at(buffer, 4 * first_word, bytemuck::cast_slice_mut(&mut words)).await?;
         for (row, place) in places.iter().enumerate() {
             change(row, &mut words[(place - first) * stride..][..stride]);
         }

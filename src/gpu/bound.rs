@@ -4,6 +4,7 @@ use wgpu::util::DeviceExt;
 
 use super::buffer::Start;
 use super::memory::Side;
+use super::replication::MAX_UNIFORM_BYTES;
 use super::{Gpu, Memory, Shader};
 use crate::error::{Error, Result};
 
@@ -18,7 +19,7 @@ pub struct Bound {
 impl Bound {
     pub fn new(memory: &Memory, shader: &Shader, stages: wgpu::ShaderStages) -> Result<Self> {
         let (gpu, label) = (memory.gpu(), Some(shader.path.as_str()));
-        let most = gpu.device.limits().max_storage_buffers_per_shader_stage;
+        let most = gpu.most_storage_buffers();
         if shader.storage_buffers() > most {
             return Err(Error::input(format!(
                 "{} needs {} storage buffers, and this GPU binds {most}; \
@@ -45,7 +46,10 @@ impl Bound {
                 Some(contents) => constant(gpu, &buffer.label, contents).map(|b| [b.clone(), b])?,
                 None => memory.twins(buffer)?.map(Clone::clone),
             };
-            choices.push((variable.number, bit, twins));
+            // A canary may lie past the most that a uniform binds.
+            let size = (variable.kind == wgpu::BufferBindingType::Uniform)
+                .then(|| twins[0].size().min(MAX_UNIFORM_BYTES));
+            choices.push((variable.number, bit, twins, size.and_then(wgpu::BufferSize::new)));
         }
         let sides = sets.into_iter().map(|sets| memory.side(sets)).collect::<Result<Vec<_>>>()?;
         gpu.create(&shader.path, |device| {
@@ -54,9 +58,13 @@ impl Bound {
                 entries: &slots,
             });
             let group = |swapped: usize| {
-                let entries = choices.iter().map(|(binding, bit, twins)| wgpu::BindGroupEntry {
-                    binding: *binding,
-                    resource: twins[swapped >> bit & 1].as_entire_binding(),
+                let entries = choices.iter().map(|(binding, bit, twins, size)| {
+                    let (buffer, size) = (&twins[swapped >> bit & 1], *size);
+                    let part = wgpu::BufferBinding { buffer, offset: 0, size };
+                    wgpu::BindGroupEntry {
+                        binding: *binding,
+                        resource: wgpu::BindingResource::Buffer(part),
+                    }
                 });
                 let entries = &entries.collect::<Vec<_>>();
                 device.create_bind_group(&wgpu::BindGroupDescriptor {

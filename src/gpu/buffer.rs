@@ -57,6 +57,8 @@ pub struct Buffer {
     /// WGSL that declares the buffer's type, where that is generated.
     pub(super) declaration: Arc<str>,
     pub(super) is_rarely_touched: bool,
+    /// Whether the replicates of a batch all use one copy.
+    pub(super) is_common: bool,
     /// The Rust value that `contents` was written from, for the test of layouts.
     #[cfg(test)]
     pub written_from: Option<String>,
@@ -75,6 +77,7 @@ impl Buffer {
             contents: None,
             declaration: "".into(),
             is_rarely_touched: false,
+            is_common: false,
             #[cfg(test)]
             written_from: None,
         }
@@ -90,6 +93,11 @@ impl Buffer {
         Self::new(label, length.into(), Start::Scratch)
     }
 
+    /// The arguments of so many indirect dispatches, for `engine/sizes.wgsl`.
+    pub fn dispatch_args(label: &str, count: u32) -> Self {
+        Self { element_bytes: Some(16), is_common: true, ..Self::zeroed(label, count) }
+    }
+
     /// This buffer's memory as working space for `length` elements of another type.
     pub fn lent(&self, length: u32) -> Self {
         Self { length: length.into(), element_bytes: None, ..self.clone() }.declaring("")
@@ -98,6 +106,11 @@ impl Buffer {
     /// The twin of this buffer in the spare one of its [`Sets`].
     pub fn spare(&self) -> Self {
         Self { is_spare: self.sets.is_some(), ..self.clone() }
+    }
+
+    /// The spare one of a current buffer, and the current one of a spare.
+    pub(super) fn twin(&self) -> Self {
+        Self { is_spare: !self.is_spare, ..self.clone() }
     }
 
     pub fn has_twin(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
 
@@ -18,6 +18,13 @@ pub trait Key: Hash + Eq {
     fn is_users(&self) -> bool;
 }
 
+/// Any world's sources may be a user's.
+impl Key for Vec<Arc<str>> {
+    fn is_users(&self) -> bool {
+        true
+    }
+}
+
 /// It forgets the least recently used. Whoever holds one of those keeps it alive.
 pub struct Cache<K, V> {
     engines: Mutex<LruCache<K, V>>,
@@ -31,15 +38,23 @@ impl<K: Key, V> Default for Cache<K, V> {
 }
 
 impl<K: Key, V: Clone> Cache<K, V> {
-    pub fn get_or_build(&self, key: K, build: impl FnOnce() -> Result<V>) -> Result<V> {
+    fn entries(&self, key: &K) -> MutexGuard<'_, LruCache<K, V>> {
         let entries = if key.is_users() { &self.users } else { &self.engines };
-        let entries = || entries.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(found) = entries().get(&key) {
-            return Ok(found.clone());
+        entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.entries(key).get(key).cloned()
+    }
+
+    pub fn get_or_build(&self, key: K, build: impl FnOnce() -> Result<V>) -> Result<V> {
+        if let Some(found) = self.get(&key) {
+            return Ok(found);
         }
         // Unlocked, so that other threads compile meanwhile.
         let built = build()?;
-        Ok(entries().get_or_insert(key, || built).clone())
+        let mut entries = self.entries(&key);
+        Ok(entries.get_or_insert(key, || built).clone())
     }
 }
 

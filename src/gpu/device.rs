@@ -31,6 +31,8 @@ pub struct Gpu {
     pub(crate) native: wgpu::Adapter,
     pub(crate) compute_pipelines: Arc<Cache<ModuleKey, wgpu::ComputePipeline>>,
     pub(crate) render_pipelines: Arc<Cache<RenderKey, wgpu::RenderPipeline>>,
+    /// By the sources of a world's shaders, whether they give the same bits in a batch as alone.
+    pub(crate) batch_verdicts: Arc<Cache<Vec<Arc<str>>, bool>>,
     adapter: Arc<Adapter>,
     /// The first error or device loss. They reach only callbacks, so every wait looks here.
     fault: Arc<OnceLock<String>>,
@@ -53,8 +55,9 @@ impl Gpu {
         let offered = native.limits();
         let uniforms_as_storage = adapter.mishandles_uniforms();
         let most_bound = offered.max_storage_buffers_per_shader_stage;
+        // A batch binds one more than a lone world.
         let storage_buffers =
-            options.storage_buffers.unwrap_or(MAX_STORAGE_BUFFERS).min(most_bound);
+            options.storage_buffers.unwrap_or(MAX_STORAGE_BUFFERS + 1).min(most_bound);
         // Everything else stays at what WebGPU guarantees, so what runs here runs anywhere.
         let required_limits = wgpu::Limits {
             max_buffer_size: offered.max_buffer_size,
@@ -96,7 +99,7 @@ impl Gpu {
             config: KernelConfig {
                 workgroup_size,
                 uniforms_as_storage,
-                storage_buffers: storage_buffers.max(MIN_STORAGE_BUFFERS),
+                storage_buffers: storage_buffers.clamp(MIN_STORAGE_BUFFERS, MAX_STORAGE_BUFFERS),
                 ..KernelConfig::default()
             },
             steps_per_submit,
@@ -107,6 +110,7 @@ impl Gpu {
             native,
             compute_pipelines: Arc::default(),
             render_pipelines: Arc::default(),
+            batch_verdicts: Arc::default(),
             adapter: Arc::new(adapter),
             fault,
         })
@@ -131,6 +135,18 @@ impl Gpu {
             steps_per_submit,
             ..self.clone()
         }
+    }
+
+    /// How many the device lets one shader bind.
+    pub(crate) fn most_storage_buffers(&self) -> u32 {
+        self.device.limits().max_storage_buffers_per_shader_stage
+    }
+
+    /// The same device, for worlds that leave a batch the buffer of its settings.
+    pub(crate) fn for_batches(&self) -> Self {
+        let left = self.most_storage_buffers().saturating_sub(1).max(MIN_STORAGE_BUFFERS);
+        let storage_buffers = self.config.storage_buffers.min(left);
+        Self { config: KernelConfig { storage_buffers, ..self.config }, ..self.clone() }
     }
 
     /// Fails once the device has reported an error or been lost.

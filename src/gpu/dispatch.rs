@@ -33,9 +33,10 @@ enum Size {
 impl Size {
     fn new(memory: &Memory, size: &DispatchSize) -> Result<Self> {
         let config = memory.gpu().config;
+        let direct = |[x, y, _, items]: [u32; 4]| Self::Direct([x, y, memory.replicates(), items]);
         Ok(match *size {
-            DispatchSize::Items(items) => Self::Direct(config.cover(items)),
-            DispatchSize::Groups { groups, items } => Self::Direct(config.fold(groups, items)),
+            DispatchSize::Items(items) => direct(config.cover(items)),
+            DispatchSize::Groups { groups, items } => direct(config.fold(groups, items)),
             DispatchSize::Indirect(ref buffer, element) => {
                 Self::Indirect(memory.get(buffer)?.clone(), 16 * u64::from(element))
             }
@@ -46,7 +47,7 @@ impl Size {
 impl Dispatch {
     pub fn new(memory: &Memory, kernel: &Kernel) -> Result<Self> {
         let gpu = memory.gpu();
-        let shader = Shader::assemble(&kernel.program, gpu.config)?;
+        let shader = memory.adapted(Shader::assemble(&kernel.program, gpu.config)?)?;
         let bound = Bound::new(memory, &shader, wgpu::ShaderStages::COMPUTE)?;
         let compile = || compile(gpu, &shader, &bound);
         Ok(Self {

@@ -194,6 +194,17 @@ pub enum DispatchSize {
 
 impl DispatchSize {
     pub const ONE_GROUP: Self = Self::Groups { groups: 1, items: 1 };
+
+    /// Makes it cover `other` too, which is the size of the same kernel in another replicate.
+    pub fn widen(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Items(own), Self::Items(items)) => *own = *items.max(own),
+            (Self::Groups { groups: own, items: own_items }, Self::Groups { groups, items }) => {
+                (*own, *own_items) = (*groups.max(own), *items.max(own_items));
+            }
+            _ => {}
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,7 @@
-//! The buffers of one simulation on a device.
+//! The buffers of one simulation, or of a batch of them, on a device.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
@@ -8,12 +9,12 @@ use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
 use super::buffer::{Id, Start};
-use super::{Array, Buffer, Gpu, Sets};
+use super::replication::MAX_UNIFORM_BYTES;
+use super::{Array, BatchLayout, Buffer, Gpu, Sets};
 use crate::error::{Error, Result};
 
 /// Bulk transfers go in pieces of this size, which bounds their staging memory.
 pub(super) const TRANSFER_BYTES: u64 = 32 << 20;
-const MAX_UNIFORM_BYTES: u64 = 4096;
 pub(super) const CANARY: [u8; 64] = [0xa5; 64];
 
 /// Which of two [`Sets`] is current, once all that has been recorded is done.
@@ -55,13 +56,17 @@ pub struct Memory {
     allocations: HashMap<Id, Allocation>,
     sides: HashMap<Sets, Side>,
     read_back: Arc<AtomicU64>,
+    pub(super) batch: Option<Arc<BatchLayout>>,
+    /// Those that it addresses.
+    pub(super) replicates: Range<u32>,
 }
 
 impl Memory {
     /// `buffers` are [merged](Buffer::merged).
     pub fn new(gpu: &Gpu, buffers: &[Buffer]) -> Result<Self> {
-        let (allocations, sides, read_back) = Default::default();
-        let mut memory = Self { gpu: gpu.clone(), allocations, sides, read_back };
+        let (allocations, sides, read_back, batch) = Default::default();
+        let mut memory =
+            Self { gpu: gpu.clone(), allocations, sides, read_back, batch, replicates: 0..1 };
         memory.provide(buffers)?;
         buffers.iter().try_for_each(|buffer| memory.update(buffer)).map(|()| memory)
     }
@@ -197,24 +202,28 @@ impl Memory {
     pub async fn upload<T: Pod>(&self, array: &Array<T>, first: u64, items: &[T]) -> Result<()> {
         let pieces = bytemuck::cast_slice::<T, u8>(items).chunks(TRANSFER_BYTES as usize);
         for (piece, offset) in pieces.zip((0..).step_by(TRANSFER_BYTES as usize)) {
-            if offset > 0 {
+            self.write_bytes(array, first * size_of::<T>() as u64 + offset, piece)?;
+            if piece.len() as u64 > TRANSFER_BYTES / 32 {
                 self.flush().await?;
             }
-            self.write_bytes(array, first * size_of::<T>() as u64 + offset, piece)?;
         }
         Ok(())
     }
 
     fn write_bytes(&self, buffer: &Buffer, start: u64, bytes: &[u8]) -> Result<()> {
-        if !bytes.is_empty() {
-            self.gpu.queue.write_buffer(self.get(buffer)?, start, bytes);
+        let (first, stride) = (self.first_byte(buffer) + start, self.stride(buffer));
+        let parts = if stride == 0 { 1 } else { self.replicates().into() };
+        for part in (0..parts).filter(|_| !bytes.is_empty()) {
+            self.gpu.queue.write_buffer(self.get(buffer)?, first + part * stride, bytes);
         }
         Ok(())
     }
 
     /// Records the zeroing of as much of a buffer as this view of it covers.
     pub fn clear(&self, encoder: &mut wgpu::CommandEncoder, buffer: &Buffer) -> Result<()> {
-        self.get(buffer).map(|held| encoder.clear_buffer(held, 0, Some(buffer.bytes())))
+        let bytes = buffer.bytes().max(self.stride(buffer) * u64::from(self.replicates()));
+        self.get(buffer)
+            .map(|held| encoder.clear_buffer(held, self.first_byte(buffer), Some(bytes)))
     }
 
     /// Zeroes again the buffers that start so.

@@ -4,6 +4,8 @@
 //! shaders validated without a GPU. [`Memory`] and [`Dispatch`] are their counterparts on a device.
 
 mod adapter;
+mod batch_layout;
+mod batch_memory;
 mod bound;
 mod buffer;
 mod cache;
@@ -17,6 +19,7 @@ mod kernel;
 mod memory;
 pub mod parameters;
 mod query_sets;
+mod replication;
 mod shader;
 mod signal;
 mod source;
@@ -27,6 +30,7 @@ mod uniform;
 pub mod walk;
 
 pub use adapter::{Adapter, GpuOptions};
+pub use batch_layout::{BatchLayout, SETTINGS};
 pub use bound::Bound;
 pub use buffer::{Array, Buffer, Footprint, Sets};
 pub use copies::Copies;

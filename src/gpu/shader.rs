@@ -31,8 +31,12 @@ pub struct Variable {
     pub(super) number: u32,
     pub(super) kind: BufferBindingType,
     /// The stride of an array without a length, or else the size of the whole.
-    element_bytes: u32,
-    usage: GlobalUse,
+    pub(super) element_bytes: u32,
+    /// Whether it is such an array.
+    pub(super) is_array: bool,
+    /// As it was declared, whatever its `kind` is on the device.
+    pub(super) is_uniform: bool,
+    pub(super) usage: GlobalUse,
 }
 
 /// All that decides a compiled module on one device.
@@ -170,12 +174,13 @@ fn reflect(source: &Source, uniforms_as_storage: bool) -> Result<Reflection> {
         let entry_points = 0..module.entry_points.len();
         let usage: GlobalUse =
             entry_points.map(|entry| info.get_entry_point(entry)[handle]).collect();
-        let element_bytes = match &module.types[global.ty].inner {
-            TypeInner::Array { size: ArraySize::Dynamic, stride, .. } => *stride,
-            whole => whole.size(module.to_ctx()),
+        let (element_bytes, is_array) = match &module.types[global.ty].inner {
+            TypeInner::Array { size: ArraySize::Dynamic, stride, .. } => (*stride, true),
+            whole => (whole.size(module.to_ctx()), false),
         };
+        let is_uniform = global.space == AddressSpace::Uniform;
         let name = global.name.as_deref().unwrap_or_default().into();
-        let variable = Variable { name, number, kind, element_bytes, usage };
+        let variable = Variable { name, number, kind, element_bytes, is_array, is_uniform, usage };
         variables.extend((!usage.is_empty()).then_some(variable));
         places.push((module.global_variables.get_span(handle).location(text).offset, number));
     }

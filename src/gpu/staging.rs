@@ -8,7 +8,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::memory::{CANARY, TRANSFER_BYTES};
 use super::signal::Signal;
-use super::{Array, Gpu, Memory, unmapped_buffer};
+use super::{Array, Buffer, Gpu, Memory, unmapped_buffer};
 use crate::error::{Error, Result};
 
 /// A reusable buffer that brings the results of one submit back without blocking.
@@ -152,13 +152,18 @@ impl Memory {
     /// Reads the first `count` items of a buffer.
     pub async fn read<T: Pod>(&self, array: &Array<T>, count: usize) -> Result<Vec<T>> {
         let mut items = vec![T::zeroed(); count];
-        self.read_into(self.get(array)?, 0, bytemuck::cast_slice_mut(&mut items)).await?;
+        self.read_at(array, 0, bytemuck::cast_slice_mut(&mut items)).await?;
         Ok(items)
     }
 
     /// Reads a buffer that holds one `T`.
     pub async fn read_one<T: Pod>(&self, array: &Array<T>) -> Result<T> {
         Ok(self.read(array, 1).await?[0])
+    }
+
+    /// In a batch, `offset` is within the part of the first replicate that it addresses.
+    pub async fn read_at(&self, buffer: &Buffer, offset: u64, out: &mut [u8]) -> Result<()> {
+        self.read_into(self.get(buffer)?, self.first_byte(buffer) + offset, out).await
     }
 
     pub async fn read_into(

@@ -20,6 +20,11 @@ impl<T: ShaderType + WriteInto + Debug> Uniform<T> {
         Self(Buffer::new(label, 1, Start::Scratch), PhantomData).holding(value)
     }
 
+    /// The same with one value for all the replicates of a batch.
+    pub fn common(label: &str, value: &T) -> Self {
+        Self(Buffer { is_common: true, ..Self::new(label, value).0 }, PhantomData)
+    }
+
     /// One that follows from a world's layout alone, so that nobody has to keep its handle.
     pub fn constant(label: &str, value: &T) -> Self {
         Self(Buffer::new(label, 1, Start::Constant), PhantomData).holding(value)

@@ -11,7 +11,7 @@ use crate::engine::checks;
 use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu, GpuOptions, KernelConfig, Shader, Tuning};
 use crate::scenario::Scenario;
-use crate::simulation::ceiling;
+use crate::simulation::{Origin, batch_shaders, ceiling, has_same_bits};
 use crate::units::{byte_size, grouped};
 use crate::worlds::WORLDS;
 
@@ -25,6 +25,8 @@ pub struct Diagnosis {
     limits: Limits,
     tuning: Tuning,
     worlds: Vec<Ceiling>,
+    /// Those that the driver rounds in another way in a batch, whose replicates run one by one.
+    unbatched: Vec<&'static str>,
     checks: Vec<Check>,
     passed: bool,
 }
@@ -119,6 +121,15 @@ impl Diagnosis {
             let name = format!("replay of {preset}");
             list.check(&name, [self_check::replay(gpu, &scenario, 60)]).await;
         }
+        let mut unbatched = Vec::new();
+        for world in WORLDS {
+            let origin = Origin::read(Scenario::preset(world.name)?.with_population(1000))?;
+            let trial = async {
+                unbatched.extend((!has_same_bits(gpu, &origin, 60).await?).then_some(world.name));
+                Ok(0)
+            };
+            list.check(&format!("batch of {}", world.name), [trial]).await;
+        }
         let mut worlds = Vec::new();
         for world in WORLDS {
             let scenario = Scenario::preset(world.name)?.fitted_to(gpu.config);
@@ -139,6 +150,7 @@ impl Diagnosis {
             },
             tuning: gpu.tuning(),
             worlds,
+            unbatched,
             passed: is_complete && checks.iter().all(|check| check.passed),
             checks,
         })
@@ -184,6 +196,13 @@ impl Diagnosis {
                 failure.as_ref().map_or("ok".to_owned(), |failure| format!("FAILED: {failure}"));
             lines.push(format!("  {name:<32}{seconds:>5.1} s  {outcome}"));
         }
+        if !self.unbatched.is_empty() {
+            lines.push(format!(
+                "\nThis driver rounds some worlds differently in a batch, so their replicates run \
+                 one by one: {}.",
+                self.unbatched.join(", ")
+            ));
+        }
         let conclusion = match (self.passed, self.has_failures()) {
             (true, _) => "Every check passed.",
             (_, true) => "Some checks FAILED.",
@@ -214,16 +233,22 @@ pub fn every_shader(config: KernelConfig) -> Result<Vec<Shader>> {
             .map(|k| k.program),
     );
     let shaders = programs.iter().map(|program| Shader::assemble(program, config));
-    let mut shaders: Vec<_> = shaders.collect::<Result<_>>()?;
-    shaders.sort_by(|a, b| (&a.path, &a.source).cmp(&(&b.path, &b.source)));
-    shaders.dedup_by(|a, b| a.source == b.source);
-    Ok(shaders)
+    shaders.collect::<Result<_>>().map(distinct)
 }
 
-/// Each shader as the name and text of a complete file. Variants of one shader are numbered.
+fn distinct(mut shaders: Vec<Shader>) -> Vec<Shader> {
+    shaders.sort_by(|a, b| (&a.path, &a.source).cmp(&(&b.path, &b.source)));
+    shaders.dedup_by(|a, b| a.source == b.source);
+    shaders
+}
+
+/// Those and the batches' as names and texts of complete files. Variants of one shader are numbered.
 pub fn shader_files(config: KernelConfig) -> Result<Vec<(String, String)>> {
-    let mut files = Vec::new();
-    for variants in every_shader(config)?.chunk_by(|a, b| a.path == b.path) {
+    let (mut shaders, mut files) = (every_shader(config)?, Vec::new());
+    for preset in Scenario::preset_names() {
+        shaders.extend(batch_shaders(&Scenario::preset(preset)?, config)?);
+    }
+    for variants in distinct(shaders).chunk_by(|a, b| a.path == b.path) {
         for (shader, number) in variants.iter().zip(1..) {
             let suffix = if variants.len() > 1 { format!("-{number}") } else { String::new() };
             let name = format!("{}{suffix}.wgsl", shader.path.replace('/', "-"));

@@ -197,6 +197,8 @@ pub struct StepCounts {
     pub totals: Totals,
     /// For each population.
     pub live: Vec<u32>,
+    /// The same, with those that are gone but have yet to be taken out.
+    pub slots: Vec<u32>,
 }
 
 impl StepCounts {
@@ -217,14 +219,12 @@ impl StepCounts {
     pub(super) fn read(bytes: &[u8]) -> Self {
         let (clock, rest) = bytes.split_at(size_of::<Clock>());
         let (totals, counts) = rest.split_at(size_of::<Totals>());
-        let counts = counts.chunks_exact(size_of::<Counts>());
+        let counts = counts.chunks_exact(size_of::<Counts>()).map(pod_read_unaligned::<Counts>);
         Self {
             clock: pod_read_unaligned(clock),
             totals: pod_read_unaligned(totals),
-            live: counts
-                .map(pod_read_unaligned)
-                .map(|c: Counts| c.live.saturating_sub(c.removed))
-                .collect(),
+            live: counts.clone().map(|own| own.live.saturating_sub(own.removed)).collect(),
+            slots: counts.map(|own| own.live).collect(),
         }
     }
 

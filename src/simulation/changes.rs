@@ -72,9 +72,7 @@ impl Simulation {
         self.memory.update(&brush)?;
         self.memory.run([aim])?;
         let mut words = [0u32; 4];
-        self.memory
-            .read_into(self.memory.get(&brush)?, 0, bytemuck::bytes_of_mut(&mut words))
-            .await?;
+        self.memory.read_at(&brush, 0, bytemuck::bytes_of_mut(&mut words)).await?;
         Ok((Vec2::new(f32::from_bits(words[0]), f32::from_bits(words[1])), words[3]))
     }
 

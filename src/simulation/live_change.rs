@@ -52,10 +52,7 @@ impl Simulation {
         }
 
         // Only now, since the old run shares these buffers and goes on if the above fails.
-        let cells = |blueprint: &Blueprint| {
-            blueprint.still.iter().map(|s| s.grid.cells).collect::<Vec<_>>()
-        };
-        let has_new_cells = cells(&blueprint) != cells(&self.blueprint);
+        let has_new_cells = blueprint.still_cells() != self.blueprint.still_cells();
         if has_new_cells {
             self.memory.run(&self.blueprint.packing())?;
         }

@@ -8,6 +8,7 @@ pub(crate) mod ceiling;
 mod census;
 mod changes;
 mod editing;
+mod ensemble;
 mod fault;
 mod foresight;
 mod growth;
@@ -44,6 +45,8 @@ pub use agents::Agents;
 pub(crate) use agents::Numbers;
 pub use census::Census;
 pub(crate) use census::{Readout, StepCounts};
+pub use ensemble::Ensemble;
+pub(crate) use ensemble::{Share, batch_shaders, has_same_bits, shares};
 pub(crate) use fault::Fault;
 pub(crate) use history::{History, Sample};
 pub(crate) use observers::footprint_with_tree;
@@ -150,35 +153,19 @@ impl Simulation {
         self.step_async(0).await?;
         self.pack().await?;
         let (memory, layouts) = (self.memory.clone(), self.blueprint.populations.clone());
-        let (mut scenario, step) = (self.scenario.clone(), self.runner.begun());
+        let (scenario, step) = (self.scenario.clone(), self.runner.begun());
         let (ancestry, mut history) = (self.ancestry().cloned(), self.history.clone());
         history.end_at(step);
         Ok(async move || {
-            let mut populations = Vec::new();
-            for population in &layouts {
-                populations.push(SavedPopulation {
-                    counts: memory.read_one(&population.counts).await?,
-                    totals: memory.read_one(&population.totals).await?,
-                    columns: population.read_columns(&memory).await?,
-                });
-            }
-            // It may be restored on a GPU with less memory.
-            scenario.room.slots = populations[0].counts.live;
+            let populations = SavedPopulation::read_all(&memory, &layouts).await?;
             let tree = match ancestry {
                 Some(tree) => Some(tree.read(&memory, &populations[0].columns, step).await?.into()),
                 None => None,
             };
-            let history = history.into();
-            let (census_row, log_ends, open_families) = Default::default();
             Ok(Snapshot {
-                scenario,
-                step,
-                populations,
                 tree,
-                history,
-                census_row,
-                log_ends,
-                open_families,
+                history: history.into(),
+                ..Snapshot::of(scenario, step, populations)
             })
         })
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::start::{self, Start};
 use super::{Simulation, Snapshot, Source, ceiling, snapshot_file};
 use crate::engine::clock::{CLOCK, Clock};
-use crate::engine::founding;
 use crate::engine::random::fresh_seed;
+use crate::engine::{Counts, founding};
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Memory};
 use crate::scenario::{Events, Scenario};
@@ -115,7 +115,7 @@ impl Origin {
         let Simulation { memory, blueprint, scenario, .. } = &*simulation;
         memory.zero()?;
         let saved = self.state.snapshot().map(|s| s.fitted_to(memory.gpu().config)).transpose()?;
-        populate(memory, blueprint, scenario, self.state.table(), saved.as_deref()).await?;
+        populate_one(memory, blueprint, scenario, self.state.table(), saved.as_deref()).await?;
         let Some(ancestry) = simulation.ancestry() else { return Ok(()) };
         match saved.as_deref().and_then(|saved| Some((saved.tree.as_ref()?, saved))) {
             Some((tree, saved)) => {
@@ -127,7 +127,7 @@ impl Origin {
 }
 
 impl State {
-    fn table(&self) -> Option<&Start> {
+    pub fn table(&self) -> Option<&Start> {
         if let Self::Table(start, _) = self { Some(start) } else { None }
     }
 
@@ -150,7 +150,7 @@ impl Simulation {
         let blueprint = scenario.blueprint()?;
         let memory = Memory::new(gpu, &ceiling::fitting_buffers(gpu, &scenario, &blueprint)?)?;
         memory.warm_up(blueprint.step_kernels())?;
-        populate(&memory, &blueprint, &scenario, table, saved).await?;
+        populate_one(&memory, &blueprint, &scenario, table, saved).await?;
         let mut simulation =
             Self::of(scenario, blueprint, memory, saved.map_or(0, |saved| saved.step))?;
         simulation.start_warnings = table.map_or(Vec::new(), |table| table.warnings.clone());
@@ -175,34 +175,70 @@ impl Simulation {
     }
 }
 
-/// Fills memory that is as at first. Even a saved world is founded first, which rebuilds whatever
-/// follows from the scenario alone.
-async fn populate(
+/// What one run is filled with.
+pub struct Beginning<'a> {
+    pub scenario: &'a Scenario,
+    /// See [`Blueprint::founding_counts`].
+    pub founding: &'a [Counts],
+    pub table: Option<&'a Start>,
+    pub saved: Option<&'a Snapshot>,
+}
+
+async fn populate_one(
     memory: &Memory,
     blueprint: &Blueprint,
     scenario: &Scenario,
     table: Option<&Start>,
     saved: Option<&Snapshot>,
 ) -> Result<()> {
-    memory.write(&CLOCK, &[Clock::at(scenario.clock_at(0).world_seed, 0)])?;
-    for population in &blueprint.populations {
-        population.write_counts(memory, population.founding_counts())?;
+    let run = Beginning { scenario, founding: &blueprint.founding_counts(), table, saved };
+    populate(memory, blueprint, &[run], |_| Ok((memory.clone(), blueprint.clone()))).await
+}
+
+/// Fills memory that is as at first, with a run for each of its replicates. Either all are saved or
+/// none is. `own` gives a replicate's own blueprint, and its memory under those handles.
+///
+/// Even a saved world is founded first, which rebuilds whatever follows from the scenario alone.
+pub async fn populate(
+    memory: &Memory,
+    blueprint: &Blueprint,
+    runs: &[Beginning<'_>],
+    own: impl Fn(usize) -> Result<(Memory, Blueprint)>,
+) -> Result<()> {
+    let first_clock = |run: &Beginning<'_>| [Clock::at(run.scenario.clock_at(0).world_seed, 0)];
+    memory.write_each(&CLOCK, runs.iter().map(first_clock))?;
+    for (index, population) in blueprint.populations.iter().enumerate() {
+        let counts: Vec<_> = runs.iter().map(|run| run.founding[index]).collect();
+        population.write_each_counts(memory, &counts)?;
     }
-    if saved.is_none() {
-        blueprint.images.iter().try_for_each(|image| image.fill(memory, &scenario.inputs))?;
+    let saved: Vec<_> = runs.iter().filter_map(|run| run.saved).collect();
+    if saved.is_empty() {
+        let inputs = &runs[0].scenario.inputs;
+        blueprint.images.iter().try_for_each(|image| image.fill(memory, inputs))?;
     }
     let items_per_submit = if memory.gpu().adapter().is_software() { 1 << 15 } else { 1 << 22 };
     founding::run(memory, &blueprint.founding, items_per_submit).await?;
-    if let Some(table) = table {
-        table.apply(blueprint, memory).await?;
+    for (index, run) in runs.iter().enumerate() {
+        let Some(table) = run.table else { continue };
+        let (memory, blueprint) = own(index)?;
+        blueprint.agents().write_sizes(&memory, table.rows)?;
+        table.apply(&blueprint, &memory).await?;
     }
-    memory.write(&CLOCK, &[scenario.clock_at(saved.map_or(0, |saved| saved.step))])?;
-    if let Some(snapshot) = saved {
-        for (population, saved) in blueprint.populations.iter().zip(&snapshot.populations) {
-            population.write_counts(memory, saved.counts)?;
+    let clock = |run: &Beginning<'_>| [run.scenario.clock_at(run.saved.map_or(0, |it| it.step))];
+    memory.write_each(&CLOCK, runs.iter().map(clock))?;
+    for (index, population) in
+        blueprint.populations.iter().enumerate().filter(|_| !saved.is_empty())
+    {
+        let mut counts = Vec::new();
+        for (replicate, (run, snapshot)) in runs.iter().zip(&saved).enumerate() {
+            let (saved, memory) = (&snapshot.populations[index], memory.replicate(replicate));
+            let Counts { capacity, grows, crowd_limit, .. } = run.founding[index];
+            counts.push(Counts { capacity, grows, crowd_limit, ..saved.counts });
             memory.write(&population.totals, &[saved.totals])?;
-            population.write_columns(memory, &saved.columns).await?;
+            population.upload_columns(&memory, &saved.columns).await?;
         }
+        population.write_each_counts(memory, &counts)?;
+        memory.run(&population.deal_handles())?;
     }
     memory.run(&blueprint.indexing())
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::History;
 use crate::engine::ancestry::Tree;
-use crate::engine::{Counts, Totals};
-use crate::gpu::KernelConfig;
+use crate::engine::{Counts, Population, Totals};
+use crate::gpu::{KernelConfig, Memory};
 use crate::scenario::Scenario;
 
 /// A simulation's scenario, seed, step, totals, state and graphs, and its family tree if it kept
@@ -53,7 +53,30 @@ pub struct SavedPopulation {
     pub columns: Vec<Vec<u32>>,
 }
 
+impl SavedPopulation {
+    /// For a packed state.
+    pub async fn read_all(memory: &Memory, populations: &[Population]) -> crate::Result<Vec<Self>> {
+        let mut saved = Vec::new();
+        for population in populations {
+            saved.push(Self {
+                counts: memory.read_one(&population.counts).await?,
+                totals: memory.read_one(&population.totals).await?,
+                columns: population.read_columns(memory).await?,
+            });
+        }
+        Ok(saved)
+    }
+}
+
 impl Snapshot {
+    /// With no tree and no graphs.
+    pub(super) fn of(mut scenario: Scenario, step: u64, populations: Vec<SavedPopulation>) -> Self {
+        // It may be restored on a GPU with less memory.
+        scenario.room.slots = populations[0].counts.live;
+        let (tree, history, census_row, log_ends, open_families) = Default::default();
+        Self { scenario, step, populations, tree, history, census_row, log_ends, open_families }
+    }
+
     /// For runs that only measure, and so need not pay for a family tree.
     pub(crate) fn without_tree(&self) -> Self {
         Self { tree: None, ..self.clone() }

@@ -32,7 +32,7 @@ pub struct Piece {
 }
 
 /// A place in a run: after so many whole steps, before this dispatch of the next.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Progress {
     pub steps: u64,
     pub dispatch: usize,
@@ -129,6 +129,17 @@ impl StepProgram {
         }
         pieces.extend((first < end).then(|| whole(first..end)));
         pieces
+    }
+
+    /// The same for what lies between two places, which are at most a step apart.
+    pub fn part_of_step(&self, from: Progress, to: Progress, slices: u32) -> Vec<Piece> {
+        let end = if to.steps > from.steps { self.dispatches.len() } else { to.dispatch };
+        let pieces = if slices > 1 { self.split(slices) } else { [self.whole()].into() };
+        let within = |piece: Piece| {
+            let Range { start, end: own_end } = piece.dispatches;
+            Piece { dispatches: start.max(from.dispatch)..own_end.min(end), ..piece }
+        };
+        pieces.into_iter().map(within).filter(|piece| !piece.dispatches.is_empty()).collect()
     }
 
     /// The most passes that a step takes.

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use glam::UVec3;
+
 use super::probe::SIGHTINGS;
 use super::{Interaction, LatticeImage, Warning};
 use crate::engine::ancestry::{Ancestry, Journal};
 use crate::engine::census::CensusPass;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
-use crate::engine::{Population, Redraw, StillGrid, cause_number, clock, state_hash, tool};
+use crate::engine::{Counts, Population, Redraw, StillGrid, cause_number, clock, state_hash, tool};
 use crate::error::Result;
 use crate::gpu::{Buffer, DispatchSize, Kernel, KernelConfig, Moment, Program, Shader};
 use crate::render::View;
@@ -78,16 +80,58 @@ impl Blueprint {
         self.still.iter().flat_map(|still| still.indexing.clone()).collect()
     }
 
-    /// Everything that the world runs, with a step's kernels first.
-    pub fn programs(&self) -> Vec<Program> {
-        let seldom = [
+    /// Those that prepare a state to be read or stepped, count it and hash it.
+    pub fn reading_kernels(&self) -> Vec<Kernel> {
+        let lists = [
             self.packing(),
             self.indexing(),
             CensusPass(self.agents()).kernels(),
             self.measures.kernels.clone(),
+            state_hash::kernels(&self.populations),
+        ];
+        lists.into_iter().flatten().collect()
+    }
+
+    /// The counts of each population at step 0.
+    pub fn founding_counts(&self) -> Vec<Counts> {
+        self.populations.iter().map(|it| it.limited(it.founding_counts())).collect()
+    }
+
+    /// When these change, the still populations must be [indexed](Self::indexing) anew.
+    pub fn still_cells(&self) -> Vec<UVec3> {
+        self.still.iter().map(|still| still.grid.cells).collect()
+    }
+
+    /// Makes its dispatches cover those of `other`, which has the same shaders, for a batch of both.
+    pub fn widen(&mut self, other: &Self) {
+        fn widen<'a>(
+            ours: impl IntoIterator<Item = &'a mut Kernel>,
+            theirs: impl IntoIterator<Item = &'a Kernel>,
+        ) {
+            ours.into_iter().zip(theirs).for_each(|(ours, theirs)| ours.size.widen(&theirs.size));
+        }
+        widen(self.stages.iter_mut().flat_map(|stage| &mut stage.kernels), other.step_kernels());
+        widen(&mut self.founding, &other.founding);
+        widen(&mut self.deriving, &other.deriving);
+        widen(&mut self.measures.kernels, &other.measures.kernels);
+        for (ours, theirs) in self.still.iter_mut().zip(&other.still) {
+            widen(&mut ours.packing, &theirs.packing);
+            widen(&mut ours.indexing, &theirs.indexing);
+        }
+        for (ours, theirs) in self.interaction.tools.iter_mut().zip(&other.interaction.tools) {
+            widen(&mut ours.kernels, &theirs.kernels);
+        }
+        for (ours, theirs) in self.populations.iter_mut().zip(&other.populations) {
+            ours.capacity = ours.capacity.max(theirs.capacity);
+        }
+    }
+
+    /// Everything that the world runs, with a step's kernels first.
+    pub fn programs(&self) -> Vec<Program> {
+        let seldom = [
+            self.reading_kernels(),
             self.redraw.iter().map(|redraw| redraw.kernel(1, 1)).collect(),
             self.removal(),
-            state_hash::kernels(&self.populations),
             self.interaction.kernels(),
         ];
         let kernels = self

@@ -5,6 +5,10 @@ const TILE_THREADS = 256u;
 const THREAD_ITEMS = 16u;
 const TILE_ITEMS = TILE_THREADS * THREAD_ITEMS;
 
+// These are a lone world's. In a batch, `gpu/replication.rs` gives them other values.
+const REPLICATE = 0u;
+const REPLICATES = 1u;
+
 // Dispatch arguments. The last word is only for those who measure.
 fn fold(groups: u32, items: u32) -> vec4u {
     return vec4u(min(groups, FOLD_WIDTH), divide_up(groups, FOLD_WIDTH), 1u, items);

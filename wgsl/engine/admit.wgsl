@@ -37,5 +37,5 @@ fn main() {
     counts.next_id = add_wide(counts.next_id, admitted);
     set_live(wanted);
     // A merge also clears a word of removed bits for every 32 slots.
-    dispatch_args.merged = cover(max(counts.previous + admitted, divide_up(counts.capacity, 32u)));
+    set_size(EACH_MERGED, cover(max(counts.previous + admitted, divide_up(counts.capacity, 32u))));
 }

@@ -7,12 +7,12 @@
 #import common/math
 #import common/totals
 #import engine/event_ranks
+#import engine/sizes
 
 var<storage, read_write> clock: Clock;
 var<storage, read_write> dead: array<u32>;
 var<storage, read_write> litters: array<Litter>;
 var<storage, read_write> compaction: CompactionPlan;
-var<storage, read_write> compaction_args: array<vec4u, 3>;
 
 var<workgroup> deaths: array<atomic<u32>, 8>;
 
@@ -66,9 +66,9 @@ fn sum_up(holes: u32, parents: u32, extras: u32, heirs: u32) {
     let born = select(extras, room - room % limit.litter, extras > room);
     let culled = max(compaction.before_cull, extras + heirs) - (extras + heirs);
     compaction = CompactionPlan(add_wide(counts.next_id, culled), counts.live, holes, parents, extras, born, heirs, 0u);
-    compaction_args[0] = cover(parents);
-    compaction_args[1] = cover(holes + heirs);
-    compaction_args[2] = cover(max(holes - min(born, holes), 2u * last_tile() + 2u));
+    set_size(0u, cover(parents));
+    set_size(1u, cover(holes + heirs));
+    set_size(2u, cover(max(holes - min(born, holes), 2u * last_tile() + 2u)));
     add_to_total(TOTAL_BIRTHS, born + heirs);
     add_to_total(TOTAL_REFUSED_BIRTHS, extras - born);
 }

@@ -1,20 +1,17 @@
 // Keeps a population's dispatch arguments in step with its counts.
 
-#import common/dispatch
 #import common/state
+#import engine/sizes
 
-struct DispatchArgs {
-    live: vec4u,
-    tiles: vec4u,
-    merged: vec4u,
-}
+const EACH_LIVE = 0u;
+const EACH_TILE = 1u;
+const EACH_MERGED = 2u;
 
 var<storage, read_write> counts: Counts;
-var<storage, read_write> dispatch_args: DispatchArgs;
 
-// The twin of `write_counts` in `engine/population.rs`.
+// The twin of `write_sizes` in `engine/population.rs`.
 fn set_live(live: u32) {
     counts.live = live;
-    dispatch_args.live = cover(live);
-    dispatch_args.tiles = fold(max(divide_up(live, TILE_ITEMS), 1u), live);
+    set_size(EACH_LIVE, cover(live));
+    set_size(EACH_TILE, fold(max(divide_up(live, TILE_ITEMS), 1u), live));
 }

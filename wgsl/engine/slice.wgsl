@@ -24,6 +24,8 @@ fn groups_per_slice() -> u32 {
 // The first agent of one of this slice's workgroups.
 fn first_in_slice(group: u32) -> u32 {
     let power = stripe_power();
-    let skipped_stripes = (group >> power) * (slice.count - 1u) + slice.index;
+    // A small replicate has only one stripe, so each begins with another slice.
+    let first_stripe = select(slice.index, (slice.index + REPLICATE) % slice.count, REPLICATES > 1u);
+    let skipped_stripes = (group >> power) * (slice.count - 1u) + first_stripe;
     return (group + (skipped_stripes << power)) * WORKGROUP_SIZE;
 }

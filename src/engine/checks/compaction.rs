@@ -96,8 +96,9 @@ impl CompactionCase {
         )?;
         let weights = (0..weights).map(|weight| (weight as f32).to_bits());
         plan.agents
-            .write_columns(&memory, &[slots.collect(), identities, lineages, weights.collect()])
+            .upload_columns(&memory, &[slots.collect(), identities, lineages, weights.collect()])
             .await?;
+        memory.run(&plan.agents.deal_handles())?;
         let mut wrong = 0;
         for round in 0..4 {
             wrong += self.check_round(&plan, &memory, round).await?;

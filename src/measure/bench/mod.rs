@@ -3,6 +3,7 @@
 mod bandwidth;
 mod change;
 mod comparison;
+mod replicates;
 mod report;
 mod search;
 mod tables;
@@ -14,6 +15,7 @@ use std::ops::ControlFlow;
 pub use bandwidth::copy_kernel;
 pub use comparison::Baseline;
 use glam::UVec2;
+pub use replicates::Throughput;
 pub use report::{Results, Target};
 pub use search::{Trial, tune};
 use serde::Serialize;
