@@ -94,6 +94,7 @@ impl Simulation {
     }
 
     /// Takes `steps` steps of 1/60 s, and waits for them. The scenario's events happen on the way.
+    /// It takes fewer if the world's rules end the run, which [`Self::stopped_at`] then tells.
     pub fn step(&mut self, steps: u64) -> Result<()> {
         self.step_async(steps).wait()
     }

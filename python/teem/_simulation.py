@@ -109,6 +109,11 @@ class Simulation:
         return self._handle.steps_taken()
 
     @property
+    def stopped_at(self) -> int | None:
+        """The step in which the world's rules have called `stop()`. It takes no more steps then."""
+        return self._handle.stopped_at()
+
+    @property
     def state_hash(self) -> str:
         """The 16 hex digits that `teem run` prints. Two worlds with the same are in one state."""
         return self._handle.state_hash()
@@ -140,6 +145,15 @@ class Simulation:
     def census(self) -> dict[str, int | float]:
         """Count the living. The keys are the columns of `--stats`; the mean of nobody is NaN."""
         return {name: values.item() for name, values in self._handle.census().items()}
+
+    def globals(self) -> dict[str, bool | int | float]:
+        """Copy the world's own state, a world file's `Globals`. A choice is its place in its list."""
+        state = self._handle.resource("globals") if self._handle.has_globals() else {}
+        return {name: values.item() for name, values in state.items()}
+
+    def histograms(self) -> Arrays:
+        """For each `@histogram` of a world file, count how often it gives 0, 1, 2 and so on."""
+        return {name: np.array(counts, np.int64) for name, counts in self._handle.histograms()}
 
     def record(self, steps: Count, every: Count = 60) -> Arrays:
         """Take steps, and return the census over time, as `--stats` writes it.

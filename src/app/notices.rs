@@ -17,6 +17,8 @@ pub enum Subject {
     Rules,
     /// What stopped the world.
     Fault,
+    /// That the rules have ended the run.
+    End,
 }
 
 pub struct Notice {
@@ -33,6 +35,8 @@ pub struct Notices {
     pub extinctions: Vec<(u64, String)>,
     /// Whether the user knows that nobody is alive.
     pub is_world_empty: bool,
+    /// The step at which the user knows that the rules have ended the run.
+    pub end: Option<u64>,
 }
 
 impl Notices {
@@ -84,6 +88,7 @@ impl Notices {
     /// Each subject is of one run, and the `extinctions` that the next begins with are not news.
     pub fn begin_run(&mut self, extinctions: &[(u64, String)]) {
         (self.extinctions, self.is_world_empty) = (extinctions.to_vec(), false);
+        self.end = None;
         self.shown.retain(|notice| notice.subject.is_none());
     }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::output;
+use crate::engine::measures::Statistic;
 use crate::error::Result;
 use crate::simulation::Source;
 use crate::units::grouped;
@@ -25,10 +26,17 @@ pub fn execute(Arguments { file }: &Arguments) -> Result<()> {
     output::warn(scenario.warnings());
     let agents = blueprint.agents();
     let fields = agents.listed_scalars().into_iter().map(|(_, scalar)| &*scalar.name);
-    let lists: [(&str, Vec<&str>); 3] = [
+    let columns = |are_global: bool| {
+        let columns = blueprint.measures.columns.iter();
+        columns
+            .filter(move |it| (it.statistic == Statistic::Global) == are_global)
+            .map(|it| &*it.name)
+    };
+    let lists: [(&str, Vec<&str>); _] = [
         ("parameters", scenario.settings().map(|(parameter, _)| &*parameter.key).collect()),
         ("fields", fields.collect()),
-        ("measures", blueprint.measures.columns.iter().map(|measure| &*measure.name).collect()),
+        ("globals", columns(true).collect()),
+        ("measures", columns(false).collect()),
     ];
     let (founders, capacity) = (grouped(agents.founders), grouped(agents.capacity));
     let room = match agents.grows {

@@ -238,7 +238,7 @@ impl Run<'_> {
         // With its only reader gone, as after `| head`, the run has nobody to work for.
         let must_stop =
             || output::interrupted() || (Stdout::is_closed() && claims.takes_only_stdout());
-        while self.logs.steps() < total && !must_stop() {
+        while self.has_steps_left(total) && !must_stop() {
             let Self { simulation, logs, ancestry, filming, has_gap, .. } = self;
             let now = simulation.steps_begun();
             let to_checkpoint = checkpoint_every.map(|n| n - now % n);
@@ -266,16 +266,20 @@ impl Run<'_> {
                 run.ancestry.write_logs(&mut run.simulation)?;
                 run.filming.shoot(&mut run.simulation, run.logs.steps())
             })?;
-            if to_checkpoint == Some(steps) && self.logs.steps() < total && !must_stop() {
+            if to_checkpoint == Some(steps) && self.has_steps_left(total) && !must_stop() {
                 self.record(|run| run.export(files::is_numbered))?;
                 self.save()?;
             }
         }
         bar.finish_and_clear();
-        if self.logs.steps() < total {
+        if self.has_steps_left(total) {
             output::note(format_args!("stopped after {} steps", grouped(self.logs.steps())));
         }
         Ok(())
+    }
+
+    fn has_steps_left(&self, total: u64) -> bool {
+        self.logs.steps() < total && self.simulation.stopped_at().is_none()
     }
 
     /// Adds to what must reach as far as any snapshot does.

@@ -74,6 +74,7 @@ impl Summary {
             "settings": self.scenario.changes(),
             "seed": self.seed,
             "step": census.step,
+            "stopped_at": census.stopped_at,
             "population": census.population,
             "births": census.births,
             "deaths": object(census.deaths.clone()),
@@ -83,6 +84,8 @@ impl Summary {
             "species": census.species.iter().map(species).collect::<Value>(),
             "resources": object(census.resources.clone()),
             "measures": object(census.measures.clone()),
+            "histograms": object(census.histograms.clone()),
+            "globals": object(census.globals.clone()),
             "adapter": self.adapter,
             "step_ms": self.step_ms,
             "stages": object(self.stages.clone()),
@@ -101,6 +104,8 @@ impl Summary {
             ("step".into(), format!("{} ({seconds:.1} simulated seconds)", grouped(census.step))),
             ("population".into(), grouped(census.population)),
         ];
+        let end = |step| format!("at step {}, by the world's rules", grouped(step));
+        rows.splice(2..2, census.stopped_at.map(|step| ("stopped".into(), end(step))));
         for species in census.species.iter().filter(|_| census.species.len() > 1) {
             let genes = species
                 .genes
@@ -129,6 +134,7 @@ impl Summary {
         );
         rows.extend(census.resources.iter().map(|(name, count)| (name.clone(), grouped(*count))));
         rows.extend(census.measures.iter().map(|(name, value)| (name.clone(), short(*value))));
+        rows.extend(census.globals.iter().map(|(name, value)| (name.clone(), short(*value))));
         if census.births > 0
             || census.deaths.iter().any(|(cause, count)| *cause != "erased" || *count > 0)
         {

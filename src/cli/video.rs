@@ -87,9 +87,10 @@ impl Filming {
         if self.reel.is_some() { self.every - taken % self.every } else { u64::MAX }
     }
 
-    /// Adds a frame of the idle world, if one is due after `taken` steps. A failure ends the video.
+    /// Adds a frame of the idle world, if one is due after `taken` steps or the rules have ended the
+    /// run. A failure ends the video.
     pub fn shoot(&mut self, simulation: &mut Simulation, taken: u64) -> Result<()> {
-        if !taken.is_multiple_of(self.every) {
+        if !taken.is_multiple_of(self.every) && simulation.stopped_at().is_none() {
             return Ok(());
         }
         self.add_frame(simulation).or_else(|error| self.end().and(Err(error)))

@@ -72,6 +72,20 @@ pub enum FaultKind {
     },
 }
 
+/// The bit of [`FaultRecord::kinds`] that is no fault, and halts a world as one does.
+const STOPPED: u32 = 1 << 31;
+
+impl Totals {
+    /// Whether the world's rules have ended its run.
+    pub fn has_stopped(&self) -> bool {
+        self.fault.kinds & STOPPED != 0
+    }
+
+    pub fn set_stopped(&mut self, has_stopped: bool) {
+        self.fault.kinds = self.fault.kinds & !STOPPED | if has_stopped { STOPPED } else { 0 };
+    }
+}
+
 impl FaultRecord {
     /// Of several, the one that the others may follow from.
     pub fn kind(&self) -> Option<FaultKind> {
@@ -80,7 +94,7 @@ impl FaultRecord {
         const CROWD: u32 = 8;
         let joined = |words: &[u32]| words.iter().rfold(0, |all, w| all << 4 | u64::from(w & 15));
         let (culprit, number) = self.report.split_at(16);
-        match self.kinds {
+        match self.kinds & !STOPPED {
             0 => None,
             kinds if kinds & CROWD != 0 => Some(FaultKind::Crowd),
             kinds if kinds & LOOPS_CUT != 0 => Some(FaultKind::LoopsCut),

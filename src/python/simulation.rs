@@ -195,6 +195,18 @@ impl Handle {
         self.simulation.steps_begun()
     }
 
+    fn stopped_at(&self) -> Option<u64> {
+        self.simulation.stopped_at()
+    }
+
+    fn has_globals(&self) -> bool {
+        self.simulation.global_layout().is_some()
+    }
+
+    fn histograms(&mut self, py: Python<'_>) -> Result<Vec<(String, Vec<u32>)>> {
+        Ok(py.detach(|| self.live()?.census())?.histograms)
+    }
+
     fn state_hash(&mut self, py: Python<'_>) -> Result<String> {
         py.detach(|| self.live()?.state_hash_text().wait())
     }

@@ -7,7 +7,7 @@ use bytemuck::pod_read_unaligned;
 use crate::engine::ancestry::{Ancestry, Family};
 use crate::engine::census::{CensusPass, Gene, Species};
 use crate::engine::clock::{CLOCK, Clock};
-use crate::engine::measures::Measures;
+use crate::engine::measures::{GLOBALS, Measured, Measures};
 use crate::engine::{Counts, Population, Totals};
 use crate::gpu::{Array, Buffer, Kernel};
 use crate::table::{Table, Values, make_distinct};
@@ -36,6 +36,14 @@ pub struct Census {
     pub resources: Vec<(String, u32)>,
     /// What a world file measures. A mean of nobody is `None`, as is any number that is not finite.
     pub measures: Vec<(String, Option<f64>)>,
+    /// For each `@histogram` of a world file, how often it met 0, 1, 2 and so on.
+    pub histograms: Vec<(String, Vec<u32>)>,
+    /// Each number of a world file's `Globals`. A choice is its place, and a switch is 0 or 1.
+    pub globals: Vec<(String, f64)>,
+    /// The same as `step`, if the world's rules have ended the run there.
+    pub stopped_at: Option<u64>,
+    /// Only then is there a column for that.
+    can_stop: bool,
     /// The highest among the living.
     pub(crate) generation: u32,
     /// The steps that all agents together have lived.
@@ -132,11 +140,15 @@ impl Census {
         let means = |gene: &Gene| gene.mean;
         self.by_species("mean", Self::gene_mean, |s| of_genes(s, means), &mut visit);
         self.measures.iter().for_each(|(name, value)| visit([name, "", ""], *value));
+        self.globals.iter().for_each(|(name, value)| visit([name, "", ""], Some(*value)));
         let spreads = |species| of_genes(species, |gene| gene.standard_deviation);
         self.by_species("sd", Self::gene_standard_deviation, spreads, &mut visit);
         self.by_species("mean", Self::field_mean, of_fields, &mut visit);
         if erased.is_some() {
             visit(ERASED, erased);
+        }
+        if self.can_stop {
+            visit(["stopped_at", "", ""], self.stopped_at.map(|step| step as f64));
         }
     }
 
@@ -297,6 +309,8 @@ impl Readout {
         let (words, measures) = words.split_at(words.len() - self.measures.words());
         let (species, generation) = CensusPass(&self.populations[0]).read(words);
         let names = self.populations.iter().map(|population| population.name.clone());
+        let resources = names.zip(counts.live.clone()).skip(1).filter(|(name, _)| name != GLOBALS);
+        let Measured { measures, histograms, globals } = self.measures.read(measures, &counts.live);
         Census {
             step: counts.clock.step,
             population: counts.population(),
@@ -305,8 +319,12 @@ impl Readout {
             refused_births: counts.totals.refused_births,
             sampled_agents: counts.totals.sampled_agents,
             species,
-            resources: names.zip(counts.live.clone()).skip(1).collect(),
-            measures: self.measures.read(measures, &counts.live),
+            resources: resources.collect(),
+            measures,
+            histograms,
+            globals,
+            stopped_at: counts.totals.has_stopped().then_some(counts.clock.step),
+            can_stop: self.measures.can_stop,
             agent_steps: counts.totals.agent_steps,
             lists_erased_last: self.lists_erased_last,
             generation,

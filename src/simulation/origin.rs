@@ -157,6 +157,7 @@ impl Simulation {
         let Some(saved) = saved else {
             return simulation.runner.look_for_fault().await.map(|()| simulation);
         };
+        simulation.runner.has_stopped = saved.populations[0].totals.has_stopped();
         simulation.history = (*saved.history).clone();
         if let Some(tree) = &saved.tree {
             match simulation.make_room_for_tree()? {

@@ -35,11 +35,15 @@ impl Snapshot {
                 .await?;
         let mut populations = founded.snapshot_async().await?.populations;
         let is_wrapped = new.interaction.grid.space.wrapped;
-        let olds = old.populations.iter().zip(&self.populations);
-        for ((old, saved), (new, fresh)) in olds.zip(new.populations.iter().zip(&mut populations)) {
-            carry(old, saved, new, fresh, is_wrapped);
+        for (place, (new, fresh)) in new.populations.iter().zip(&mut populations).enumerate() {
+            let mut olds = old.populations.iter().zip(&self.populations).skip(place.min(1));
+            if let Some((old, saved)) = olds.find(|(old, _)| place == 0 || old.name == new.name) {
+                carry(old, saved, new, fresh, is_wrapped && place == 0);
+            }
         }
         populations[0].totals = by_new_causes(self.populations[0].totals, &old, &new);
+        // It was the old rules that ended the run.
+        populations[0].totals.set_stopped(false);
         let tree = self.tree.as_deref().map(|tree| by_new_species(tree, &old, &new).into());
         let room = Room { slots: edited.room.slots.max(live), ..edited.room };
         Ok(Self { scenario: Scenario { room, ..edited }, populations, tree, ..self })

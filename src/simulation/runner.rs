@@ -1,7 +1,7 @@
 //! Keeps a few submits in flight, and turns each into a [`Report`] when it comes back.
 //!
-//! A world can halt by itself, for a fault or for more room. The submits that follow then do nothing,
-//! and once they are back, the runner puts its own books back to where the world really is.
+//! A world can halt by itself, for a fault, for more room or at its end. The submits that follow then do
+//! nothing, and once they are back, the runner puts its own books back to where the world really is.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -78,6 +78,8 @@ pub struct Runner {
     memory: Memory,
     /// No step begins after one, until the world is put back to an earlier step.
     pub(super) fault: Option<Fault>,
+    /// The same holds once the rules have ended the run.
+    pub(super) has_stopped: bool,
     /// The clock of a world that has halted, and how far it got.
     halted: Option<(Clock, Progress)>,
     /// Whether the next submit is the rest of a step that had halted.
@@ -124,6 +126,7 @@ impl Runner {
             watchers: Vec::new(),
             memory: memory.clone(),
             fault: None,
+            has_stopped: false,
             halted: None,
             has_resumed: false,
             setback: None,
@@ -178,7 +181,7 @@ impl Runner {
     /// For an idle world whose clock is about to be set to `step`.
     pub fn jump_to(&mut self, step: u64) {
         self.count_from(step);
-        self.fault = None;
+        (self.fault, self.has_stopped) = (None, false);
         self.be_cautious();
     }
 
@@ -190,6 +193,11 @@ impl Runner {
     /// After a change that may have made a step far dearer.
     pub fn be_cautious(&mut self) {
         self.pacer.start_over(self.readout.populations[0].capacity);
+    }
+
+    /// Whether it is known that no further step can begin.
+    fn is_over(&self) -> bool {
+        self.fault.is_some() || self.has_stopped
     }
 
     /// Whether all that has been submitted ends with a whole step, as far as is known.
@@ -235,7 +243,7 @@ impl Runner {
     /// `census_every` are followed by a census, as is a survey. Returns whether anything was submitted.
     pub fn submit(&mut self, end: u64, census_every: Option<u64>) -> Result<bool> {
         let awaits_first_measure = !self.pacer.has_measured() && !self.is_idle();
-        let holds = self.begun >= end || awaits_first_measure || self.fault.is_some();
+        let holds = self.begun >= end || awaits_first_measure || self.is_over();
         if self.idle.is_empty() || self.halted.is_some() || (self.pieces.is_empty() && holds) {
             return Ok(false);
         }
@@ -369,6 +377,7 @@ impl Runner {
             return Err(self.memory.gpu().give_up(why));
         }
         self.fault = self.fault.take().or_else(|| self.readout.fault_in(&counts.totals, found));
+        self.has_stopped = counts.totals.has_stopped();
         let Submission { timer, passes, has_census, start, .. } = &mut submission;
         let (census, timestamps) =
             rest.split_at(if *has_census { self.readout.census_bytes() as usize } else { 0 });
@@ -391,7 +400,7 @@ impl Runner {
             self.fall_back(start, counts.clock, reached);
         }
         self.idle.push(submission);
-        if self.fault.is_some() && self.in_flight.is_empty() {
+        if self.is_over() && self.in_flight.is_empty() {
             self.resume()?;
         }
         Ok(Some(Report { counts, steps, census, census_ms }))

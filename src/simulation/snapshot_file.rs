@@ -42,6 +42,9 @@ struct Header {
     #[serde(default)]
     room_grows: bool,
     step: u64,
+    /// Whether the rules have ended the run in that step.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    stopped: bool,
     populations: Vec<PopulationHeader>,
     #[serde(skip_serializing_if = "Option::is_none")]
     census_row: Option<String>,
@@ -152,6 +155,7 @@ fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) -> io:
         grid_crowd: snapshot.scenario.room.crowd,
         room_grows: !snapshot.scenario.room.is_fixed,
         step: snapshot.step,
+        stopped: snapshot.populations[0].totals.has_stopped(),
         populations: populations().enumerate().map(describe).collect(),
         census_row: snapshot.census_row.clone(),
         log_ends: snapshot.log_ends.clone(),
@@ -282,7 +286,8 @@ pub(super) fn read_body(body: &mut impl Read, version: u64) -> Result<Snapshot> 
     }
     let saved = header.populations.iter().enumerate();
     let populations = saved.map(|(index, saved)| read_population(body, saved, &blueprint, index));
-    let populations: Vec<_> = populations.collect::<Result<_>>()?;
+    let mut populations: Vec<_> = populations.collect::<Result<_>>()?;
+    populations[0].totals.set_stopped(header.stopped);
     let Header { step, census_row, log_ends, open_families, graphs, tree, .. } = header;
     let tree = tree.map(|tree| snapshot_tree::read(tree, |bytes| take(body, bytes))).transpose()?;
     let check = |tree: &Tree| tree.check(blueprint.agents(), &populations[0].columns, step);

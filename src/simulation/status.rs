@@ -3,6 +3,7 @@
 use super::{Simulation, StepParts};
 use crate::engine::Population;
 use crate::engine::ancestry::Traits;
+use crate::engine::measures::GLOBALS;
 use crate::gpu::Gpu;
 use crate::scenario::Scenario;
 
@@ -20,6 +21,18 @@ impl Simulation {
     /// falls when the world turns out to have halted.
     pub(crate) fn steps_begun(&self) -> u64 {
         self.runner.begun()
+    }
+
+    /// The step in which the world's rules have called `stop()`, if they have. It takes no more
+    /// steps then, and its state can be counted, changed, drawn and saved as ever.
+    pub fn stopped_at(&self) -> Option<u64> {
+        let is_at_end = self.runner.has_stopped && self.is_idle() && self.fault().is_none();
+        is_at_end.then(|| self.runner.begun())
+    }
+
+    /// The fields of the world's own state, if it has any.
+    pub(crate) fn global_layout(&self) -> Option<&Population> {
+        self.blueprint.populations[1..].iter().find(|population| population.name == GLOBALS)
     }
 
     /// How many steps may follow before the next event, or before the logs are full.

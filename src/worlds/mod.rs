@@ -39,6 +39,8 @@ pub static WORLDS: &[BuiltIn] = &[
     gallery::PARTICLE_LIFE,
     gallery::WOLF_SHEEP,
     gallery::BRAINS,
+    gallery::FIREFLIES,
+    gallery::PROTOCELLS,
 ];
 
 impl Model {

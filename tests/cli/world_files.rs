@@ -173,3 +173,41 @@ fn every_column_has_its_own_name_and_value_whatever_the_file_calls_things() {
         assert!((0..names.len()).all(|at| !names[..at].contains(&names[at])), "{names:?}");
     }
 }
+
+#[test]
+fn a_run_that_its_rules_end_writes_every_file_from_that_step() {
+    let folder = Folder::new();
+    folder.write(
+        "short.wgsl",
+        "//! @space(9, 9) @founders(5)
+        struct Agent { position: vec2f, age: u32 }
+        struct Globals { oldest: f32 }
+        fn found() -> Agent { return Agent(random_position(), 0); }
+        fn act(me: ptr<function, Agent>) { me.age++; }
+        /// @max
+        fn age(me: Agent) -> u32 { return me.age; }
+        fn update_globals(globals: ptr<function, Globals>, all: Measures) {
+            globals.oldest = all.age;
+            if all.age == 47 { stop(); }
+        }",
+    );
+    let summary = folder.json(
+        "run short.wgsl --seed 1 --steps 500 --every 20 --stats s.csv --agents a{step}.csv \
+         --save w{step}.teem --checkpoint-every 30 --screenshot p.png --size 32x32 \
+         --video frames/ --video-every 20 --timings t.csv --json",
+    );
+    assert_eq!([&summary["step"], &summary["stopped_at"]], [47, 47]);
+    assert_eq!(summary["globals"]["oldest"], 47.0);
+    assert_eq!(folder.column("s.csv", "oldest"), [0.0, 20.0, 40.0, 47.0]);
+    assert_eq!(folder.column("a47.csv", "age"), [47.0; 5]);
+    assert_eq!(folder.column("t.csv", "step").len(), 47);
+    assert_eq!(std::fs::read_dir(folder.path("frames")).unwrap().count(), 3);
+    assert!(folder.path("w30.teem").exists() && folder.path("p.png").exists());
+
+    let stats = folder.read("s.csv");
+    let again = folder.output("run w47.teem --every 20 --stats s.csv");
+    assert!(again.contains("at step 47, by the world's rules"), "{again}");
+    assert!(again.contains(summary["state_hash"].as_str().unwrap()));
+    assert_eq!(folder.read("s.csv"), stats);
+    folder.refuses("bench short.wgsl --steps 100", &["end the run in step 47"]);
+}

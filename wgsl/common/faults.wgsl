@@ -9,6 +9,8 @@ const FAULT_ENDLESS = 2u;
 const FAULT_LOOPS_CUT = 4u;
 const FAULT_CROWD = 8u;
 const FAULT_DEPOSITS = 16u;
+// No fault, but it halts the world in the same way: the rules have ended the run.
+const STOPPED = 0x80000000u;
 
 const FAULT_STAGE = FAULT_KINDS + 1u;
 const FAULT_OVERFLOWS = FAULT_KINDS + 2u;

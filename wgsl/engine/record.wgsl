@@ -52,3 +52,17 @@ fn sum_over(record: u32, number_type: u32, divisor: u32) -> f32 {
     let scaled = ldexp(leading / f32(divisor), exponent / 2) * power_of_two(exponent - exponent / 2);
     return select(scaled, -scaled, is_negative);
 }
+
+// The least or the greatest number, or 0 if there was none. As a sum, it is not finite if one was not.
+fn extreme_in(record: u32, number_type: u32, is_greatest: bool) -> f32 {
+    let first = record * RECORD_WORDS + EXTREMES;
+    let stored = vec2u(atomicLoad(&records[first]), atomicLoad(&records[first + 1u]));
+    let order = select(~stored.x, stored.y, is_greatest);
+    if all(stored == vec2u()) || (number_type == FLOAT && max(stored.x, stored.y) >= 0xff800000u) {
+        return sum_over(record, number_type, 1u);
+    }
+    if number_type == FLOAT {
+        return bitcast<f32>(select(order ^ SIGN_BIT, ~order, order < SIGN_BIT));
+    }
+    return select(f32(bitcast<i32>(order ^ SIGN_BIT)), f32(order), number_type == UNSIGNED);
+}

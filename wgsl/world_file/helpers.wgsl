@@ -31,6 +31,24 @@ fn helper_breed(children: u32) { add_children(children); }
 /// @needs(claims)
 fn helper_claim(priority: f32) { claim_neighbour(priority); }
 
+// The world as a whole
+
+/// @needs(stop)
+fn helper_stop() { raise_fault(STOPPED); }
+
+struct helper_Histogram {
+    median: f32,
+    gini: f32,
+    // The first word of its bins, and how many they are.
+    teem_bins: vec2u,
+}
+
+/// @needs(measures)
+fn helper_bin_count(histogram: helper_Histogram, bin: u32) -> f32 {
+    let bins = histogram.teem_bins;
+    return select(0.0, f32(atomicLoad(&records[bins.x + select(0u, bin, bin < bins.y)])), bin < bins.y);
+}
+
 // Vectors
 
 fn helper_offset_to(start: helper_Vector, end: helper_Vector) -> helper_Vector { return offset_between(start, end); }

@@ -6,10 +6,11 @@ use egui::{Color32, RichText, Ui};
 use egui_plot::{Bar, BarChart, Line};
 
 use super::style;
-use super::text::{Legend, seconds, stopwatch, time_at, words};
+use super::text::{Legend, seconds, stopwatch, time_at, title, words};
 use super::time_axis::TimeAxis;
 use crate::app::command::{Command, Commands};
 use crate::app::saving::Purpose;
+use crate::engine::{Population, ScalarKind};
 use crate::render::SPECIES_COLOURS;
 use crate::simulation::{Census, History};
 use crate::units::grouped;
@@ -17,6 +18,8 @@ use crate::units::grouped;
 pub struct View<'a> {
     pub history: &'a History,
     pub census: &'a Census,
+    /// The fields of the world's own state.
+    pub globals: Option<&'a Population>,
     pub species: &'a Legend,
 }
 
@@ -140,23 +143,43 @@ impl Sheet<'_> {
         is_on
     }
 
-    /// Measures of like size share a graph.
-    fn measures(&mut self, ui: &mut Ui, view: &View<'_>) {
+    /// Each has its name, and its value now as text. Those of like size share a graph.
+    fn figures<'a>(
+        &mut self,
+        ui: &mut Ui,
+        view: &View<'_>,
+        heading: &str,
+        figures: impl Iterator<Item = (&'a String, Option<String>)>,
+    ) {
         let mut graphs: [Vec<Series>; 2] = Default::default();
-        for (index, (name, value)) in view.census.measures.iter().enumerate() {
+        for (index, (name, now)) in figures.enumerate() {
             let points = view.levels(name);
             let is_large = points.iter().any(|point| point[1].abs() > 10.0);
-            let now = value.map(|value| {
-                let is_long = (1e4..1e15).contains(&value);
-                if is_long { grouped(value.round() as u64) } else { style::figure(value) }
-            });
             let colour = style::colour(SPECIES_COLOURS[index % SPECIES_COLOURS.len()]);
             graphs[usize::from(!is_large)].push(Series { name: words(name), now, colour, points });
         }
         let [large, small] = graphs;
-        let heading = if large.is_empty() { "Measures" } else { "Smaller measures" };
-        self.lines(ui, "Measures", 100.0, true, large);
-        self.lines(ui, heading, 100.0, false, small);
+        let smaller = format!("Smaller {}", heading.to_lowercase());
+        let second = if large.is_empty() { heading } else { &smaller };
+        self.lines(ui, heading, 100.0, true, large);
+        self.lines(ui, second, 100.0, false, small);
+    }
+
+    fn measures(&mut self, ui: &mut Ui, view: &View<'_>) {
+        let Census { measures, globals, histograms, .. } = view.census;
+        let measures = measures.iter().map(|(name, value)| (name, value.map(figure)));
+        self.figures(ui, view, "Measures", measures);
+        let text = |name: &str, value: f64| {
+            let (_, scalar) = view.globals?.scalar(name)?;
+            Some(match (&scalar.kind, &scalar.unit) {
+                (ScalarKind::Label(_), _) => words(&scalar.text_of(value as u64)),
+                (_, Some(unit)) => format!("{} {unit}", figure(value)),
+                (_, None) => figure(value),
+            })
+        };
+        let globals = globals.iter().map(|(name, value)| (name, text(name, *value)));
+        self.figures(ui, view, "Globals", globals);
+        histograms.iter().for_each(|(name, counts)| measured_histogram(ui, name, counts));
     }
 
     fn turnover(&mut self, ui: &mut Ui, view: &View<'_>) {
@@ -234,6 +257,24 @@ impl Graphs {
         let resources = now.resources.iter().enumerate().map(resource).filter(changes);
         sheet.lines(ui, "Resources", 76.0, true, resources.collect());
     }
+}
+
+fn figure(value: f64) -> String {
+    let is_long = (1e4..1e15).contains(&value);
+    if is_long { grouped(value.round() as u64) } else { style::figure(value) }
+}
+
+/// Up to its last bin that is not empty.
+fn measured_histogram(ui: &mut Ui, name: &str, counts: &[u32]) {
+    let used = counts.iter().rposition(|count| *count > 0).map_or(1, |last| last + 1);
+    let colour = style::colour(SPECIES_COLOURS[0]);
+    let bar = |(bin, count): (usize, &u32)| Bar::new(bin as f64, f64::from(*count)).width(0.86);
+    let bars = counts.iter().take(used).enumerate().map(|it| bar(it).fill(colour)).collect();
+    let tooltip =
+        |bar: &Bar, _: &BarChart| format!("{}: {}", bar.argument, grouped(bar.value as u64));
+    let chart = BarChart::new(name, bars).color(colour).element_formatter(Box::new(tooltip));
+    style::heading(ui, &title(name));
+    style::plot(&format!("histogram of {name}"), 76.0).show(ui, |plot| plot.bar_chart(chart));
 }
 
 fn tooltip(hover: &egui_plot::HoverPosition<'_>) -> Option<String> {

@@ -64,7 +64,30 @@ impl Shell {
         self.announce_extinctions();
         self.session.simulation.time_in_detail(self.frames.detail(self.panels.shows_performance()));
         let submitted = self.session.submit(self.pace, self.holds_steps()).await;
-        Ok(submitted.map(|()| false).or_else(|error| self.halt(error))? || has_news)
+        has_news |= submitted.map(|()| false).or_else(|error| self.halt(error))?;
+        Ok(self.pause_at_end() || has_news)
+    }
+
+    /// Pauses a world whose rules have ended the run, and says so again whenever it is asked to go
+    /// on. Returns whether that is news.
+    fn pause_at_end(&mut self) -> bool {
+        let end = self.session.simulation.stopped_at();
+        let is_news = std::mem::replace(&mut self.notices.end, end) != end;
+        let Some(step) = end else {
+            self.notices.withdraw(Subject::End);
+            return is_news;
+        };
+        if !is_news && self.pace.paused && self.session.playback.until <= step {
+            return false;
+        }
+        self.pace.halt();
+        (self.session.playback.until, self.session.seeking) = (step, None);
+        let text = format!(
+            "The rules have ended the run at step {}. Drag the timeline to go back, or restart.",
+            grouped(step)
+        );
+        self.notices.news_on(Subject::End, text);
+        true
     }
 
     /// Pauses a world that has a fault, and takes it back to before that. Returns whether it had one.

@@ -59,7 +59,12 @@ impl Shell {
                 agents: session.agents(),
                 stands_on_ground: simulation.has_ground(),
             },
-            graphs: graphs::View { history, census, species },
+            graphs: graphs::View {
+                history,
+                census,
+                species,
+                globals: self.session.simulation.global_layout(),
+            },
             families: families::View {
                 history,
                 census,

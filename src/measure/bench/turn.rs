@@ -10,7 +10,7 @@ use web_time::Instant;
 
 use super::{Figures, KernelFigures, Method, comparison};
 use crate::engine::Totals;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::PassTimer;
 use crate::measure::StepTimes;
 use crate::render::{Camera, Passes};
@@ -170,6 +170,12 @@ impl Method<'_> {
             Turn { times, wall_ms, host_ms, parts, frames, renders, passes, totals: totals_before };
         let mut flow = ControlFlow::Continue(());
         while turn.times.steps() < self.steps && flow.is_continue() {
+            if let Some(step) = simulation.stopped_at() {
+                return Err(Error::input(format!(
+                    "the world's rules end the run in step {step}, before the last that is to be \
+                     timed; ask for fewer --steps, or a shorter --warmup"
+                )));
+            }
             let (started, host_before) = (Instant::now(), threads::cpu_ms()?);
             let observe = |report: Report| {
                 for timing in &report.steps {

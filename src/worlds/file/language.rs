@@ -1,7 +1,7 @@
 //! The words of the language, as tables. The helpers are in `wgsl/world_file/helpers.wgsl`.
 
 use Ability::{Agent, Chance, Changes, Claims, Lattice, Takes};
-use Place::{Field, Function, Helper, Layer, Other, Parameter, Sense, Stock, World};
+use Place::{Field, Function, Global, Helper, Layer, Other, Parameter, Sense, Stock, World};
 
 /// A shader with the user's code in it. Its templates are in `wgsl/world_file`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +32,10 @@ pub enum Site {
     AgentMeasures,
     CellMeasures,
     DerivedMeasures,
+    /// `found_globals.wgsl`
+    FoundGlobals,
+    /// `update_globals.wgsl`
+    Globals,
 }
 
 /// What a hook may do, and so which helpers it may call. A helper names those that it needs in a
@@ -48,10 +52,15 @@ pub enum Ability {
     Takes,
     /// Die, breed and deposit.
     Changes,
+    /// Read the bins of a histogram.
+    Measures,
+    /// End the run.
+    Stop,
 }
 
 impl Ability {
-    pub const ALL: [Self; 6] = [Chance, Agent, Lattice, Claims, Takes, Changes];
+    pub const ALL: [Self; 8] =
+        [Chance, Agent, Lattice, Claims, Takes, Changes, Self::Measures, Self::Stop];
 
     pub fn word(self) -> String {
         format!("{self:?}").to_lowercase()
@@ -119,7 +128,20 @@ pub const HOOKS: &[Hook] = &[
         sites: &[Site::Picture],
         abilities: &[Lattice],
     },
+    Hook {
+        signature: "found_globals() -> Globals",
+        sites: &[Site::FoundGlobals],
+        abilities: &[Chance],
+    },
+    Hook {
+        signature: "update_globals(globals: ptr<function, Globals>, all: Measures)",
+        sites: &[Site::Globals],
+        abilities: &[Lattice, Chance, Ability::Measures, Ability::Stop],
+    },
 ];
+
+/// A file may have functions of these names for itself, as `read/globals.rs` explains.
+pub const GLOBAL_HOOKS: [&str; 2] = ["found_globals", "update_globals"];
 
 /// For a hook that changes its own agent, and nothing else.
 pub const RULE: &[Ability] = &[Agent, Lattice, Chance];
@@ -163,6 +185,7 @@ pub const NEEDS: &[(Feature, Feature)] = &[
     (Feature::Call("die"), Feature::Annotation("deaths")),
     (Feature::Hook("born"), Feature::Call("breed")),
     (Feature::Hook("after_birth"), Feature::Call("breed")),
+    (Feature::Call("stop"), Feature::Hook("update_globals")),
 ];
 
 /// What a doc comment is about.
@@ -173,6 +196,7 @@ pub enum Place {
     Field,
     Sense,
     Stock,
+    Global,
     Function,
     Layer,
     Helper,
@@ -187,6 +211,7 @@ impl Place {
             Field => "on a member of `Agent`",
             Sense => "on a member of `Senses`",
             Stock => "on a member of `Cell`",
+            Global => "on a member of `Globals`",
             Function => "on a function",
             Layer => "on a member of the struct that a `@network` returns",
             Helper => "on one of teem's own helpers",
@@ -219,9 +244,9 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("trails", 0, 0, &[World]),
     ("default(1)", 1, MANY, &[Parameter]),
     ("restart", 0, 0, &[Parameter]),
-    ("range(0, 1)", 2, 2, &[Parameter, Field, Stock]),
-    ("unit(m/s)", 1, 1, &[Parameter, Field]),
-    ("choices(sheep, wolf)", 1, MANY, &[Parameter, Field]),
+    ("range(0, 1)", 2, 2, &[Parameter, Field, Stock, Global]),
+    ("unit(m/s)", 1, 1, &[Parameter, Field, Global]),
+    ("choices(sheep, wolf)", 1, MANY, &[Parameter, Field, Global]),
     ("gene", 0, 0, &[Field]),
     ("packed", 0, 0, &[Field]),
     ("diffuse(0.5)", 1, 1, &[Stock]),
@@ -230,6 +255,9 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("sum", 0, 0, &[Sense, Function]),
     ("count", 0, 0, &[Function]),
     ("mean", 0, 0, &[Function]),
+    ("min", 0, 0, &[Function]),
+    ("max", 0, 0, &[Function]),
+    ("histogram(100)", 1, 1, &[Function]),
     ("derived", 0, 0, &[Function]),
     ("network(weights)", 1, 1, &[Function]),
     ("neurons(turn, thrust)", 1, MANY, &[Layer]),
@@ -237,7 +265,7 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
 ];
 
 /// The annotations that make a function a measure.
-pub const MEASURES: [&str; 4] = ["count", "sum", "mean", "derived"];
+pub const MEASURES: [&str; 7] = ["count", "sum", "mean", "min", "max", "histogram", "derived"];
 
 pub fn annotation_named(name: &str) -> Option<&'static AnnotationForm> {
     ANNOTATIONS.iter().find(|(example, ..)| before_bracket(example) == name)

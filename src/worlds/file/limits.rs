@@ -14,6 +14,7 @@ pub const MAX_NARROW_ARRAY: usize = 16;
 pub const MAX_FIELDS: usize = 64;
 pub const MAX_WIDE_NUMBERS: usize = 1024;
 pub const MAX_SENSES: usize = 32;
+pub const MAX_GLOBALS: usize = 64;
 pub const MAX_PARAMETERS: usize = 256;
 pub const MAX_PARAMETER_ARRAY: usize = 256;
 /// The engine counts seven causes, and may add two of its own.

@@ -46,6 +46,8 @@ pub const VICSEK: BuiltIn =
 pub const EPIDEMIC: BuiltIn = file("epidemic", &[("epidemic", "")]);
 pub const SLIME: BuiltIn = file("slime", &[("slime", "")]);
 pub const PARTICLE_LIFE: BuiltIn = file("particle-life", &[("particle-life", "")]);
+pub const FIREFLIES: BuiltIn = file("fireflies", &[("fireflies", "")]);
+pub const PROTOCELLS: BuiltIn = file("protocells", &[("protocells", "")]);
 pub const WOLF_SHEEP: BuiltIn = file("wolf-sheep", &[("wolf-sheep", "")]);
 
 pub const BRAINS: BuiltIn = BuiltIn {

@@ -1,5 +1,6 @@
 // The measures that one kernel works out. See `measure_tiles.wgsl`.
 
+$imports
 $runs
 
 fn item_count() -> u32 {

@@ -141,3 +141,35 @@ fn a_restart_keeps_the_sliders_and_not_what_a_files_events_have_set() {
     window.step_to(2);
     assert_eq!(values(&mut window), [0.5, 1.5]);
 }
+
+#[test]
+fn the_window_pauses_where_the_rules_end_the_run_and_goes_on_from_before() {
+    let text = "//! @space(9, 9) @founders(5)
+        struct Agent { position: vec2f }
+        struct Globals { season: u32, /// @choices(early, late)
+        }
+        fn found() -> Agent { return Agent(random_position()); }
+        fn act(me: ptr<function, Agent>) { me.position = random_position(); }
+        /// @histogram(10)
+        fn column(me: Agent) -> u32 { return u32(me.position.x); }
+        fn update_globals(globals: ptr<function, Globals>) {
+            globals.season = u32(step_number() > 5);
+            if step_number() == 12 { stop(); }
+        }";
+    let simulation = Simulation::new(testing::gpu(), &Scenario::from_wgsl(text).unwrap());
+    let mut window = Window::of(simulation.unwrap(), 1.0);
+    window.click("Graphs");
+    let play_to_the_end = |window: &mut Window| {
+        window.press(Key::Space);
+        window.until(|window| window.shell().is_paused());
+        window.settle();
+        assert!(window.shows("ended the run at step 12") && window.shows("season: late"));
+        window.state()
+    };
+    let end = play_to_the_end(&mut window);
+    window.click("Step");
+    assert_eq!((end.0, window.state()), (12, end));
+    window.seek(3);
+    assert!(!window.shows("ended the run") && window.shows("season: early"));
+    assert_eq!(play_to_the_end(&mut window), end);
+}

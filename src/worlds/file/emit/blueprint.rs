@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::Emitted;
 use super::columns::{MOVING, SENSES, member_for};
 use crate::engine::lattice::Stocks;
+use crate::engine::measures::GLOBALS;
 use crate::engine::neighbours::{Search, SearchKernel};
 use crate::engine::{Compaction, Grid, Overflow, Population, Redraw, Spawner, cause_number, clock};
 use crate::error::{Error, Result};
@@ -54,6 +55,8 @@ impl Emitted {
             .then(|| Stocks::new(self.plan.cell_column(), sizes.lattice, sizes.space, &stocks));
         let agents = self.population(origin, &sizes).binding_at_most(room.storage_buffers);
         let own = Bindings::for_world_file(&origin.name, !origin.is_built_in);
+        let globals = self.plan.global_population();
+        let own = own.and(globals.as_ref().map(Population::column_bindings).unwrap_or_default());
         let parts =
             self.parts(&agents, sizes, stocks, own.and(self.plan.parameter_bindings(values)?));
 
@@ -69,9 +72,20 @@ impl Emitted {
             raises_limit: false,
         });
         Ok(Blueprint {
-            populations: [parts.agents()].into_iter().chain(parts.cells()).cloned().collect(),
+            populations: [parts.agents()]
+                .into_iter()
+                .chain(parts.cells())
+                .cloned()
+                .chain(globals)
+                .collect(),
             causes: self.plan.causes(),
-            founding: cell_founding.chain(founders).chain(trial).collect(),
+            founding: parts
+                .global_founding()
+                .into_iter()
+                .chain(cell_founding)
+                .chain(founders)
+                .chain(trial)
+                .collect(),
             images: Vec::new(),
             redraw: parts.redraw(),
             grounding: None,
@@ -88,7 +102,12 @@ impl Emitted {
 
     fn population(&self, origin: &FileOrigin, sizes: &Sizes) -> Population {
         let Plan { state, step, .. } = &self.plan;
-        let name = if ["lattice", ""].contains(&&*origin.name) { "agents" } else { &origin.name };
+        let is_taken = origin.name == GLOBALS && !state.globals.is_empty();
+        let name = if is_taken || ["lattice", ""].contains(&&*origin.name) {
+            "agents"
+        } else {
+            &origin.name
+        };
         let population = if step.meets { Population::sorted } else { Population::unsorted };
         let mut agents =
             population(name, sizes.founders, sizes.capacity, self.plan.agent_columns(sizes));
@@ -229,6 +248,7 @@ impl Parts<'_> {
                 stocks.rewrite("world_file/update_cells", &self.with(Site::UpdateCells), true);
             stages.push(Stage::new("lattice", [update]));
         }
+        stages.extend(self.global_stage());
         stages
     }
 }

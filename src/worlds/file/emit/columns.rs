@@ -22,7 +22,7 @@ pub fn member_for(leaf: &Leaf) -> String {
     axis.map_or(format!("own_{}", leaf.name), |axis| format!("position.{axis}"))
 }
 
-fn scalar(field: &DeclaredField, leaf: &Leaf) -> Scalar {
+pub fn scalar(field: &DeclaredField, leaf: &Leaf) -> Scalar {
     let [low, high] = field.range.map_or([f32::MIN, f32::MAX], |range| range.map(|end| end as f32));
     let kind = match leaf.number {
         Number::Float => ScalarKind::Float(low..=high),

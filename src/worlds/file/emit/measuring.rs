@@ -1,15 +1,15 @@
-//! The kernels that work out a world file's measures.
+//! The kernels that work out a world file's measures, for a census or for a step.
 
 use super::blueprint::Parts;
-use super::lines;
 use super::shader::Writer;
+use super::{imports, lines};
 use crate::engine::Population;
-use crate::engine::measures::{Measure, Measures};
+use crate::engine::measures::{Measure, Measures, Statistic};
 use crate::engine::reduction::NumberType;
 use crate::error::Result;
-use crate::gpu::{DispatchSize, Literal};
+use crate::gpu::{Bindings, DispatchSize, Kernel, Literal};
 use crate::worlds::file::language::Site;
-use crate::worlds::file::plan::MeasureColumn;
+use crate::worlds::file::plan::{MeasureColumn, Plan};
 use crate::worlds::file::read::Number;
 use crate::worlds::file::skeleton::filled;
 
@@ -30,19 +30,48 @@ fn item_count(site: Site) -> &'static str {
     }
 }
 
+/// The fault of a histogram, in words.
+pub fn overflow_of(column: &MeasureColumn) -> Option<String> {
+    let (name, last) = (&column.function, column.statistic.bins().checked_sub(1)?);
+    Some(format!("gives `{name}` a value above {last}, the last bin of its `@histogram`"))
+}
+
+impl Plan {
+    pub(super) fn has_histograms(&self) -> bool {
+        self.measures.iter().any(|column| column.first_bin.is_some())
+    }
+}
+
 impl Writer<'_> {
-    /// Statements that give the derived measures their argument.
-    fn all_measures(&self) -> Vec<String> {
+    /// Statements that make `all`, with the wanted ones of its members.
+    pub fn all_measures(&self, is_wanted: fn(&MeasureColumn) -> bool) -> Vec<String> {
         let columns = self.plan.measures.iter().enumerate();
-        let members =
-            columns.filter(|(_, it)| it.site != Site::DerivedMeasures).map(|(index, it)| {
-                let count = if it.is_mean { item_count(it.site) } else { "1u" };
-                let sum =
-                    format!("sum_over({index}u, {}, max({count}, 1u))", number_type(it).wgsl());
-                format!("all.{}{} = {sum};", it.function, it.part)
-            });
+        let columns = columns.filter(|(_, it)| it.site != Site::DerivedMeasures && is_wanted(it));
+        let members = columns.map(|(index, it)| {
+            let (ty, count) = (number_type(it).wgsl(), item_count(it.site));
+            let value = match it.statistic {
+                Statistic::Mean => format!("sum_over({index}u, {ty}, max({count}, 1u))"),
+                Statistic::Min => format!("extreme_in({index}u, {ty}, false)"),
+                Statistic::Max => format!("extreme_in({index}u, {ty}, true)"),
+                Statistic::Histogram(bins) => {
+                    format!(
+                        "histogram_in({index}u, {}u, {bins}u, {count})",
+                        it.first_bin.unwrap_or(0)
+                    )
+                }
+                Statistic::Sum | Statistic::Global => format!("sum_over({index}u, {ty}, 1u)"),
+            };
+            format!("all.{}{} = {value};", it.function, it.part)
+        });
         let start = ["var all: helper_Measures;", "all.population = f32(agent_counts.live);"];
         start.map(String::from).into_iter().chain(members).collect()
+    }
+
+    /// The statement that adds the variable `bits` to the column's histogram, if it is one.
+    fn binning(&self, column: &MeasureColumn) -> Option<String> {
+        let (first, overflow) = column.first_bin.zip(overflow_of(column))?;
+        let reason = 1 + self.plan.reasons().iter().position(|it| *it == overflow)?;
+        Some(format!("add_to_bin({first}u, {}u, bits, {reason}u);", column.statistic.bins()))
     }
 
     pub fn measures(&self, site: Site) -> Result<String> {
@@ -51,22 +80,31 @@ impl Writer<'_> {
             Site::CellMeasures => {
                 (Vec::new(), &["cell_with(stock_amounts[item])", "centre_of(item)"][..])
             }
-            _ => (self.all_measures(), &["all"][..]),
+            _ => (self.all_measures(|_| true), &["all"][..]),
         };
         let (mut runs, mut endings) = (String::new(), Vec::new());
         for (index, column) in
             self.plan.measures.iter().enumerate().filter(|(_, it)| it.site == site)
         {
-            let call = self.call(&column.function, arguments).unwrap_or_default();
-            let (bits, ty) =
-                (column.number.bits(&(call + column.part)), number_type(column).wgsl());
+            let value = match column.statistic {
+                Statistic::Global => "helper_globals".to_owned(),
+                _ => self.call(&column.function, arguments).unwrap_or_default(),
+            };
+            let (bits, ty) = (column.number.bits(&(value + &column.part)), number_type(column));
+            let guard = if column.is_in_step { "" } else { "if !IS_IN_STEP " };
             runs += &format!("var<private> run_{index}: Run;\n");
-            additions.push(format!("run_{index} = run_with(run_{index}, {index}u, {bits}, {ty});"));
+            additions.push(format!(
+                "{guard}{{ let bits = {bits}; run_{index} = run_with(run_{index}, {index}u, bits, {}); {} }}",
+                ty.wgsl(),
+                self.binning(column).unwrap_or_default()
+            ));
             endings.push(format!("end_run(run_{index});"));
         }
+        let reads_histograms = site == Site::DerivedMeasures && self.plan.has_histograms();
         filled(
             "measures",
             &[
+                ("imports", &imports(&[(reads_histograms, "world_file/histograms")])),
                 ("runs", &runs),
                 ("count", &item_count(site)),
                 ("additions", &lines(additions)),
@@ -77,25 +115,43 @@ impl Writer<'_> {
 }
 
 impl Parts<'_> {
-    pub fn measuring(&self) -> Measures {
+    /// Without their kernels.
+    fn measure_columns(&self) -> Measures {
         let measure = |column: &MeasureColumn| Measure {
             name: column.name.clone(),
             number_type: number_type(column),
-            mean_over: column.is_mean.then_some((column.site == Site::CellMeasures).into()),
+            statistic: column.statistic,
+            population: (column.site == Site::CellMeasures).into(),
         };
         let columns = self.plan.measures.iter().map(measure).collect();
-        let measures = Measures { columns, kernels: Vec::new() };
-        let counts = &self.cells().unwrap_or(self.agents()).counts;
+        let can_stop = self.plan.shaders.get(&Site::Globals).is_some_and(|it| it.calls("stop"));
+        Measures { columns, kernels: Vec::new(), can_stop }
+    }
+
+    pub fn measuring(&self) -> Measures {
+        Measures { kernels: self.measuring_kernels(false), ..self.measure_columns() }
+    }
+
+    /// With the records of a step, or else with those of a census.
+    pub fn measuring_at(&self, site: Site, is_in_step: bool) -> Bindings {
+        let measures = self.measure_columns();
+        let records = if is_in_step { measures.step_output() } else { measures.output() };
+        (self.with(site).and(measures.bindings(&records)))
+            .with("lattice_counts", &self.cells().unwrap_or(self.agents()).counts)
+            .constant("IS_IN_STEP", is_in_step)
+    }
+
+    pub fn measuring_kernels(&self, is_in_step: bool) -> Vec<Kernel> {
         let sizes = [
             (Site::AgentMeasures, Some(self.agents().each_tile())),
             (Site::CellMeasures, self.cells().map(Population::each_tile)),
             (Site::DerivedMeasures, Some(DispatchSize::ONE_GROUP)),
         ];
         let kernel = |(site, size): (Site, Option<DispatchSize>)| {
-            let size = size.filter(|_| self.runs(site))?;
-            let bindings = self.with(site).and(measures.bindings()).with("lattice_counts", counts);
-            Some(bindings.kernel("world_file/measure_tiles", size))
+            let is_due = |it: &MeasureColumn| it.site == site && (it.is_in_step || !is_in_step);
+            let size = size.filter(|_| self.plan.measures.iter().any(is_due))?;
+            Some(self.measuring_at(site, is_in_step).kernel("world_file/measure_tiles", size))
         };
-        Measures { kernels: sizes.into_iter().filter_map(kernel).collect(), ..measures }
+        sizes.into_iter().filter_map(kernel).collect()
     }
 }

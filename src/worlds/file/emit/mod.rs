@@ -6,6 +6,7 @@
 
 mod blueprint;
 mod columns;
+mod globals;
 mod measuring;
 mod parameters;
 mod picture;

@@ -89,7 +89,9 @@ impl Print for Writer<'_> {
         let is_like_ours = [USER, HELPER, "teem_"].iter().any(|prefix| name.starts_with(prefix));
         if self.tree().item(name).is_some() || is_like_ours {
             format!("{USER}{name}")
-        } else if self.plan.parsed.helpers.item(name).is_some() || name == "params" {
+        } else if self.plan.parsed.helpers.item(name).is_some()
+            || ["params", "globals"].contains(&name)
+        {
             format!("{HELPER}{name}")
         } else {
             name.to_owned()

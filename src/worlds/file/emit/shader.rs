@@ -2,6 +2,7 @@
 //! is loaded, checked and stored.
 
 use super::columns::{MOVING, WIDE, member_for};
+use super::measuring::overflow_of;
 use super::{lines, listed, storage};
 use crate::error::Result;
 use crate::worlds::file::language::{HOOKS, Hook, MISDEEDS};
@@ -22,8 +23,10 @@ impl Plan {
             true => format!("makes `{}` NaN or infinite", field.name),
             false => format!("sets `{}` to none of its choices", field.name),
         };
-        let fields = self.state.fields.iter().chain(&self.state.stocks).map(wrong_value);
-        MISDEEDS.iter().map(|(_, words)| words.to_string()).chain(fields).collect()
+        let fields = self.state.fields.iter().chain(&self.state.stocks);
+        let fields = fields.chain(&self.state.globals).map(wrong_value);
+        let overflows = self.measures.iter().filter_map(overflow_of);
+        MISDEEDS.iter().map(|(_, words)| words.to_string()).chain(fields).chain(overflows).collect()
     }
 
     /// Statements that bring the variable `value` within its field's range, and set `fault` if it
@@ -35,7 +38,7 @@ impl Plan {
         value: &str,
         fault: &str,
     ) -> String {
-        let all = self.state.fields.iter().chain(&self.state.stocks);
+        let all = self.state.fields.iter().chain(&self.state.stocks).chain(&self.state.globals);
         let reason = MISDEEDS.len() + 1 + all.take_while(|other| other.span != field.span).count();
         let is_wrong = match (number, field.choices.len()) {
             (Number::Float, _) => Some(format!("!is_finite({value})")),
@@ -74,10 +77,11 @@ impl Writer<'_> {
                 ("sensed", &if state.senses.is_empty() { "u32" } else { "user_Senses" }),
                 ("generation", &generation),
                 ("loads", &(loads + &self.wide_loads(fields))),
-                ("parameters", &self.plan.parameter_loads()),
+                ("parameters", &(self.plan.parameter_loads() + &self.global_loads())),
             ],
         )?;
         wgsl += &(self.lattice()? + &self.storing()? + &self.wide_functions()?);
+        wgsl += &self.global_declarations();
         for site in &self.shader.sites {
             wgsl += &self.for_site(*site)?;
         }
@@ -151,11 +155,14 @@ impl Writer<'_> {
             "Senses" => "Sensed".to_owned(),
             "Agent" | "Cell" => format!("{USER}{name}"),
             "Vector" => "Place".to_owned(),
+            "Globals" => name.to_owned(),
             _ if name.starts_with(char::is_uppercase) => format!("{HELPER}{name}"),
             _ => name.to_owned(),
         });
         let arguments: Vec<_> = signature.parameters.iter().map(|it| &it.ident).collect();
-        let Some(call) = self.call(hook.name(), &arguments) else {
+        let lacks_state =
+            hook.name() == "update_globals" && self.tree().place_of_measures() == Some(0);
+        let Some(call) = self.call(hook.name(), &arguments[lacks_state.into()..]) else {
             return Some(printer.stub(signature));
         };
         let verb = if signature.return_type.is_some() { "return " } else { "" };

@@ -42,6 +42,8 @@ impl Writer<'_> {
             Site::Network => Ok(self.meeting()? + &self.neurons()?),
             Site::Picture => self.picture(),
             Site::AgentMeasures | Site::CellMeasures | Site::DerivedMeasures => self.measures(site),
+            Site::FoundGlobals => self.global_storing(),
+            Site::Globals => Ok(self.global_storing()? + &self.step_measures()?),
             Site::Births | Site::FoundCells | Site::UpdateCells | Site::PaintCells => {
                 Ok(String::new())
             }

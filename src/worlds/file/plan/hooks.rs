@@ -2,7 +2,8 @@
 
 use crate::typos::nearest;
 use crate::worlds::file::language::{
-    Ability, Feature, HOOKS, Hook, MEASURES, NEEDS, REQUIRED, RULE, WATCHER, annotation_named,
+    Ability, Feature, GLOBAL_HOOKS, HOOKS, Hook, MEASURES, NEEDS, REQUIRED, RULE, WATCHER,
+    annotation_named,
 };
 use crate::worlds::file::problem::{Checked, Problem, Span};
 use crate::worlds::file::read::{Item, Parsed, Print, Renamed, SyntaxTree};
@@ -16,14 +17,21 @@ fn example(parsed: &Parsed, hook: &str) -> String {
 pub fn check(parsed: &Parsed) -> Checked<Vec<String>> {
     let (tree, mut roots) = (&parsed.tree, Vec::new());
     for item in tree.items.iter().filter(|item| item.function().is_some()) {
-        match (Hook::named(&item.name), item.doc.one_of(&MEASURES)?) {
+        match (tree.hook(&item.name).and(Hook::named(&item.name)), item.doc.one_of(&MEASURES)?) {
             (Some(_), Some(_)) => {
                 let message = format!("a measure cannot be named `{}`", item.name);
                 return Err(Problem::at(&item.span, message));
             }
             (Some(hook), None) => {
-                check_signature(parsed, item, hook)?;
+                // Those are known by their signatures.
+                if !GLOBAL_HOOKS.contains(&hook.name()) {
+                    check_signature(parsed, item, hook)?;
+                }
                 check_helpers(parsed, item, hook.abilities)?;
+                roots.push(item);
+            }
+            (None, Some(kind)) if kind.name == "derived" => {
+                check_helpers(parsed, item, &[Ability::Lattice, Ability::Measures])?;
                 roots.push(item);
             }
             (None, Some(_)) => {
@@ -89,8 +97,12 @@ fn unused(tree: &SyntaxTree, roots: Vec<&Item>) -> Checked<Vec<String>> {
     let is_unused =
         |item: &&Item| item.function().is_some() && used.iter().all(|it| it.name != item.name);
     let absent = HOOKS.iter().map(Hook::name).filter(|name| tree.function(name).is_none());
+    let absent = absent.filter(|name| !GLOBAL_HOOKS.contains(name));
     let warning = |item: &Item| {
         let message = format!("nothing calls `{}`", item.name);
+        if let Some(hook) = Hook::named(&item.name) {
+            return Ok(format!("{message}; teem would, if it were: fn {}", hook.signature));
+        }
         match nearest(&item.name, absent.clone()) {
             Some(_) => Err(Problem::at(&item.span, message).suggesting(&item.name, absent.clone())),
             None => Ok(message),
@@ -104,7 +116,7 @@ fn check_needs(parsed: &Parsed) -> Checked {
     let calls = helpers.used_by(tree, &Vec::from_iter(&tree.items));
     let place = |feature: Feature| -> Option<&Span> {
         match feature {
-            Feature::Hook(name) => tree.function(name).map(|item| &item.span),
+            Feature::Hook(name) => tree.hook(name).map(|item| &item.span),
             Feature::Struct(name) => tree.item(name).map(|item| &item.span),
             Feature::Annotation(name) => tree.doc.get(name).map(|annotation| &annotation.span),
             Feature::Call(verb) => {

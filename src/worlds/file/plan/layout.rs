@@ -139,6 +139,7 @@ fn template_buffers(site: Site, shader: &ShaderPlan) -> usize {
         Site::Found | Site::Arrive | Site::Act | Site::Settle => 3,
         // With the starts of the grid's cells, or the records of the reduction.
         Site::Meet | Site::AgentMeasures | Site::CellMeasures | Site::DerivedMeasures => 4,
+        Site::FoundGlobals | Site::Globals => 3,
         Site::Births | Site::Network => 5,
         Site::FoundCells | Site::UpdateCells | Site::PaintCells => 5,
         Site::Picture if shader.needs.contains(&Ability::Agent) => 8,

@@ -1,13 +1,16 @@
-//! The functions that are marked `@count`, `@sum`, `@mean` or `@derived`.
+//! The columns that a world adds to the census: its measures, such as those marked `@sum`, and then
+//! the numbers of its state.
 
 use std::collections::HashSet;
 
+use super::formula;
 use super::state::State;
-use crate::engine::measures::MAX_MEASURES;
+use super::usage::Usages;
+use crate::engine::measures::{MAX_BINS, MAX_MEASURES, Statistic};
 use crate::worlds::file::language::{MEASURES, Site};
 use crate::worlds::file::limits::check_limit;
-use crate::worlds::file::problem::{Checked, Problem};
-use crate::worlds::file::read::{Number, Parsed};
+use crate::worlds::file::problem::{Checked, Problem, Span};
+use crate::worlds::file::read::{Argument, Number, Parsed, SyntaxTree};
 
 /// The census or the lab's tables have columns of these names, or that begin so.
 const TAKEN: &[&str] = &[
@@ -34,30 +37,63 @@ const TAKEN_PREFIXES: [&str; 2] = ["population_", "deaths_"];
 #[derive(Debug)]
 pub struct MeasureColumn {
     pub name: String,
+    /// Empty for a number of the world's state.
     pub function: String,
     /// Such as `.x`, where the function returns a vector.
-    pub part: &'static str,
+    pub part: String,
     pub number: Number,
-    pub is_mean: bool,
+    pub statistic: Statistic,
+    /// For a histogram, the bins of those before it.
+    pub first_bin: Option<usize>,
     pub site: Site,
+    /// Whether `update_globals` reads it, so that each step must work it out.
+    pub is_in_step: bool,
 }
 
-pub fn read(parsed: &Parsed, state: &State) -> Checked<Vec<MeasureColumn>> {
-    let (file, mut columns) = (&parsed.tree, Vec::new());
+fn bins(file: &SyntaxTree, argument: &Argument, earlier: usize) -> Checked<usize> {
+    let bins = formula::evaluate(file, argument, &[])?;
+    if bins < 1.0 || bins.fract() != 0.0 {
+        return Err(Problem::at(&argument.span, "the bins are a whole number, from 1"));
+    }
+    let all = earlier.saturating_add(bins as usize);
+    check_limit(all, MAX_BINS, &argument.span, "bins in all histograms").map(|()| bins as usize)
+}
+
+/// Whether `update_globals` reads the measure `name`.
+fn is_in_step(parsed: &Parsed, usages: &Usages, name: &str) -> bool {
+    let Some(place) = parsed.tree.place_of_measures() else { return false };
+    let mut members = parsed.helpers.item("Measures").into_iter().flat_map(|all| &all.members);
+    let bit = members.position(|it| it.name == name).and_then(|it| 1u64.checked_shl(it as u32));
+    bit.is_some_and(|bit| usages.of_argument("update_globals", place).read & bit != 0)
+}
+
+pub fn read(parsed: &Parsed, state: &State, usages: &Usages) -> Checked<Vec<MeasureColumn>> {
+    let (file, mut columns) = (&parsed.tree, Vec::<MeasureColumn>::new());
     let fields = state.moving(!state.bit_of("position")).map(|(_, leaf, _)| &*leaf.name);
     let both = |name| [format!("mean_{name}"), format!("sd_{name}")];
     let means: Vec<_> = fields.chain(["generation"]).flat_map(both).collect();
     let mut names: HashSet<_> =
         TAKEN.iter().map(|&name| name.to_owned()).chain(means.clone()).collect();
+    if file.hook("update_globals").is_some() {
+        names.insert("stopped_at".to_owned());
+    }
+    let prefixes = TAKEN_PREFIXES.map(String::from).into_iter();
+    let prefixes: Vec<_> = prefixes.chain(means.iter().map(|mean| format!("{mean}_"))).collect();
+    let mut claim = |name: &str, span: &Span| {
+        let is_free = !prefixes.iter().any(|it| name.starts_with(it)) && names.insert(name.into());
+        let message = format!("the census has a column `{name}` of its own; choose another name");
+        is_free.then_some(()).ok_or(Problem::at(span, message))
+    };
     for item in &file.items {
         let Some(kind) = item.doc.one_of(&MEASURES)?.map(|kind| kind.name) else { continue };
         let (arguments, result) = parsed.types.signature(&item.name);
         let (vector, result) = (parsed.vector(), result.unwrap_or_default());
         let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
         let parts: &[&str] = match (kind, &*result) {
+            ("histogram", _) if result != "u32" => &[],
             (_, "bool" | "f32" | "u32" | "i32") if kind != "count" || result == "bool" => &[""],
-            ("sum" | "mean", "vec2f") => &[".x", ".y"],
-            ("sum" | "mean", "vec3f") => &[".x", ".y", ".z"],
+            ("sum" | "mean" | "min" | "max", "vec2f") => &[".x", ".y"],
+            ("sum" | "mean" | "min" | "max", "vec3f") => &[".x", ".y", ".z"],
             _ => &[],
         };
         let is_of_cells = arguments == ["Cell"] || arguments == ["Cell", &vector];
@@ -67,7 +103,12 @@ pub fn read(parsed: &Parsed, state: &State) -> Checked<Vec<MeasureColumn>> {
             is_of_cells || arguments == ["Agent"]
         };
         if parts.is_empty() || !fits {
-            let (name, result) = (&item.name, if kind == "count" { "bool" } else { "f32" });
+            let name = &item.name;
+            let result = match kind {
+                "count" => "bool",
+                "histogram" => "u32",
+                _ => "f32",
+            };
             let hint = match kind {
                 "derived" => format!("write: fn {name}(all: Measures) -> f32"),
                 _ => format!(
@@ -91,28 +132,42 @@ pub fn read(parsed: &Parsed, state: &State) -> Checked<Vec<MeasureColumn>> {
             (_, true) => Site::CellMeasures,
             (_, false) => Site::AgentMeasures,
         };
+        let earlier_bins = columns.iter().map(|column| column.statistic.bins()).sum();
+        let statistic = match (kind, item.doc.arguments("histogram")) {
+            (_, [argument]) => Statistic::Histogram(bins(file, argument, earlier_bins)?),
+            ("mean", _) => Statistic::Mean,
+            ("min", _) => Statistic::Min,
+            ("max", _) => Statistic::Max,
+            _ => Statistic::Sum,
+        };
         for part in parts {
             let name = format!("{}{}", item.name.to_lowercase(), part.replace('.', "_"));
-            let prefixes = TAKEN_PREFIXES
-                .map(String::from)
-                .into_iter()
-                .chain(means.iter().map(|mean| format!("{mean}_")));
-            if prefixes.into_iter().any(|prefix| name.starts_with(&prefix))
-                || !names.insert(name.clone())
-            {
-                return Err(Problem::at(
-                    &item.span,
-                    format!("the census has a column `{name}` of its own; choose another name"),
-                ));
-            }
+            claim(&name, &item.span)?;
             check_limit(columns.len() + 1, MAX_MEASURES, &item.span, "measures")?;
             columns.push(MeasureColumn {
                 name,
                 function: item.name.clone(),
-                part,
+                part: part.to_string(),
                 number,
-                is_mean: kind == "mean",
+                statistic,
+                first_bin: (statistic.bins() > 0).then_some(earlier_bins),
                 site,
+                is_in_step: is_in_step(parsed, usages, &item.name),
+            });
+        }
+    }
+    for field in &state.globals {
+        for leaf in &field.leaves {
+            claim(&leaf.name, &field.span)?;
+            columns.push(MeasureColumn {
+                name: leaf.name.clone(),
+                function: String::new(),
+                part: leaf.path.clone(),
+                number: leaf.number,
+                statistic: Statistic::Global,
+                first_bin: None,
+                site: Site::DerivedMeasures,
+                is_in_step: false,
             });
         }
     }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod formula;
+mod globals;
 mod hooks;
 mod layout;
 mod measures;
@@ -59,7 +60,7 @@ impl Plan {
         let state = State::read(&parsed, usages.of_argument("meet", 1).read)?;
         let parameters = Parameters::read(&parsed, &sizes::fixed_keys(&parsed.tree.doc))?;
         let network = network::read(&parsed, &state)?;
-        let measures = measures::read(&parsed, &state)?;
+        let measures = measures::read(&parsed, &state, &usages)?;
         let default_look = DefaultLook::of(&state, parsed.dimensions);
         let arrays = Arrays::find(&parsed, &state, &parameters)?;
         let planner = Planner {

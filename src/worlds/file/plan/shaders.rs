@@ -50,6 +50,8 @@ pub struct ShaderPlan {
     pub arrays: ArrayUse,
     pub writes_wide: bool,
     pub has_loops: bool,
+    /// Whether it binds the world's state.
+    pub uses_globals: bool,
 }
 
 impl ShaderPlan {
@@ -103,10 +105,11 @@ fn is_agent(ty: &TypeExpression) -> bool {
 
 impl Planner<'_> {
     pub fn has_hooks(&self, site: Site) -> bool {
-        hooks_at(&[site]).any(|hook| self.parsed.tree.function(hook.name()).is_some())
+        hooks_at(&[site]).any(|hook| self.parsed.tree.hook(hook.name()).is_some())
     }
 
     pub fn shaders(&self, step: &Step) -> Checked<BTreeMap<Site, ShaderPlan>> {
+        let tree = &self.parsed.tree;
         let has_cells = !self.state.stocks.is_empty();
         let is_measured = |site| self.measures.iter().any(|column| column.site == site);
         let runs = [
@@ -124,6 +127,8 @@ impl Planner<'_> {
             (Site::AgentMeasures, is_measured(Site::AgentMeasures)),
             (Site::CellMeasures, is_measured(Site::CellMeasures)),
             (Site::DerivedMeasures, is_measured(Site::DerivedMeasures)),
+            (Site::FoundGlobals, self.has_hooks(Site::FoundGlobals) && tree.has_globals()),
+            (Site::Globals, self.has_hooks(Site::Globals)),
         ];
         let plan = |site| {
             let is_joint = site == Site::Meet && step.acts_at_once;
@@ -153,8 +158,12 @@ impl Planner<'_> {
             measures.map(|it| &*it.function).chain(network.map(|it| &*it.name)).collect();
         let names = hooks.iter().map(|hook| hook.name()).chain(marked.iter().copied());
         let roots: Vec<_> = names.filter_map(|name| tree.function(name)).collect();
-        let items =
-            tree.reachable(STRUCTS.into_iter().filter_map(|it| tree.item(it)).chain(roots.clone()));
+        let uses_globals = tree.has_globals()
+            && (matches!(site, Site::FoundGlobals | Site::Globals | Site::DerivedMeasures)
+                || (tree.reachable(roots.clone()).iter().flat_map(|item| &item.mentions))
+                    .any(|mention| mention.name == "globals"));
+        let structs = STRUCTS.into_iter().chain(uses_globals.then_some("Globals"));
+        let items = tree.reachable(structs.filter_map(|it| tree.item(it)).chain(roots.clone()));
 
         let (mut me, mut other) = (Usage::default(), self.state.bit_of("position"));
         let mut own_helpers = Vec::new();
@@ -205,6 +214,7 @@ impl Planner<'_> {
             other,
             arrays,
             writes_wide,
+            uses_globals,
         })
     }
 

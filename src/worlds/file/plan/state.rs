@@ -33,7 +33,12 @@ pub struct DeclaredField {
 }
 
 impl DeclaredField {
-    fn read(file: &SyntaxTree, member: &Member, shape: Shape, is_stock: bool) -> Checked<Self> {
+    pub(super) fn read(
+        file: &SyntaxTree,
+        member: &Member,
+        shape: Shape,
+        is_stock: bool,
+    ) -> Checked<Self> {
         let doc = member.doc.clone();
         let (range, choices) =
             (formula::range(file, doc.arguments("range"))?, doc.names("choices")?);
@@ -115,6 +120,7 @@ impl DeclaredField {
 pub struct State {
     pub fields: Vec<DeclaredField>,
     pub stocks: Vec<DeclaredField>,
+    pub globals: Vec<DeclaredField>,
     /// Each number of `Senses`, and whether it is a sum.
     pub senses: Vec<(Leaf, bool)>,
 }
@@ -200,7 +206,7 @@ impl State {
             }
         }
         let stocks = fields(parsed, "Cell")?;
-        Ok(Self { fields: agent, stocks, senses })
+        Ok(Self { fields: agent, stocks, globals: super::globals::read(parsed)?, senses })
     }
 
     /// Each number that moves, of the fields whose bits are set, with its field and column.

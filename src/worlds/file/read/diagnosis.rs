@@ -166,8 +166,15 @@ fn with_advice(problem: Problem, span: &Span, file: &SyntaxTree, helpers: &Helpe
         "params" if file.item("Params").is_none() => {
             problem.hint("`params` needs a `struct Params`")
         }
+        "globals" if !file.has_globals() => problem.hint(
+            "`globals` needs a `struct Globals`, and for teem alone to call: \
+             fn update_globals(globals: ptr<function, Globals>, all: Measures)",
+        ),
         "sample" if file.item("Cell").is_none() => problem.hint("`sample` needs a `struct Cell`"),
         _ if has("Params") => problem.hint(format!("the parameter is `params.{word}`")),
+        _ if has("Globals") && file.has_globals() => {
+            problem.hint(format!("the world's state is `globals.{word}`"))
+        }
         _ if has("Agent") => problem.hint(format!("a field needs its agent, as in `me.{word}`")),
         _ if known.clone().any(|known| known == word) => problem,
         _ => problem.suggesting(word, known),

@@ -95,6 +95,9 @@ impl Helpers {
         if file.item("Params").is_some() && file.item("params").is_none() {
             wgsl += "var<private> params: Params;\n";
         }
+        if file.offers_globals() {
+            wgsl += "var<private> globals: Globals;\n";
+        }
         wgsl
     }
 }
@@ -134,6 +137,7 @@ fn measures(file: &SyntaxTree) -> Checked<String> {
         let result = item.function().and_then(|function| function.return_type.as_ref());
         let result = result.map(|ty| file.resolved(ty)).unwrap_or_default();
         let ty = match result.get(..4) {
+            _ if item.doc.has("histogram") => format!("{HELPER}Histogram"),
             Some(vector @ ("vec2" | "vec3" | "vec4")) => format!("{vector}f"),
             _ if result == "Vector" => format!("{HELPER}Vector"),
             _ => "f32".to_owned(),

@@ -6,6 +6,7 @@
 mod annotations;
 mod comments;
 mod diagnosis;
+mod globals;
 mod helpers;
 mod node;
 mod print;

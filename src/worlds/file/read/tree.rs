@@ -134,6 +134,7 @@ impl SyntaxTree {
     fn read_docs(&mut self, functions: Place) -> Checked {
         let groups = self.reachable(self.item("Params"));
         let groups: Vec<_> = groups.iter().map(|group| group.name.clone()).collect();
+        let has_globals = self.has_globals();
         let mut comments = Comments::new(&self.text, &self.tokens);
         self.doc = comments.of_world()?;
         for item in &mut self.items {
@@ -143,6 +144,7 @@ impl SyntaxTree {
                 "Agent" => Place::Field,
                 "Senses" => Place::Sense,
                 "Cell" => Place::Stock,
+                "Globals" if has_globals => Place::Global,
                 _ if groups.contains(&item.name) => Place::Parameter,
                 _ => Place::Layer,
             };

@@ -3,6 +3,7 @@
 mod copies;
 mod errors;
 mod faults;
+mod globals;
 mod growth;
 mod helpers;
 mod numbers;

@@ -1,0 +1,49 @@
+//! Kuramoto's fireflies: each has a rhythm of its own, and is drawn towards that of the whole
+//! swarm. With a coupling above twice the spread, they come to flash together.
+//! @space(160, 90) @wrap @founders(count)
+
+struct Params {
+    /// The number of fireflies. @default(10000) @range(0, 10000000)
+    count: u32,
+    /// How strongly the swarm draws each one. @default(2) @range(0, 10) @unit(1/s)
+    coupling: f32,
+    /// Half of all frequencies lie this near to the middle one. @default(0.5) @range(0, 2) @unit(rad/s) @restart
+    spread: f32,
+}
+
+// A firefly flashes when its phase passes 0.
+struct Agent { position: vec2f, phase: f32, frequency: f32 }
+
+// The mean field. Its angle is the swarm's phase, and its length tells how well they agree.
+struct Globals { field: vec2f }
+
+// They gather in the bushes, and their frequencies follow a Lorentzian.
+fn found() -> Agent {
+    var position = random_position();
+    while !chance(pow(noise(position / 14.0), 4.0)) { position = random_position(); }
+    return Agent(position, random_between(-PI, PI), 3.0 + params.spread * tan(PI * (random() - 0.5)));
+}
+
+// One that lags behind the swarm hurries, and one that is ahead waits.
+fn act(me: ptr<function, Agent>) {
+    let pull = params.coupling * length(globals.field) * sin(angle_of(globals.field) - me.phase);
+    me.phase = angle_of(direction_at(me.phase + (me.frequency + pull) * STEP_SECONDS));
+    me.position += 0.02 * direction_at(3.0 * TAU * noise(me.position / 6.0 + 0.1 * time()) + f32(id()));
+}
+
+// Runs once, at the end of each step. So nobody has to look at everybody else.
+fn update_globals(globals: ptr<function, Globals>, all: Measures) { globals.field = all.rhythm; }
+
+fn look(me: Agent) -> Look {
+    let flash = exp(5.0 * (cos(me.phase) - 1.0));
+    return glowing(sized(disc(mix(vec3f(0.006, 0.03, 0.03), vec3f(0.6, 0.62, 0.04), flash)), 0.1 + 0.1 * flash), 1.5 * flash);
+}
+
+// The bushes light up when the swarm flashes.
+fn ground(position: vec2f) -> vec3f { return vec3f(0.001, 0.002, 0.006) + pow(noise(position / 14.0), 3.0) * vec3f(0.003, 0.009, 0.003) * exp(2.0 * globals.field.x); }
+
+/// @mean
+fn rhythm(me: Agent) -> vec2f { return direction_at(me.phase); }
+
+/// 1 when all flash together, and near 0 when each keeps its own time. @derived
+fn order(all: Measures) -> f32 { return length(all.rhythm); }
