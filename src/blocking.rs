@@ -9,6 +9,7 @@ use glam::UVec2;
 
 use crate::error::Result;
 use crate::gpu::{AWAITED, Gpu, GpuOptions};
+use crate::maps::Map;
 use crate::render::Image;
 use crate::scenario::Scenario;
 use crate::simulation::{Agents, Census, Ensemble, LimitsMet, Simulation, Snapshot};
@@ -159,6 +160,12 @@ impl Simulation {
     /// Removes agents, as deaths of the cause `erased`. It fails unless all are alive.
     pub fn remove_agents(&mut self, ids: &[u64]) -> Result<()> {
         self.remove_agents_async(ids).wait()
+    }
+
+    /// Fills a lattice of a world file from a map. A cell for which that has no data stays as it is.
+    /// On an error nothing changes.
+    pub fn set_lattice(&mut self, name: &str, map: &Map) -> Result<()> {
+        self.set_lattice_async(name, map).wait()
     }
 
     /// Keeps the family tree from now on, unless it does already. The living are its roots. The

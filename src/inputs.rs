@@ -70,8 +70,12 @@ impl Inputs {
     }
 
     /// The file as UTF-8, without a byte order mark and with `\n` for every line ending.
-    /// On the disk, `-` is stdin.
     pub fn text(&self, name: &Path, most_bytes: u64) -> Result<String> {
+        decode(&self.bytes(name, most_bytes)?)
+    }
+
+    /// On the disk, `-` is stdin.
+    pub fn bytes(&self, name: &Path, most_bytes: u64) -> Result<Vec<u8>> {
         let too_large =
             || Error::input(format!("the file is over the limit of {}", byte_size(most_bytes)));
         let file: Box<dyn Read> = match self {
@@ -82,7 +86,7 @@ impl Inputs {
         };
         let mut bytes = Vec::new();
         file.take(most_bytes + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        if bytes.len() as u64 > most_bytes { Err(too_large()) } else { decode(&bytes) }
+        if bytes.len() as u64 > most_bytes { Err(too_large()) } else { Ok(bytes) }
     }
 }
 

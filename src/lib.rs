@@ -47,6 +47,8 @@ mod gpu;
 
 mod engine;
 
+mod maps;
+
 mod render;
 
 mod worlds;
@@ -92,6 +94,7 @@ pub use cli::main as command_line;
 pub use engine::census::{Gene, Species};
 pub use error::{Error, Result};
 pub use gpu::{Adapter, Gpu, GpuOptions};
+pub use maps::Map;
 pub use render::Image;
 pub use scenario::Scenario;
 pub use simulation::{Agents, Census, Ensemble, Simulation, Snapshot};
@@ -110,6 +113,7 @@ const _: () = {
         Census,
         Agents,
         Image,
+        Map,
         Table,
         Error,
     )>();

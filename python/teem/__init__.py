@@ -14,15 +14,16 @@ from ._errors import Error, FileError, GpuError, InputError
 from ._native import VERSION, presets
 
 __version__: str = VERSION
-__all__ = ["Error", "FileError", "GpuError", "Image", "InputError", "Simulation", "presets"]
+__all__ = ["Error", "FileError", "GpuError", "Image", "InputError", "Map", "Simulation", "presets"]
 
 if TYPE_CHECKING:
     from ._image import Image
+    from ._map import Map
     from ._simulation import Simulation
 else:
     # NumPy starts threads, and the `teem` command must set up its signals before there are any.
     def __getattr__(name: str) -> object:
-        if name not in ("Image", "Simulation"):
+        if name not in ("Image", "Map", "Simulation"):
             raise AttributeError(f"module 'teem' has no attribute '{name}'")
         return getattr(import_module(f"._{name.lower()}", __name__), name)
 

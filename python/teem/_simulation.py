@@ -1,6 +1,7 @@
 """The handle on a running world."""
 
 import copy
+import dataclasses
 import json
 import os
 import sys
@@ -15,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arguments import GpuChoice, Table, columns, text
 from ._errors import InputError
 from ._image import Image
+from ._map import Map, MapLike, native
 from ._native import Handle
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
@@ -43,6 +45,7 @@ class Simulation:
         population: Count | None = None,
         settings: Mapping[str, object] | None = None,
         founders: Table | None = None,
+        lattices: Mapping[str, MapLike] | None = None,
         adapter: str | int | None = None,
         backend: str | None = None,
         gpu_memory: Count | None = None,
@@ -57,6 +60,7 @@ class Simulation:
             population: Grows the world to so many agents, such as 2500 or "1M".
             settings: Parameters by their keys, as `parameters` lists them.
             founders: Columns as `agents` returns them, of which only the position is required.
+            lattices: Maps by their lattices' names, which the founders see. See `set_lattice`.
             adapter: Part of a GPU's name, or its index. The default is the fastest.
             backend: "vulkan", "metal" or "dx12".
             gpu_memory: The most that this world may take, in bytes or such as "4GB".
@@ -73,6 +77,7 @@ class Simulation:
             wgsl,
             [(key, text(value)) for key, value in all_settings],
             None if founders is None else columns(founders),
+            [(name, native(map_)) for name, map_ in (lattices or {}).items()],
             (gpu[0], gpu[1], gpu[2]),
         )
         for warning in self._handle.setup_warnings():
@@ -194,6 +199,15 @@ class Simulation:
             for resource, (width, height, depth) in self._handle.lattices()
             for name, values in self._handle.resource(resource).items()
         }
+
+    def set_lattice(self, name: str, values: MapLike, **options: Any) -> None:
+        """Fill a lattice from an array as `lattices` gives it, or from a map's file.
+
+        A cell that is NaN, masked or without data stays as it is. The options are those of `Map`,
+        such as `resample=True`.
+        """
+        whole = values if isinstance(values, Map) else Map(values)
+        self._handle.set_lattice(name, native(dataclasses.replace(whole, **options)))
 
     def add_agents(self, agents: Table) -> NDArray[np.int64]:
         """Add an agent without parents for each row, and return their ids.

@@ -9,7 +9,7 @@ use glam::Vec2;
 use serde_json::Value;
 
 use super::autosave::RunId;
-use super::saving::Purpose;
+use super::saving::{MapRequest, Purpose};
 use crate::engine::ancestry::Wanted;
 use crate::render::Camera;
 use crate::scenario::{Change, Scenario, Touch};
@@ -46,6 +46,8 @@ pub enum Command {
     GoBack(RunId),
     /// And whether it is an autosave.
     Open(PathBuf, bool),
+    /// Into the lattice of this name.
+    LoadMap(Box<MapRequest>, String),
     /// Reads the open file again.
     Reload,
     Ask(Purpose),

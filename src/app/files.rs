@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use super::autosave::Autosave;
 use super::creature_file::Kept;
+use super::saving::MapRequest;
 use super::watched::Watched;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::scenario::Lattices;
 use crate::simulation::Source;
 
 /// What a job has done. One that could not write its file fails, unless that is an autosave.
@@ -16,6 +18,11 @@ pub enum FileOutcome {
     Opened(PathBuf, Result<Box<Source>>, bool),
     /// One to drop into the world.
     Creature(Result<Kept>),
+    /// One that fits its lattice.
+    Map(Lattices),
+    MapQuestion(MapRequest),
+    /// A map that is of no use to this world.
+    Refused(Error),
     Autosaved(Result<PathBuf>),
 }
 

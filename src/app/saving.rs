@@ -6,11 +6,14 @@ use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 
 use crate::job::Job;
+use crate::maps::Map;
 use crate::scenario::Scenario;
 use crate::simulation::{Agents, History, PlayedRun, Snapshot};
 
 /// On Linux a chooser that is missing answers like one that was cancelled.
 const NOTHING_CHOSEN: &str = "No file was chosen. If no chooser opened, type the path, or install a desktop portal or zenity.";
+
+pub const MAP_ENDINGS: [&str; 5] = ["png", "tif", "tiff", "asc", "npy"];
 
 /// A name in `folder` that nothing has yet.
 pub fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
@@ -44,6 +47,16 @@ pub enum Contents {
     Graphs(Box<History>),
 }
 
+/// A question for the lattice that a map goes into.
+pub struct MapRequest {
+    pub map: Map,
+    /// Those of the world.
+    pub lattices: Vec<String>,
+    pub resamples: bool,
+    /// Why the last try failed.
+    pub trouble: Option<String>,
+}
+
 /// A question for a path. It can be typed, because not every desktop has a file chooser.
 pub struct PathRequest {
     pub purpose: Purpose,
@@ -62,10 +75,10 @@ impl PathRequest {
         let dialog = rfd::AsyncFileDialog::new();
         let answer: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> =
             if self.purpose == Purpose::Open {
-                let endings = ["wgsl", "toml", "teem", "csv"];
+                let endings = [&["wgsl", "toml", "teem", "csv"][..], &MAP_ENDINGS].concat();
                 Box::pin(
                     dialog
-                        .add_filter("Worlds, scenarios, snapshots and creatures", &endings)
+                        .add_filter("Worlds, scenarios, snapshots, creatures and maps", &endings)
                         .pick_file(),
                 )
             } else {

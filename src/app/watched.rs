@@ -117,7 +117,9 @@ impl Watched {
     pub fn differs_from(&self, running: &Scenario) -> bool {
         let [taken, now] = [self.version_in(running), &self.scenario]
             .map(|s| (&s.model, &s.values, s.seed, s.scale, &s.start_from, s.events.all()));
-        self.has_failed || taken != now
+        self.has_failed
+            || taken != now
+            || self.version_in(running).lattices != self.scenario.lattices
     }
 
     /// The file as it is now, with what the user has set in `tuned` wherever no edit says otherwise.
@@ -129,6 +131,9 @@ impl Watched {
         }
         if next.scale == taken.scale && next.start_from == taken.start_from {
             next.scale = tuned.scale;
+        }
+        if next.lattices == taken.lattices {
+            next.lattices = tuned.lattices.clone();
         }
         for (parameter, value) in tuned.settings() {
             let value_in = |version: &Scenario| {
@@ -144,7 +149,10 @@ impl Watched {
 
     fn watching(&self, any_world: bool) -> Self {
         let changes = changes_to(
-            [&*self.path].into_iter().chain(self.scenario.world_path.as_deref()),
+            [&*self.path]
+                .into_iter()
+                .chain(self.scenario.world_path.as_deref())
+                .chain(self.scenario.map_files()),
             any_world,
         );
         let failure =
@@ -168,7 +176,10 @@ impl Watched {
 
     pub fn read(&mut self) -> Result<Scenario> {
         let loaded = (self.load)().map(|source| source.scenario().clone());
-        let has_moved = loaded.as_ref().is_ok_and(|now| now.world_path != self.scenario.world_path);
+        let has_moved = loaded.as_ref().is_ok_and(|now| {
+            now.world_path != self.scenario.world_path
+                || now.map_files().ne(self.scenario.map_files())
+        });
         loaded.iter().for_each(|now| self.scenario.clone_from(now));
         if has_moved || loaded.is_err() != self.has_failed {
             *self = self.watching(loaded.is_err());

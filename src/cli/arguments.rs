@@ -1,6 +1,6 @@
 //! The arguments that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use glam::UVec2;
@@ -10,6 +10,7 @@ use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::Claims;
 use crate::gpu::{Gpu, GpuOptions};
+use crate::maps::Map;
 use crate::measure::fitting::Fitting;
 use crate::render::Image;
 use crate::scenario::{Override, Scenario, value_text};
@@ -72,6 +73,10 @@ pub struct ScenarioArguments {
     /// Change a parameter, with keys as in `teem show`; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
+    /// Fill a lattice from a PNG, TIFF, ESRI ASCII or .npy file; may be repeated. Options follow
+    /// after commas: resample, nodata=V, black=V, white=V, or a legend such as #0000ff=water
+    #[arg(long = "lattice", value_name = "NAME=FILE")]
+    maps: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -177,8 +182,37 @@ impl ScenarioArguments {
         if let Some(Population::Count(count)) = self.population {
             source.set("population", count)?;
         }
+        for argument in &self.maps {
+            let (name, map) = parse_map(argument)?;
+            source.set_lattice(name, &map)?;
+        }
+        // The lattice's size follows the population.
+        if self.population != Some(Population::Auto) {
+            source.check_maps()?;
+        }
         Ok(source)
     }
+}
+
+/// Reads `wall=plan.png,resample`, and that file.
+fn parse_map(argument: &str) -> Result<(&str, Map)> {
+    let (name, rest) = argument.split_once('=').ok_or_else(|| {
+        Error::input(format!("--lattice {argument} names no lattice; write --lattice NAME=FILE"))
+    })?;
+    let mut path = rest;
+    // A file's own name may hold commas.
+    while let Some((before, last)) = path.rsplit_once(',')
+        && !Path::new(path).exists()
+        && (last.contains('=') || !last.contains(['.', '/']))
+    {
+        path = before;
+    }
+    let mut map = Map::from_file(path)?;
+    for option in rest[path.len()..].split(',').skip(1) {
+        let (key, value) = option.split_once('=').unwrap_or((option, "true"));
+        map.set(key, value).map_err(|error| error.at("--lattice"))?;
+    }
+    Ok((name, map))
 }
 
 /// Reads `1920x1080`.

@@ -22,7 +22,10 @@ pub struct Arguments {
 pub fn execute(Arguments { file }: &Arguments) -> Result<()> {
     let source = Source::open(file)?;
     let (scenario, blueprint) = (source.scenario(), source.scenario().blueprint()?);
-    source.check_events().map_err(|error| error.at(file.display()))?;
+    source
+        .check_maps()
+        .and_then(|()| source.check_events())
+        .map_err(|error| error.at(file.display()))?;
     output::warn(scenario.warnings());
     let agents = blueprint.agents();
     let fields = agents.listed_scalars().into_iter().map(|(_, scalar)| &*scalar.name);

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::inputs::Inputs;
 use crate::lab::Protocol;
+use crate::maps::Map;
 use crate::measure::bench::Baseline;
 use crate::scenario::Scenario;
 use crate::simulation::{Snapshot, Source};
@@ -16,6 +17,13 @@ const MAX_PROTOCOL_BYTES: u64 = 1_000_000;
 impl Scenario {
     /// Reads a `.wgsl` world file, or a TOML file that names a `preset` or a `world` and holds what
     /// differs from it.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(path.as_ref(), &Inputs::Disk)
+    }
+}
+
+impl Map {
+    /// Reads a file. Its first bytes tell its format.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(path.as_ref(), &Inputs::Disk)
     }

@@ -69,7 +69,9 @@ impl Scenario {
         };
         let world_path = self.world_path.as_deref().filter(|path| path.exists()).map(from_folder);
         let start_from = self.start_from.as_deref().map(from_folder);
-        Self { world_path, start_from, ..self.with_paths(|path| from_folder(Path::new(path))) }
+        let moved =
+            self.with_paths(|path| from_folder(Path::new(path))).with_map_paths(from_folder);
+        Self { world_path, start_from, ..moved }
     }
 }
 

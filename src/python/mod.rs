@@ -2,6 +2,7 @@
 
 mod arrays;
 mod gpu;
+mod maps;
 mod simulation;
 
 use std::ffi::OsString;

@@ -10,6 +10,7 @@ use pyo3::types::{PyBytes, PyDict};
 
 use super::arrays::{NumpyColumn, of_agents, of_table, table_from};
 use super::gpu::{self, GpuChoice};
+use super::maps::GivenMap;
 use crate::blocking::Wait;
 use crate::engine::ScalarKind;
 use crate::error::{Error, Result};
@@ -79,6 +80,7 @@ impl Handle {
         wgsl: Option<String>,
         settings: Vec<(String, String)>,
         founders: Option<Columns<'_>>,
+        maps: Vec<(String, GivenMap)>,
         gpu: GpuChoice,
     ) -> Result<Self> {
         let founders = founders.map(table_from);
@@ -89,6 +91,7 @@ impl Handle {
                 None => Source::open(&source)?,
             };
             settings.iter().try_for_each(|(key, value)| source.set(key, value))?;
+            maps.iter().try_for_each(|(name, map)| source.set_lattice(name, &map.read()?))?;
             let gpu = gpu::shared(&gpu)?;
             for (key, _) in &settings {
                 source.check_value_acts(&key.trim().to_lowercase(), || Ok(gpu.clone())).wait()?;
@@ -221,6 +224,10 @@ impl Handle {
 
     fn lattices(&self) -> Vec<(&str, [u32; 3])> {
         self.simulation.lattices()
+    }
+
+    fn set_lattice(&mut self, py: Python<'_>, name: &str, map: GivenMap) -> Result<()> {
+        py.detach(|| self.live()?.set_lattice(name, &map.read()?))
     }
 
     fn add(&mut self, py: Python<'_>, agents: Columns<'_>) -> Result<Py<PyAny>> {

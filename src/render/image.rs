@@ -1,6 +1,6 @@
 //! A picture on the CPU.
 
-use std::io::{BufRead, Seek, Write};
+use std::io::Write;
 
 use crate::error::{Error, Result};
 
@@ -30,24 +30,6 @@ impl Image {
             "a picture of {width}x{height} is out of range; each side is 1 to {} pixels",
             Self::LONGEST_SIDE
         )))
-    }
-
-    /// Reads a PNG file of any depth and kind of colour.
-    pub(crate) fn read_png(file: impl BufRead + Seek) -> Result<Self> {
-        let unreadable =
-            |cause| Error::input(format!("this is not a PNG picture that can be read: {cause}"));
-        let mut decoder = png::Decoder::new(file);
-        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-        let mut reader = decoder.read_info().map_err(unreadable)?;
-        let (width, height) = reader.info().size();
-        Self::check_size(width, height)?;
-        let mut rgba = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let frame = reader.next_frame(&mut rgba).map_err(unreadable)?;
-        if frame.color_type == png::ColorType::GrayscaleAlpha {
-            let coloured = |grey: &[u8]| [grey[0], grey[0], grey[0], grey[1]];
-            rgba = rgba.chunks_exact(2).flat_map(coloured).collect();
-        }
-        Ok(Self { width, height, rgba })
     }
 
     /// Writes it as PNG.

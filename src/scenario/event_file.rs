@@ -1,5 +1,7 @@
 //! Reads a scenario's `[[events]]`, and checks each against the world as it will then be.
 
+use std::path::Path;
+
 use glam::Vec2;
 
 use super::Scenario;
@@ -12,18 +14,23 @@ use crate::units::{parse_count, parse_number};
 use crate::worlds::Blueprint;
 
 /// Each kind of event, with the other keys that it takes.
-const KINDS: [(&str, &[&str]); 5] = [
+const KINDS: [(&str, &[&str]); 6] = [
     ("world_source", &["set"]),
     ("set", &[]),
     ("tool", &["at", "radius", "choice", "seed"]),
     ("edit", &[]),
     ("add", &[]),
+    ("lattices", &[]),
 ];
 
 impl Scenario {
-    /// With `rehearses`, it also fails where the settings or the rules of an event cannot follow
-    /// those before it.
-    pub(super) fn read_events(&mut self, tables: &[TomlTable<'_>], rehearses: bool) -> Result<()> {
+    /// With the `folder` of a scenario file, it also fails where the settings or the rules of an
+    /// event cannot follow those before it. A snapshot opens whatever is to become of its run.
+    pub(super) fn read_events(
+        &mut self,
+        tables: &[TomlTable<'_>],
+        folder: Option<&Path>,
+    ) -> Result<()> {
         let timed = |table: &TomlTable<'_>| {
             let step = table.get("step").ok_or_else(|| Error::input("an event needs a `step`"));
             let step = step.map_err(|error| table.blame(error))?;
@@ -38,8 +45,8 @@ impl Scenario {
         let (mut running, mut blueprint, mut events) = (self.clone(), None, Vec::new());
         for (step, table) in timed {
             let before = table.get("world_source").map(|_| running.clone());
-            let change = running.read_change(table, &mut blueprint)?;
-            if rehearses && matches!(change, Change::Set(_) | Change::Rules(..)) {
+            let change = running.read_change(table, folder, &mut blueprint)?;
+            if folder.is_some() && matches!(change, Change::Set(_) | Change::Rules(..)) {
                 let follows = before.map_or(Ok(()), |before| running.check_succession(&before, 0));
                 let built = follows.and_then(|()| running.blueprint());
                 blueprint = Some(built.map_err(|error| table.blame(error))?);
@@ -54,6 +61,7 @@ impl Scenario {
     fn read_change(
         &mut self,
         table: &TomlTable<'_>,
+        folder: Option<&Path>,
         known: &mut Option<Blueprint>,
     ) -> Result<Change> {
         let head = |entry: &Entry<'_>| entry.key.split('.').next().unwrap_or_default().to_owned();
@@ -93,6 +101,11 @@ impl Scenario {
         if kind == "set" {
             return self.read_settings(table, true).map(Change::Set);
         }
+        if kind == "lattices" {
+            let entries = table.entries.iter().filter(|entry| entry.key != "step");
+            let open = |name: &str| self.open_map(name, folder);
+            return self.read_lattices(entries, open).map(Change::Lattices);
+        }
         let blueprint = match known {
             Some(blueprint) => blueprint,
             None => known.insert(self.blueprint().map_err(at_table)?),
@@ -106,7 +119,7 @@ impl Scenario {
                 Ok(Change::Edit(id, read_fields(table, "edit", blueprint.agents())?))
             }
             _ => Err(at_table(Error::input(
-                "an event needs one of `set`, `tool`, `edit`, `add` and `world_source`",
+                "an event needs one of `set`, `tool`, `edit`, `add`, `lattices` and `world_source`",
             ))),
         }
     }

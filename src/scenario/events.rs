@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde_json::Value;
 
+use super::Lattices;
+
 /// Fields of an agent, each with its value as a file gives it.
 pub type Fields = Vec<(String, String)>;
 
@@ -27,6 +29,8 @@ pub enum Change {
     Edit(u64, Fields),
     /// A new agent without parents, if there is room. Its other fields are a founder's.
     Add(Fields),
+    /// Maps that are loaded.
+    Lattices(Lattices),
     /// The new text of the world file, and the settings that go with it.
     Rules(Arc<str>, Vec<(String, Value)>),
 }
@@ -113,6 +117,10 @@ impl Events {
         }
     }
 
+    pub fn change_each(&mut self, change: impl Fn(&mut Change)) {
+        Arc::make_mut(&mut self.all).iter_mut().for_each(|event| change(&mut event.change));
+    }
+
     /// Adds one that has just happened.
     pub fn push_past(&mut self, event: Event) {
         Arc::make_mut(&mut self.all).insert(self.done, event);
@@ -174,6 +182,7 @@ impl Event {
                 format!("edit = {}\n", fields([&id].into_iter().chain(edits)))
             }
             Change::Add(given) => format!("add = {}\n", fields(given.iter())),
+            Change::Lattices(maps) => format!("lattices = {{ {} }}\n", maps.lines().join(", ")),
             Change::Rules(text, set) => {
                 let set = if set.is_empty() { String::new() } else { settings(set) };
                 format!("world_source = {}\n{set}", toml::Value::from(&**text))

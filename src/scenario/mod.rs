@@ -3,6 +3,7 @@
 mod event_file;
 mod events;
 mod file;
+mod lattices;
 mod parameter;
 mod rehearsal;
 mod show;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub(crate) use event_file::field_value;
 pub(crate) use events::{Change, Event, Events, Fields, Touch};
 pub(crate) use file::syntax_error;
+pub(crate) use lattices::{Filling, Lattices};
 pub(crate) use parameter::{Declaration, Kind, Parameter};
 pub(crate) use rehearsal::{Override, value_text};
 use serde_json::{Map, Value};
@@ -59,6 +61,8 @@ pub struct Scenario {
     /// Whether [`BUDGET`] was set. Otherwise a run from a snapshot keeps the sampling that it had.
     pub(crate) states_budget: bool,
     pub(crate) events: Events,
+    /// The maps that fill lattices at step 0.
+    pub(crate) lattices: Lattices,
     /// A snapshot or a table of founders.
     pub(crate) start_from: Option<PathBuf>,
     /// What `teem run` takes, unless it is told otherwise.
@@ -108,6 +112,7 @@ impl Scenario {
             room,
             states_budget,
             events,
+            lattices: Lattices::default(),
             start_from,
             run_steps,
             inputs: Inputs::default(),
@@ -156,9 +161,11 @@ impl Scenario {
             }
         };
         scenario.inputs = inputs.clone();
+        let (maps, settings): (Vec<_>, Vec<_>) =
+            settings.into_iter().partition(|entry| scenario.is_of_a_map(entry));
         scenario.apply(&settings)?;
-        // A snapshot opens whatever is to become of its run.
-        scenario.read_events(&events, folder.is_some())?;
+        scenario.read_own_maps(&maps, folder)?;
+        scenario.read_events(&events, folder)?;
         let start_from = scenario.start_from.take();
         let Some(folder) = folder else { return Ok(scenario) };
         // A scenario that was written on Windows opens anywhere.
@@ -167,13 +174,14 @@ impl Scenario {
         Ok(scenario.with_paths(beside))
     }
 
-    /// The files that its parameters name.
+    /// The files that its parameters and its maps name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let paths = self.settings().filter(|(parameter, _)| parameter.kind == Kind::File);
-        paths.filter_map(|(_, path)| path.as_str().filter(|path| !path.is_empty())).map(Path::new)
+        let paths = paths.filter_map(|(_, path)| path.as_str().filter(|path| !path.is_empty()));
+        paths.map(Path::new).chain(self.map_files())
     }
 
-    /// With each of those paths changed.
+    /// With each path of a parameter changed.
     pub(crate) fn with_paths(&self, change: impl Fn(&str) -> PathBuf) -> Self {
         let value = |(parameter, value): (&Parameter, &Value)| match value.as_str() {
             Some(path) if parameter.kind == Kind::File && !path.is_empty() => {
@@ -289,7 +297,8 @@ impl Scenario {
 
     /// The world's own founders at another size, and nothing done to them.
     pub(crate) fn sample(&self, population: u64) -> Self {
-        Self { events: Events::default(), ..self.as_running().with_population(population) }
+        let (events, lattices) = Default::default();
+        Self { events, lattices, ..self.as_running().with_population(population) }
     }
 
     /// Without what a run has come to since step 0.
@@ -393,7 +402,7 @@ impl Scenario {
         let warnings = self.blueprint().map_or(Vec::new(), |blueprint| blueprint.warnings);
         let applying =
             warnings.into_iter().filter(|w| w.if_changed.as_deref().is_none_or(is_changed));
-        applying.map(|warning| warning.text).collect()
+        applying.map(|warning| warning.text).chain(self.map_warnings()).collect()
     }
 
     /// The `population` of the base world, to two digits.

@@ -35,7 +35,7 @@ impl Scenario {
         match change {
             Change::Set(settings) => self.with_live(settings).map(Some),
             Change::Rules(text, settings) => self.with_rules_and(text, settings).map(Some),
-            Change::Touch(_) | Change::Edit(..) | Change::Add(_) => Ok(None),
+            Change::Touch(_) | Change::Edit(..) | Change::Add(_) | Change::Lattices(_) => Ok(None),
         }
     }
 
@@ -63,6 +63,9 @@ impl Scenario {
                 for (name, text) in fields {
                     field_value(blueprint.agents(), name, text)?;
                 }
+            }
+            if let Change::Lattices(maps) = &event.change {
+                maps.fillings(&blueprint, &self.inputs)?;
             }
             let Some(changed) = running.after(&event.change)? else { return Ok(()) };
             blueprint = changed.blueprint()?;

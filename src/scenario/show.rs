@@ -78,6 +78,10 @@ impl Scenario {
             lines.push(format!("# {} ({}{unit}{restart})", parameter.doc, parameter.range()));
             lines.push(format!("{name} = {value}"));
         }
+        if !self.lattices.0.is_empty() {
+            lines.push("\n# The maps that fill lattices at step 0.\n[lattices]".to_owned());
+            lines.extend(self.lattices.lines());
+        }
         lines.join("\n")
             + "\n"
             + &self.events.coming().iter().map(Event::to_toml).collect::<String>()
@@ -110,6 +114,14 @@ impl Scenario {
             text("The snapshot, or the table of founders, that the run begins from.");
         keys["run_steps"] = count("The steps that `teem run` takes without --steps.");
         let table = |doc| json!({ "description": doc, "type": "object" });
+        let maps = json!({
+            "description": "For each lattice, the file of its map, or a table of `file` and options.",
+            "type": "object",
+            "additionalProperties": { "type": ["string", "object"] },
+        });
+        if !self.hides_maps() {
+            keys["lattices"] = maps.clone();
+        }
         let event = json!({
             "step": count("It happens when the world has taken this many steps."),
             "set": table("Live parameters, or the seed."),
@@ -120,6 +132,7 @@ impl Scenario {
             "seed": count("For the tool's random numbers."),
             "edit": table("An agent's id, and its new fields."),
             "add": table("The fields of a new agent."),
+            "lattices": maps,
             "world_source": text("The new text of the world file."),
         });
         keys["events"] = json!({

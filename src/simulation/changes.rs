@@ -37,6 +37,7 @@ impl Simulation {
                 self.overwrite(&slots, &self.one_row(fields)?).await?;
             }
             Change::Add(fields) => self.admit(1, &self.one_row(fields)?).await?,
+            Change::Lattices(maps) => self.load_maps(maps).await?,
             Change::Rules(text, settings) => {
                 self.swap_rules(&self.scenario.with_rules_and(text, settings)?, successor).await?;
             }

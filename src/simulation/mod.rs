@@ -14,6 +14,7 @@ mod foresight;
 mod growth;
 mod history;
 mod keyframes;
+mod lattices;
 mod live_change;
 mod observers;
 mod origin;

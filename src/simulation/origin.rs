@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::start::{self, Start};
-use super::{Simulation, Snapshot, Source, ceiling, snapshot_file};
+use super::{Simulation, Snapshot, Source, ceiling, lattices, snapshot_file};
 use crate::engine::clock::{CLOCK, Clock};
 use crate::engine::random::fresh_seed;
 use crate::engine::{Counts, founding};
@@ -72,6 +72,7 @@ impl Origin {
         let [saved, wanted] = [&snapshot.scenario, &scenario].map(|s| s.with_paths(|_| "".into()));
         let at_file = |error: Error| error.at(format_args!("start_from {}", path.display()));
         saved.check_live_change(&wanted).map_err(at_file)?;
+        scenario.check_maps_are_those_of(&snapshot.scenario).map_err(at_file)?;
         if let Some(early) = scenario.events.coming().first().filter(|e| e.step < snapshot.step) {
             let (step, first) = (snapshot.step, early.step);
             return Err(at_file(Error::input(format!(
@@ -218,7 +219,16 @@ pub async fn populate(
         blueprint.images.iter().try_for_each(|image| image.fill(memory, inputs))?;
     }
     let items_per_submit = if memory.gpu().adapter().is_software() { 1 << 15 } else { 1 << 22 };
-    founding::run(memory, &blueprint.founding, items_per_submit).await?;
+    let (cells, founders) = blueprint.founding_in_two();
+    founding::run(memory, cells, items_per_submit).await?;
+    for (index, Beginning { scenario, .. }) in runs.iter().enumerate() {
+        if saved.is_empty() && !scenario.lattices.0.is_empty() {
+            let (memory, blueprint) = own(index)?;
+            lattices::fill(&memory, &scenario.lattices.fillings(&blueprint, &scenario.inputs)?)
+                .await?;
+        }
+    }
+    founding::run(memory, founders, items_per_submit).await?;
     for (index, run) in runs.iter().enumerate() {
         let Some(table) = run.table else { continue };
         let (memory, blueprint) = own(index)?;

@@ -30,9 +30,9 @@ impl Snapshot {
         let live = self.populations[0].counts.live;
         let scale = Scale { start_rows: Some(live), ..edited.scale };
         let start = species_in(old.agents(), &self.populations[0], new.agents());
-        let mut founded =
-            Simulation::begin(gpu, &Scenario { scale, ..edited.clone() }, start.as_ref(), None)
-                .await?;
+        // The cells are carried over, so no map is needed.
+        let fresh = Scenario { scale, lattices: Default::default(), ..edited.clone() };
+        let mut founded = Simulation::begin(gpu, &fresh, start.as_ref(), None).await?;
         let mut populations = founded.snapshot_async().await?.populations;
         let is_wrapped = new.interaction.grid.space.wrapped;
         for (place, (new, fresh)) in new.populations.iter().zip(&mut populations).enumerate() {

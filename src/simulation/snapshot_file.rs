@@ -149,7 +149,7 @@ fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) -> io:
         };
     let header = serde_json::to_vec(&Header {
         written_by: concat!("teem ", env!("CARGO_PKG_VERSION")).to_owned(),
-        scenario: snapshot.scenario.to_whole_toml(),
+        scenario: snapshot.scenario.with_maps_within().to_whole_toml(),
         start_rows: snapshot.scenario.scale.start_rows,
         world_seed: snapshot.scenario.world_seed,
         grid_crowd: snapshot.scenario.room.crowd,

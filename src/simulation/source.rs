@@ -6,7 +6,8 @@ use super::{Simulation, Snapshot, snapshot_file};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::inputs::Inputs;
-use crate::scenario::Scenario;
+use crate::maps::Map;
+use crate::scenario::{Change, Event, Events, Lattices, Scenario};
 
 /// What a command's SCENARIO argument names.
 #[derive(Clone, Debug)]
@@ -39,6 +40,25 @@ impl Source {
                 scenario.changed_live(key, value).map(|changed| *scenario = changed)
             }
         }
+    }
+
+    /// As [`Scenario::set_lattice`]. A snapshot loads the map at its step, before its own events.
+    pub fn set_lattice(&mut self, name: &str, map: &Map) -> Result<()> {
+        match self {
+            Self::Fresh(scenario) => scenario.set_lattice(name, map).map(drop),
+            Self::Saved(Snapshot { scenario, step, .. }) => {
+                let change =
+                    Change::Lattices(Lattices::one(&scenario.lattice_named(name)?, map.clone()));
+                let event = Event { step: *step, change, gesture: None };
+                scenario.events = Events::new([&[event], scenario.events.coming()].concat());
+                Ok(())
+            }
+        }
+    }
+
+    /// Fails if a map that the run begins with does not fit its lattice.
+    pub fn check_maps(&self) -> Result<()> {
+        if let Self::Fresh(scenario) = self { scenario.check_maps() } else { Ok(()) }
     }
 
     /// For a run that only measures.

@@ -172,15 +172,21 @@ impl Timeline {
         simulation.replace_with(other)
     }
 
-    /// The scenario for a restart: the run's own, with the settings and rules changed by hand.
+    /// The scenario for a restart: the run's own, with the settings, rules and maps given by hand.
     pub fn as_tuned(&self, simulation: &Simulation) -> Scenario {
         let (origin, running) = (&self.origin.scenario, &simulation.scenario);
         let by_hand = || running.events.past().iter().filter(|event| event.gesture.is_some());
-        if by_hand().any(|event| matches!(event.change, Change::Rules(..))) {
-            return Scenario { events: Events::default(), ..running.clone() };
-        }
-        let mut tuned = origin.clone();
+        let has_new_rules = by_hand().any(|event| matches!(event.change, Change::Rules(..)));
+        let mut tuned = match has_new_rules {
+            true => Scenario { events: Events::default(), ..running.clone() },
+            false => origin.clone(),
+        };
         for event in by_hand() {
+            if let Change::Lattices(maps) = &event.change {
+                maps.0.iter().for_each(|(name, map)| tuned.lattices.insert(name, map.clone()));
+            }
+        }
+        for event in by_hand().filter(|_| !has_new_rules) {
             let Change::Set(settings) = &event.change else { continue };
             for (key, value) in settings {
                 let index = tuned.declaration.index_of(key);

@@ -10,8 +10,10 @@ use crate::engine::ancestry::{Ancestry, Journal};
 use crate::engine::census::CensusPass;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
-use crate::engine::{Counts, Population, Redraw, StillGrid, cause_number, clock, state_hash, tool};
-use crate::error::Result;
+use crate::engine::{
+    Counts, Population, Redraw, Scalar, StillGrid, cause_number, clock, state_hash, tool,
+};
+use crate::error::{Error, Result};
 use crate::gpu::{Buffer, DispatchSize, Kernel, KernelConfig, Moment, Program, Shader};
 use crate::render::View;
 
@@ -59,6 +61,29 @@ impl Stage {
 impl Blueprint {
     pub fn agents(&self) -> &Population {
         &self.populations[0]
+    }
+
+    /// Each field of a lattice, with its cells and its column.
+    pub fn lattices(&self) -> impl Iterator<Item = (&Population, usize, &Scalar)> {
+        let all = self.populations.iter().filter(|cells| cells.lattice_size.is_some());
+        all.flat_map(|cells| cells.scalars().map(move |(column, field)| (cells, column, field)))
+    }
+
+    pub fn lattice(&self, name: &str) -> Result<(&Population, usize, &Scalar)> {
+        let names: Vec<_> = self.lattices().map(|(_, _, field)| &*field.name).collect();
+        let alike = || names.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
+        let place = names.iter().position(|known| *known == name).or_else(alike);
+        place.and_then(|place| self.lattices().nth(place)).ok_or_else(|| match names.is_empty() {
+            true => Error::input("this world has no lattice"),
+            false => Error::unknown("lattice", name, names),
+        })
+    }
+
+    /// The kernels that found the cells, and those from the first that makes founders. Maps come
+    /// in between.
+    pub fn founding_in_two(&self) -> (&[Kernel], &[Kernel]) {
+        let of_cells = self.founding.iter().take_while(|it| it.moment != Some(Moment::Arrived));
+        self.founding.split_at(of_cells.count())
     }
 
     pub fn step_kernels(&self) -> impl Iterator<Item = &Kernel> {

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, UVec3, Vec2, Vec4};
 
 use crate::error::Result;
 use crate::gpu::{Array, Memory};
 use crate::inputs::Inputs;
+use crate::maps::{MAX_FILE_BYTES, Picture};
 use crate::render::Image;
 
 /// A cell's value for a pixel's red, green, blue and alpha, each from 0 to 1 as the file has them.
@@ -25,13 +26,23 @@ pub struct LatticeImage {
 
 impl LatticeImage {
     pub fn fill(&self, memory: &Memory, inputs: &Inputs) -> Result<()> {
-        let image = inputs.open(&self.path).and_then(Image::read_png);
+        let image = inputs.bytes(&self.path, MAX_FILE_BYTES).and_then(|bytes| read(&bytes));
         let image = image.map_err(|error| error.at(self.path.display()).at(self.key))?;
         self.columns.iter().try_for_each(|(column, meaning)| {
             let values = resampled(&image, self.cells, *meaning);
             memory.write(column, bytemuck::cast_slice(&values))
         })
     }
+}
+
+fn read(bytes: &[u8]) -> Result<Image> {
+    let picture = Picture::read(bytes, &|[width, height, _]| {
+        Image::check_size(width as i64, height as i64)?;
+        Ok(UVec3::new(width as u32, height as u32, 1))
+    })?;
+    let [width, height] = picture.size.to_array();
+    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| UVec2::new(x, y)));
+    Ok(Image { width, height, rgba: pixels.flat_map(|pixel| picture.rgba(pixel)).collect() })
 }
 
 /// Each cell is a mean of the pixels under it. Where it is smaller than a pixel, it is a blend of

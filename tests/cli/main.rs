@@ -7,6 +7,7 @@ mod events;
 mod faults;
 mod instruments;
 mod lab;
+mod maps;
 mod outputs;
 mod resume;
 mod run;

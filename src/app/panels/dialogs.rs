@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Id, Modal, Ui};
 
-use super::{earlier, style};
+use super::{earlier, map_dialog, style};
 use crate::app::command::{Command, Commands, SHORTCUTS, key_name};
-use crate::app::saving::{PathRequest, Purpose};
+use crate::app::saving::{MapRequest, PathRequest, Purpose};
 
 const GESTURES: [(&str, &str); 8] = [
     ("Drag", "Move a flat world, or orbit a 3D one"),
@@ -16,7 +16,7 @@ const GESTURES: [(&str, &str); 8] = [
     ("Double click", "Follow it"),
     ("Arrows, + and -", "Move and zoom"),
     ("1, 2 to 7", "Inspect, or choose a tool"),
-    ("Drop a file", "Open it"),
+    ("Drop a file", "Open it, or load a map"),
 ];
 
 fn table(ui: &mut Ui, name: &str, rows: &[(String, &str)]) {
@@ -37,6 +37,7 @@ fn modal(name: &str) -> Modal {
 pub struct Dialogs {
     pub shows_help: bool,
     pub request: Option<PathRequest>,
+    pub map: Option<MapRequest>,
     /// How the GPU failed, until the user has chosen how to go on.
     pub fault: Option<String>,
 }
@@ -44,7 +45,7 @@ pub struct Dialogs {
 impl Dialogs {
     /// Whether one has the keyboard.
     pub fn is_asking(&self) -> bool {
-        self.request.is_some() || self.fault.is_some()
+        self.request.is_some() || self.map.is_some() || self.fault.is_some()
     }
 
     /// `guide` says what the world is.
@@ -59,6 +60,7 @@ impl Dialogs {
             self.shows_help = !modal("help").show(context, |ui| help(ui, guide)).should_close();
         }
         self.path_dialog(context, out);
+        map_dialog::show(context, modal("map"), &mut self.map, out);
         let Some(fault) = self.fault.clone() else { return };
         modal("fault").show(context, |ui| {
             ui.set_width(400.0);
@@ -85,7 +87,7 @@ impl Dialogs {
         let dialog = modal("path").show(context, |ui| {
             ui.set_width(420.0);
             let (heading, verb) = match purpose {
-                Purpose::Open => ("Open a world, scenario, snapshot or creature", "Open file"),
+                Purpose::Open => ("Open a world, scenario, snapshot, creature or map", "Open file"),
                 Purpose::SaveScenario => {
                     ("Save this run as a scenario, with all that you did", "Save")
                 }

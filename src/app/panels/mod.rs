@@ -15,6 +15,7 @@ pub mod inspector;
 mod keys;
 pub mod lab;
 pub mod look;
+mod map_dialog;
 mod minimap;
 mod muller;
 mod network;

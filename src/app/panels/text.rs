@@ -44,6 +44,7 @@ pub fn describe(change: &Change) -> String {
         Change::Touch(touch) => format!("the tool {}", words(&touch.tool)),
         Change::Edit(id, _) => format!("an edit of #{id}"),
         Change::Add(_) => "a creature dropped in".to_owned(),
+        Change::Lattices(_) => "the loading of a map".to_owned(),
         Change::Rules(..) => "an edit of the world file".to_owned(),
     }
 }

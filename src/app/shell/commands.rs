@@ -60,6 +60,7 @@ impl Shell {
             Command::Preset(scenario) => requests.push(Request::Preset(scenario)),
             Command::GoBack(run) => requests.push(Request::GoBack(Some(run))),
             Command::Open(path, is_autosave) => self.open(path, is_autosave),
+            Command::LoadMap(request, lattice) => self.load_map(*request, lattice),
             Command::Reload => {
                 if let Some(loaded) = self.files.watched.as_mut().map(Watched::read) {
                     self.request_reload(loaded);

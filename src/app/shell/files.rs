@@ -6,14 +6,16 @@ use super::request::Request;
 use super::state::Shell;
 use crate::app::creature_file;
 use crate::app::files::FileOutcome;
-use crate::app::saving::{Contents, PathRequest, PendingSnapshot, Purpose, unused_name};
+use crate::app::saving::{
+    Contents, MAP_ENDINGS, PathRequest, PendingSnapshot, Purpose, unused_name,
+};
 use crate::app::watched::Watched;
 use crate::disk::Video;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::job::Job;
 use crate::measure::census_csv;
-use crate::scenario::Scenario;
+use crate::scenario::{Change, Scenario};
 use crate::simulation::{Agents, Source};
 
 fn saved(path: &Path) -> String {
@@ -41,6 +43,9 @@ impl Shell {
     }
 
     pub(super) fn open(&mut self, path: PathBuf, is_autosave: bool) {
+        if MAP_ENDINGS.iter().any(|ending| has_ending(&path, ending)) {
+            return self.open_map(path);
+        }
         let home = has_ending(&path, "csv").then(|| self.scenario().clone());
         let task = format!("Opening {}", path.display());
         let job = Job::start(async move |_| {
@@ -66,9 +71,14 @@ impl Shell {
                 self.requests.push(Request::Open(path, source, auto))
             }
             FileOutcome::Opened(path, Err(error), true) => self.refuse_autosave(&path, &error),
-            FileOutcome::Opened(_, Err(error), false) | FileOutcome::Creature(Err(error)) => {
-                self.notices.error(error)
+            FileOutcome::Opened(_, Err(error), false)
+            | FileOutcome::Creature(Err(error))
+            | FileOutcome::Refused(error) => self.notices.error(error),
+            FileOutcome::Map(maps) => {
+                let gesture = self.panels.pointer.lone_gesture();
+                self.requests.push(Request::Change(Change::Lattices(maps), gesture))
             }
+            FileOutcome::MapQuestion(request) => self.panels.dialogs.map = Some(request),
             FileOutcome::Creature(Ok(kept)) => self.panels.pointer.hold(kept),
             FileOutcome::Autosaved(Ok(path)) => self.files.autosave.latest = Some(path),
             FileOutcome::Autosaved(Err(error)) => {

@@ -20,6 +20,7 @@ mod execution;
 mod files;
 mod frame;
 mod interface;
+mod maps;
 mod reloading;
 mod request;
 mod restarts;

@@ -66,6 +66,7 @@ fn start_hash(source: &Source) -> String {
     if let Some(file) = scenario.model.users_file() {
         sum = hash(sum, file.text().as_bytes());
     }
+    sum = scenario.lattices.lines().iter().fold(sum, |sum, line| hash(sum, line.as_bytes()));
     for event in scenario.events.coming() {
         sum = hash(sum, event.to_toml().as_bytes());
     }

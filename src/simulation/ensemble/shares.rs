@@ -61,6 +61,9 @@ pub(super) fn within(
             let planned = origin.and_then(|mut origin| {
                 origin.scenario = origin.scenario.as_running().fitted_to(gpu.config);
                 let plan = planner.plan(&origin.scenario)?;
+                if origin.state.snapshot().is_none() {
+                    origin.scenario.lattices.fillings(&plan.blueprint, &origin.scenario.inputs)?;
+                }
                 check_events(&gpu, &origin, plan.blueprint.agents().founders, steps)?;
                 Ok((Run { place, origin, needs: plan.needs.clone() }, plan))
             });

@@ -7,6 +7,7 @@ mod hands;
 mod lab;
 mod large;
 mod layout;
+mod maps;
 mod reloading;
 mod rewind;
 mod runs;
