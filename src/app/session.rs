@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Look, Passes, Renderer};
 use crate::scenario::{Change, Events, Scenario, Touch};
+use crate::simulation::cell_probe::CellProbe;
 use crate::simulation::probe::{Occupancy, Probe, Question};
 use crate::simulation::{Census, Origin, Simulation, Snapshot, Timeline};
 use crate::worlds::{Interaction, Model};
@@ -83,6 +84,7 @@ pub struct Session {
     /// The last one.
     pub census: Census,
     pub probe: Box<Probe>,
+    pub cells: CellProbe,
     /// Built when it is first shown.
     pub occupancy: Option<Occupancy>,
     /// The last step that has come back, and the population after it.
@@ -135,6 +137,7 @@ impl Session {
             rules: simulation.scenario().model.clone(),
             census,
             probe: Probe::new(&simulation)?.into(),
+            cells: CellProbe::new(&simulation, None)?,
             occupancy: None,
             grip: Default::default(),
             drawn: None,
@@ -157,6 +160,7 @@ impl Session {
         let old = std::mem::replace(&mut *self.probe, Probe::new(&self.simulation)?);
         let rules = std::mem::replace(&mut self.rules, self.simulation.scenario().model.clone());
         self.probe.take_over(old, rules == self.rules);
+        self.cells = CellProbe::new(&self.simulation, self.cells.selected_place)?;
         self.drawn = None;
         Ok(())
     }
@@ -229,6 +233,7 @@ impl Session {
         !self.simulation.is_idle()
             || self.seeking.is_some()
             || self.probe.is_waiting()
+            || self.cells.is_waiting()
             || self.occupancy.as_ref().is_some_and(Occupancy::is_waiting)
     }
 
@@ -250,7 +255,8 @@ impl Session {
         if has_arrived {
             self.probe.revive();
         }
-        let probed = self.probe.poll()?;
+        let probed = self.probe.poll()? | self.cells.poll(&self.simulation)?;
+        self.cells.selected_place.take_if(|_| self.probe.selection.is_some());
         let mapped = self.occupancy.as_mut().map_or(Ok(false), Occupancy::poll)?;
         Ok(self.step != before || has_arrived || probed || mapped)
     }
@@ -416,7 +422,7 @@ impl Session {
     }
 
     pub fn map_occupancy(&mut self) -> Result<()> {
-        if self.occupancy.is_none() {
+        if self.occupancy.is_none() && !self.agents().is_absent {
             self.occupancy = Some(Occupancy::new(&self.simulation)?);
         }
         self.occupancy.as_mut().map_or(Ok(()), |map| map.ask(&self.simulation, self.census.step))
@@ -475,6 +481,8 @@ impl Session {
             self.renderer.draw(passes, &self.camera, look, size, step)?;
         }
         if self.seeking.is_none() {
+            let place = question.pointer.map(|(at, _)| self.camera.place_under(at, size.as_vec2()));
+            self.cells.ask(&self.simulation, place, has_changed)?;
             self.probe.ask(&mut self.simulation, question, has_changed)?;
         }
         Ok(has_changed)

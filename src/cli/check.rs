@@ -27,7 +27,7 @@ pub fn execute(Arguments { file }: &Arguments) -> Result<()> {
         .and_then(|()| source.check_events())
         .map_err(|error| error.at(file.display()))?;
     output::warn(scenario.warnings());
-    let agents = blueprint.agents();
+    let agents = &blueprint.populations[blueprint.counted()];
     let fields = agents.listed_scalars().into_iter().map(|(_, scalar)| &*scalar.name);
     let columns = |are_global: bool| {
         let columns = blueprint.measures.columns.iter();
@@ -39,18 +39,16 @@ pub fn execute(Arguments { file }: &Arguments) -> Result<()> {
         ("parameters", scenario.settings().map(|(parameter, _)| &*parameter.key).collect()),
         ("fields", fields.collect()),
         ("globals", columns(true).collect()),
-        ("measures", columns(false).collect()),
+        ("measures", columns(false).chain(blueprint.cell_census.names()).collect()),
     ];
     let (founders, capacity) = (grouped(agents.founders), grouped(agents.capacity));
     let room = match agents.grows {
-        _ if blueprint.interaction.compaction.culls() => "is culled to its cap".to_owned(),
-        true => "its room grows as needed".to_owned(),
-        false => format!("has room for {capacity}"),
+        _ if blueprint.agents().is_absent => "cells and no agents".to_owned(),
+        _ if blueprint.interaction.compaction.culls() => "and is culled to its cap".to_owned(),
+        true => "and its room grows as needed".to_owned(),
+        false => format!("and has room for {capacity}"),
     };
-    output::print(format_args!(
-        "{} is fine: it starts with {founders} and {room}",
-        file.display()
-    ))?;
+    output::print(format_args!("{} is fine: it starts with {founders} {room}", file.display()))?;
     for (heading, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
         let more = names
             .len()

@@ -248,6 +248,7 @@ impl Run<'_> {
                 .min(simulation.steps_to_interruption());
             logs.adopt(simulation.step_parts());
             let started = Instant::now();
+            let noun = if simulation.agent_layout().is_absent { "cells" } else { "alive" };
             let observe = |report: Report| {
                 let timed = report.steps.into_iter().try_for_each(|timing| logs.step(timing));
                 let counted = report.census.iter().try_for_each(|census| {
@@ -256,7 +257,7 @@ impl Run<'_> {
                 });
                 timed.and(counted).inspect_err(|_| *has_gap = true)?;
                 bar.set_position(logs.steps());
-                bar.set_message(format!("{} alive", grouped(report.counts.population())));
+                bar.set_message(format!("{} {noun}", grouped(report.counts.population())));
                 Ok(if must_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             };
             let advanced = simulation.advance(steps, has_census.then_some(*every), observe).wait();

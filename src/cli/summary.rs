@@ -102,7 +102,10 @@ impl Summary {
         let mut rows = vec![
             ("scenario".to_owned(), format!("{}, seed {}", self.scenario.preset, self.seed)),
             ("step".into(), format!("{} ({seconds:.1} simulated seconds)", grouped(census.step))),
-            ("population".into(), grouped(census.population)),
+            (
+                if census.has_agents() { "population" } else { "cells" }.into(),
+                grouped(census.population),
+            ),
         ];
         let end = |step| format!("at step {}, by the world's rules", grouped(step));
         rows.splice(2..2, census.stopped_at.map(|step| ("stopped".into(), end(step))));
@@ -132,7 +135,13 @@ impl Summary {
                 .filter(|(_, all)| !all.is_empty())
                 .map(|(name, all)| (name.into(), all.join(", "))),
         );
-        rows.extend(census.resources.iter().map(|(name, count)| (name.clone(), grouped(*count))));
+        rows.extend(
+            census
+                .resources
+                .iter()
+                .filter(|_| census.has_agents())
+                .map(|(name, count)| (name.clone(), grouped(*count))),
+        );
         rows.extend(census.measures.iter().map(|(name, value)| (name.clone(), short(*value))));
         rows.extend(census.globals.iter().map(|(name, value)| (name.clone(), short(*value))));
         if census.births > 0

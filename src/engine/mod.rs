@@ -6,6 +6,7 @@
 
 pub mod ancestry;
 pub mod bare;
+pub mod cell_census;
 pub mod census;
 pub mod checks;
 pub mod clock;
@@ -17,8 +18,10 @@ mod grid;
 pub mod hash;
 mod identity;
 pub mod lattice;
+pub mod lattice_spans;
 pub mod measures;
 pub mod neighbours;
+mod packed_cells;
 mod population;
 pub mod random;
 mod redraw;

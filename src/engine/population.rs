@@ -8,8 +8,9 @@
 use encase::ShaderType;
 use glam::UVec3;
 
+use super::packed_cells::PackedCells;
 use super::{Column, Counts, Scalar, ScalarKind, Storage, TILE_ITEMS, Totals, clock};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Array, Bindings, Buffer, DispatchSize, MIN_STORAGE_BUFFERS, Memory, Sets};
 
 pub const MAX_SPECIES: usize = 8;
@@ -24,6 +25,9 @@ pub struct Population {
     pub capacity: u32,
     /// Whether it gets larger buffers when they are full. Otherwise births are refused.
     pub grows: bool,
+    /// The agents of a world that is its cells alone. There are none, but their totals hold the
+    /// world's faults.
+    pub is_absent: bool,
     /// The agents that its grid is laid out for, where that does not follow from the capacity.
     pub crowd: Option<u32>,
     pub columns: Vec<Column>,
@@ -32,6 +36,8 @@ pub struct Population {
     pub scratch: Scratch,
     /// Where its items are the cells of a lattice, their number along each axis.
     pub lattice_size: Option<UVec3>,
+    /// Where those cells lie many to a word on the GPU.
+    pub(super) packed: Option<PackedCells>,
     /// The words of each column.
     pub(super) buffers: Vec<Array<u32>>,
     pub(super) sets: Option<Sets>,
@@ -107,8 +113,10 @@ impl Population {
             rewritten: has(Storage::Rewritten).then_some(rewritten),
             handles: has(Storage::Pooled).then(handles),
             grows: false,
+            is_absent: false,
             crowd: None,
             lattice_size: None,
+            packed: None,
             has_id_hashes: false,
             storage_buffers: MIN_STORAGE_BUFFERS as usize,
             field_order: Vec::new(),
@@ -145,6 +153,12 @@ impl Population {
     /// The fields that files list last, in this order.
     pub fn listing_last(self, fields: &[impl AsRef<str>]) -> Self {
         Self { field_order: fields.iter().map(|field| field.as_ref().to_owned()).collect(), ..self }
+    }
+
+    /// For whatever would add or change agents.
+    pub fn check_present(&self) -> Result<()> {
+        let refusal = || Error::input("this world has no agents, only cells");
+        (!self.is_absent).then_some(()).ok_or_else(refusal)
     }
 
     /// Every field, with the index of its column.

@@ -21,7 +21,7 @@ fn parts(scalar: &Scalar, population: u32) -> impl Iterator<Item = [u32; 4]> {
 
 pub fn kernels(populations: &[Population]) -> Vec<Kernel> {
     let mut kernels = Vec::new();
-    for (agents, number) in populations.iter().zip(1..) {
+    for (agents, number) in populations.iter().map(Population::as_stored).zip(1..) {
         for (index, column) in agents.columns.iter().enumerate() {
             let parts = column.scalars.iter().flat_map(|scalar| parts(scalar, mix_bits(number)));
             let parts: Vec<_> = parts.flatten().collect();

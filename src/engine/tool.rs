@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use encase::ShaderType;
 use glam::Vec2;
 
-use super::{Compaction, Population};
+use super::{Compaction, Population, Scalar};
+use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, Moment, Uniform};
 
 #[derive(Clone, Debug)]
@@ -20,15 +21,34 @@ pub struct Tool {
     /// Rewrites `brush` before a touch is recorded, so that the touch depends on neither the camera
     /// nor an earlier one. For a drag it runs at the press, and leaves the choice and an offset.
     pub aim: Option<Kernel>,
+    /// The field of the cells to which it gives a value, whose bits are the brush's choice.
+    pub field: Option<Scalar>,
 }
 
 impl Tool {
     pub fn new(name: &str, hint: &'static str, gesture: Gesture, kernels: Vec<Kernel>) -> Self {
-        Self { name: name.to_owned(), hint, gesture, kernels, aim: None }
+        Self { name: name.to_owned(), hint, gesture, kernels, aim: None, field: None }
     }
 
     pub fn aimed_by(self, aim: Kernel) -> Self {
         Self { aim: Some(aim), ..self }
+    }
+
+    /// The brush's choice for a touch that has this `value`, if the tool takes one.
+    pub fn choice_for(&self, value: Option<&str>) -> Result<Option<u32>> {
+        let key = self.key();
+        let (field, text) = match (&self.field, value) {
+            (Some(field), Some(text)) => (field, text.trim()),
+            (None, None) => return Ok(None),
+            (None, Some(_)) => return Err(Error::input(format!("{key} takes no `value`"))),
+            (Some(field), None) => {
+                return Err(Error::input(format!("{key} needs a `value`: {}", field.range())));
+            }
+        };
+        // TOML allows underscores between digits, and a label may hold some too.
+        let bits = field.parse(text).or_else(|| field.parse(&text.replace('_', "")));
+        let refusal = || Error::input(format!("value = {text} is not {}", field.range()));
+        bits.map(|bits| Some(bits as u32)).ok_or_else(refusal)
     }
 
     /// The most agents that one touch drops in.

@@ -10,7 +10,8 @@ impl Population {
     /// counts as they are.
     pub async fn upload_columns(&self, memory: &Memory, columns: &[Vec<u32>]) -> Result<()> {
         for (buffer, words) in self.buffers.iter().zip(columns) {
-            memory.upload(buffer, 0, words).await?;
+            let packed = self.packed.as_ref().map(|packed| packed.packed(words));
+            memory.upload(buffer, 0, packed.as_ref().unwrap_or(words)).await?;
         }
         Ok(())
     }
@@ -121,6 +122,10 @@ impl Population {
 
     /// Reads each column of the live agents, in the order of their slots.
     pub async fn read_columns(&self, memory: &Memory) -> Result<Vec<Vec<u32>>> {
+        if let Some(packed) = &self.packed {
+            let words = memory.read(&self.buffers[0], packed.words() as usize).await?;
+            return Ok(vec![packed.unpacked(&words)]);
+        }
         let live = memory.read_one(&self.counts).await?.live.min(self.capacity) as usize;
         let entries = self.read_entries(memory, live).await?;
         let (entries, mut columns) = (|| entries.iter().copied(), Vec::new());

@@ -184,6 +184,11 @@ impl<T: Pod> Array<T> {
         Self(Buffer::scratch(label, length), PhantomData).in_rows_of(1)
     }
 
+    /// See [`Buffer::table`].
+    pub fn table(label: &str, items: &[T]) -> Self {
+        Self(Buffer::table(label, bytemuck::cast_slice(items)), PhantomData)
+    }
+
     /// With `width` items to each element.
     pub fn in_rows_of(mut self, width: u32) -> Self {
         self.0.element_bytes = Some(width * size_of::<T>() as u32);

@@ -86,8 +86,8 @@ pub fn judge(
     let cell = |column: &str| cells.iter().find(|(name, _)| name == column);
     // The file may be from an earlier version, or from before an edit of the rules.
     let is_known = |column: &&str| cell(column).is_some() || history.column(column).is_some();
-    if columns[0] != "step" || !columns.contains(&"sampled_agents") || !columns.iter().all(is_known)
-    {
+    let last_count = if now.has_agents() { "sampled_agents" } else { "lattice" };
+    if columns[0] != "step" || !columns.contains(&last_count) || !columns.iter().all(is_known) {
         return Verdict::OTHER_COLUMNS;
     }
     // A new setting can change a measure at once, so the row may also be as the snapshot had it.
@@ -107,7 +107,7 @@ pub fn judge(
         .into_iter()
         .flatten()
         .any(|row| saved.census_row.as_ref() == Some(&row.text));
-    let counts = columns.iter().take_while(|column| **column != "sampled_agents").count() + 1;
+    let counts = columns.iter().take_while(|column| **column != last_count).count() + 1;
     let is_rounded = |row: &Row| {
         is_remembered && row.text.split(',').take(counts).eq(own_rows[0].split(',').take(counts))
     };

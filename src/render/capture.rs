@@ -81,7 +81,8 @@ impl Capture {
         format: wgpu::TextureFormat,
     ) -> Result<Self> {
         let readback = Readback::new(memory, size, format)?;
-        Ok(Self { look: Look::default(), renderer: Renderer::new(memory, view, format), readback })
+        let look = Look { glow: view.wants_glow, ..Look::default() };
+        Ok(Self { look, renderer: Renderer::new(memory, view, format), readback })
     }
 
     fn scene<'a>(&mut self, camera: &Camera, timer: Option<&'a PassTimer>) -> Result<Passes<'a>> {

@@ -19,6 +19,7 @@ pub struct View {
     pub layers: Vec<Layer>,
     /// Whether it is best seen with trails.
     pub wants_trails: bool,
+    pub wants_glow: bool,
 }
 
 /// One draw, with no vertex buffers: the shader's `vertex` builds triangles from storage.

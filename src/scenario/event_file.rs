@@ -17,7 +17,7 @@ use crate::worlds::Blueprint;
 const KINDS: [(&str, &[&str]); 6] = [
     ("world_source", &["set"]),
     ("set", &[]),
-    ("tool", &["at", "radius", "choice", "seed"]),
+    ("tool", &["at", "radius", "choice", "value", "seed"]),
     ("edit", &[]),
     ("add", &[]),
     ("lattices", &[]),
@@ -177,10 +177,14 @@ fn read_touch(table: &TomlTable<'_>, blueprint: &Blueprint) -> Result<Touch> {
         count.map(|count| count as u32).ok_or_else(|| entry.blame(refusal()))
     };
     let (choice, seed) = (below("choice", choices)?, below("seed", 1 << 32)?);
-    Ok(Touch { tool: tool.key(), at: Vec2::new(x, y), radius, choice, seed })
+    let given = table.get("value");
+    let value = given.map(|entry| entry.text().to_owned());
+    tool.choice_for(value.as_deref()).map_err(|error| given.unwrap_or(name).blame(error))?;
+    Ok(Touch { tool: tool.key(), at: Vec2::new(x, y), radius, choice, value, seed })
 }
 
 fn read_fields(table: &TomlTable<'_>, kind: &str, agents: &Population) -> Result<Fields> {
+    agents.check_present().map_err(|error| table.blame(error))?;
     let read = |(name, entry): (&str, &Entry<'_>)| {
         let (_, scalar, _) = field_value(agents, name, entry.text()).map_err(|e| entry.blame(e))?;
         Ok((scalar.name.clone(), entry.text().to_owned()))

@@ -43,6 +43,8 @@ pub struct Touch {
     pub radius: f32,
     /// The species, the paint, or what is being dragged.
     pub choice: u32,
+    /// What a brush gives the cells, as files write it.
+    pub value: Option<String>,
     /// Touches in one step draw other random numbers if this differs.
     pub seed: u32,
 }
@@ -157,11 +159,14 @@ fn settings(settings: &[(String, Value)]) -> String {
     format!("set = {}\n", table(settings.iter().map(|(key, value)| (key, text(value)))))
 }
 
+fn literal(text: &str) -> String {
+    match text.parse() {
+        Ok(toml::Value::Integer(_) | toml::Value::Float(_)) => text.to_owned(),
+        _ => toml::Value::from(text).to_string(),
+    }
+}
+
 fn fields<'a>(fields: impl Iterator<Item = &'a (String, String)>) -> String {
-    let literal = |text: &String| match text.parse() {
-        Ok(toml::Value::Integer(_) | toml::Value::Float(_)) => text.clone(),
-        _ => toml::Value::from(text.as_str()).to_string(),
-    };
     table(fields.map(|(name, text)| (name, literal(text))))
 }
 
@@ -170,11 +175,13 @@ impl Event {
     pub fn to_toml(&self) -> String {
         let change = match &self.change {
             Change::Set(set) => settings(set),
-            Change::Touch(Touch { tool, at: Vec2 { x, y }, radius, choice, seed }) => {
+            Change::Touch(Touch { tool, at: Vec2 { x, y }, radius, choice, value, seed }) => {
                 let tool = toml::Value::from(tool.as_str());
                 let optional =
                     [("choice", choice), ("seed", seed)].into_iter().filter(|o| *o.1 > 0);
-                let optional: String = optional.map(|(key, n)| format!("{key} = {n}\n")).collect();
+                let optional = optional.map(|(key, n)| format!("{key} = {n}\n"));
+                let value = value.iter().map(|text| format!("value = {}\n", literal(text)));
+                let optional: String = value.chain(optional).collect();
                 format!("tool = {tool}\nat = [{x:?}, {y:?}]\nradius = {radius:?}\n{optional}")
             }
             Change::Edit(id, edits) => {

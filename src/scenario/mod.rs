@@ -408,6 +408,10 @@ impl Scenario {
     /// The `population` of the base world, to two digits.
     pub(crate) fn base_population(&self) -> Result<u64> {
         const LARGE: u64 = 1_000_000;
+        let base = self.blueprint_at(Scale::default())?;
+        if base.agents().is_absent {
+            return Ok(base.populations[base.counted()].capacity.into());
+        }
         let capacity = |population| -> Result<f64> {
             Ok(self.blueprint_at(Scale { population, start_rows: None })?.agents().capacity.into())
         };

@@ -100,13 +100,15 @@ impl Scenario {
         let raised = raised.find(|warning| old.warnings.iter().all(|old| old.text != warning.text));
         Ok(if (before.origin, before.size) != (after.origin, after.size) {
             Some("the new rules change the space, which is fixed at step 0".to_owned())
+        } else if old.agents().is_absent != new.agents().is_absent {
+            Some("the new rules add or remove the agents".to_owned())
         } else if let Some(key) = fixed.or((self.scale != running.scale).then_some("population")) {
             Some(format!("the new rules change {key}, which is fixed at step 0"))
         } else if let Some(warning) = raised {
             Some(format!("the new rules have more founders than their limit: {}", warning.text))
         } else {
             let (room_text, live_text) = (grouped(room), grouped(live));
-            (live > room && !new.agents().grows).then(|| {
+            (live > room && !new.agents().grows && !new.agents().is_absent).then(|| {
                 format!("the new rules have room for {room_text} agents, and {live_text} are alive")
             })
         })

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::pod_read_unaligned;
 
 use crate::engine::ancestry::{Ancestry, Family};
+use crate::engine::cell_census::CellCensus;
 use crate::engine::census::{CensusPass, Gene, Species};
 use crate::engine::clock::{CLOCK, Clock};
 use crate::engine::measures::{GLOBALS, Measured, Measures};
@@ -20,7 +21,7 @@ use crate::worlds::Blueprint;
 pub struct Census {
     /// The steps taken, at 60 to a simulated second.
     pub step: u64,
-    /// The agents alive.
+    /// The agents alive. In a world without agents, the number of cells.
     pub population: u32,
     /// Founders are not births.
     pub births: u64,
@@ -30,11 +31,12 @@ pub struct Census {
     pub refused_births: u64,
     /// Neighbour searches that went over `neighbours.budget`, and took a sample.
     pub sampled_agents: u64,
-    /// Each species, living or not.
+    /// Each species, living or not. A world without agents has none.
     pub species: Vec<Species>,
     /// How much there is of everything else, such as food.
     pub resources: Vec<(String, u32)>,
-    /// What a world file measures. A mean of nobody is `None`, as is any number that is not finite.
+    /// What a world file measures, and then what teem counts of its cells. A mean of nobody is
+    /// `None`, as is any number that is not finite.
     pub measures: Vec<(String, Option<f64>)>,
     /// For each `@histogram` of a world file, how often it met 0, 1, 2 and so on.
     pub histograms: Vec<(String, Vec<u32>)>,
@@ -73,6 +75,10 @@ fn of_fields(species: &Species) -> impl Iterator<Item = (&String, Option<f64>)> 
 }
 
 impl Census {
+    pub(crate) fn has_agents(&self) -> bool {
+        !self.species.is_empty()
+    }
+
     /// The mean over all species of what `value` gives for each.
     fn pooled(&self, value: impl Fn(&Species) -> Option<f64>) -> Option<f64> {
         let sums = self.species.iter().filter_map(|s| Some(value(s)? * f64::from(s.population)));
@@ -104,6 +110,9 @@ impl Census {
         visit(["population", "", ""], self.population.into());
         self.species.iter().for_each(|s| visit(["population", &s.name, ""], s.population.into()));
         self.resources.iter().for_each(|(name, count)| visit([name, "", ""], (*count).into()));
+        if !self.has_agents() {
+            return;
+        }
         visit(["births", "", ""], self.births);
         self.deaths.iter().for_each(|(cause, count)| visit(["deaths", cause, ""], *count));
         visit(["refused_births", "", ""], self.refused_births);
@@ -218,8 +227,12 @@ impl StepCounts {
     pub(super) fn sources(populations: &[Population]) -> impl Iterator<Item = (&Buffer, u64)> {
         let books =
             [(&**CLOCK, size_of::<Clock>()), (&*populations[0].totals, size_of::<Totals>())];
+        // Where there are no agents, the cells that follow are counted in their place.
+        let counted = |(place, own): (usize, &Population)| {
+            &*populations[place + usize::from(own.is_absent)].counts
+        };
         let counts =
-            populations.iter().map(|population| (&*population.counts, size_of::<Counts>()));
+            populations.iter().enumerate().map(move |it| (counted(it), size_of::<Counts>()));
         books.into_iter().chain(counts).map(|(buffer, bytes)| (buffer, bytes as u64))
     }
 
@@ -252,6 +265,7 @@ pub struct Readout {
     pub populations: Vec<Population>,
     pub causes: Vec<String>,
     pub measures: Measures,
+    pub cell_census: CellCensus,
     pub faults: Arc<[(String, &'static str)]>,
     /// With one, a census counts the families too.
     pub ancestry: Option<Ancestry>,
@@ -266,6 +280,7 @@ impl Readout {
             populations: populations.clone(),
             causes: causes.clone(),
             measures: measures.clone(),
+            cell_census: blueprint.cell_census.clone(),
             faults: faults.clone(),
             ancestry: None,
             lists_erased_last: blueprint.interaction.tools.is_empty(),
@@ -275,14 +290,16 @@ impl Readout {
     pub(super) fn census_kernels(&self) -> Vec<Kernel> {
         let families = self.ancestry.iter().flat_map(Ancestry::tally).collect();
         let agents = &self.populations[0];
-        [CensusPass(agents).kernels(), self.measures.kernels.clone(), families].concat()
+        let (measures, cells) = (self.measures.kernels.clone(), self.cell_census.kernels.clone());
+        [CensusPass(agents).kernels(), measures, cells, families].concat()
     }
 
     /// The buffers that those add to, which must start at zero, and their words.
     pub(super) fn census_sums(&self) -> impl Iterator<Item = (Array<u32>, usize)> {
         let (census, measures) = (CensusPass(&self.populations[0]), &self.measures);
         let sums = [(census.output(), census.words()), (measures.output(), measures.words())];
-        sums.into_iter().filter(|(_, words)| *words > 0)
+        let cells = (self.cell_census.output(), self.cell_census.words());
+        sums.into_iter().chain([cells]).filter(|(_, words)| *words > 0)
     }
 
     /// All the buffers that they fill, and how many bytes of each.
@@ -306,12 +323,13 @@ impl Readout {
         let family_bytes: u64 = self.family_sources().map(|(_, bytes)| bytes).sum();
         let (bytes, families) = bytes.split_at(bytes.len() - family_bytes as usize);
         let words: Vec<u32> = bytes.chunks_exact(4).map(pod_read_unaligned).collect();
+        let (words, cells) = words.split_at(words.len() - self.cell_census.words());
         let (words, measures) = words.split_at(words.len() - self.measures.words());
         let (species, generation) = CensusPass(&self.populations[0]).read(words);
         let names = self.populations.iter().map(|population| population.name.clone());
         let resources = names.zip(counts.live.clone()).skip(1).filter(|(name, _)| name != GLOBALS);
         let Measured { measures, histograms, globals } = self.measures.read(measures, &counts.live);
-        Census {
+        let mut census = Census {
             step: counts.clock.step,
             population: counts.population(),
             births: counts.totals.births,
@@ -329,6 +347,13 @@ impl Readout {
             lists_erased_last: self.lists_erased_last,
             generation,
             families: self.ancestry.iter().flat_map(|tree| tree.read_families(families)).collect(),
+        };
+        census
+            .measures
+            .extend(self.cell_census.read(cells, counts.live.get(1).copied().unwrap_or(0)));
+        if self.populations[0].is_absent {
+            (census.species, census.deaths) = Default::default();
         }
+        census
     }
 }

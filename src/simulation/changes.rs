@@ -48,11 +48,12 @@ impl Simulation {
     async fn touch(&mut self, touch: &Touch) -> Result<()> {
         self.make_room_for(self.blueprint.interaction.tool(&touch.tool)?.1.newcomers()).await?;
         let (index, tool) = self.blueprint.interaction.tool(&touch.tool)?;
+        let choice = tool.choice_for(touch.value.as_deref())?.unwrap_or(touch.choice);
         let dispatches = match self.tool.take() {
             Some((built, dispatches)) if built == index => dispatches,
             _ => Dispatch::all(&self.memory, &tool.kernels)?,
         };
-        let Touch { at: position, radius, choice, seed, .. } = *touch;
+        let Touch { at: position, radius, seed, .. } = *touch;
         self.memory.update(&Brush { position, radius, choice, seed }.uniform())?;
         self.run_watched(&dispatches).await?;
         self.tool = Some((index, dispatches));

@@ -100,6 +100,7 @@ impl Simulation {
 
     /// Adds as many of `count` founders as have room, with their rows of `fields`.
     pub(super) async fn admit(&mut self, count: u32, fields: &Given) -> Result<()> {
+        self.blueprint.agents().check_present()?;
         self.make_room_for(count).await?;
         self.memory.run(&self.blueprint.admitting_founders(count))?;
         let counts = self.memory.read_one(&self.blueprint.agents().counts).await?;

@@ -5,6 +5,7 @@
 
 mod agents;
 pub(crate) mod ceiling;
+pub(crate) mod cell_probe;
 mod census;
 mod changes;
 mod editing;

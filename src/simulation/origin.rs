@@ -246,7 +246,12 @@ pub async fn populate(
             let Counts { capacity, grows, crowd_limit, .. } = run.founding[index];
             counts.push(Counts { capacity, grows, crowd_limit, ..saved.counts });
             memory.write(&population.totals, &[saved.totals])?;
-            population.upload_columns(&memory, &saved.columns).await?;
+            if population.is_packed_unevenly() {
+                let (memory, own) = own(replicate)?;
+                own.populations[index].upload_columns(&memory, &saved.columns).await?;
+            } else {
+                population.upload_columns(&memory, &saved.columns).await?;
+            }
         }
         population.write_each_counts(memory, &counts)?;
         memory.run(&population.deal_handles())?;

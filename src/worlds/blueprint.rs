@@ -7,6 +7,7 @@ use glam::UVec3;
 use super::probe::SIGHTINGS;
 use super::{Interaction, LatticeImage, Warning};
 use crate::engine::ancestry::{Ancestry, Journal};
+use crate::engine::cell_census::CellCensus;
 use crate::engine::census::CensusPass;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
@@ -38,6 +39,7 @@ pub struct Blueprint {
     /// One step. A stage may come in several parts, which share its name.
     pub stages: Vec<Stage>,
     pub measures: Measures,
+    pub cell_census: CellCensus,
     /// What its rules can do wrong, each with the word for what it happens to.
     pub faults: Arc<[(String, &'static str)]>,
     pub view: View,
@@ -86,6 +88,11 @@ impl Blueprint {
         self.founding.split_at(of_cells.count())
     }
 
+    /// The place of those that `population` counts: the agents, or in a world without any, the cells.
+    pub fn counted(&self) -> usize {
+        self.agents().is_absent.into()
+    }
+
     pub fn step_kernels(&self) -> impl Iterator<Item = &Kernel> {
         self.stages.iter().flat_map(|stage| &stage.kernels)
     }
@@ -112,6 +119,7 @@ impl Blueprint {
             self.indexing(),
             CensusPass(self.agents()).kernels(),
             self.measures.kernels.clone(),
+            self.cell_census.kernels.clone(),
             state_hash::kernels(&self.populations),
         ];
         lists.into_iter().flatten().collect()
@@ -139,6 +147,7 @@ impl Blueprint {
         widen(&mut self.founding, &other.founding);
         widen(&mut self.deriving, &other.deriving);
         widen(&mut self.measures.kernels, &other.measures.kernels);
+        widen(&mut self.cell_census.kernels, &other.cell_census.kernels);
         for (ours, theirs) in self.still.iter_mut().zip(&other.still) {
             widen(&mut ours.packing, &theirs.packing);
             widen(&mut ours.indexing, &theirs.indexing);
@@ -147,7 +156,7 @@ impl Blueprint {
             widen(&mut ours.kernels, &theirs.kernels);
         }
         for (ours, theirs) in self.populations.iter_mut().zip(&other.populations) {
-            ours.capacity = ours.capacity.max(theirs.capacity);
+            ours.widen(theirs);
         }
     }
 

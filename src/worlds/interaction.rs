@@ -3,8 +3,10 @@
 //! The inspector needs no list of fields, because the columns declare them. A world adds only a
 //! shader file that says where an agent shows and how far it senses.
 
+use glam::{UVec2, UVec3, Vec2};
+
 use crate::engine::tool::Tool;
-use crate::engine::{Compaction, Grid, Population};
+use crate::engine::{Compaction, Grid, Population, Space};
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Kernel};
 use crate::render::SPECIES_COLOURS;
@@ -34,6 +36,39 @@ pub struct Interaction {
     /// Where there is day and night, the window's clock shows it.
     pub day: Option<Day>,
     pub network: Option<Network>,
+    pub lattice: Option<FlatLattice>,
+}
+
+/// Cells that the inspector can show.
+#[derive(Clone, Debug)]
+pub struct FlatLattice {
+    pub cells: Population,
+    pub space: Space,
+    /// Whether the picture shows single cells. Pointing at one then inspects it, without a click.
+    pub is_crisp: bool,
+}
+
+impl FlatLattice {
+    fn size(&self) -> UVec2 {
+        self.cells.lattice_size.unwrap_or(UVec3::ONE).truncate()
+    }
+
+    pub fn cell_under(&self, point: Vec2) -> Option<u32> {
+        let share = (point - self.space.origin.truncate()) / self.space.size.truncate();
+        let place = (share * self.size().as_vec2()).as_uvec2();
+        let is_inside = share.min_element() >= 0.0 && place.cmplt(self.size()).all();
+        is_inside.then(|| place.y * self.size().x + place.x)
+    }
+
+    pub fn place_of(&self, cell: u32) -> UVec2 {
+        UVec2::new(cell % self.size().x, cell / self.size().x)
+    }
+
+    /// The point that lies this share of the way along a cell's diagonal.
+    pub fn point_in(&self, cell: u32, share: f32) -> Vec2 {
+        let cell_size = self.space.size.truncate() / self.size().as_vec2();
+        self.space.origin.truncate() + (self.place_of(cell).as_vec2() + share) * cell_size
+    }
 }
 
 pub const MAX_NEURONS: usize = 256;
@@ -94,6 +129,7 @@ impl Interaction {
             tools: Vec::new(),
             day: None,
             network: None,
+            lattice: None,
         }
     }
 

@@ -41,6 +41,9 @@ pub static WORLDS: &[BuiltIn] = &[
     gallery::BRAINS,
     gallery::FIREFLIES,
     gallery::PROTOCELLS,
+    gallery::LIFE,
+    gallery::PRISONERS,
+    gallery::GRAY_SCOTT,
 ];
 
 impl Model {

@@ -1,16 +1,27 @@
 // The entry point of a kernel that rewrites a lattice of stocks. The kernel supplies
 //
-//     fn update_cell(cell: u32, centre: vec3f, amounts: array<f32, STOCKS>) -> array<f32, STOCKS>
+//     fn update_cell(cell: u32, centre: vec3f, amounts: Amounts) -> Amounts
+//     fn end_cells(is_first: bool)
+//
+// A thread calls the second after its last cell. `is_first` holds for one thread.
 
 #import common/clock
 #import common/dispatch
 #import common/math
 #import common/rounding
-#import engine/stock_cells
+#import engine/cell_edges
 
-var<storage> stock_changes: array<u32>;
-var<storage, read_write> next_changes: array<u32>;
-var<storage, read_write> next_amounts: array<array<f32, STOCKS>>;
+var<private> own_place: vec3i;
+
+// As they were before the rewrite.
+fn neighbour_amounts(offset: vec3i) -> Amounts {
+    return amounts_beside(own_place, offset);
+}
+
+// Only packed cells have any.
+fn is_padding() -> bool {
+    return false;
+}
 
 // A cell's amount, and apart from it what agents have added and taken.
 struct Booked {
@@ -19,16 +30,16 @@ struct Booked {
 }
 
 fn booked(cell: u32, stock: u32) -> Booked {
-    var own = Booked(stock_amounts[cell][stock], 0.0);
+    var own = Booked(stock_amount(cell, stock), 0.0);
     if ((DEMANDED_STOCKS >> stock) & 1u) == 1u {
         let word = demands_word(cell, stock);
-        let demanded = amount_in(vec3u(stock_changes[word], stock_changes[word + 1u], stock_changes[word + 2u]));
+        let demanded = amount_in(vec3u(booked_change(word), booked_change(word + 1u), booked_change(word + 2u)));
         let is_emptied = demanded >= own.amount;
         own = Booked(select(own.amount, min(own.amount, 0.0), is_emptied), select(-demanded, 0.0, is_emptied));
     }
     if ((DEPOSITED_STOCKS >> stock) & 1u) == 1u {
         let word = deposits_word(cell, stock);
-        let sum = vec2u(stock_changes[word], stock_changes[word + 1u]);
+        let sum = vec2u(booked_change(word), booked_change(word + 1u));
         let is_negative = sum.y >= 0x80000000u;
         let size = amount_in(vec3u(select(sum, add_wide(~sum, 1u), is_negative), 0u));
         own.change += select(size, -size, is_negative);
@@ -36,11 +47,18 @@ fn booked(cell: u32, stock: u32) -> Booked {
     return own;
 }
 
-// Beyond a wall lies the cell itself, which gets its own share back.
+// Beyond a mirrored edge lies the cell itself, which gets its own share back.
+fn booked_beside(place: vec3i, stock: u32) -> f32 {
+    let other = select(lattice_place(place), across_edges(place), HAS_OWN_EDGES);
+    if HAS_OWN_EDGES && is_outside(other) {
+        return bitcast<f32>(outside_bits(stock));
+    }
+    let theirs = booked(index_of_place(other), stock);
+    return theirs.amount + theirs.change;
+}
+
 fn on_both_sides(place: vec3i, axis: vec3i, stock: u32) -> vec2f {
-    let before = booked(lattice_index(place - axis), stock);
-    let after = booked(lattice_index(place + axis), stock);
-    return vec2f(before.amount + before.change, after.amount + after.change);
+    return vec2f(booked_beside(place - axis, stock), booked_beside(place + axis, stock));
 }
 
 // The change is added up apart from the amount, where a small one would be rounded away.
@@ -85,14 +103,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if layer >= lattice.cells.z {
         return;
     }
-    let place = vec3i(vec3u(cell - row * lattice.cells.x, row - layer * lattice.cells.y, layer));
-    var amounts = stock_amounts[cell];
+    own_place = vec3i(vec3u(cell - row * lattice.cells.x, row - layer * lattice.cells.y, layer));
+    var amounts = amounts_at(cell);
     seed_rounding(cell, 0u);
     for (var stock = 0u; stock < select(0u, STOCKS, ENDS_STEP); stock++) {
-        amounts[stock] = after_step(cell, place, stock);
+        if is_float_stock(stock) {
+            amounts[stock] = bitcast<u32>(after_step(cell, own_place, stock));
+        }
     }
-    next_amounts[cell] = update_cell(cell, lattice.origin + (vec3f(place) + 0.5) * lattice.cell_size, amounts);
+    store_next_amounts(cell, update_cell(cell, centre_of_place(own_place), amounts));
     for (var word = 0u; word < words_before(STOCKS); word++) {
-        next_changes[deposits_word(cell, 0u) + word] = 0u;
+        clear_next_change(deposits_word(cell, 0u) + word);
     }
+    end_cells(cell == 0u);
 }

@@ -1,17 +1,37 @@
 // Finds and reads the cells of a lattice of stocks. `engine/lattice.rs` says what those are.
+//
+// `amounts_at(cell)`, `amounts_at_place(place)` and `stock_bits(cell, stock)` come from the file for
+// the lattice's layout: `whole_cells.wgsl` or `packed_cells.wgsl`.
 
 struct LatticeRules {
     origin: vec3f,
     is_wrapped: u32,
     cell_size: vec3f,
+    // Where the cells are packed: the words of a row, and the rows that one thread takes in a step.
+    row_words: u32,
     cells_per_unit: vec3f,
+    thread_rows: u32,
     cells: vec3u,
+    // The words in each buffer of the changes.
+    part_words: u32,
+    edges: vec3u,
     // For each stock: diffusion, decay, regrowth, and the amount at which it stops.
     dynamics: array<vec4f, 8>,
+    outside: array<vec4u, 2>,
 }
 
 var<uniform> lattice: LatticeRules;
-var<storage> stock_amounts: array<array<f32, STOCKS>>;
+
+// The bits of each stock of one cell.
+alias Amounts = array<u32, STOCKS>;
+
+fn is_float_stock(stock: u32) -> bool {
+    return ((FLOAT_STOCKS >> stock) & 1u) == 1u;
+}
+
+fn stock_amount(cell: u32, stock: u32) -> f32 {
+    return bitcast<f32>(stock_bits(cell, stock));
+}
 
 // What agents add and ask for is counted in so many to a unit, so a sum's first word is its fraction.
 const STOCK_UNIT = 4294967296.0;
@@ -39,12 +59,24 @@ fn amount_in(units: vec3u) -> f32 {
     return f32(units.z) * STOCK_UNIT + f32(units.y) + f32(units.x) / STOCK_UNIT;
 }
 
+fn index_of_place(place: vec3i) -> u32 {
+    let cells = vec3i(lattice.cells);
+    return u32((place.z * cells.y + place.y) * cells.x + place.x);
+}
+
+fn centre_of_place(place: vec3i) -> vec3f {
+    return lattice.origin + (vec3f(place) + 0.5) * lattice.cell_size;
+}
+
 // For a place that is at most one lattice away: round the torus, or else the nearest cell.
-fn lattice_index(place: vec3i) -> u32 {
+fn lattice_place(place: vec3i) -> vec3i {
     let cells = vec3i(lattice.cells);
     let around = place + cells * (vec3i(place < vec3i()) - vec3i(place >= cells));
-    let inside = clamp(select(place, around, lattice.is_wrapped == 1u), vec3i(), cells - 1);
-    return u32((inside.z * cells.y + inside.y) * cells.x + inside.x);
+    return clamp(select(place, around, lattice.is_wrapped == 1u), vec3i(), cells - 1);
+}
+
+fn lattice_index(place: vec3i) -> u32 {
+    return index_of_place(lattice_place(place));
 }
 
 // In cells from the lattice's corner.

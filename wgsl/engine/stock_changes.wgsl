@@ -1,4 +1,4 @@
-// What agents can do to a stock. It shows in `stock_amounts` from the next step on. A thread seeds
+// What agents can do to a stock. It shows in the amounts from the next step on. A thread seeds
 // the rounding first, and keeps each amount within MAX_AMOUNT.
 
 #import common/math
@@ -7,11 +7,9 @@
 
 const MAX_AMOUNT = 1e9;
 
-var<storage, read_write> stock_changes: array<atomic<u32>>;
-
 // Returns the carry.
 fn add_to_word(word: u32, amount: u32) -> u32 {
-    return u32(amount != 0u && atomicAdd(&stock_changes[word], amount) > ~amount);
+    return u32(amount != 0u && add_to_change(word, amount) > ~amount);
 }
 
 // For an amount that is not negative.
@@ -29,7 +27,7 @@ fn deposit_stock(cell: u32, stock: u32, amount: f32) -> i32 {
     if whole == 0u {
         return 0;
     }
-    let before = atomicAdd(&stock_changes[word + 1u], whole);
+    let before = add_to_change(word + 1u, whole);
     // A signed sum has overflowed when its sign differs from those of both its terms.
     let overflows = ((before ^ (before + whole)) & (whole ^ (before + whole))) >= 0x80000000u;
     return select(0, select(1, -1, whole >= 0x80000000u), overflows);
@@ -47,9 +45,9 @@ fn demand_stock(cell: u32, stock: u32, amount: f32) -> f32 {
 // the sum of those when it is next rewritten.
 fn take_stock(cell: u32, stock: u32, demand: f32) -> f32 {
     let word = demands_word(cell, stock);
-    let low = vec2u(atomicLoad(&stock_changes[word]), atomicLoad(&stock_changes[word + 1u]));
-    let demanded = amount_in(vec3u(low, atomicLoad(&stock_changes[word + 2u])));
-    let amount = max(stock_amounts[cell][stock], 0.0);
+    let low = vec2u(change_so_far(word), change_so_far(word + 1u));
+    let demanded = amount_in(vec3u(low, change_so_far(word + 2u)));
+    let amount = max(stock_amount(cell, stock), 0.0);
     if demanded <= amount || demanded <= demand {
         return min(demand, amount);
     }

@@ -5,3 +5,7 @@ alias Place = vec2f;
 
 fn lifted(place: Place) -> vec3f { return vec3f(place, 0.0); }
 fn lowered(point: vec3f) -> Place { return point.xy; }
+
+alias CellOffset = vec2i;
+
+fn lifted_offset(offset: CellOffset) -> vec3i { return vec3i(offset, 0); }

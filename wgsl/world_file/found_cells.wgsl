@@ -2,7 +2,11 @@
 
 #import world_file/cells
 
-fn update_cell(index: u32, centre: vec3f, amounts: array<f32, STOCKS>) -> array<f32, STOCKS> {
-    begin_rule(index, IN_FOUND_CELL);
-    return commit_cell(index, call_found_cell(lowered(centre)), IN_FOUND_CELL);
+fn update_cell(index: u32, centre: vec3f, amounts: Amounts) -> Amounts {
+    begin_cell(index, IN_FOUND_CELL);
+    return commit_cell(index, call_found_cell(lowered(centre)));
+}
+
+fn end_cells(is_first: bool) {
+    report_cells(IN_FOUND_CELL);
 }

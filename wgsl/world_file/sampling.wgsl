@@ -2,9 +2,14 @@
 
 #import engine/stock_cells
 
+fn cell_at(index: u32) -> user_Cell {
+    return cell_with(amounts_at(index));
+}
+
 fn sample_cell(position: Place) -> user_Cell {
+    var amounts = amounts_at_place(lattice_place(vec3i(in_lattice(checked_point(position)))));
     if !samples_smoothly {
-        return cell_with(stock_amounts[lattice_cell(checked_point(position))]);
+        return cell_with(amounts);
     }
     let place = in_lattice(lifted(position)) - vec3f(0.5, 0.5, 0.0);
     let corner = vec3i(floor(place));
@@ -13,15 +18,17 @@ fn sample_cell(position: Place) -> user_Cell {
         lattice_index(corner), lattice_index(corner + vec3i(1, 0, 0)),
         lattice_index(corner + vec3i(0, 1, 0)), lattice_index(corner + vec3i(1, 1, 0)),
     );
-    var amounts: array<f32, STOCKS>;
     for (var stock = 0u; stock < STOCKS; stock++) {
-        let near = mix(stock_amounts[cells.x][stock], stock_amounts[cells.y][stock], share.x);
-        amounts[stock] = mix(near, mix(stock_amounts[cells.z][stock], stock_amounts[cells.w][stock], share.x), share.y);
+        if is_float_stock(stock) {
+            let near = mix(stock_amount(cells.x, stock), stock_amount(cells.y, stock), share.x);
+            let far = mix(stock_amount(cells.z, stock), stock_amount(cells.w, stock), share.x);
+            amounts[stock] = bitcast<u32>(mix(near, far, share.y));
+        }
     }
     return cell_with(amounts);
 }
 
 fn centre_of(cell: u32) -> Place {
     let place = vec3u(cell, cell / lattice.cells.x, cell / (lattice.cells.x * lattice.cells.y)) % lattice.cells;
-    return lowered(lattice.origin + (vec3f(place) + 0.5) * lattice.cell_size);
+    return lowered(centre_of_place(vec3i(place)));
 }

@@ -5,3 +5,7 @@ alias Place = vec3f;
 
 fn lifted(place: Place) -> vec3f { return place; }
 fn lowered(point: vec3f) -> Place { return point; }
+
+alias CellOffset = vec3i;
+
+fn lifted_offset(offset: CellOffset) -> vec3i { return offset; }

@@ -1,13 +1,22 @@
-// Adds to one stock under the brush.
+// Adds to one stock under the brush, or gives it the brush's value.
 
 #import world_file/base
 
 var<uniform> brush: Brush;
 
-fn update_cell(index: u32, centre: vec3f, amounts: array<f32, STOCKS>) -> array<f32, STOCKS> {
+fn update_cell(index: u32, centre: vec3f, amounts: Amounts) -> Amounts {
     var painted = amounts;
-    painted[PAINTED] += select(0.0, AMOUNT, distance(centre.xy, brush.position) < brush.radius);
+    let is_under = distance(centre.xy, brush.position) < brush.radius;
+    if ADDS {
+        painted[PAINTED] = bitcast<u32>(bitcast<f32>(amounts[PAINTED]) + select(0.0, AMOUNT, is_under));
+    } else {
+        // However small the brush, it gets the cell at its middle.
+        let middle = floor((brush.position - lattice.origin.xy) * lattice.cells_per_unit.xy);
+        painted[PAINTED] = select(amounts[PAINTED], brush.choice, is_under || all(middle == vec2f(own_place.xy)));
+    }
     var cell = cell_with(painted);
     tidy_cell(&cell);
     return amounts_in(cell);
 }
+
+fn end_cells(is_first: bool) {}

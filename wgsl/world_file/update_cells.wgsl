@@ -2,12 +2,19 @@
 
 #import world_file/cells
 
-fn update_cell(index: u32, centre: vec3f, amounts: array<f32, STOCKS>) -> array<f32, STOCKS> {
-    begin_rule(index, IN_UPDATE_CELL);
+fn update_cell(index: u32, centre: vec3f, amounts: Amounts) -> Amounts {
+    begin_cell(index, IN_UPDATE_CELL);
     var cell = cell_with(amounts);
     call_update_cell(&cell, lowered(centre));
-    if index == 0u && atomicLoad(&totals[FAULT_OVERFLOWS]) != 0u {
+    return commit_cell(index, cell);
+}
+
+fn end_cells(is_first: bool) {
+    if is_first && atomicLoad(&totals[FAULT_OVERFLOWS]) != 0u {
         raise_fault(FAULT_DEPOSITS);
     }
-    return commit_cell(index, cell, IN_UPDATE_CELL);
+    if is_first && !HAS_AGENTS {
+        add_to_total(TOTAL_AGENT_STEPS, agent_counts.live);
+    }
+    report_cells(IN_UPDATE_CELL);
 }

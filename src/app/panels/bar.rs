@@ -29,6 +29,8 @@ pub struct View<'a> {
     pub pace: Pace,
     pub step: u64,
     pub population: u32,
+    /// Otherwise the population is the cells.
+    pub has_agents: bool,
     /// The highest alive.
     pub generation: u32,
     pub day: Option<Day>,
@@ -118,7 +120,8 @@ fn tabs_and_counts(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, o
 fn counts(ui: &mut egui::Ui, view: &View<'_>) {
     ui.add_space(6.0);
     ui.spacing_mut().item_spacing.x = 14.0;
-    ui.strong(format!("{} alive", grouped(view.population)));
+    let noun = if view.has_agents { "alive" } else { "cells" };
+    ui.strong(format!("{} {noun}", grouped(view.population)));
     let time = match view.day {
         Some(day) => {
             let (number, share) = day.at(view.step);

@@ -15,7 +15,7 @@ use crate::simulation::probe::{Creature, Selection};
 use crate::units::{grouped, significant};
 use crate::worlds::interaction::Network;
 
-const CARD_POINTS: f32 = 204.0;
+pub(super) const CARD_POINTS: f32 = 204.0;
 /// What the network's card leaves beside it, if it can.
 const BETWEEN_POINTS: f32 = 160.0;
 
@@ -34,7 +34,7 @@ pub struct View<'a> {
 
 #[derive(Default)]
 pub struct Inspector {
-    is_editing: bool,
+    pub(super) is_editing: bool,
     hides_network: bool,
     /// The field that is being dragged, and its value so far.
     dragged: Option<(String, f64)>,
@@ -141,7 +141,12 @@ impl Inspector {
     }
 
     /// The new value, once the user has let go of it.
-    fn editor(&mut self, ui: &mut Ui, scalar: &Scalar, element: &[u32]) -> Option<String> {
+    pub(super) fn editor(
+        &mut self,
+        ui: &mut Ui,
+        scalar: &Scalar,
+        element: &[u32],
+    ) -> Option<String> {
         let range = match &scalar.kind {
             ScalarKind::Label(names) => {
                 let mut index = scalar.get(element) as usize;
@@ -179,10 +184,17 @@ impl Inspector {
 /// The fields of the creature under the pointer, on a card that stays within `room`.
 pub fn hover_card(context: &egui::Context, room: Rect, view: &View<'_>) {
     let is_other = |c: &&Creature| c.bits(view.agents, "id") != view.selection.map(|s| s.id);
-    let Some((creature, at)) = view.pointed_at.filter(is_other).zip(context.pointer_hover_pos())
-    else {
-        return;
-    };
+    let Some(creature) = view.pointed_at.filter(is_other) else { return };
+    by_the_pointer(context, room, |ui| {
+        let colour = headline(ui, view, creature);
+        fields(ui, "hovered fields", view, creature, |ui, scalar, element| {
+            value(ui, scalar, element, colour)
+        });
+    });
+}
+
+pub(super) fn by_the_pointer(context: &egui::Context, room: Rect, contents: impl FnOnce(&mut Ui)) {
+    let Some(at) = context.pointer_hover_pos() else { return };
     let (pivot, gap) =
         if at.x > room.center().x { (Align2::RIGHT_TOP, -22.0) } else { (Align2::LEFT_TOP, 22.0) };
     // Under the other cards, so that it never hides an error.
@@ -193,10 +205,7 @@ pub fn hover_card(context: &egui::Context, room: Rect, view: &View<'_>) {
         let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         style::card_frame().show(ui, |ui| {
             scroll.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
-                let colour = headline(ui, view, creature);
-                fields(ui, "hovered fields", view, creature, |ui, scalar, element| {
-                    value(ui, scalar, element, colour)
-                });
+                contents(ui);
                 ui.weak("Click to select");
             })
         })
@@ -239,7 +248,7 @@ fn fields(
     });
 }
 
-fn value(ui: &mut Ui, scalar: &Scalar, element: &[u32], colour: Color32) {
+pub(super) fn value(ui: &mut Ui, scalar: &Scalar, element: &[u32], colour: Color32) {
     let (number, unit) = (scalar.number(element), scalar.unit.as_deref().unwrap_or_default());
     let text = match &scalar.kind {
         // Fixed decimals keep the card still while a number changes.

@@ -6,6 +6,7 @@
 //! here, and a field of [`Views`].
 
 pub mod bar;
+pub mod cell;
 mod clearing;
 mod dialogs;
 pub mod earlier;
@@ -52,6 +53,7 @@ pub struct Views<'a> {
     pub lab: lab::View<'a>,
     pub performance: performance::View<'a>,
     pub inspector: inspector::View<'a>,
+    pub cell: Option<cell::View<'a>>,
     pub overlays: overlays::View<'a>,
 }
 
@@ -204,6 +206,11 @@ impl Panels {
         // A resting pointer would cover a followed creature with the cards of those that pass.
         if self.pointer.inspected.is_some() && !views.scene.follows {
             inspector::hover_card(context, room, &views.inspector);
+            views.cell.iter().for_each(|cell| cell.hover_card(context, room));
+        }
+        if let Some(cell) = &views.cell {
+            cell.outline(context, &views.scene.camera, self.picture);
+            self.inspector.show_cell(context, &mut room, cell, out);
         }
         self.inspector.show(context, &mut room, &views.inspector, out);
         if view.colouring.field.is_some() || view.colouring.lit.is_some() {

@@ -10,9 +10,9 @@ use super::text::{Legend, title, words};
 use super::{earlier, style};
 use crate::app::command::{Command, Commands};
 use crate::app::notices::Notice;
-use crate::engine::ScalarKind;
 use crate::engine::ancestry::Family;
 use crate::engine::tool::Gesture;
+use crate::engine::{Scalar, ScalarKind};
 use crate::render::{Colouring, Lit, SPECIES_COLOURS};
 use crate::units::grouped;
 use crate::worlds::Interaction;
@@ -74,7 +74,11 @@ pub fn welcome(ui: &mut Ui, view: &View<'_>, has_tips: bool, out: &mut Commands)
     ui.label(&view.interaction.guide);
     if has_tips {
         ui.separator();
-        for tip in THINGS_TO_TRY {
+        let mut tips = THINGS_TO_TRY;
+        if view.interaction.agents().is_absent {
+            tips[1] = "Point at a cell to inspect it, or pick a brush below and paint.";
+        }
+        for tip in tips {
             ui.label(RichText::new(tip).size(12.0));
         }
     }
@@ -106,6 +110,7 @@ pub fn tools(ui: &mut Ui, View { interaction, species, .. }: &View<'_>, hand: &m
                         RichText::new(words(name)).color(*colour),
                     );
                 }
+                tool.field.iter().for_each(|field| brush_value(ui, field, hand));
                 if let Gesture::Paint(paints) = tool.gesture {
                     hand.paint %= paints.len() as u32;
                     for (paint, index) in paints.iter().zip(0..) {
@@ -123,6 +128,32 @@ pub fn tools(ui: &mut Ui, View { interaction, species, .. }: &View<'_>, hand: &m
             hand.creature.take_if(|_| button.clicked());
         }
     });
+}
+
+fn brush_value(ui: &mut Ui, field: &Scalar, hand: &mut PointerState) {
+    let now = hand.value_for(field);
+    let range = match &field.kind {
+        ScalarKind::Label(names) => {
+            for (name, index) in names.iter().zip(0..) {
+                if ui.selectable_label(now == index, words(name)).clicked() {
+                    hand.values.insert(field.name.clone(), name.clone());
+                }
+            }
+            return;
+        }
+        ScalarKind::Float(range) => f64::from(*range.start())..=f64::from(*range.end()),
+        _ => *field.whole_range().start() as f64..=*field.whole_range().end() as f64,
+    };
+    let is_float = matches!(field.kind, ScalarKind::Float(_));
+    let mut number: f64 = field.text_of(now).parse().unwrap_or(0.0);
+    let speed = ((range.end() - range.start()) / 200.0).min(0.1);
+    let drag = egui::DragValue::new(&mut number).range(range).speed(speed);
+    let drag = if is_float { drag } else { drag.fixed_decimals(0) };
+    let label = ui.label("Value");
+    if ui.add(drag).labelled_by(label.id).changed() {
+        let number = if is_float { number } else { number.round() };
+        hand.values.insert(field.name.clone(), number.to_string());
+    }
 }
 
 pub fn legend(ui: &mut Ui, view: &View<'_>, out: &mut Commands) {

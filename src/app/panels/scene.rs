@@ -1,5 +1,7 @@
 //! What the pointer does in the world's picture: it steers the camera, picks, and uses tools.
 
+use std::collections::HashMap;
+
 use egui::{Key, PointerButton, Response};
 use glam::{UVec2, Vec2, Vec3};
 
@@ -7,7 +9,7 @@ use super::stroke::Stroke;
 use crate::app::command::{Action, Command, Commands};
 use crate::app::creature_file::Kept;
 use crate::engine::tool::{Gesture, Tool};
-use crate::engine::{Population, ScalarKind};
+use crate::engine::{Population, Scalar, ScalarKind};
 use crate::render::Camera;
 use crate::scenario::{Change, Fields, Touch};
 
@@ -37,6 +39,8 @@ pub struct PointerState {
     pub species: u32,
     /// An index into the paints of the tool.
     pub paint: u32,
+    /// What has been chosen for the brush of each lattice, as files write it.
+    pub values: HashMap<String, String>,
     /// Where it inspects, in pixels of the picture, and how far it may miss.
     pub inspected: Option<(Vec2, f32)>,
     /// It stays the same from a press of the button to its release, anywhere in the window.
@@ -55,6 +59,7 @@ impl Default for PointerState {
             brush_points: 40.0,
             species,
             paint,
+            values: HashMap::new(),
             inspected,
             gesture,
             stroke,
@@ -89,6 +94,16 @@ impl PointerState {
     /// Returns whether it held anything.
     pub fn put_down(&mut self) -> bool {
         self.tool.take().is_some() | self.creature.take().is_some()
+    }
+
+    /// The bits that a brush gives this field: those chosen, or at first 1 or the nearest to it.
+    pub fn value_for(&self, field: &Scalar) -> u64 {
+        let chosen = self.values.get(&field.name).and_then(|text| field.parse(text));
+        let nearest = match &field.kind {
+            ScalarKind::Float(range) => 1f32.max(*range.start()).min(*range.end()).to_string(),
+            _ => 1.max(*field.whole_range().start()).min(*field.whole_range().end()).to_string(),
+        };
+        chosen.or(field.parse(&nearest)).unwrap_or(0)
     }
 
     /// A gesture for a change that is no part of what the pointer does, before it or after.
@@ -221,6 +236,7 @@ impl PointerState {
                     Gesture::Sow => self.species,
                     _ => 0,
                 },
+                value: tool.field.as_ref().map(|field| field.text_of(self.value_for(field))),
                 seed: self.touches,
             };
             self.touches = self.touches.wrapping_add(1);

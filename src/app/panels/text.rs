@@ -6,7 +6,7 @@ use crate::engine::clock::STEPS_PER_SECOND;
 use crate::scenario::Change;
 use crate::simulation::Snapshot;
 
-/// The name and the colour of each species, of which there is at least one.
+/// The name and the colour of each species.
 pub struct Legend(pub Vec<(String, Color32)>);
 
 impl Legend {

@@ -32,9 +32,13 @@ impl Shell {
             Command::Move(camera) => (session.camera, session.follows) = (camera, false),
             Command::Pick(pixel, slack) => {
                 session.probe.click((pixel, slack));
+                let place = session.camera.place_under(pixel, self.panels.picture.1.as_vec2());
+                session.cells.selected_place = Some(place);
                 session.followed_family = None;
             }
-            Command::Select(None) => session.probe.selection = None,
+            Command::Select(None) => {
+                (session.probe.selection, session.cells.selected_place) = (None, None)
+            }
             Command::Select(Some(id)) => {
                 session.probe.look_for(id);
                 (session.follows, session.followed_family) = (true, None);
@@ -149,7 +153,7 @@ impl Shell {
             Action::Back if panels.shows_welcome => panels.shows_welcome = false,
             Action::Back if panels.pointer.put_down() => {}
             Action::Back => {
-                session.probe.selection = None;
+                (session.probe.selection, session.cells.selected_place) = (None, None);
                 presentation.light_family(None);
             }
             Action::Quit => self.window.quit = true,

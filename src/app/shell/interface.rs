@@ -4,8 +4,8 @@ use super::state::Shell;
 use crate::app::minimap::REDRAW_EVERY;
 use crate::app::panels::text::Legend;
 use crate::app::panels::{
-    Views, bar, earlier, families, graphs, inspector, lab, look, overlays, performance, scene,
-    style, timeline, world,
+    Views, bar, cell, earlier, families, graphs, inspector, lab, look, overlays, performance,
+    scene, style, timeline, world,
 };
 use crate::app::presentation::colour_fields;
 use crate::scenario::Scenario;
@@ -35,6 +35,7 @@ impl Shell {
                 pace: self.pace,
                 step: session.step,
                 population: session.population,
+                has_agents: census.has_agents(),
                 generation: census.generation,
                 day: interaction.day,
                 frame_rate: self.frames.frames_per_second(),
@@ -114,6 +115,20 @@ impl Shell {
                 follows: session.follows,
                 has_tree,
             },
+            cell: interaction.lattice.as_ref().map(|lattice| cell::View {
+                lattice,
+                pointed_at: session
+                    .cells
+                    .pointed_at
+                    .as_ref()
+                    .filter(|_| session.probe.pointed_at.is_none()),
+                selected: session
+                    .cells
+                    .selected
+                    .as_ref()
+                    .filter(|_| session.cells.selected_place.is_some()),
+                tools: &interaction.tools,
+            }),
             overlays: overlays::View {
                 world: scenario.world(),
                 interaction,

@@ -165,7 +165,8 @@ impl Shell {
     ) -> Result<()> {
         let needed = needed_bytes(&self.gpu, scenario)?;
         let old = self.keep_as_fallback().await?;
-        let View { framing, wants_trails: wanted_trails, .. } = *self.session.simulation.view();
+        let View { framing, wants_trails: wanted_trails, wants_glow: wanted_glow, .. } =
+            *self.session.simulation.view();
         let format = self.format;
         let session = async |founded: Result<_>| {
             let (simulation, origin) = founded?;
@@ -206,6 +207,9 @@ impl Shell {
         let wants_trails = new.view().wants_trails;
         if wants_trails != wanted_trails {
             self.presentation.look.trails = wants_trails;
+        }
+        if new.view().wants_glow != wanted_glow {
+            self.presentation.look.glow = !wanted_glow;
         }
         self.presentation.light_family(None);
         self.draft.scenario = self.session.timeline.origin.scenario.clone();

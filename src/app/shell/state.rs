@@ -78,6 +78,7 @@ impl Shell {
         };
         let simulation = &shell.session.simulation;
         shell.presentation.look.trails = simulation.view().wants_trails;
+        shell.presentation.look.glow = simulation.view().wants_glow;
         shell.notices.begin_run(&simulation.history().extinctions);
         shell.notices.is_world_empty = shell.session.population == 0;
         shell.requests.note_compiled(&source.scenario().model);

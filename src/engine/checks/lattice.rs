@@ -4,7 +4,8 @@ use glam::{IVec3, UVec3, Vec3};
 
 use crate::engine::bare::{memory_for, trial};
 use crate::engine::hash::mix_bits;
-use crate::engine::lattice::{Stock, Stocks};
+use crate::engine::lattice::{LatticeOptions, Stock, Stocks};
+use crate::engine::lattice_spans::Spans;
 use crate::engine::{Column, Space};
 use crate::error::Result;
 use crate::gpu::{Array, DispatchSize, Gpu, Kernel};
@@ -16,6 +17,7 @@ const GRASS: Stock = Stock {
     full: 2.0,
     takes_deposits: true,
     takes_demands: true,
+    outside: 0,
 };
 
 pub(super) struct Plan {
@@ -30,7 +32,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// A torus in 2D, and walls in 3D. Cells are 2 units wide.
+    /// A torus in 2D, and in 3D walls and several buffers. Cells are 2 units wide.
     pub fn new(dimensions: u8, count: u32) -> Self {
         let size = UVec3::new(13, 11, if dimensions == 3 { 3 } else { 1 });
         let extent = size.as_vec3() * Vec3::new(2.0, 2.0, 2.0 * f32::from(dimensions == 3));
@@ -38,7 +40,10 @@ impl Plan {
         let column =
             Column::new("cells", "Cell").float("debt", -1e9..=0.0).float("grass", 0.0..=1e9);
         let debt = Stock { takes_deposits: true, ..Stock::default() };
-        let stocks = Stocks::new(column, size, space, &[debt, GRASS]);
+        let spans =
+            if dimensions == 3 { Spans { amounts: 2, changes: 2 } } else { Spans::default() };
+        let options = LatticeOptions { spans, ..LatticeOptions::default() };
+        let stocks = Stocks::new(&column.scalars, size, space, &[debt, GRASS], options);
         let (wishes, results) = (Array::scratch("wishes", count), Array::scratch("results", count));
         let bindings =
             trial(count).and(stocks.bindings()).with("wishes", &wishes).with("results", &results);
@@ -78,7 +83,12 @@ pub async fn lattice(gpu: &Gpu, dimensions: u8, count: u32) -> Result<u64> {
     let memory = memory_for(gpu, &plan.kernels, None)?;
     let mut amounts: Vec<[f32; 2]> =
         (0..cells.capacity).map(|cell| [0.0, (mix_bits(cell) >> 12) as f32 / 7e4]).collect();
-    memory.write(cells.words(0), bytemuck::cast_slice(&amounts))?;
+    let stride = cells.columns[0].stride() as usize;
+    for column in 0..cells.columns.len() {
+        let own: Vec<_> =
+            amounts.iter().flat_map(|cell| &cell[column..][..stride]).copied().collect();
+        memory.write(cells.words(column), bytemuck::cast_slice(&own))?;
+    }
     // Some stand outside. A few share a cell, and take its sums far past a float's digits.
     let wish = |agent: u32| match mix_bits(agent + 1).to_le_bytes().map(f32::from) {
         _ if agent % 1000 < 5 => [5.0, 5.0, 1.0, 30_000.0],
@@ -103,8 +113,12 @@ pub async fn lattice(gpu: &Gpu, dimensions: u8, count: u32) -> Result<u64> {
             booked[cell][0] -= f64::from(wish[3]);
             booked[cell][1] += 0.5 * f64::from(wish[3]) - share;
         }
-        amounts =
-            bytemuck::pod_collect_to_vec(&memory.read(cells.words(0), 2 * amounts.len()).await?);
+        for column in 0..cells.columns.len() {
+            let words = memory.read(cells.words(column), stride * amounts.len()).await?;
+            for (cell, own) in amounts.iter_mut().zip(words.chunks(stride)) {
+                cell[column..][..stride].copy_from_slice(bytemuck::cast_slice(own));
+            }
+        }
         for (cell, found) in amounts.iter().enumerate() {
             let expected = [booked[cell][0], plan.spread(&booked, cell)];
             wrong += u64::from(!found.iter().zip(expected).all(is_close));

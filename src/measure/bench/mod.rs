@@ -123,11 +123,12 @@ impl Method<'_> {
         let scaled = population
             .map(|population| Source::Fresh(source.scenario().with_population(population)));
         let source = scaled.as_ref().unwrap_or(source);
-        let (scenario, founders) =
-            (source.scenario(), source.scenario().blueprint()?.agents().founders);
+        let (scenario, blueprint) = (source.scenario(), source.scenario().blueprint()?);
+        let (counted, founders) =
+            (blueprint.counted(), blueprint.populations[blueprint.counted()].founders);
         let population = match source {
             Source::Fresh(_) => scenario.scale.population.unwrap_or(founders.into()),
-            Source::Saved(snapshot) => snapshot.populations[0].counts.live.into(),
+            Source::Saved(snapshot) => snapshot.populations[counted].counts.live.into(),
         };
         match source.start(gpu).await {
             Ok(simulation) => Ok(Row {

@@ -11,6 +11,7 @@ use web_time::Instant;
 use super::Failure;
 use super::draft::{Draft, Run};
 use super::plan::{Needs, Plan};
+use crate::engine::Population;
 use crate::engine::clock::{CLOCK, Clock, Halt};
 use crate::engine::neighbours::{SLICE, Slice};
 use crate::engine::state_hash;
@@ -232,7 +233,8 @@ impl Batch {
         }
         for (index, population) in populations.iter().enumerate() {
             let most = self.sound().map(|replicate| replicate.books.slots[index]).max();
-            population.write_sizes(&self.memory, most.unwrap_or(0))?;
+            population
+                .write_sizes(&self.memory, most.filter(|_| !population.is_absent).unwrap_or(0))?;
         }
         Ok(each)
     }
@@ -272,8 +274,14 @@ impl Batch {
     }
 
     pub async fn snapshot(&self, index: usize) -> Result<Snapshot> {
-        let memory = self.memory.replicate(index);
-        let populations = SavedPopulation::read_all(&memory, &self.blueprint.populations).await?;
+        let populations = if self.blueprint.populations.iter().any(Population::is_packed_unevenly) {
+            let own = Plan::of(&self.replicates[index].scenario, self.memory.gpu().config)?;
+            let memory = own.view(&self.memory, &self.layout, index);
+            SavedPopulation::read_all(&memory, &own.blueprint.populations).await?
+        } else {
+            let memory = self.memory.replicate(index);
+            SavedPopulation::read_all(&memory, &self.blueprint.populations).await?
+        };
         Ok(Snapshot::of(self.replicates[index].scenario.clone(), self.goal, populations))
     }
 }

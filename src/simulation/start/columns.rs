@@ -108,6 +108,7 @@ fn cell(scalar: &Scalar, values: &Values, row: usize, is_required: bool) -> Resu
 }
 
 pub fn check(table: &Table, agents: &Population, required: &[&str]) -> Result<Checked> {
+    agents.check_present()?;
     let (first, rows) =
         table.columns().next().map_or(("", 0), |(name, values)| (name, values.len()));
     let (mut fields, mut unknown) = (Given::new(), Vec::new());

@@ -112,6 +112,7 @@ fn holds_units(row: &StringRecord, fields: &[FieldColumn<'_>]) -> bool {
 impl Start {
     pub fn parse(text: &str, blueprint: &Blueprint) -> Result<Self> {
         let agents = blueprint.agents();
+        agents.check_present()?;
         let required = required(blueprint);
         let table = CsvTable::find(text, agents, &required)?;
         let (mut fields, mut warnings) = fields_of(&table, agents, &required)?;

@@ -144,8 +144,14 @@ fn a_brush_and_a_reload_give_each_species_its_own_fields() {
     scenario.set("seed", "1").unwrap();
     let mut simulation = Simulation::new(gpu(), &scenario).unwrap();
     for _ in 0..5 {
-        let touch =
-            Touch { tool: "creatures".into(), at: Vec2::ONE, radius: 1.0, choice: 1, seed: 0 };
+        let touch = Touch {
+            tool: "creatures".into(),
+            at: Vec2::ONE,
+            radius: 1.0,
+            choice: 1,
+            value: None,
+            seed: 0,
+        };
         simulation.change(Change::Touch(touch), None, None).wait().unwrap();
     }
     assert!(simulation.field("size").len() > 50);

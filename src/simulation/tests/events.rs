@@ -156,12 +156,15 @@ fn a_rewind_finds_the_same_state_in_every_world_after_every_tool() {
                         at,
                         radius: 0.1 * space.size.x,
                         choice: 0,
+                        value: tool.field.as_ref().map(|_| "1".into()),
                         seed,
                     }),
                     1,
                 );
             }
-            played.change(Change::Add(Vec::new()), 2);
+            if !blueprint.agents().is_absent {
+                played.change(Change::Add(Vec::new()), 2);
+            }
             states.push((step + 5, played.go_to(step + 5)));
         }
         states.push((150, played.go_to(150)));
@@ -236,6 +239,7 @@ fn a_change_starts_a_new_future_and_undo_takes_back_a_whole_gesture() {
             at: Vec2::ZERO,
             radius: 99.0,
             choice: 0,
+            value: None,
             seed: 0,
         }),
         3,

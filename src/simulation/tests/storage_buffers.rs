@@ -31,7 +31,8 @@ fn played(gpu: &Gpu, scenario: &Scenario) -> Simulation {
     let space = interaction.grid.space;
     let (at, radius) = ((space.origin + space.size / 2.0).truncate(), 0.2 * space.size.x);
     for (tool, seed) in interaction.tools.iter().zip(0..) {
-        let touch = Touch { tool: tool.key(), at, radius, choice: 0, seed };
+        let value = tool.field.as_ref().map(|_| "1".into());
+        let touch = Touch { tool: tool.key(), at, radius, choice: 0, value, seed };
         simulation.change(Change::Touch(touch), None, None).wait().unwrap();
     }
     simulation.step(5).unwrap();

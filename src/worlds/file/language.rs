@@ -48,6 +48,8 @@ pub enum Ability {
     Agent,
     /// Read the lattice.
     Lattice,
+    /// Read the cells around its own.
+    Neighbours,
     Claims,
     Takes,
     /// Die, breed and deposit.
@@ -59,8 +61,17 @@ pub enum Ability {
 }
 
 impl Ability {
-    pub const ALL: [Self; 8] =
-        [Chance, Agent, Lattice, Claims, Takes, Changes, Self::Measures, Self::Stop];
+    pub const ALL: [Self; 9] = [
+        Chance,
+        Agent,
+        Lattice,
+        Claims,
+        Takes,
+        Changes,
+        Self::Measures,
+        Self::Stop,
+        Self::Neighbours,
+    ];
 
     pub fn word(self) -> String {
         format!("{self:?}").to_lowercase()
@@ -120,7 +131,7 @@ pub const HOOKS: &[Hook] = &[
     Hook {
         signature: "update_cell(cell: ptr<function, Cell>, position: Vector)",
         sites: &[Site::UpdateCells],
-        abilities: &[Lattice, Chance],
+        abilities: &[Lattice, Chance, Ability::Neighbours],
     },
     Hook { signature: "look(me: Agent) -> Look", sites: &[Site::Picture], abilities: WATCHER },
     Hook {
@@ -158,7 +169,11 @@ impl Hook {
     }
 }
 
-/// The hooks that every file has.
+/// The annotations of the world that are about its agents.
+pub const ABOUT_AGENTS: &[&str] =
+    &["founders", "density", "capacity", "cull_above", "arrivals", "reach", "deaths"];
+
+/// The hooks that every file with agents has.
 pub const REQUIRED: [&str; 2] = ["found", "act"];
 
 /// Something that a file may have.
@@ -182,6 +197,7 @@ pub const NEEDS: &[(Feature, Feature)] = &[
     (Feature::Hook("arrive"), Feature::Annotation("arrivals")),
     (Feature::Struct("Cell"), Feature::Annotation("cell")),
     (Feature::Annotation("cell"), Feature::Struct("Cell")),
+    (Feature::Annotation("cell_edges"), Feature::Struct("Cell")),
     (Feature::Call("die"), Feature::Annotation("deaths")),
     (Feature::Hook("born"), Feature::Call("breed")),
     (Feature::Hook("after_birth"), Feature::Call("breed")),
@@ -239,19 +255,23 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("arrivals(rate)", 1, 1, &[World]),
     ("reach(distance)", 1, 1, &[World]),
     ("cell(size)", 1, 1, &[World]),
+    ("cell_edges(wrap, fixed)", 1, 3, &[World]),
     ("deaths(starvation, old_age)", 1, MANY, &[World]),
     ("require(low <= high)", 1, 1, &[World]),
     ("trails", 0, 0, &[World]),
+    ("glow", 0, 0, &[World]),
+    ("smooth", 0, 0, &[World]),
     ("default(1)", 1, MANY, &[Parameter]),
     ("restart", 0, 0, &[Parameter]),
     ("range(0, 1)", 2, 2, &[Parameter, Field, Stock, Global]),
-    ("unit(m/s)", 1, 1, &[Parameter, Field, Global]),
-    ("choices(sheep, wolf)", 1, MANY, &[Parameter, Field, Global]),
+    ("unit(m/s)", 1, 1, &[Parameter, Field, Stock, Global]),
+    ("choices(sheep, wolf)", 1, MANY, &[Parameter, Field, Stock, Global]),
     ("gene", 0, 0, &[Field]),
     ("packed", 0, 0, &[Field]),
     ("diffuse(0.5)", 1, 1, &[Stock]),
     ("decay(0.01)", 1, 1, &[Stock]),
     ("regrow(0.01, 1)", 2, 2, &[Stock]),
+    ("outside(1)", 1, 1, &[Stock]),
     ("sum", 0, 0, &[Sense, Function]),
     ("count", 0, 0, &[Function]),
     ("mean", 0, 0, &[Function]),

@@ -19,9 +19,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
 
+use crate::engine::lattice_spans::Spans;
 use crate::engine::neighbours::Search;
 use crate::error::{Error, Result};
-use crate::gpu::{KernelConfig, MAX_STORAGE_BUFFERS, Shader};
+use crate::gpu::{KernelConfig, MAX_STORAGE_BUFFERS, Program, Shader};
 use crate::worlds::{Blueprint, Room, Scale, parameters};
 use emit::Emitted;
 pub use limits::MAX_FILE_BYTES;
@@ -117,7 +118,22 @@ impl WorldFile {
     }
 
     pub fn blueprint(&self, values: &Value, scale: Scale, room: Room) -> Result<Blueprint> {
-        self.emitted_for(room.storage_buffers)?.blueprint(&self.origin, values, scale, room)
+        let with = |storage_buffers, spans| {
+            self.emitted_for(storage_buffers)?.blueprint(&self.origin, values, scale, room, spans)
+        };
+        let fits = |program: &Program| {
+            let shader = Shader::assemble(program, KernelConfig::default());
+            shader.is_ok_and(|shader| shader.storage_buffers() <= room.storage_buffers)
+        };
+        // A large lattice spans several buffers, if the agents can leave it so many.
+        let spans = self.widest.plan.wanted_spans(values, scale, room).unwrap_or_default();
+        for given_up in (0..=spans.extra()).filter(|_| spans.extra() > 0) {
+            let blueprint = with(room.storage_buffers.saturating_sub(given_up), spans)?;
+            if blueprint.programs().iter().all(fits) {
+                return Ok(blueprint);
+            }
+        }
+        with(room.storage_buffers, Spans::default())
     }
 
     pub fn text(&self) -> &str {

@@ -64,3 +64,20 @@ pub const BRAINS: BuiltIn = BuiltIn {
         ],
     )
 };
+
+pub const LIFE: BuiltIn = file("life", &[("life", "")]);
+
+pub const PRISONERS: BuiltIn = file(
+    "prisoners",
+    &[("prisoners", ""), ("prisoners/kaleidoscope", include_str!("prisoners/kaleidoscope.toml"))],
+);
+
+pub const GRAY_SCOTT: BuiltIn = file(
+    "gray-scott",
+    &[
+        ("gray-scott", ""),
+        ("gray-scott/spots", include_str!("gray-scott/spots.toml")),
+        ("gray-scott/stripes", include_str!("gray-scott/stripes.toml")),
+        ("gray-scott/mitosis", include_str!("gray-scott/mitosis.toml")),
+    ],
+);

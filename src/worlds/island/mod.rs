@@ -132,6 +132,7 @@ impl Rules for Parameters {
             populations: vec![layout.animals, layout.plots],
             causes: CAUSES.iter().map(ToString::to_string).collect(),
             measures: Default::default(),
+            cell_census: Default::default(),
             faults: Default::default(),
             founding: founding.concat(),
             still: Vec::new(),

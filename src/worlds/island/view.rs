@@ -78,6 +78,7 @@ pub fn view(parameters: &Parameters, layout: &Layout, bindings: &Bindings) -> Vi
         framing,
         preparation: preparation.into(),
         wants_trails: false,
+        wants_glow: true,
         background: [0.0; 3],
         layers: vec![
             Layer::fixed("worlds/island/draw_sky", bindings, 3),

@@ -173,6 +173,7 @@ impl Rules for Parameters {
                 .collect(),
             causes: CAUSES.iter().map(ToString::to_string).collect(),
             measures: Default::default(),
+            cell_census: Default::default(),
             faults: Default::default(),
             founding: founding.concat(),
             still: vec![pellets],

@@ -43,6 +43,7 @@ pub fn view(parameters: &Parameters, layout: &Layout, bindings: &Bindings, burst
         framing: Framing::new(space.size / 2.0, space.size, 60.0),
         preparation: Vec::new(),
         wants_trails: false,
+        wants_glow: true,
         background: [0.0008, 0.0011, 0.002],
         layers: vec![
             ground,

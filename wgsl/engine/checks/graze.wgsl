@@ -18,7 +18,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let amount = wishes[agent].w;
     seed_rounding(agent, 1u);
     if TAKES {
-        results[agent] = vec2f(stock_amounts[cell][1], take_stock(cell, 1u, amount));
+        results[agent] = vec2f(stock_amount(cell, 1u), take_stock(cell, 1u, amount));
     } else {
         deposit_stock(cell, 0u, -amount);
         deposit_stock(cell, 1u, 0.5 * amount);

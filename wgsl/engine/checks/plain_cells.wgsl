@@ -1,5 +1,7 @@
 // Cells with no rule of their own.
 
-fn update_cell(cell: u32, centre: vec3f, amounts: array<f32, STOCKS>) -> array<f32, STOCKS> {
+fn update_cell(cell: u32, centre: vec3f, amounts: Amounts) -> Amounts {
     return amounts;
 }
+
+fn end_cells(is_first: bool) {}

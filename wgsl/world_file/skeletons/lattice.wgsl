@@ -2,11 +2,11 @@
 
 #import world_file/sampling
 
-fn cell_with(amounts: array<f32, STOCKS>) -> user_Cell {
+fn cell_with(amounts: Amounts) -> user_Cell {
     return user_Cell($amounts);
 }
 
-fn amounts_in(cell: user_Cell) -> array<f32, STOCKS> {
+fn amounts_in(cell: user_Cell) -> Amounts {
     return array($members);
 }
 

@@ -4,6 +4,7 @@
 
 const HAS_DISCS = $discs;
 const HAS_CUBES = $cubes;
+const IS_SMOOTH = $smooth;
 
 fn look_of(me: user_Agent) -> helper_Look {
     return $look;

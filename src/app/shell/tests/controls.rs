@@ -28,14 +28,18 @@ fn watching_changes_nothing_in_any_world() {
             window.press(key);
         }
         window.click("Performance");
-        let map = window.shell().session.occupancy.as_ref().expect(world.name);
-        // Slime meets no neighbours, so it has no grid.
-        assert_eq!(map.counts.iter().any(|count| *count > 0), world.name != "slime");
+        if window.shell().session.census.has_agents() {
+            let map = window.shell().session.occupancy.as_ref().expect(world.name);
+            // Slime meets no neighbours, so it has no grid.
+            assert_eq!(map.counts.iter().any(|count| *count > 0), world.name != "slime");
 
-        // A slack as large as the picture hits someone.
-        window.shell().session.probe.click((Vec2::splat(150.0), 1000.0));
-        window.settle();
-        window.click("Follow");
+            // A slack as large as the picture hits someone.
+            window.shell().session.probe.click((Vec2::splat(150.0), 1000.0));
+            window.settle();
+            window.click("Follow");
+        } else {
+            window.shell().session.cells.selected_place = Some(Vec2::ONE);
+        }
         window.click("Graphs");
         window.shell().pace.speed = SPEEDS.len() - 1;
         window.harness.get_by_label("Play").click();

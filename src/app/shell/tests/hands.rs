@@ -209,3 +209,34 @@ fn a_creature_of_another_world_is_refused_by_that_worlds_name() {
         assert!(brains.shell().panels.pointer.creature.take().unwrap().remark.is_none());
     }
 }
+
+#[test]
+fn a_cell_is_inspected_edited_and_painted_and_an_empty_board_is_no_extinction() {
+    let mut window = Window::new("life", "width=40 height=30 density=0");
+    let alive = |window: &mut Window| window.shell().session.census.measures[0].1;
+    let place = window.point_of([5.5, 12.5]);
+    window.harness.hover_at(place);
+    window.settle();
+    assert!(window.shows("Cell 5, 12") && window.shows("false") && window.shows("1,200 cells"));
+
+    window.click("Paint alive");
+    window.stroke(&[[5.5, 12.5]]);
+    let painted = alive(&mut window);
+    assert!(painted > Some(9.0), "{painted:?}");
+    window.click("Inspect");
+    window.stroke(&[[5.5, 12.5]]);
+    assert!(window.shows("true"));
+    window.click("Edit");
+    window.harness.get_by_value("true").click_accesskit();
+    window.settle();
+    window.click("false");
+    assert_eq!(alive(&mut window), painted.map(|count| count - 1.0));
+    window.click("Close");
+
+    window.click("Paint alive");
+    window.click("false");
+    window.stroke(&[[5.5, 12.5]]);
+    window.step_to(31);
+    assert_eq!(alive(&mut window), Some(0.0));
+    assert!(window.shell().notices.shown.is_empty() && !window.shows("died"));
+}

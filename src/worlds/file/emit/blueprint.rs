@@ -8,12 +8,14 @@ use serde_json::Value;
 
 use super::Emitted;
 use super::columns::{MOVING, SENSES, member_for};
-use crate::engine::lattice::Stocks;
+use crate::engine::cell_census::CellCensus;
+use crate::engine::lattice::{LatticeOptions, Stocks};
+use crate::engine::lattice_spans::Spans;
 use crate::engine::measures::GLOBALS;
 use crate::engine::neighbours::{Search, SearchKernel};
 use crate::engine::{Compaction, Grid, Overflow, Population, Redraw, Spawner, cause_number, clock};
 use crate::error::{Error, Result};
-use crate::gpu::{Bindings, Buffer, Uniform};
+use crate::gpu::{Bindings, Buffer, DispatchSize, Uniform};
 use crate::render::Colouring;
 use crate::worlds::file::language::{HOOKS, Site};
 use crate::worlds::file::origin::FileOrigin;
@@ -46,13 +48,18 @@ impl Emitted {
         values: &Value,
         scale: Scale,
         room: Room,
+        spans: Spans,
     ) -> Result<Blueprint> {
         let blame = |problem| origin.blame(problem, &self.plan.parsed.tree.text);
         self.plan.unmet(values).map_err(blame)?.map_or(Ok(()), |why| Err(Error::input(why)))?;
         let sizes = self.plan.sizes(values, scale, room).map_err(blame)?;
         let stocks = self.plan.stocks(values, sizes.factor).map_err(blame)?;
-        let stocks = (!stocks.is_empty())
-            .then(|| Stocks::new(self.plan.cell_column(), sizes.lattice, sizes.space, &stocks));
+        let edges = self.plan.cell_edges(values).map_err(blame)?;
+        let options =
+            LatticeOptions { edges, spans, is_rule_short: self.plan.is_cell_rule_short() };
+        let stocks = (!stocks.is_empty()).then(|| {
+            Stocks::new(&self.plan.cell_fields(), sizes.lattice, sizes.space, &stocks, options)
+        });
         let agents = self.population(origin, &sizes).binding_at_most(room.storage_buffers);
         let own = Bindings::for_world_file(&origin.name, !origin.is_built_in);
         let globals = self.plan.global_population();
@@ -62,10 +69,14 @@ impl Emitted {
 
         let cell_founding = (parts.stocks.iter())
             .map(|it| it.rewrite("world_file/found_cells", &parts.with(Site::FoundCells), false));
-        let trial = (parts.has_loops(Site::Picture)).then(|| {
-            parts.with(Site::Picture).kernel("world_file/try_picture", agents.each_live())
+        let trial = (parts.has_loops(Site::Picture)).then(|| match agents.is_absent {
+            false => parts.with(Site::Picture).kernel("world_file/try_picture", agents.each_live()),
+            true => {
+                parts.with(Site::Picture).kernel("world_file/try_ground", DispatchSize::ONE_GROUP)
+            }
         });
-        let founders = agents.founding("world_file/newcomer", &parts.with(Site::Found));
+        let founders = (parts.runs(Site::Found))
+            .then(|| agents.founding("world_file/newcomer", &parts.with(Site::Found)));
         let unused = self.plan.warnings.iter().map(|text| Warning {
             if_changed: None,
             text: format!("{}: {text}", origin.shown_path),
@@ -83,7 +94,7 @@ impl Emitted {
                 .global_founding()
                 .into_iter()
                 .chain(cell_founding)
-                .chain(founders)
+                .chain(founders.into_iter().flatten())
                 .chain(trial)
                 .collect(),
             images: Vec::new(),
@@ -93,6 +104,7 @@ impl Emitted {
             still: Vec::new(),
             stages: parts.stages(values),
             measures: parts.measuring(),
+            cell_census: parts.cell_census(),
             faults: self.faults(origin),
             view: parts.view(),
             interaction: parts.interaction(),
@@ -112,6 +124,7 @@ impl Emitted {
         let mut agents =
             population(name, sizes.founders, sizes.capacity, self.plan.agent_columns(sizes));
         (agents.grows, agents.crowd) = (sizes.grows, step.meets.then_some(sizes.crowd));
+        agents.is_absent = !self.plan.parsed.has_agents;
         let fields = state.fields.iter().flat_map(|field| &field.leaves).map(|leaf| &*leaf.name);
         agents.listing_last(&fields.chain(["parent", "founder", "generation"]).collect::<Vec<_>>())
     }
@@ -134,13 +147,14 @@ impl Emitted {
         let compaction = Compaction::new(agents, overflow);
         let setting =
             Setting { scale: sizes.factor as f32, reach: sizes.reach, spacing: sizes.spacing };
+        let counted = stocks.as_ref().filter(|_| agents.is_absent).map_or(agents, |it| &it.cells);
         let mut bindings = (own.and(stocks.as_ref().map(Stocks::bindings).unwrap_or_default()))
             .and(agents.bindings_for_rules())
             .and(grid.bindings())
             .and(compaction.bindings())
             .and(Colouring::palette())
             .with("setting", &Uniform::new("setting", &setting))
-            .with("agent_counts", &agents.counts)
+            .with("agent_counts", &counted.counts)
             .with("claims", &agents.scratch.cells_or_claims)
             .with("intents", &Buffer::scratch("intents", agents.capacity))
             .constant("IS_OPEN", sizes.is_open)
@@ -202,6 +216,13 @@ impl Parts<'_> {
         self.bindings.clone().define(self.shaders.get(&site).cloned().unwrap_or_default())
     }
 
+    /// Numbers have a mean there only where the cells are all that there is to count.
+    fn cell_census(&self) -> CellCensus {
+        let is_free = |name: &str| self.plan.measures.iter().all(|column| column.name != name);
+        let has_mean = |name: &str| self.agents().is_absent && is_free(name);
+        self.stocks.as_ref().map(|stocks| CellCensus::of(stocks, has_mean)).unwrap_or_default()
+    }
+
     fn redraw(&self) -> Option<Redraw> {
         let (_, leaf, column) = self.plan.moving(self.plan.state.bit_of("species")).next()?;
         let species = format!("{}[slot].{}", MOVING[column].0, member_for(leaf));
@@ -233,7 +254,9 @@ impl Parts<'_> {
             stages.push(Stage::new("grid", grid.sort()));
             stages.push(Stage::new("forces", [forces.then_swap(agents.rewritten_sets())]));
         }
-        stages.push(Stage::new("integrate", each(Site::Act, "world_file/integrate")));
+        if !agents.is_absent {
+            stages.push(Stage::new("integrate", each(Site::Act, "world_file/integrate")));
+        }
         let settle = each(Site::Settle, "world_file/metabolism");
         stages.extend(settle.map(|kernel| Stage::new("metabolism", [kernel])));
         if step.has_turnover {

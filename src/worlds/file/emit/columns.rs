@@ -87,9 +87,7 @@ impl Plan {
         columns
     }
 
-    pub(super) fn cell_column(&self) -> Column {
-        self.state.stocks.iter().fold(Column::new("cells", "Stocks"), |column, stock| {
-            column.member(&stock.name, "f32", [scalar(stock, &stock.leaves[0])])
-        })
+    pub(super) fn cell_fields(&self) -> Vec<Scalar> {
+        self.state.stocks.iter().map(|stock| scalar(stock, &stock.leaves[0])).collect()
     }
 }

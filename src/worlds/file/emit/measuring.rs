@@ -77,9 +77,7 @@ impl Writer<'_> {
     pub fn measures(&self, site: Site) -> Result<String> {
         let (mut additions, arguments) = match site {
             Site::AgentMeasures => (Vec::new(), &["load_me(item)"][..]),
-            Site::CellMeasures => {
-                (Vec::new(), &["cell_with(stock_amounts[item])", "centre_of(item)"][..])
-            }
+            Site::CellMeasures => (Vec::new(), &["cell_at(item)", "centre_of(item)"][..]),
             _ => (self.all_measures(|_| true), &["all"][..]),
         };
         let (mut runs, mut endings) = (String::new(), Vec::new());

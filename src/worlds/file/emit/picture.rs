@@ -1,14 +1,15 @@
 //! A world file's picture, and what the window can ask of it and do to it.
 
 use super::blueprint::Parts;
-use crate::engine::cause_number;
 use crate::engine::tool::{Brush, Gesture, Tool, erase};
+use crate::engine::{Scalar, cause_number};
 use crate::gpu::{Array, DispatchSize};
 use crate::render::{DensityMap, Depth, Framing, Layer, View};
 use crate::worlds::Interaction;
 use crate::worlds::file::language::Site;
 use crate::worlds::file::plan::DeclaredField;
-use crate::worlds::interaction::Network;
+use crate::worlds::file::read::Number;
+use crate::worlds::interaction::{FlatLattice, Network};
 use crate::worlds::probe::{NEURONS, SIGHTINGS};
 
 const DOTS: &str = "world_file/dots";
@@ -23,14 +24,19 @@ impl Parts<'_> {
         // A box is seen through all its depth.
         let depth = (space.size.element_product().cbrt() / self.sizes.spacing).max(1.0);
         let spacing = self.sizes.spacing / depth.sqrt();
-        let ground = Layer::fixed("world_file/draw_ground", &bindings, 6);
+        let path =
+            if self.plan.is_crisp() { "world_file/draw_cells" } else { "world_file/draw_ground" };
+        let ground = Layer::fixed(path, &bindings, 6);
         let bodies = (Layer::each("world_file/draw_agents", &bindings, agents, 6)
             .splatted(DOTS, agents.capacity))
         .listed_in(&agents.scratch.ranks_or_dead)
         // Late, since the rules may draw finer lines than the map can.
         .mapped(DensityMap { spacing, widest_gap: 1.8, opacity: 1.0 })
         .luminous();
-        let (background, layers) = if self.plan.parsed.dimensions == 2 {
+        let (background, layers) = if agents.is_absent {
+            let edges = (self.plan.parsed.dimensions == 3).then(|| Layer::box_edges(&self.grid));
+            ([0.0008, 0.0011, 0.002], [ground.luminous()].into_iter().chain(edges).collect())
+        } else if self.plan.parsed.dimensions == 2 {
             ([0.0008, 0.0011, 0.002], vec![ground, bodies])
         } else {
             let floor = self.plan.parsed.tree.function("ground").is_some().then_some(ground);
@@ -42,11 +48,13 @@ impl Parts<'_> {
             Framing::new(space.origin + space.size / 2.0, space.size, 0.5 * self.sizes.spacing);
         // A space that wraps has no outside to be seen from, so it fills the view. In a large one the
         // camera starts among the agents.
-        let margin = if space.wrapped { (4.9 / depth.powf(0.9)).min(0.62) } else { framing.margin };
+        let is_entered = space.wrapped && !agents.is_absent;
+        let margin = if is_entered { (4.9 / depth.powf(0.9)).min(0.62) } else { framing.margin };
         View {
             framing: Framing { margin, ..framing },
             preparation: Vec::new(),
             wants_trails: self.plan.doc().has("trails"),
+            wants_glow: !agents.is_absent || self.plan.doc().has("glow"),
             background,
             layers,
         }
@@ -63,6 +71,11 @@ impl Parts<'_> {
                 )
             }),
             network: self.network(),
+            lattice: self.cells().filter(|_| is_flat).map(|cells| FlatLattice {
+                cells: cells.clone(),
+                space: self.sizes.space,
+                is_crisp: self.plan.is_crisp(),
+            }),
             tools: if is_flat { self.tools() } else { Vec::new() },
             ..Interaction::new(
                 &self.plan.doc().prose,
@@ -75,6 +88,9 @@ impl Parts<'_> {
     }
 
     fn tools(&self) -> Vec<Tool> {
+        if self.agents().is_absent {
+            return self.brushes().collect();
+        }
         let with_brush = |site| self.with(site).and(Brush::bindings());
         let add = Tool::new(
             "Creatures",
@@ -88,22 +104,26 @@ impl Parts<'_> {
             Gesture::Spray,
             erase(&self.compaction, cause_number(&self.plan.causes(), "erased")),
         );
-        let paint = |(index, stock): (usize, &DeclaredField)| {
-            let amount = stock.range.map_or(1.0, |[_, high]| high as f32 / 4.0);
-            let bindings = with_brush(Site::PaintCells)
-                .constant("PAINTED", index as u32)
-                .constant("AMOUNT", amount);
-            let kernels = self
-                .stocks
-                .iter()
-                .map(|stocks| stocks.rewrite("world_file/tool_paint", &bindings, false));
+        [add, erase].into_iter().chain(self.brushes()).collect()
+    }
+
+    /// One for each lattice. Where agents live on amounts it adds to them, and otherwise it sets a value.
+    fn brushes(&self) -> impl Iterator<Item = Tool> {
+        let brush = |((stock, field), index): ((&DeclaredField, Scalar), u32)| {
+            let adds = stock.number() == Number::Float && !self.agents().is_absent;
+            let bindings = (self.with(Site::PaintCells).and(Brush::bindings()))
+                .constant("PAINTED", index)
+                .constant("ADDS", adds)
+                .constant("AMOUNT", stock.range.map_or(1.0, |[_, high]| high as f32 / 4.0));
+            let kernels =
+                self.stocks.iter().map(|it| it.rewrite("world_file/tool_paint", &bindings, false));
             let name = format!("Paint {}", stock.name.replace('_', " "));
-            Tool::new(&name, "Hold to add to the lattice.", Gesture::Spray, kernels.collect())
+            let hint =
+                if adds { "Hold to add to the lattice." } else { "Hold to give cells this value." };
+            let tool = Tool::new(&name, hint, Gesture::Spray, kernels.collect());
+            Tool { field: (!adds).then_some(field), ..tool }
         };
-        [add, erase]
-            .into_iter()
-            .chain(self.plan.state.stocks.iter().enumerate().map(paint))
-            .collect()
+        self.plan.state.stocks.iter().zip(self.plan.cell_fields()).zip(0..).map(brush)
     }
 
     /// The kernels that run the selected agent's network for the inspector.

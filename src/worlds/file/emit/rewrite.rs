@@ -3,11 +3,12 @@
 //! Names get their prefixes, each loop gets a test of the budget of rounds, an array that stays in its
 //! buffer is reached there, and the plan's workarounds are applied.
 
-use wgsl_parse::syntax::{ExpressionNode, FunctionCall};
+use wgsl_parse::syntax::{ExpressionNode, FunctionCall, Statement, StatementNode};
 
 use super::listed;
 use super::shader::Writer;
 use super::wide::{operand_type, verb_for};
+use crate::worlds::file::plan::unrolling::{rounds_of, skipping_condition};
 use crate::worlds::file::plan::{ItemUse, LinkedArray, Workarounds};
 use crate::worlds::file::read::{HELPER, Item, Member, Node, Print, SyntaxTree, USER};
 
@@ -62,6 +63,23 @@ impl Writer<'_> {
         Some(format!(
             "{{ {wgsl}let teem_value: {ty} = {value}; {place} = teem_assigned_{array}({old}teem_value); }}"
         ))
+    }
+
+    /// The rounds of a loop, one after the other.
+    fn unroll(&self, node: Node<'_>) -> Option<String> {
+        let (rounds, Node::Statement(statement)) = (rounds_of(&self.shader.unrolled, node)?, node)
+        else {
+            return None;
+        };
+        let Statement::For(it) = statement.node() else { return None };
+        let prepend = |rest: String, statement: &StatementNode| match skipping_condition(statement)
+        {
+            Some(test) => format!("if {} {{}} else {{\n{rest}}}\n", self.expression(test)),
+            None => format!("{}\n{rest}", self.line(statement)),
+        };
+        let body = it.body.statements.iter().rfold(String::new(), prepend);
+        let round = format!("{{\n{body}}}\n{}\n", self.line(it.update.as_ref()?));
+        Some(format!("{{\n{}\n{}}}", self.line(it.initializer.as_ref()?), round.repeat(rounds)))
     }
 
     fn lend_parts(&self, call: &FunctionCall, parts: &[usize]) -> String {
@@ -119,7 +137,7 @@ impl Print for Writer<'_> {
         }
         match node {
             Node::Expression(expression) => self.read_item(expression),
-            _ => self.assign_item(node),
+            _ => self.unroll(node).or_else(|| self.assign_item(node)),
         }
     }
 

@@ -80,6 +80,9 @@ impl Writer<'_> {
                 ("parameters", &(self.plan.parameter_loads() + &self.global_loads())),
             ],
         )?;
+        if !parsed.has_agents {
+            wgsl += "struct user_Agent { position: Place }\n";
+        }
         wgsl += &(self.lattice()? + &self.storing()? + &self.wide_functions()?);
         wgsl += &self.global_declarations();
         for site in &self.shader.sites {
@@ -109,7 +112,11 @@ impl Writer<'_> {
         let numbers =
             numbers.chain(hooks).map(|(name, value)| format!("const {name} = {value}u;\n"));
         let is_in_file = |hook: &&Hook| (hook.name(), self.tree().function(hook.name()).is_some());
-        let facts = [("loops", self.shader.has_loops), ("blanks", self.shader.arrays.has_blanks)];
+        let facts = [
+            ("loops", self.shader.has_loops),
+            ("blanks", self.shader.arrays.has_blanks),
+            ("agents", self.plan.parsed.has_agents),
+        ];
         let facts = facts.into_iter().chain(self.shader.hooks.iter().map(is_in_file));
         let facts =
             facts.map(|(name, holds)| format!("const HAS_{} = {holds};\n", name.to_uppercase()));
@@ -204,12 +211,14 @@ impl Writer<'_> {
         }
         let member = |stock: &DeclaredField| format!("cell.{}", stock.name);
         let checks =
-            stocks.iter().map(|it| self.plan.checks(it, Number::Float, &member(it), "reason"));
+            stocks.iter().map(|it| self.plan.checks(it, it.number(), &member(it), "reason"));
+        let amounts =
+            stocks.iter().zip(0..).map(|(it, n)| it.number().with_bits(&format!("amounts[{n}]")));
         filled(
             "lattice",
             &[
-                ("amounts", &listed((0..stocks.len()).map(|index| format!("amounts[{index}]")))),
-                ("members", &listed(stocks.iter().map(member))),
+                ("amounts", &listed(amounts)),
+                ("members", &listed(stocks.iter().map(|it| it.number().bits(&member(it))))),
                 ("checks", &checks.collect::<String>()),
             ],
         )

@@ -6,7 +6,7 @@ use super::{imports, lines, listed, storage};
 use crate::error::Result;
 use crate::worlds::file::language::Site;
 use crate::worlds::file::plan::{Plan, Step};
-use crate::worlds::file::read::Leaf;
+use crate::worlds::file::read::{Leaf, Number};
 use crate::worlds::file::skeleton::filled;
 
 const SET_FATE: &str = "set_fate(slot, cause_in(own_fate), children_in(own_fate));";
@@ -222,16 +222,36 @@ impl Writer<'_> {
             Some(field) => format!("helper_arrow(me.{field}, helper_palette({species}))"),
             None => format!("helper_disc(helper_palette({species}))"),
         };
-        // Each lattice glows in a colour of its own.
+        // Each lattice glows in a colour of its own, and more dimly under agents. A lone number gets
+        // the ramp, which tells more levels apart.
+        let strength = if self.plan.parsed.has_agents { 0.2 } else { 0.8 };
         let glows = state.stocks.iter().zip([3, 1, 2, 4, 5, 6, 7, 0]).map(|(stock, colour)| {
-            let amount = format!("max(helper_sample(position).{}, 0.0)", stock.name);
-            format!(" + 0.2 * helper_palette({colour}u) * {amount} / ({amount} + 1.0)")
+            let value = format!("helper_sample(position).{}", stock.name);
+            let amount = format!("max(f32({value}), 0.0)");
+            let is_plain_amount = self.plan.parsed.has_agents && stock.number() == Number::Float;
+            let share = match stock.range.filter(|_| !is_plain_amount) {
+                _ if !stock.choices.is_empty() => {
+                    return format!(" + {strength} * helper_palette({value}) * f32({value} > 0u)");
+                }
+                _ if stock.number() == Number::Bool => amount,
+                Some([low, high]) if low < high => {
+                    format!("(f32({value}) - f32({low:e})) / {:e}", high - low)
+                }
+                _ => format!("{amount} / ({amount} + 1.0)"),
+            };
+            match (self.plan.parsed.has_agents, state.stocks.len(), stock.number()) {
+                (false, 1, Number::Float | Number::Unsigned | Number::Signed) => {
+                    format!(" + helper_ramp({share}) * {share}")
+                }
+                _ => format!(" + {strength} * helper_palette({colour}u) * {share}"),
+            }
         });
         let ground = format!("vec3f(0.0026, 0.0042, 0.0085){}", glows.collect::<String>());
         filled(
             "picture",
             &[
                 ("discs", &self.shader.calls("disc")),
+                ("smooth", &self.plan.is_smooth()),
                 ("cubes", &self.shader.calls("cube")),
                 ("look", &self.call("look", &["me"]).unwrap_or(look)),
                 ("ground", &self.call("ground", &["position"]).unwrap_or(ground)),

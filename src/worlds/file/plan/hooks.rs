@@ -51,7 +51,8 @@ pub fn check(parsed: &Parsed) -> Checked<Vec<String>> {
         }
     }
     let warnings = unused(tree, roots)?;
-    if let Some(name) = REQUIRED.into_iter().find(|name| tree.function(name).is_none()) {
+    let is_missing = |name: &&str| parsed.has_agents && tree.function(name).is_none();
+    if let Some(name) = REQUIRED.into_iter().find(is_missing) {
         let problem = Problem::general(format!("there is no function `{name}`"));
         return Err(problem.hint(format!("add: {} {{ ... }}", example(parsed, name))));
     }

@@ -1,6 +1,7 @@
 //! The second pass: every decision about a world, from its tree and its types.
 
 mod arrays;
+mod cells;
 mod formula;
 mod globals;
 mod hooks;
@@ -12,6 +13,7 @@ mod shaders;
 mod sizes;
 mod state;
 mod step;
+pub mod unrolling;
 mod usage;
 mod workarounds;
 

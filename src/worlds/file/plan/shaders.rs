@@ -9,6 +9,7 @@ use super::measures::MeasureColumn;
 use super::network::NetworkFunction;
 use super::state::State;
 use super::step::Step;
+use super::unrolling::{self, Unrolled};
 use super::usage::{Usage, Usages};
 use crate::worlds::file::language::{Ability, HOOKS, Hook, Site};
 use crate::worlds::file::problem::Checked;
@@ -52,6 +53,7 @@ pub struct ShaderPlan {
     pub has_loops: bool,
     /// Whether it binds the world's state.
     pub uses_globals: bool,
+    pub unrolled: Unrolled,
 }
 
 impl ShaderPlan {
@@ -113,10 +115,10 @@ impl Planner<'_> {
         let has_cells = !self.state.stocks.is_empty();
         let is_measured = |site| self.measures.iter().any(|column| column.site == site);
         let runs = [
-            (Site::Found, true),
+            (Site::Found, self.parsed.has_agents),
             (Site::Arrive, self.has_hooks(Site::Arrive)),
             (Site::Meet, step.meets),
-            (Site::Act, !step.acts_at_once),
+            (Site::Act, self.parsed.has_agents && !step.acts_at_once),
             (Site::Settle, step.settles),
             (Site::Births, step.breeds),
             (Site::FoundCells, has_cells),
@@ -201,9 +203,14 @@ impl Planner<'_> {
             false => !arrays.assignments.is_empty(),
         };
         let names = |items: &[&Item]| items.iter().map(|item| item.name.clone()).collect();
+        let looks_around = needs.iter().any(|needs| needs.contains(&Ability::Neighbours));
+        let unrolled = roots.first().filter(|_| looks_around).map(|it| unrolling::find(tree, it));
+        let unrolled = unrolled.unwrap_or_default();
+        let loops =
+            |node: Node<'_>| node.is_loop() && unrolling::rounds_of(&unrolled, node).is_none();
         Ok(ShaderPlan {
-            has_loops: arrays.is_by_value
-                || items.iter().flat_map(|it| it.nodes()).any(Node::is_loop),
+            has_loops: arrays.is_by_value || items.iter().flat_map(|it| it.nodes()).any(loops),
+            unrolled,
             sites: sites.to_vec(),
             items: names(&items),
             helpers: names(&used),
@@ -233,6 +240,7 @@ impl Planner<'_> {
                 }
                 if lacks("ground") {
                     helpers.extend(["palette", "sample"]);
+                    helpers.extend((!self.parsed.has_agents).then_some("ramp"));
                 }
             }
             Site::DerivedMeasures => (fields, helpers) = (0, vec!["Measures"]),

@@ -139,7 +139,12 @@ impl Plan {
         Ok(None)
     }
 
-    pub fn sizes(&self, values: &Value, scale: Scale, room: Room) -> Checked<Sizes> {
+    pub(super) fn sizes_for_agents(
+        &self,
+        values: &Value,
+        scale: Scale,
+        room: Room,
+    ) -> Checked<Sizes> {
         let (dimensions, multiplies) =
             (self.parsed.dimensions, self.step.breeds || self.doc().has("arrivals"));
         let (doc, base) = (self.doc(), Evaluator::new(self, values, 1.0));
@@ -262,6 +267,7 @@ impl Plan {
                 full: full.map_or(Ok(0.0), |full| evaluator.number(full))? as f32,
                 takes_deposits: self.step.deposited.contains(&index),
                 takes_demands: self.step.taken.contains(&index),
+                outside: field.outside(|argument| evaluator.number(argument))?,
             });
         }
         Ok(stocks)

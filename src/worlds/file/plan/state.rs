@@ -54,7 +54,7 @@ impl DeclaredField {
             let problem = Problem::at(&given.span, "no whole number lies in this range");
             return Err(problem.once_read_as(given.span.clone(), ""));
         }
-        let is_species = member.name == "species";
+        let is_species = member.name == "species" && !is_stock;
         let packed_range = range.filter(|_| doc.has("packed"));
         let packing = packed_range.and_then(|range| Packing::covering(range.map(|end| end as f32)));
         let refusal = match doc.one_of(&["choices", "range"])?.map(|annotation| annotation.name) {
@@ -86,9 +86,6 @@ impl DeclaredField {
                 && (shape.size() > 1 || !(1..=MAX_SPECIES).contains(&choices.len())) =>
             {
                 "`species` is a u32 with up to 8 names, such as /// @choices(sheep, wolf)"
-            }
-            _ if is_stock && shape != Shape::Number(Number::Float) => {
-                "a member of `Cell` is an f32"
             }
             _ if shape.size() > MAX_NARROW_ARRAY && shape.wide().is_none() => {
                 "a field of over 16 numbers is an array of f32, u32, i32 or vec4f, or of rows of those"
@@ -131,6 +128,9 @@ fn fields(parsed: &Parsed, owner: &str) -> Checked<Vec<DeclaredField>> {
     let (mut fields, mut counts) = (Vec::new(), [0, 0]);
     for (member, shape) in parsed.members(owner)? {
         let field = DeclaredField::read(&parsed.tree, member, shape, is_stock)?;
+        if is_stock {
+            field.check_as_stock()?;
+        }
         let is_taken =
             |leaf: &&Leaf| !names.insert(leaf.name.clone()) && leaf.path != ".position.z";
         if let Some(Leaf { name, .. }) = field.leaves.iter().find(is_taken) {
@@ -162,6 +162,9 @@ impl State {
         let (file, dimensions) = (&parsed.tree, parsed.dimensions);
         let mut agent = fields(parsed, "Agent")?;
         let wanted = Shape::Vector(Number::Float, dimensions);
+        if !parsed.has_agents {
+            agent.push(DeclaredField::bare_position(wanted.clone()));
+        }
         if !agent.iter().any(|field| field.name == "position" && field.shape == wanted) {
             let span = agent.iter().find(|field| field.name == "position").map(|field| &field.span);
             let span =

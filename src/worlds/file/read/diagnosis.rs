@@ -10,7 +10,7 @@ use naga::{Handle, Module, Type, WithSpan};
 use super::helpers::Helpers;
 use super::node::Node;
 use super::tokens::{blanked, is_word};
-use super::tree::{Item, SyntaxTree};
+use super::tree::{Item, Member, SyntaxTree};
 use crate::worlds::file::problem::{Problem, Span};
 
 const CONVERT: &str = "WGSL converts nothing by itself: write f32(n) for a whole number, or u32(x)";
@@ -162,6 +162,10 @@ fn with_advice(problem: Problem, span: &Span, file: &SyntaxTree, helpers: &Helpe
     let own = (0..tokens.spans.len()).filter(is_declared).map(|index| tokens.get(index));
     let known = helpers.names().chain(own).chain(BUILTIN_IDENTIFIERS.iter().copied());
     let has = |item: &str| file.members_of(item).iter().any(|member| member.name == word);
+    let changes_other_type = |(verb, stock): (&str, &str)| {
+        let is_it = |it: &Member| it.name == stock && file.resolved(&it.ty) != "f32";
+        ["deposit", "take"].contains(&verb) && file.members_of("Cell").iter().any(is_it)
+    };
     match word {
         "params" if file.item("Params").is_none() => {
             problem.hint("`params` needs a `struct Params`")
@@ -170,8 +174,16 @@ fn with_advice(problem: Problem, span: &Span, file: &SyntaxTree, helpers: &Helpe
             "`globals` needs a `struct Globals`, and for teem alone to call: \
              fn update_globals(globals: ptr<function, Globals>, all: Measures)",
         ),
-        "sample" if file.item("Cell").is_none() => problem.hint("`sample` needs a `struct Cell`"),
+        "sample" | "neighbour" if file.item("Cell").is_none() => {
+            problem.hint(format!("`{word}` needs a `struct Cell`"))
+        }
+        _ if word.split_once('_').is_some_and(changes_other_type) => {
+            problem.hint("agents can add to and take from only a lattice of f32")
+        }
         _ if has("Params") => problem.hint(format!("the parameter is `params.{word}`")),
+        _ if has("Cell") && !has("Agent") => {
+            problem.hint(format!("a lattice needs its cell, as in `cell.{word}`"))
+        }
         _ if has("Globals") && file.has_globals() => {
             problem.hint(format!("the world's state is `globals.{word}`"))
         }

@@ -7,8 +7,8 @@
 use std::collections::HashMap;
 
 use super::annotations::Doc;
-use super::print::{Print, Renamed};
-use super::tree::{Item, Mention, SyntaxTree};
+use super::print::{Print, Renamed, listed};
+use super::tree::{Item, Member, Mention, SyntaxTree};
 use crate::gpu::shader_file;
 use crate::worlds::file::language::{Ability, HOOKS, Hook, MEASURES, Place};
 use crate::worlds::file::problem::{Checked, Problem};
@@ -30,7 +30,10 @@ impl Helpers {
         if !stocks.is_empty() {
             wgsl += &filled("helper_sample", &[])?;
         }
-        for (index, stock) in stocks.iter().enumerate() {
+        wgsl +=
+            &filled("helper_around", &[("offsets", &around(file.doc.arguments("space").len()))])?;
+        let is_float = |(_, stock): &(usize, &Member)| file.resolved(&stock.ty) == "f32";
+        for (index, stock) in stocks.iter().enumerate().filter(is_float) {
             wgsl += &filled("helper_stock", &[("name", &stock.name), ("index", &index)])?;
         }
         // They come last, so that a choice named like one of ours takes its place.
@@ -83,6 +86,8 @@ impl Helpers {
         let printer = Renamed(&self.0, |name: &str| match name.strip_prefix(HELPER) {
             Some(plain) if file.item(plain).is_none() => plain.to_owned(),
             _ if name == "Place" => format!("vec{dimensions}f"),
+            _ if name == "user_Agent" && file.item("Agent").is_none() => "u32".to_owned(),
+            _ if name == "CellOffset" => format!("vec{dimensions}i"),
             _ => name.strip_prefix(USER).unwrap_or(name).to_owned(),
         });
         let is_helper = |item: &&Item| {
@@ -100,6 +105,18 @@ impl Helpers {
         }
         wgsl
     }
+}
+
+/// The items of `AROUND`. In 2D each four go round, from x towards y.
+fn around(dimensions: usize) -> String {
+    let flat = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+    if dimensions == 2 {
+        return listed(flat.map(|[x, y]| format!("vec2i({x}, {y})")));
+    }
+    let level = |z: i32| flat.into_iter().chain([[0, 0]]).map(move |[x, y]: [i32; 2]| [x, y, z]);
+    let mut offsets: Vec<_> = [0, 1, -1].into_iter().flat_map(level).collect();
+    offsets.sort_by_key(|offset| offset.iter().map(|along| along.abs()).sum::<i32>());
+    listed(offsets[1..].iter().map(|[x, y, z]| format!("vec3i({x}, {y}, {z})")))
 }
 
 /// A constant in capitals for each choice, each cause of death and each named neuron.

@@ -25,7 +25,7 @@ pub use tokens::{Tokens, is_number, is_word};
 pub use tree::{Item, Member, SyntaxTree};
 pub use types::Types;
 
-use super::language::Place;
+use super::language::{ABOUT_AGENTS, HOOKS, Place};
 use super::limits::{MAX_DEATHS, check_limit};
 use super::problem::{Checked, Problem, Span};
 
@@ -35,6 +35,8 @@ pub struct Parsed {
     pub helpers: Helpers,
     pub types: Types,
     pub dimensions: usize,
+    /// Otherwise the world is its cells alone.
+    pub has_agents: bool,
     /// The causes of death.
     pub deaths: Vec<String>,
 }
@@ -43,11 +45,17 @@ impl Parsed {
     pub fn read(text: &str) -> Checked<Self> {
         let tree = SyntaxTree::parse(text, Place::Function)?;
         tree.check_inlined_sizes()?;
-        let (dimensions, deaths) = (dimensions(&tree.doc)?, deaths(&tree.doc)?);
+        let has_agents = has_agents(&tree);
+        let (dimensions, deaths) = (dimensions(&tree.doc, has_agents)?, deaths(&tree.doc)?);
         // Said first, as naga would stumble over what follows from these.
-        if tree.members_of("Agent").is_empty() {
+        if has_agents && tree.members_of("Agent").is_empty() {
             let hint = format!("add: struct Agent {{ position: vec{dimensions}f }}");
             return Err(Problem::general("there is no `struct Agent`").hint(hint));
+        }
+        if let Some(span) = need_of_agents(&tree).filter(|_| !has_agents) {
+            return Err(Problem::at(span, "this is for agents, and there is no `struct Agent`")
+                .hint(format!("add: struct Agent {{ position: vec{dimensions}f }}"))
+                .hint("or remove this, for a world of cells alone"));
         }
         let other_size = format!("vec{}", 5 - dimensions);
         let is_wrong = |member: &&Member| {
@@ -58,7 +66,7 @@ impl Parsed {
         }
         let helpers = Helpers::for_file(&tree)?;
         let types = Types::of(&tree, &helpers, dimensions)?;
-        Ok(Self { tree, helpers, types, dimensions, deaths })
+        Ok(Self { tree, helpers, types, dimensions, has_agents, deaths })
     }
 
     /// Each member of the file's struct `name`, if it has one.
@@ -77,8 +85,19 @@ pub fn lacks_position(span: &Span, dimensions: usize) -> Problem {
     Problem::at(span, message)
 }
 
+fn has_agents(tree: &SyntaxTree) -> bool {
+    tree.item("Agent").is_some() || tree.members_of("Cell").is_empty()
+}
+
+/// The first annotation or hook that makes sense only with agents.
+fn need_of_agents(tree: &SyntaxTree) -> Option<&Span> {
+    let annotations = ABOUT_AGENTS.iter().filter_map(|name| Some(&tree.doc.get(name)?.span));
+    let hooks = HOOKS.iter().filter(|hook| hook.signature.contains("Agent"));
+    annotations.chain(hooks.filter_map(|hook| Some(&tree.function(hook.name())?.span))).next()
+}
+
 /// Checks that the world's annotations describe one space.
-fn dimensions(world: &Doc) -> Checked<usize> {
+fn dimensions(world: &Doc, has_agents: bool) -> Checked<usize> {
     let missing = |what: &str, example: &str| {
         Problem::general(format!("the world has no {what}"))
             .hint(format!("add this line, with its `//!`: //! {example}"))
@@ -86,7 +105,7 @@ fn dimensions(world: &Doc) -> Checked<usize> {
     if !world.has("space") {
         return Err(missing("`@space`", "@space(100, 100)"));
     }
-    if world.one_of(&["founders", "density"])?.is_none() {
+    if world.one_of(&["founders", "density"])?.is_none() && has_agents {
         return Err(missing("`@founders`", "@founders(1000)"));
     }
     world.one_of(&["wrap", "walls", "open", "edges"])?;

@@ -1,5 +1,6 @@
 //! World files as users write them.
 
+mod cells;
 mod copies;
 mod errors;
 mod faults;

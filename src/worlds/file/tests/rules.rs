@@ -290,6 +290,7 @@ fn a_copy_of_each_built_in_file_and_the_starter_run_as_a_users_do() {
         let mut copy = start(text, "population=500");
         [&mut own, &mut copy].into_iter().for_each(|simulation| simulation.step(5).unwrap());
         assert_eq!(rows(&mut own, ["x", "y"]), rows(&mut copy, ["x", "y"]), "{}", world.name);
+        assert_eq!(own.census().unwrap().measures, copy.census().unwrap().measures);
     }
     let mut starter = start(crate::gpu::shader_file("world_file/starter").unwrap().1, "");
     starter.step(5).unwrap();
@@ -302,6 +303,9 @@ fn a_copy_of_each_built_in_file_and_the_starter_run_as_a_users_do() {
 #[test]
 fn the_gallery_is_short() {
     let limits = [
+        ("life", 15),
+        ("prisoners", 25),
+        ("gray-scott", 22),
         ("vicsek", 30),
         ("epidemic", 45),
         ("slime", 45),

@@ -1,0 +1,25 @@
+// Where the user's `ground` lies: under a flat world, or on the floor of a box.
+
+#import render/camera
+#import world_file/base
+
+struct Point {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Point {
+    let position = grid.origin + grid.size * off_floor(0.5 + 0.5 * quad_corner(index));
+    return Point(clip_from_world(position), position);
+}
+
+fn off_floor(point: vec2f) -> vec3f {
+    return select(vec3f(point, 0.0), vec3f(point.x, 0.0, point.y), DIMENSIONS == 3u);
+}
+
+fn ground_colour(position: vec3f) -> vec3f {
+    begin(0u, WATCHING_ROUNDS);
+    samples_smoothly = IS_SMOOTH;
+    return clamp(ground_at(lowered(position)), vec3f(), vec3f(4.0));
+}
