@@ -35,5 +35,5 @@ fn update_cell(cell: ptr<function, Cell>) {
 }
 
 // The ramp shows v, lit from the top left as if it were a height.
-fn shade(v: f32, slope: f32) -> vec3f { return ramp(2.6 * v) * (0.1 + 2.4 * v) * exp(9.0 * slope); }
-fn ground(at: vec2f) -> vec3f { return shade(sample(at).v, sample(at + 0.5).v - sample(at - 0.5).v); }
+fn lit(v: f32, slope: f32) -> vec3f { return ramp(2.6 * v) * (0.1 + 2.4 * v) * exp(9.0 * slope); }
+fn ground(at: vec2f) -> vec3f { return lit(sample(at).v, sample(at + 0.5).v - sample(at - 0.5).v); }
