@@ -49,6 +49,15 @@ impl Error {
         move |cause| Self::File { path: path.to_owned(), cause: cause.into() }
     }
 
+    /// An error of the same kind, as far as the exit status goes.
+    pub(crate) fn reworded(&self, message: String) -> Self {
+        match self {
+            Self::Input(_) => Self::Input(message),
+            Self::Gpu(_) => Self::Gpu(message),
+            _ => Self::Failed(message),
+        }
+    }
+
     /// Says where bad input came from.
     pub(crate) fn at(self, place: impl std::fmt::Display) -> Self {
         match self {

@@ -1,7 +1,7 @@
 """Turns what Python users have into what the native module takes."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,6 +11,7 @@ from ._errors import InputError
 
 Column = NDArray[np.float64] | NDArray[np.int64] | list[str]
 GpuChoice = tuple[str | None, str | None, str | None]
+Nested = tuple[int, list[str]]
 
 
 class Table(Protocol):
@@ -28,6 +29,26 @@ def text(value: object) -> str:
     return json.dumps(value) if isinstance(value, bool) else str(value)
 
 
+def is_list(value: object) -> bool:
+    """Whether it has several values, as an array, a range or a Series has, and a text has not."""
+    is_one = isinstance(value, str | bytes | Mapping) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_one
+
+
+def nested(value: Any) -> Nested:
+    """How deep its lists are nested, and the text of each item of the outermost."""
+    if not is_list(value):
+        return 0, [text(value)]
+    items = [nested(item) for item in (value.tolist() if hasattr(value, "tolist") else value)]
+    texts = [f"[{', '.join(inner)}]" if depth else inner[0] for depth, inner in items]
+    return 1 + max((depth for depth, _ in items), default=0), texts
+
+
+def gpu_choice(adapter: object, backend: object, memory: object) -> GpuChoice:
+    texts = [None if choice is None else text(choice) for choice in (adapter, backend, memory)]
+    return texts[0], texts[1], texts[2]
+
+
 def _column(array: NDArray[Any]) -> Column:
     if array.dtype.kind == "f":
         return array.astype(np.float64)
@@ -36,7 +57,8 @@ def _column(array: NDArray[Any]) -> Column:
     return [text(value) for value in array.tolist()]
 
 
-def _names(table: Any) -> Iterable[Any]:
+def column_names(table: Any, subject: str) -> Iterable[Any]:
+    """`subject` begins the message for what is no table."""
     kind = type(table).__name__
     if hasattr(table, "keys"):
         return list(table.keys())
@@ -46,13 +68,13 @@ def _names(table: Any) -> Iterable[Any]:
     for listing in ("column_names", "columns"):
         if hasattr(table, listing):
             return list(getattr(table, listing))
-    raise InputError(f"agents are a dict of arrays or a DataFrame, not {kind}")
+    raise InputError(f"{subject} a dict of arrays or a DataFrame, not {kind}")
 
 
 def columns(table: Table) -> list[tuple[str, Column]]:
     """Each column with its name. A single value stands for all rows."""
     arrays = []
-    for name in _names(table):
+    for name in column_names(table, "agents are"):
         try:
             array = np.asarray(table[name])
         except ValueError as cause:

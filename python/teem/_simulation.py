@@ -13,11 +13,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import GpuChoice, Table, columns, text
-from ._errors import InputError
+from ._arguments import GpuChoice, Table, columns, gpu_choice, text
 from ._image import Image
 from ._map import Map, MapLike, native
 from ._native import Handle
+from ._source import source_with
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 Count: TypeAlias = int | str
@@ -65,20 +65,10 @@ class Simulation:
             backend: "vulkan", "metal" or "dx12".
             gpu_memory: The most that this world may take, in bytes or such as "4GB".
         """
-        if source is not None and wgsl is not None:
-            raise InputError("give a source or the text of a world, and not both")
-        given = [("population", population), ("seed", seed)]
-        all_settings = [*(settings or {}).items(), *(s for s in given if s[1] is not None)]
-        gpu = [
-            None if choice is None else text(choice) for choice in (adapter, backend, gpu_memory)
-        ]
         self._handle = Handle(
-            "primordial" if source is None else source,
-            wgsl,
-            [(key, text(value)) for key, value in all_settings],
+            source_with(source, wgsl, {"population": population, "seed": seed}, settings, lattices),
             None if founders is None else columns(founders),
-            [(name, native(map_)) for name, map_ in (lattices or {}).items()],
-            (gpu[0], gpu[1], gpu[2]),
+            gpu_choice(adapter, backend, gpu_memory),
         )
         for warning in self._handle.setup_warnings():
             warnings.warn(warning, stacklevel=2)

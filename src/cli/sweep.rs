@@ -100,7 +100,9 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let pending = sweep.pending();
     let to_do = pending.len();
     output::note(format_args!("{to_do} of {} runs to do", sweep.runs()));
+    let told = sweep.warnings.len();
     let failures = perform(&mut sweep, pending, *steps, gpu);
+    output::warn(&sweep.warnings[told..]);
     if output::interrupted() {
         output::note("the same command goes on from here");
     }

@@ -19,7 +19,7 @@ pub trait Key: Hash + Eq {
 }
 
 /// Any world's sources may be a user's.
-impl Key for Vec<Arc<str>> {
+impl Key for (Vec<Arc<str>>, u64) {
     fn is_users(&self) -> bool {
         true
     }

@@ -10,6 +10,9 @@ use super::shader::{ModuleKey, RenderKey};
 use super::{Adapter, Footprint, GpuOptions, KernelConfig, QuerySets, Tuning, heap};
 use crate::error::{Error, Result};
 
+/// A batch's shaders, and the fewest steps for which they were tried.
+type Trial = (Vec<Arc<str>>, u64);
+
 /// What every built-in world needs in one shader. WebGPU promises 8, and browsers give 10 or more.
 pub const MIN_STORAGE_BUFFERS: u32 = 9;
 /// More than this would only make further variants of each shader.
@@ -32,7 +35,7 @@ pub struct Gpu {
     pub(crate) compute_pipelines: Arc<Cache<ModuleKey, wgpu::ComputePipeline>>,
     pub(crate) render_pipelines: Arc<Cache<RenderKey, wgpu::RenderPipeline>>,
     /// By the sources of a world's shaders, whether they give the same bits in a batch as alone.
-    pub(crate) batch_verdicts: Arc<Cache<Vec<Arc<str>>, bool>>,
+    pub(crate) batch_verdicts: Arc<Cache<Trial, bool>>,
     adapter: Arc<Adapter>,
     /// The first error or device loss. They reach only callbacks, so every wait looks here.
     fault: Arc<OnceLock<String>>,

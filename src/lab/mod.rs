@@ -13,6 +13,11 @@ pub mod sweep;
 pub use figures::{Figures, Watch, short};
 pub use folder::{Fill, Folder};
 pub use protocol::Protocol;
+#[cfg(feature = "python")]
+pub use {
+    figures::Names,
+    samples::{Sample, Sampler},
+};
 
 fn texts<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(str::to_owned).into()

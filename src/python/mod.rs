@@ -1,9 +1,13 @@
 //! The module `teem._native`. The package in `python/teem` gives it its types and its words.
 
 mod arrays;
+mod ensemble;
 mod gpu;
+mod interrupts;
 mod maps;
 mod simulation;
+mod sources;
+mod sweep;
 
 use std::ffi::OsString;
 
@@ -45,6 +49,8 @@ fn presets() -> Vec<&'static str> {
 fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<simulation::Handle>()?;
+    module.add_class::<ensemble::EnsembleHandle>()?;
+    module.add_function(wrap_pyfunction!(sweep::sweep, module)?)?;
     module.add_function(wrap_pyfunction!(command_line, module)?)?;
     module.add_function(wrap_pyfunction!(presets, module)?)
 }

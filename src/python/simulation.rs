@@ -1,28 +1,23 @@
 //! A [`Simulation`] for Python. Whatever waits for the GPU lets other threads run meanwhile.
 
 use std::mem::ManuallyDrop;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use super::arrays::{NumpyColumn, of_agents, of_table, table_from};
 use super::gpu::{self, GpuChoice};
+use super::interrupts::until_interrupted;
 use super::maps::GivenMap;
+use super::sources::{self, Given};
 use crate::blocking::Wait;
 use crate::engine::ScalarKind;
 use crate::error::{Error, Result};
-use crate::lab::Watch;
 use crate::render::{Colouring, Image};
-use crate::scenario::Scenario;
 use crate::simulation::{Census, Simulation, Snapshot, Source};
 use crate::table::Table;
 use crate::units::parse_count;
-
-/// Between two looks for Ctrl-C, each of which waits for the interpreter.
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 type Columns<'py> = Vec<(String, NumpyColumn<'py>)>;
 
@@ -36,7 +31,7 @@ pub struct Handle {
 }
 
 impl Handle {
-    fn of(simulation: Simulation, gpu: GpuChoice) -> Self {
+    pub(super) fn of(simulation: Simulation, gpu: GpuChoice) -> Self {
         Self { simulation: ManuallyDrop::new(simulation), gpu, last_record: Table::new() }
     }
 
@@ -55,47 +50,18 @@ impl Drop for Handle {
     }
 }
 
-/// Runs `steps`, whose watch tells them to stop once a signal's handler has raised.
-fn until_interrupted(
-    py: Python<'_>,
-    steps: impl FnOnce(Watch<'_>) -> Result<()> + Send,
-) -> PyResult<()> {
-    let (mut raised, mut last_look) = (Ok(()), Instant::now());
-    let mut watch = |_| {
-        if raised.is_ok() && last_look.elapsed() > SIGNAL_INTERVAL {
-            (raised, last_look) = (Python::attach(|py| py.check_signals()), Instant::now());
-        }
-        if raised.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    };
-    let stepped = py.detach(|| steps(&mut watch));
-    raised.and(stepped.map_err(PyErr::from))
-}
-
 #[pymethods]
 impl Handle {
     #[new]
     fn new(
         py: Python<'_>,
-        source: PathBuf,
-        wgsl: Option<String>,
-        settings: Vec<(String, String)>,
+        source: Given,
         founders: Option<Columns<'_>>,
-        maps: Vec<(String, GivenMap)>,
         gpu: GpuChoice,
     ) -> Result<Self> {
         let founders = founders.map(table_from);
         let start = || {
-            gpu::check_process()?;
-            let mut source = match wgsl {
-                Some(text) => Source::Fresh(Scenario::from_wgsl(&text)?),
-                None => Source::open(&source)?,
-            };
-            settings.iter().try_for_each(|(key, value)| source.set(key, value))?;
-            maps.iter().try_for_each(|(name, map)| source.set_lattice(name, &map.read()?))?;
-            let gpu = gpu::shared(&gpu)?;
-            for (key, _) in &settings {
-                source.check_value_acts(&key.trim().to_lowercase(), || Ok(gpu.clone())).wait()?;
-            }
+            let (source, gpu) = (sources::open(&source, &gpu)?, gpu::shared(&gpu)?);
             match (&source, founders) {
                 (Source::Fresh(scenario), None) => Simulation::new(&gpu, scenario),
                 (Source::Fresh(scenario), Some(table)) => {

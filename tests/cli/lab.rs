@@ -282,3 +282,100 @@ fn an_automatic_population_is_that_of_the_folder() {
     let (summary, notes) = sweep("--population auto --seeds 2");
     assert!(summary["settings"]["population"] == 61 && notes.contains("1 of 2 runs to do"));
 }
+
+/// Each has `litter` children in every step, and the rules have a fault if `risk` is over 1.
+const BREEDERS: &str = "//! @space(9, 9) @founders(4)
+    struct Params { /// @default(0)
+        risk: f32,
+        /// @default(0) @range(0, 9)
+        litter: u32 }
+    struct Agent { position: vec2f, e: f32 }
+    fn found() -> Agent { return Agent(random_position(), 1.0); }
+    fn act(me: ptr<function, Agent>) { me.e = sqrt(1.0 + random() - 2.0 * params.risk); breed(params.litter); }";
+
+fn breeders() -> crate::Folder {
+    let folder = crate::Folder::new();
+    folder.write("w.wgsl", BREEDERS);
+    folder
+}
+
+#[test]
+fn a_design_keeps_its_order_and_each_row_has_the_bits_of_a_lone_run() {
+    let scratch = breeders();
+    let folder = scratch.0.path();
+    scratch.write("d.csv", ";risk;litter\n0;0,25;1\n1;7;0\n2;0,25;1\n3;0;0\n4;0,125;2\n");
+    let sweep = "sweep w.wgsl --design d.csv --seed 10 --steps 3 --metrics mean_e --out s";
+    let (_, notes) = teem(folder, sweep, 1);
+    assert!(notes.contains("1 of 5 runs failed; the first was litter=0 risk=7 seed=11"), "{notes}");
+    assert_eq!(fs::read_dir(folder.join("s/runs")).unwrap().count(), 1);
+    let runs = rows(folder, "s/runs.csv");
+    assert_eq!(scratch.column("s/runs.csv", "row"), [1.0, 2.0, 3.0, 4.0, 5.0]);
+    for row in [0, 2, 4].map(|row| &runs[row]) {
+        let [risk, litter, seed] = ["risk", "litter", "seed"].map(|name| &row[name]);
+        let own = format!("--set risk={risk} --set litter={litter} --seed {seed} --steps 3");
+        assert_eq!(scratch.json(&format!("run w.wgsl {own}"))["state_hash"], row["state_hash"]);
+    }
+    assert_ne!(runs[0]["state_hash"], runs[2]["state_hash"]);
+    let report = text(folder, "s/report.html");
+    assert!(report.contains("<h2>mean_e by risk") && report.contains("<td>+1.00</td>"), "{report}");
+
+    scratch.write("d.csv", scratch.read("d.csv").replace("1;7;0", "1;0;0") + "5;0;1\n");
+    assert!(teem(folder, sweep, 0).1.contains("2 of 6 runs to do"));
+    scratch.write("d.csv", "risk,litter\n0,1\n0,10\n");
+    let words = ["d.csv: row 2 (line 3), column litter", "from 0 to 9"];
+    scratch.refuses("sweep w.wgsl --design d.csv --out new", &words);
+    assert!(!folder.join("new").exists());
+}
+
+#[test]
+fn shards_on_other_disks_merge_with_their_pictures_and_no_gpu() {
+    let scratch = breeders();
+    let folder = scratch.0.path();
+    let sweep = "sweep w.wgsl --vary litter=0,1 --vary risk=0,0.1,0.2 --seeds 2 --seed 1 --steps 2";
+    teem(folder, &format!("{sweep} --out a --shard 1/3"), 0);
+    // Of its four runs, two are the first of their setting.
+    let (_, notes) = teem(folder, &format!("{sweep} --out a --shard 1/3 --pictures"), 0);
+    assert!(notes.contains("2 of 12 runs to do"), "{notes}");
+    for shard in [2, 3] {
+        teem(folder, &format!("{sweep} --out b --shard {shard}/3 --pictures"), 0);
+    }
+    for file in fs::read_dir(folder.join("b/runs")).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.join("a/runs").join(file.file_name())).unwrap();
+    }
+    teem(folder, &format!("{sweep} --out a --pictures --adapter absent"), 0);
+    let report = text(folder, "a/report.html");
+    assert_eq!(report.matches("data:image/png;base64,iVBOR").count(), 6);
+    assert!(report.contains("repeat(3,") && report.contains(">litter = 1\nrisk = 0.2<"));
+}
+
+#[test]
+fn runs_that_crowd_each_other_out_are_done_again() {
+    let scratch = breeders();
+    let sweep =
+        "sweep w.wgsl --set litter=1 --seeds 8 --seed 1 --steps 13 --gpu-memory 8MB --out s";
+    assert_eq!(scratch.json(sweep)["finished"], 8);
+    assert!(fs::read_dir(scratch.path("s/runs")).unwrap().count() > 1);
+    let alone = scratch.json("run w.wgsl --set litter=1 --seed 8 --steps 13");
+    assert_eq!(alone["state_hash"], rows(scratch.0.path(), "s/runs.csv")[7]["state_hash"]);
+}
+
+#[test]
+fn a_sweep_that_is_killed_keeps_the_batches_that_had_ended() {
+    let scratch = breeders();
+    let folder = scratch.0.path();
+    let sweep = "sweep w.wgsl --seeds 5000 --seed 1 --steps 1 --out s --json";
+    let mut running = command(folder, sweep).spawn().unwrap();
+    let has_a_batch = || {
+        let mut files = fs::read_dir(folder.join("s/runs")).into_iter().flatten().flatten();
+        files.any(|file| file.path().extension().is_some_and(|ending| ending == "batch"))
+    };
+    while !has_a_batch() && running.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    running.kill().and_then(|()| running.wait()).unwrap();
+    let (summary, notes) = teem(folder, sweep, 0);
+    assert!(!notes.contains("5000 of 5000 runs to do") && notes.lines().count() < 9, "{notes}");
+    assert_eq!(summary["finished"], 5000);
+    let alone = scratch.json("run w.wgsl --seed 1 --steps 1");
+    assert_eq!(alone["state_hash"], rows(folder, "s/runs.csv")[0]["state_hash"]);
+}

@@ -88,13 +88,14 @@ pub async fn run(
         let checked = scenario.check_events(period, live, |_, _| Ok(()));
         checked.map_err(|error| error.at(format_args!("the {arm}")))?;
     }
-    let mut endings = perform(gpu, Origin::saved(state), &outcome, watch).await?.into_iter();
+    let (endings, warnings) = perform(gpu, Origin::saved(state), &outcome, watch).await?;
+    let mut endings = endings.into_iter();
     for replicate in 0..u64::from(protocol.replicates) {
         let seed = outcome.seed().wrapping_add(replicate);
         let mut arm = |arm: usize| {
             let place = format!("the {} of replicate {}, seed {seed}", ARMS[arm], replicate + 1);
             let ending = endings.next().flatten().transpose();
-            ending.map_err(|error| reworded(&error, &format!("{place}: {error}")))
+            ending.map_err(|error| error.reworded(format!("{place}: {error}")))
         };
         match [arm(0), arm(1)] {
             [Ok(Some(control)), Ok(Some(treatment))] => {
@@ -113,17 +114,17 @@ pub async fn run(
         return Err(Error::failed("stopped before the first pair of runs had ended"));
     }
     let of_treatment = outcome.treatment.warnings();
-    Ok(outcome.warned(of_treatment))
+    Ok(outcome.warned(of_treatment).warned(warnings))
 }
 
-/// How each run ended, by pair and then by arm. It goes on until all have, or one has failed and
-/// all before it have ended.
+/// How each run ended, by pair and then by arm, and the warnings. It goes on until all have, or one
+/// has failed and all before it have ended.
 async fn perform(
     gpu: &Gpu,
     branch: Origin,
     Outcome { protocol, control, treatment, .. }: &Outcome,
     watch: Watch<'_>,
-) -> Result<Vec<Option<Result<ObservedRun>>>> {
+) -> Result<(Vec<Option<Result<ObservedRun>>>, Vec<String>)> {
     let origin = &mut |run: usize| {
         // The first pair keeps the world's own seed: its control is what would have happened.
         let (arm, replicate) = ([control, treatment][run % 2], (run / 2) as u64);
@@ -136,7 +137,7 @@ async fn perform(
     let runs = Vec::from_iter(0..2 * protocol.replicates as usize);
     let mut endings = Vec::from_iter(runs.iter().map(|_| None));
     let work = Work { runs, steps: protocol.steps(), origin, is_pictured: &|_| false };
-    batches::perform(work, &|| Ok(gpu.clone()), watch, |gpu, batch| {
+    let warnings = batches::perform(work, &|| Ok(gpu.clone()), watch, |gpu, batch| {
         for (run, mut ending) in batch {
             ending.iter_mut().for_each(|run| run.series.keep_only(&protocol.metrics));
             endings[run] = Some(ending);
@@ -146,22 +147,13 @@ async fn perform(
         Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })
     .await?;
-    Ok(endings)
-}
-
-/// An error of the same kind.
-fn reworded(error: &Error, text: &str) -> Error {
-    match error {
-        Error::Input(_) => Error::input(text),
-        Error::Gpu(_) => Error::gpu(text),
-        _ => Error::failed(text),
-    }
+    Ok((endings, warnings.into_iter().collect()))
 }
 
 impl Outcome {
     /// Fails if a run did.
     pub fn check(&self) -> Result<()> {
-        self.failure.as_ref().map_or(Ok(()), |error| Err(reworded(error, &error.to_string())))
+        self.failure.as_ref().map_or(Ok(()), |error| Err(error.reworded(error.to_string())))
     }
 
     fn end_step(&self) -> u64 {

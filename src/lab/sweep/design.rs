@@ -10,9 +10,11 @@ use crate::scenario::Kind;
 use crate::simulation::Source;
 use crate::simulation::csv_number::{self, DecimalMarks};
 use crate::simulation::csv_table::{self, CsvTable};
+use crate::typos;
 use crate::units::{byte_size, grouped, parse_count, parse_number};
 
 const MAX_BYTES: u64 = 256_000_000;
+const MAX_COLUMNS: usize = 500;
 const MAX_LINE_BYTES: usize = 100_000;
 /// Room for a title, comments and the header.
 const OTHER_LINES: u64 = 1000;
@@ -94,11 +96,26 @@ fn is_label(heading: &str) -> bool {
     is_unnamed(heading) || LABELS.iter().any(|label| label.eq_ignore_ascii_case(heading))
 }
 
+/// Whether a column begins with words alone, under a heading that is no slip for a key.
+fn holds_remarks(table: &CsvTable<'_>, cell: usize, source: &Source) -> bool {
+    let is_value = |text: &str| {
+        let is_switch = text.to_lowercase().parse::<bool>().is_ok();
+        is_switch || text.starts_with(['[', '(']) || csv_number::is_number(text)
+    };
+    let keys = source.scenario().settings().map(|(parameter, _)| parameter.key.as_str());
+    let heading: String = table.headings[cell].chars().take(200).collect();
+    !table.rows().take(100).any(|(_, row)| row.get(cell).is_some_and(is_value))
+        && typos::nearest(&heading, keys).is_none()
+}
+
 /// Also returns the warnings about the header.
 fn columns_of<'a>(
     table: &CsvTable<'_>,
     source: &'a Source,
 ) -> Result<(Vec<Column<'a>>, Vec<String>)> {
+    if table.headings.len() > MAX_COLUMNS {
+        return Err(Error::input(format!("a design has at most {MAX_COLUMNS} columns")));
+    }
     let (mut columns, mut warnings) = (Vec::<Column<'_>>::new(), Vec::new());
     for (cell, heading) in table.headings.iter().enumerate() {
         let place = format!("line {}, column {}", table.header_line, cell + 1);
@@ -112,8 +129,8 @@ fn columns_of<'a>(
                 columns.push(Column { cell, key, kind, values, levels });
             }
             Err(_) if is_unnamed(heading) => {}
-            Err(_) if is_label(heading) => {
-                warnings.push(format!("the design's column {heading} is no key, and is ignored"));
+            Err(_) if is_label(heading) || holds_remarks(table, cell, source) => {
+                warnings.push(format!("the design's column {key} is no key, and is ignored"));
             }
             Err(error) => return Err(error.at(place)),
         }

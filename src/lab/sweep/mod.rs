@@ -198,13 +198,16 @@ impl Sweep {
         };
         let is_pictured = &|run| !pictured.is_empty() && pictured.contains(&grid.describe(run));
         let work = Work { runs, steps: *steps, origin, is_pictured };
-        batches::perform(work, gpu, watch, |gpu, batch| {
+        let mut warnings = batches::perform(work, gpu, watch, |gpu, batch| {
             let batch: Vec<_> = batch.into_iter().map(|(run, e)| (grid.describe(run), e)).collect();
             store.records.write(&*store.folder, gpu.adapter().to_string(), &batch)?;
             batch.iter().for_each(|(run, ending)| filed(run, ending.as_ref().err()));
             Ok(ControlFlow::Continue(()))
         })
-        .await
+        .await?;
+        warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warnings.extend(warnings);
+        Ok(())
     }
 
     fn records(&self) -> Vec<(usize, &Record)> {
@@ -214,8 +217,21 @@ impl Sweep {
 
     fn tally_of(&self, records: &Filed<'_>) -> Result<Tally> {
         let finished = finished(records).count();
-        let cautions = warnings::of_runs(&*self.store.folder, records)?;
+        let mut cautions = warnings::of_runs(&*self.store.folder, records)?;
+        cautions.extend(self.gallery.as_ref().and_then(|gallery| gallery.caution(self)));
         Ok(Tally { finished, failed: records.len() - finished, cautions })
+    }
+
+    /// What [`Self::merge`] would say, without its files.
+    #[cfg(feature = "python")]
+    pub fn tally(&self) -> Result<Tally> {
+        self.tally_of(&self.records())
+    }
+
+    /// The columns of [`TABLE`].
+    #[cfg(feature = "python")]
+    pub fn table(&self) -> crate::table::Table {
+        table::columns(&self.grid, &self.source, &self.records())
     }
 
     /// Writes the tables and the report from all the runs in the folder, whoever did them.

@@ -39,6 +39,14 @@ impl Gallery {
         Self { runs: settings.into_iter().map(|setting| setting * grid.seeds).collect(), columns }
     }
 
+    /// If a finished run could not be drawn.
+    pub fn caution(&self, Sweep { grid, store, .. }: &Sweep) -> Option<String> {
+        let records = self.runs.iter().filter_map(|&run| store.records.get(&grid.describe(run)));
+        let mut errors = records.filter_map(|record| record.ending.as_ref().ok()?.picture_error());
+        let first = errors.next()?;
+        Some(format!("{} pictures could not be drawn: {first}", 1 + errors.count()))
+    }
+
     pub fn show(&self, sweep: &Sweep, page: &mut Page) {
         let Sweep { grid, store, .. } = sweep;
         let picture = |&run: &usize| {

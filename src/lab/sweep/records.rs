@@ -79,6 +79,10 @@ impl Finished {
         Ok(Series { names, steps, values: values.iter().map(|w| f64::from_le_bytes(*w)).collect() })
     }
 
+    pub fn picture_error(&self) -> Option<&String> {
+        self.picture.as_ref()?.as_ref().err()
+    }
+
     /// A PNG file.
     pub fn picture(&self, folder: &dyn Folder) -> Result<Vec<u8>> {
         let range = self.picture.clone().unwrap_or(Err("it was not drawn".to_owned()));

@@ -4,12 +4,13 @@ use std::io;
 use std::sync::Arc;
 
 use super::grid::Grid;
+use super::records::Record;
 use super::{Filed, SERIES, finished};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::Result;
 use crate::lab::figures::{MEAN, Names};
 use crate::lab::series::Series;
-use crate::lab::{Figures, Folder, texts};
+use crate::lab::{Folder, texts};
 use crate::table::make_distinct;
 use crate::units::push_exact;
 
@@ -95,21 +96,69 @@ pub fn write_series(
     })
 }
 
-pub fn rows(grid: &Grid, names: &Names, records: &Filed<'_>) -> impl Iterator<Item = Vec<String>> {
+fn header(grid: &Grid, names: &Names) -> Vec<String> {
     let mut header = [label_header(grid, names), texts(["status", "state_hash"])].concat();
     header.extend(names.iter().map(str::to_owned));
     header.extend(texts(["adapter", "error"]));
+    header
+}
 
-    let nothing = Figures::default();
-    [header].into_iter().chain(records.iter().map(move |(run, record)| {
-        let (status, state_hash, end, error) = match &record.ending {
-            Ok(run) => ("ok", format!("{:016x}", run.state_hash), &run.end, ""),
-            Err(error) => ("failed", String::new(), &nothing, &**error),
-        };
-        let mut row = label(grid, *run);
-        row.extend([status.to_owned(), state_hash]);
-        row.extend(names.iter().map(|name| end.cell(name)));
-        row.extend(texts([&record.adapter, error]));
+/// The cells of the columns that hold text: the status, the state hash, the adapter and the error.
+fn words(Record { adapter, ending, .. }: &Record) -> [String; 4] {
+    match ending {
+        Ok(run) => ["ok", &format!("{:016x}", run.state_hash), adapter, ""].map(str::to_owned),
+        Err(error) => ["failed", "", adapter, error].map(str::to_owned),
+    }
+}
+
+/// Those of `runs.csv`, after its header.
+pub fn rows(grid: &Grid, names: &Names, records: &Filed<'_>) -> impl Iterator<Item = Vec<String>> {
+    [header(grid, names)].into_iter().chain(records.iter().map(move |(run, record)| {
+        let (mut row, [status, state_hash, adapter, error]) = (label(grid, *run), words(record));
+        row.extend([status, state_hash]);
+        let cell = |name| record.ending.as_ref().map_or(String::new(), |run| run.end.cell(name));
+        row.extend(names.iter().map(cell).chain([adapter, error]));
         row
     }))
+}
+
+/// The same as columns. The seeds stay text, since they may need all 64 bits.
+#[cfg(feature = "python")]
+pub fn columns(
+    grid: &Grid,
+    source: &crate::simulation::Source,
+    records: &Filed<'_>,
+) -> crate::table::Table {
+    use crate::scenario::Kind;
+    use crate::table::{Table, Values};
+
+    let names = figure_names(records);
+    let mut header = header(grid, &names);
+    make_distinct(&mut header);
+    let labels: Vec<_> = records.iter().map(|(run, _)| label(grid, *run)).collect();
+    let kinds = grid.axes.iter().map(|axis| super::axis::kind_of(source, &axis.key).ok().flatten());
+    // The run, any row and a population are counts, which have no kind.
+    let kinds = [None].into_iter().chain(grid.rows.map(|_| None)).chain(kinds);
+    let labelled = kinds.chain([Some(&Kind::File)]).enumerate().map(|(place, kind)| {
+        let cells = labels.iter().map(|label| label[place].clone());
+        let numbers = match kind {
+            Some(Kind::Float { .. }) => {
+                cells.clone().map(|c| c.parse().ok()).collect::<Option<_>>().map(Values::Floats)
+            }
+            None | Some(Kind::Integer { .. }) => {
+                cells.clone().map(|c| c.parse().ok()).collect::<Option<_>>().map(Values::Integers)
+            }
+            _ => None,
+        };
+        numbers.unwrap_or_else(|| Values::Texts(cells.collect()))
+    });
+    let [status, state_hash, adapter, error] = [0, 1, 2, 3].map(|place| {
+        Values::Texts(records.iter().map(|(_, record)| words(record)[place].clone()).collect())
+    });
+    let figures = names.iter().map(|name| {
+        let value = |record: &Record| record.ending.as_ref().ok()?.end.get(name);
+        Values::Floats(records.iter().map(|(_, own)| value(own).unwrap_or(f64::NAN)).collect())
+    });
+    let all = labelled.chain([status, state_hash]).chain(figures).chain([adapter, error]);
+    Table { columns: header.into_iter().zip(all).collect() }
 }

@@ -163,6 +163,11 @@ impl Ensemble {
         matches!(self.failures.get(replicate), Some(Some(Failure { was_crowded_out: true, .. })))
     }
 
+    /// Those of its warnings that are about founders from a table, or about batching.
+    pub(crate) fn start_warnings(&self) -> &[String] {
+        &self.start_warnings
+    }
+
     /// The batches and the replicates that run alone.
     pub(crate) fn groups(&self) -> usize {
         self.groups.len()
@@ -271,6 +276,11 @@ impl Ensemble {
     }
 
     pub(crate) async fn simulation_async(&mut self, replicate: usize) -> Result<Simulation> {
+        let snapshot = self.snapshot(replicate).await?;
+        Simulation::restore_async(&self.gpu, &snapshot).await
+    }
+
+    pub(crate) async fn snapshot(&mut self, replicate: usize) -> Result<Snapshot> {
         if let Some(error) = self.error(replicate) {
             return Err(Error::input(error));
         }
@@ -287,7 +297,7 @@ impl Ensemble {
                     batch.snapshot(index).await?
                 }
             };
-            return Simulation::restore_async(&self.gpu, &snapshot).await;
+            return Ok(snapshot);
         }
         let count = self.len();
         Err(Error::input(format!("there is no replicate {replicate}, as there are only {count}")))

@@ -16,13 +16,15 @@ const MOST_STEPS: u64 = 2000;
 
 /// For a draft whose runs are to take so many steps, or 0 if that is not known.
 pub async fn may_batch(gpu: &Gpu, draft: &Draft, steps: u64) -> Result<bool> {
-    let key = draft.layout.sources().to_vec();
+    // Past the end of a short run, a population may explode. Its verdict holds for no other length.
+    let least = if steps == 0 { LEAST_STEPS } else { LEAST_STEPS.min(steps) };
+    let key = (draft.layout.sources().to_vec(), least);
     if let Some(verdict) = gpu.batch_verdicts.get(&key) {
         return Ok(verdict);
     }
     // Where it costs little beside the batch, it takes the whole run, and so meets every rule.
     let affordable = (steps.saturating_mul(draft.runs.len() as u64) / 64).min(steps);
-    let steps = affordable.clamp(LEAST_STEPS, MOST_STEPS);
+    let steps = affordable.clamp(least, MOST_STEPS);
     let verdict = has_same_bits(gpu, &draft.runs[0].origin, steps).await?;
     gpu.batch_verdicts.get_or_build(key, || Ok(verdict))
 }

@@ -29,8 +29,23 @@ fn in_every_world_no_change_gives_the_same_bits_and_control_is_the_worlds_own_fu
 }
 
 #[test]
+fn a_treatment_in_a_batch_has_the_bits_of_a_live_change() {
+    let mut simulation = testing::start("primordial", "population=200");
+    simulation.step(2).unwrap();
+    let (state, go_on) = (simulation.snapshot().unwrap(), &mut |_| ControlFlow::Continue(()));
+    let protocol = protocol("drives.hunt = 2\nfood.spawn_rate = 10");
+    let outcome = run(testing::gpu(), &state, &protocol, go_on).wait().unwrap();
+    simulation.set("seed", outcome.pairs[1].seed).unwrap().set("drives.hunt", 2).unwrap();
+    simulation.set("food.spawn_rate", 10).unwrap().step(3).unwrap();
+    assert_eq!(outcome.pairs[1].runs[1].state_hash, simulation.state_hash().unwrap());
+}
+
+#[test]
 fn stopping_keeps_only_whole_pairs() {
-    let state = testing::start("primordial", "population=50").snapshot().unwrap();
+    let mut simulation = testing::start("primordial", "population=50");
+    let (state, mut gpu) = (simulation.snapshot().unwrap(), testing::gpu().clone());
+    // So little that each run is a batch of its own.
+    gpu.room.total = 2 * simulation.gpu_bytes();
     let mut done = 0;
     let watch = &mut |steps| {
         done += steps;
@@ -38,7 +53,7 @@ fn stopping_keeps_only_whole_pairs() {
     };
     let mut protocol = protocol("drives.hunt = 2");
     protocol.replicates = 3;
-    let outcome = run(testing::gpu(), &state, &protocol, watch).wait().unwrap();
+    let outcome = run(&gpu, &state, &protocol, watch).wait().unwrap();
     assert_eq!(outcome.cautions(), ["Only 1 of 3 replicates ran."]);
     assert_eq!(outcome.changes(), [["drives.hunt", "0.3", "2"]]);
 }

@@ -35,6 +35,7 @@ fn a_design_reads_as_people_save_it() {
     let texts = [
         "rate,count\n0.5,100\n-2,7",
         ",rate,count\n0,0.5,100.0\n1,-2.0,7.0\n",
+        "rate,count,remarks\n0.5,100,\n-2,7,as in 1995\n",
         "Unnamed: 0,rate,count\n0,0.5,100\n1,-2,7\n",
         "\"\",\"rate\",\"count\"\n\"1\",0.5,1e+02\n\"2\",-2,7\n",
         "\"rate\" \"count\"\n\"1\" 0.5 100\n\"2\" -2 7\n",
@@ -76,6 +77,7 @@ fn a_bad_design_is_told_its_row_and_column() {
         ("rate,wary\n1,2", "column wary: wary = 2 is not valid"),
         ("rate,cuont\n1,1", "line 1, column 2: unknown key 'cuont'; did you mean 'count'?"),
         (",rat\n0,1", "line 1, column 2: unknown key 'rat'; did you mean 'rate'?"),
+        ("rate,heat\n1,1", "line 1, column 2: unknown key 'heat'"),
         ("rate,RATE\n1,1", "line 1, column 2: there are two columns named rate"),
         ("1.0 2.0\n3.0 4.0", "it has no header"),
         ("", "it has no header"),
