@@ -8,6 +8,7 @@ use std::pin::pin;
 use glam::UVec2;
 
 use crate::error::Result;
+use crate::export::Rows;
 use crate::gpu::{AWAITED, Gpu, GpuOptions};
 use crate::maps::Map;
 use crate::render::Image;
@@ -135,6 +136,23 @@ impl Simulation {
     /// Reads back one of the census's [`resources`](Census::resources), such as `food`.
     pub fn resource(&mut self, name: &str) -> Result<Agents> {
         self.resource_async(name).wait()
+    }
+
+    /// Reads back the cells, with one of their fields or with all.
+    pub fn lattice(&mut self, name: Option<&str>) -> Result<Agents> {
+        self.lattice_cells(name).wait()
+    }
+
+    /// Takes `steps` steps, and returns the `step` and the fields of the agents with these ids, from
+    /// now and from each multiple of `every` steps, for as long as each is alive.
+    ///
+    /// On a torus the positions run on across the edges. The agents stay followed afterwards, also
+    /// in a snapshot, so a later call goes on with the same tracks. The run stays the same.
+    pub fn record_tracks(&mut self, ids: &[u64], steps: u64, every: u64) -> Result<Table> {
+        let mut rows = Rows::default();
+        self.record_tracks_into(&mut rows, ids, (steps, every), |_| ControlFlow::Continue(()))
+            .wait()?;
+        Ok(rows.into_table())
     }
 
     /// Draws the whole world.

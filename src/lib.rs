@@ -47,6 +47,7 @@ mod gpu;
 
 mod engine;
 
+mod export;
 mod maps;
 
 mod render;

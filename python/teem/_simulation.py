@@ -165,9 +165,20 @@ class Simulation:
         self._warn_of_limits()
         return self.last_record
 
+    def record_tracks(self, ids: ArrayLike, steps: Count, every: Count = 1) -> Arrays:
+        """Take steps, and return these agents over time, with the columns of `--tracks`.
+
+        Each has a row for now and for each multiple of `every` steps, while it is alive. On a torus
+        its position runs on across the edges, also from one call to the next. After Ctrl-C or an
+        error, `last_record` has the rows up to then.
+        """
+        self._handle.record_tracks(columns({"id": ids}), text(steps), text(every))
+        self._warn_of_limits()
+        return self.last_record
+
     @property
     def last_record(self) -> Arrays:
-        """A copy of the rows of the last call of `record`, even if that was cut short."""
+        """A copy of the rows of the last `record` or `record_tracks`, even if that was cut short."""
         return self._handle.last_record()
 
     def agents(self) -> Arrays:
@@ -189,6 +200,14 @@ class Simulation:
             for resource, (width, height, depth) in self._handle.lattices()
             for name, values in self._handle.resource(resource).items()
         }
+
+    def save_agents(self, path: Path) -> None:
+        """Write the living as `--agents` does: to a `.csv`, `.parquet` or `.npy` file."""
+        self._handle.save_agents(path)
+
+    def save_lattices(self, path: Path, name: str | None = None) -> None:
+        """Write all lattices, or one, as `--lattices` does: in those formats, or as `.png`."""
+        self._handle.save_lattices(path, name)
 
     def set_lattice(self, name: str, values: MapLike, **options: Any) -> None:
         """Fill a lattice from an array as `lattices` gives it, or from a map's file.

@@ -23,7 +23,10 @@ fn update_globals(globals: ptr<function, Globals>, all: Measures) {
 def test_a_run_ends_by_itself_with_its_state_readable() -> None:
     sim = teem.Simulation(wgsl=SAVERS, seed=1)
     sim.step(2)
-    assert (sim.stopped_at, sim.globals()) == (None, {"richest": 6, "share": 0.75, "is_late": False})
+    assert (sim.stopped_at, sim.globals()) == (
+        None,
+        {"richest": 6, "share": 0.75, "is_late": False},
+    )
     rows = sim.record(100, every=5)
     assert rows["step"].tolist() == [2, 5, 7]
     np.testing.assert_equal(rows["stopped_at"], [np.nan, np.nan, 7])

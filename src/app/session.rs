@@ -40,6 +40,8 @@ pub struct End {
 
 /// Keeps a family tree, if the world has births and the GPU has room.
 pub async fn with_tree(mut simulation: Simulation) -> Result<Simulation> {
+    // A rewind would leave their laps wrong.
+    simulation.resume_tracks(&[])?;
     if simulation.agent_layout().scalar("parent").is_some() {
         simulation.track_lineage_if_it_fits().await?;
     }

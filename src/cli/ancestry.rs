@@ -1,15 +1,13 @@
 //! `teem run --lineage`, `--families`, `--births` and `--deaths`
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::csv_log::CsvLog;
 use super::destinations::Destinations;
-use super::output;
 use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::{Format, Log};
-use crate::measure::Verdict;
 use crate::measure::lineage::{self, FamilyRows};
 use crate::simulation::{Census, LogEnd, OpenFamily, Simulation, Snapshot};
 
@@ -71,48 +69,6 @@ pub fn save_lineage(simulation: &mut Simulation, path: &Path) -> Result<()> {
         ));
     }
     simulation.save_lineage(path)
-}
-
-struct CsvLog {
-    out: BufWriter<Log>,
-    header: String,
-    end: LogEnd,
-}
-
-impl CsvLog {
-    fn start(mut log: Log, mut header: String, resumed: Option<Option<&LogEnd>>) -> Result<Self> {
-        let mut end = LogEnd::default();
-        let verdict = match resumed.filter(|_| !log.is_empty()) {
-            None => Verdict::Continues(0),
-            Some(Some(known)) if log.has_line_before(known.0, &known.1) => {
-                (header, end) = (log.lines()?.next().unwrap_or_default().0, known.clone());
-                Verdict::Continues(known.0)
-            }
-            Some(_) => Verdict::Foreign("the snapshot does not know it"),
-        };
-        output::warn(verdict.apply(&mut log)?);
-        let mut table = Self { out: BufWriter::new(log), header: header.clone(), end };
-        table.write(&header, (!verdict.keeps_any()).then(|| header.clone())).map(|()| table)
-    }
-
-    /// The rows have the columns of `header`. After an edit of the rules those may not be the
-    /// file's, which keeps its own.
-    fn write(&mut self, header: &str, rows: impl IntoIterator<Item = String>) -> Result<()> {
-        let place = |column| header.split(',').position(|name| name == column);
-        let places: Option<Vec<_>> =
-            (header != self.header).then(|| self.header.split(',').map(place).collect());
-        let written = rows.into_iter().try_for_each(|mut row| {
-            if let Some(places) = &places {
-                let cells: Vec<_> = row.split(',').collect();
-                let moved = places.iter().map(|place| place.map_or("", |place| cells[place]));
-                row = moved.collect::<Vec<_>>().join(",");
-            }
-            writeln!(self.out, "{row}")?;
-            self.end = (self.end.0 + row.len() as u64 + 1, row);
-            Ok(())
-        });
-        written.and_then(|()| self.out.flush()).map_err(Error::file(self.out.get_ref().path()))
-    }
 }
 
 pub struct AncestryLogs {
@@ -185,7 +141,7 @@ impl AncestryLogs {
     }
 
     pub fn sync(&self) -> Result<()> {
-        self.tables.values().try_for_each(|table| table.out.get_ref().sync())
+        self.tables.values().try_for_each(CsvLog::sync)
     }
 
     /// For a snapshot to remember.

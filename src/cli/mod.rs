@@ -5,6 +5,8 @@ mod arguments;
 mod bench;
 mod check;
 mod completions;
+mod csv_log;
+mod data;
 mod destinations;
 mod doctor;
 mod experiment;
@@ -21,6 +23,7 @@ mod summary;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tracks;
 mod video;
 
 use std::ffi::OsString;

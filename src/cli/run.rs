@@ -11,10 +11,12 @@ use super::ancestry::{self, AncestryArguments, AncestryLogs};
 use super::arguments::{
     GpuArguments, SNAPSHOT, ScenarioArguments, parse_interval, parse_positive, parse_size,
 };
+use super::data::DataArguments;
 use super::destinations::Destinations;
 use super::logs::{LogPaths, Logs};
 use super::output;
 use super::summary::Summary;
+use super::tracks::TrackLog;
 use super::video::{self, Filming, VideoArguments};
 use crate::blocking::Wait;
 use crate::error::{Error, Result};
@@ -32,6 +34,7 @@ Examples:
   teem run world.teem --steps 600 --set food.spawn_rate=1000 --json
   teem run primordial --steps 3600 --lineage tree.nwk --families families.csv
   teem run circles --steps 100 --agents - | head
+  teem run wolf-sheep --agents a.parquet --lattices grass.png --tracks t.csv --track 0-9
   teem run island --steps 300 --video island.mp4 --size 1280x720
   teem run primordial --population 1M --steps 10 --screenshot world.png --close-up 2000";
 
@@ -49,10 +52,9 @@ pub struct Arguments {
     /// Steps between the rows of --stats and --families
     #[arg(long, value_name = "N", default_value = "60", value_parser = parse_interval)]
     every: u64,
-    /// Write the last state, a row per live agent
-    #[arg(long, value_name = "F.csv")]
-    agents: Option<PathBuf>,
-    /// Take the founders from a file in that format; only the position is required
+    #[command(flatten)]
+    data: DataArguments,
+    /// Take the founders from a CSV file as --agents writes it; only the position is required
     #[arg(long, value_name = "F.csv")]
     start: Option<PathBuf>,
     #[command(flatten)]
@@ -60,8 +62,9 @@ pub struct Arguments {
     /// Write a snapshot of the last state. In the name of any output, {step} becomes the step
     #[arg(long, value_name = "F.teem")]
     save: Option<PathBuf>,
-    /// Also write it at each multiple of N steps, with the agents, trees and pictures that have {step}
-    #[arg(long, value_name = "N", requires = "save", value_parser = parse_interval)]
+    /// Also write it at each multiple of N steps, with the agents, lattices, trees and pictures that
+    /// have {step}
+    #[arg(long, value_name = "N", value_parser = parse_interval)]
     checkpoint_every: Option<u64>,
     /// Write a picture of the last state
     #[arg(long, value_name = "F.png")]
@@ -106,6 +109,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let last_step = first_step.saturating_add(steps);
     let mut destinations = Destinations { claims, first_step, last_step };
     let log_paths = claim_files(arguments, &mut destinations)?;
+    let tracks_path = arguments.data.claim(&mut destinations, &scenario, START_FILE)?;
     let ancestry_paths = arguments.ancestry.claim(&mut destinations)?;
     let video_path = arguments.video.claim(&mut destinations, arguments.size)?;
     let claims = destinations.claims;
@@ -128,8 +132,12 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let resumed = origin.state.snapshot();
     let logs = Logs::open(&log_paths, arguments.every, resumed, &mut simulation)?;
     let ancestry = AncestryLogs::open(&ancestry_paths, arguments.every, resumed, &mut simulation)?;
+    let follow = |path: PathBuf| {
+        TrackLog::open(&path, &arguments.data, arguments.every, resumed, &mut simulation)
+    };
+    let tracks = tracks_path.map(follow).transpose()?;
     let video_path = video_path.as_deref();
-    resumed.and(video_path).map_or(Ok(()), video::keep_earlier)?;
+    resumed.and(video_path).map_or(Ok(()), |path| video::keep_earlier(path, "video"))?;
     drop(origin);
     let filming = arguments.video.start(
         video_path,
@@ -139,12 +147,14 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         field.as_deref(),
     )?;
 
-    let mut run = Run { arguments, field, simulation, logs, ancestry, filming, has_gap: false };
+    let mut run =
+        Run { arguments, field, simulation, logs, ancestry, tracks, filming, has_gap: false };
     // Whatever failed must not cost the other files, nor the summary.
     let written = [
         run.take_steps(steps, &claims),
         run.record(|run| run.ancestry.write_logs(&mut run.simulation)),
         run.record(|run| run.filming.finish(&mut run.simulation)),
+        run.record(|run| run.tracks.iter_mut().try_for_each(TrackLog::finish)),
         run.save_last(),
         run.simulation
             .census()
@@ -170,10 +180,17 @@ fn colour_field(arguments: &Arguments, source: &Source) -> Result<Option<String>
 }
 
 fn claim_files(arguments: &Arguments, destinations: &mut Destinations) -> Result<LogPaths> {
-    let Arguments { stats, agents, start, save, screenshot, timings, trace, .. } = arguments;
+    let Arguments { stats, start, save, screenshot, timings, trace, .. } = arguments;
     let is_dash = |path: &Option<PathBuf>| path.as_ref().is_some_and(|path| path == "-");
     if is_dash(save) && arguments.checkpoint_every.is_some() {
         return Err(Error::input("stdout holds one snapshot, so --checkpoint-every needs a file"));
+    }
+    let states = arguments.ancestry.lineage.iter().chain(screenshot).map(PathBuf::as_path);
+    let has_series = states.chain(arguments.data.paths()).any(files::is_numbered);
+    if arguments.checkpoint_every.is_some() && save.is_none() && !has_series {
+        return Err(Error::input(
+            "--checkpoint-every needs --save, or a state with {step} in its name",
+        ));
     }
     let is_binary = [save, screenshot, &arguments.video.video].into_iter().any(is_dash);
     if is_binary && std::io::stdout().is_terminal() {
@@ -182,11 +199,9 @@ fn claim_files(arguments: &Arguments, destinations: &mut Destinations) -> Result
         ));
     }
     start.iter().for_each(|path| destinations.claims.input(START_FILE, path));
-    for (path, format, replaces) in [
-        (save, Format::SNAPSHOT, Some(SNAPSHOT)),
-        (agents, Format::CSV, Some(START_FILE)),
-        (screenshot, Format::PNG, None),
-    ] {
+    for (path, format, replaces) in
+        [(save, Format::SNAPSHOT, Some(SNAPSHOT)), (screenshot, Format::PNG, None)]
+    {
         path.iter().try_for_each(|path| destinations.state(path, format, replaces))?;
     }
     Ok(LogPaths {
@@ -223,6 +238,7 @@ struct Run<'a> {
     simulation: Simulation,
     logs: Logs,
     ancestry: AncestryLogs,
+    tracks: Option<TrackLog>,
     filming: Filming,
     /// A log or the video has missed some steps. A run from a later snapshot would never fill them in.
     has_gap: bool,
@@ -239,11 +255,12 @@ impl Run<'_> {
         let must_stop =
             || output::interrupted() || (Stdout::is_closed() && claims.takes_only_stdout());
         while self.has_steps_left(total) && !must_stop() {
-            let Self { simulation, logs, ancestry, filming, has_gap, .. } = self;
+            let Self { simulation, logs, ancestry, tracks, filming, has_gap, .. } = self;
             let now = simulation.steps_begun();
             let to_checkpoint = checkpoint_every.map(|n| n - now % n);
             let steps = (total - logs.steps()).min(to_checkpoint.unwrap_or(u64::MAX));
             let steps = steps
+                .min(tracks.as_ref().map_or(u64::MAX, |tracks| tracks.steps_to_rows(now)))
                 .min(filming.steps_to_frame(logs.steps()))
                 .min(simulation.steps_to_interruption());
             logs.adopt(simulation.step_parts());
@@ -265,6 +282,7 @@ impl Run<'_> {
             advanced?;
             self.record(|run| {
                 run.ancestry.write_logs(&mut run.simulation)?;
+                run.tracks.iter_mut().try_for_each(|tracks| tracks.write(&mut run.simulation))?;
                 run.filming.shoot(&mut run.simulation, run.logs.steps())
             })?;
             if to_checkpoint == Some(steps) && self.has_steps_left(total) && !must_stop() {
@@ -288,7 +306,7 @@ impl Run<'_> {
         write(self).inspect_err(|_| self.has_gap = true)
     }
 
-    /// Writes the trees, the agents and the picture of this step, where their paths are wanted.
+    /// Writes the trees, the agents, the lattices and the picture of this step, where their paths are wanted.
     fn export(&mut self, is_wanted: fn(&Path) -> bool) -> Result<()> {
         let Self { arguments, simulation, field, .. } = self;
         if simulation.fault().is_some() {
@@ -301,7 +319,6 @@ impl Run<'_> {
         };
         let written = [
             write(&arguments.ancestry.lineage, &ancestry::save_lineage),
-            write(arguments.agents.as_slice(), &|world, path| world.agents()?.save_csv(path)),
             write(arguments.screenshot.as_slice(), &|world, path| {
                 world
                     .render_close_up(arguments.size, arguments.close_up, field.as_deref())
@@ -309,13 +326,16 @@ impl Run<'_> {
                     .save_png(path)
             }),
         ];
-        written.into_iter().collect()
+        written.into_iter().chain([arguments.data.export(simulation, is_wanted)]).collect()
     }
 
     fn save(&mut self) -> Result<()> {
         let Some(path) = &self.arguments.save else { return Ok(()) };
         self.record(|run| run.logs.sync().and_then(|()| run.ancestry.sync()))?;
-        let (census_row, (log_ends, open_families)) = (self.logs.last_row(), self.ancestry.ends());
+        self.record(|run| run.tracks.iter().try_for_each(TrackLog::sync))?;
+        let (census_row, (mut log_ends, open_families)) =
+            (self.logs.last_row(), self.ancestry.ends());
+        log_ends.extend(self.tracks.as_ref().and_then(TrackLog::end));
         let snapshot =
             Snapshot { census_row, log_ends, open_families, ..self.simulation.snapshot()? };
         snapshot.save(files::numbered(path, snapshot.step))

@@ -59,7 +59,7 @@ impl VideoArguments {
 }
 
 /// Moves the video of a run's earlier steps out of the way of the one that follows it.
-pub fn keep_earlier(path: &Path) -> Result<()> {
+pub fn keep_earlier(path: &Path, what: &str) -> Result<()> {
     let path = &files::destination(path);
     if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
         return Ok(());
@@ -68,7 +68,7 @@ pub fn keep_earlier(path: &Path) -> Result<()> {
     let names = (1..u32::MAX).map(|part| path.with_extension(format!("{part}.{ending}")));
     let kept = names.into_iter().find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
     std::fs::rename(path, &kept).map_err(Error::file(&kept))?;
-    output::note(format_args!("the earlier video is kept as {}", kept.display()));
+    output::note(format_args!("the earlier {what} is kept as {}", kept.display()));
     Ok(())
 }
 

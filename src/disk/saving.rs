@@ -4,12 +4,13 @@ use std::path::Path;
 
 use crate::blocking::Wait;
 use crate::error::Result;
+use crate::export::Kind;
 use crate::files::{Format, write_whole};
 use crate::measure::html::Page;
 use crate::measure::lineage::{write_newick, write_standard};
 use crate::render::Image;
 use crate::scenario::Scenario;
-use crate::simulation::{Agents, PlayedRun, Simulation, Snapshot};
+use crate::simulation::{Agents, PlayedRun, Simulation, Snapshot, check_picture};
 
 impl Snapshot {
     /// Writes a file. Whatever was at `path` stays until the new file is complete.
@@ -19,6 +20,17 @@ impl Snapshot {
 }
 
 impl Agents {
+    /// Writes a file as `teem run --agents` does, or `--lattices` if these are cells. The name's
+    /// ending chooses `.parquet`, `.npy` or, for one flat lattice, `.png`. Otherwise it is CSV.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, kind) = (path.as_ref(), Kind::of(path.as_ref()));
+        Format::LATTICE.check(path)?;
+        if kind == Kind::Png {
+            check_picture(self.layout()).map_err(|error| error.at(path.display()))?;
+        }
+        write_whole(path, |out| self.write(kind, out))
+    }
+
     /// Writes a file with a header and a row per agent. Floats read back exactly.
     pub fn save_csv(&self, path: impl AsRef<Path>) -> Result<()> {
         write_whole(path.as_ref(), |out| self.write_csv(out))

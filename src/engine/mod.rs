@@ -33,6 +33,7 @@ mod still_grid;
 #[cfg(test)]
 mod tests;
 pub mod tool;
+pub mod tracks;
 mod transfer;
 
 pub use column::{Column, ID_LIMIT, Packing, Scalar, ScalarKind, Storage};

@@ -28,6 +28,12 @@ pub struct Format {
 
 impl Format {
     pub const CSV: Self = Self { name: "CSV", endings: &["csv"] };
+    pub const TABLE: Self =
+        Self { name: "CSV, Parquet or .npy", endings: Self::LATTICE.endings.split_at(5).0 };
+    pub const LATTICE: Self = Self {
+        name: "CSV, Parquet, .npy or PNG",
+        endings: &["csv", "parquet", "parq", "pq", "npy", "png"],
+    };
     pub const JSON: Self = Self { name: "JSON", endings: &["json"] };
     pub const HTML: Self = Self { name: "HTML", endings: &["html", "htm"] };
     pub const PNG: Self = Self { name: "PNG", endings: &["png"] };

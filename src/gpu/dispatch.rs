@@ -23,6 +23,12 @@ impl Watcher {
         let dispatches = Dispatch::all(memory, kernels.iter().map(|(_, kernel)| kernel))?;
         Ok(kernels.iter().zip(dispatches).map(|((moment, _), own)| Self(*moment, own)).collect())
     }
+
+    /// Records those of `watchers` that wait for `moment`.
+    pub fn record_due(watchers: &[Self], moment: Moment, pass: &mut wgpu::ComputePass<'_>) {
+        let due = watchers.iter().filter(|watcher| watcher.0 == moment);
+        due.for_each(|watcher| watcher.1.record(pass, &[]));
+    }
 }
 
 enum Size {
@@ -120,8 +126,7 @@ impl Dispatch {
             }
         }
         self.swap();
-        let due = watchers.iter().filter(|watcher| Some(watcher.0) == self.moment);
-        due.for_each(|watcher| watcher.1.record(pass, &[]));
+        self.moment.into_iter().for_each(|moment| Watcher::record_due(watchers, moment, pass));
     }
 
     /// For one that was recorded slice by slice, or whose effect on the sets is being retraced.

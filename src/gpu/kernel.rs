@@ -230,6 +230,8 @@ pub enum Moment {
     Listed,
     /// The children have been made, and the holes are not yet closed.
     Born,
+    /// The step is complete.
+    Stepped,
 }
 
 impl Kernel {

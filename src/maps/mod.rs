@@ -5,6 +5,8 @@
 //! screen, and the lattice's own first row.
 
 mod ascii_grid;
+mod cell_table;
+mod drawing;
 mod meaning;
 mod npy;
 mod options;
@@ -18,6 +20,8 @@ mod tiff;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub(crate) use cell_table::AXES;
+pub(crate) use drawing::write_png;
 use glam::UVec3;
 use meaning::Meaning;
 use options::Options;
@@ -140,7 +144,7 @@ impl Map {
 
     fn fit(&self, bytes: &[u8], field: &Scalar, size: UVec3) -> Result<Cells> {
         let method = self.options.resampling(field);
-        let raster = decode(bytes, &field.name, &|own| check_size(own, size, method.is_some()))?;
+        let raster = decode(bytes, field, &|own| check_size(own, size, method.is_some()))?;
         let meaning = Meaning::new(&raster, field, &self.options)?;
         let own = raster.size();
         let value = |pixel: UVec3| meaning.value(pixel).map_err(|why| why.at(place(pixel, own)));
@@ -157,18 +161,21 @@ impl Map {
 /// Is given a map's columns, rows and layers as its header has them, before anything is decoded.
 type SizeCheck<'a> = &'a dyn Fn([u64; 3]) -> Result<UVec3>;
 
-fn decode(bytes: &[u8], lattice: &str, check: SizeCheck<'_>) -> Result<Raster> {
+fn decode(bytes: &[u8], field: &Scalar, check: SizeCheck<'_>) -> Result<Raster> {
     match bytes {
         [] => Err(Error::input("the file is empty")),
         [0x89, b'P', b'N', b'G', ..] => Picture::read(bytes, check).map(Raster::Picture),
-        [0x93, b'N', b'U', b'M', ..] => npy::read(bytes, lattice, check).map(Raster::Numbers),
+        [0x93, b'N', b'U', b'M', ..] => npy::read(bytes, &field.name, check).map(Raster::Numbers),
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
             tiff::read(bytes, check).map(Raster::Numbers)
         }
         _ if ascii_grid::is_meant(bytes) => ascii_grid::read(bytes, check).map(Raster::Numbers),
+        _ if cell_table::is_meant(bytes) => {
+            cell_table::read(bytes, field, check).map(Raster::Numbers)
+        }
         _ => Err(Error::input(
-            "a map is a PNG picture, a TIFF, an ESRI ASCII grid or a .npy file, and this is none \
-             of them",
+            "a map is a PNG picture, a TIFF, an ESRI ASCII grid, a .npy file or a CSV table with \
+             `row` and `column`, and this is none of them",
         )),
     }
 }

@@ -10,7 +10,7 @@ use super::raster::{Encoding, Kind};
 use crate::error::{Error, Result};
 
 /// The keywords of the texts in which a picture says what black and white stand for.
-pub const SHADE_KEYWORDS: [&str; 2] = ["teem black", "teem white"];
+pub(super) const SHADE_KEYWORDS: [&str; 2] = ["teem black", "teem white"];
 
 pub struct Picture {
     pub size: UVec2,

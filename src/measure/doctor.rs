@@ -220,6 +220,8 @@ pub fn every_shader(config: KernelConfig) -> Result<Vec<Shader>> {
         let blueprint = Scenario::preset(preset)?.fitted_to(config).blueprint()?;
         let logging = blueprint.journal().watchers().into_iter().map(|(_, kernel)| kernel);
         programs.extend(blueprint.programs());
+        let tracking = (!blueprint.agents().is_absent).then(|| blueprint.tracks(1).gather());
+        programs.extend(tracking.into_iter().flatten().map(|kernel| kernel.program));
         programs.extend(logging.chain(blueprint.ancestry_kernels()).map(|kernel| kernel.program));
     }
     let stressing =

@@ -4,7 +4,8 @@ use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::simulation::{Agents, Numbers};
+use crate::export::{Numbers, Rows};
+use crate::simulation::Agents;
 use crate::table::{Table, Values};
 
 /// A column as `columns` in the package prepares it.
@@ -36,11 +37,18 @@ pub fn of_table(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
 }
 
 pub fn of_agents(py: Python<'_>, agents: Agents) -> PyResult<Bound<'_, PyDict>> {
+    of_rows(py, py.detach(move || agents.rows(0..agents.len())))
+}
+
+fn of_rows(py: Python<'_>, rows: Rows) -> PyResult<Bound<'_, PyDict>> {
     let arrays = PyDict::new(py);
-    for (name, numbers) in py.detach(move || agents.fields()) {
+    for (name, numbers) in rows.0 {
         match numbers {
             Numbers::Floats(floats) => arrays.set_item(name, floats.into_pyarray(py))?,
-            Numbers::Integers(integers) => arrays.set_item(name, integers.into_pyarray(py))?,
+            Numbers::Doubles(floats) => arrays.set_item(name, floats.into_pyarray(py))?,
+            Numbers::Integers(integers) | Numbers::Choices(integers, _) => {
+                arrays.set_item(name, integers.into_pyarray(py))?
+            }
             Numbers::Bools(bools) => arrays.set_item(name, bools.into_pyarray(py))?,
         }
     }

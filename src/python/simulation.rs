@@ -14,6 +14,7 @@ use super::sources::{self, Given};
 use crate::blocking::Wait;
 use crate::engine::ScalarKind;
 use crate::error::{Error, Result};
+use crate::export::Rows;
 use crate::render::{Colouring, Image};
 use crate::simulation::{Census, Simulation, Snapshot, Source};
 use crate::table::Table;
@@ -106,6 +107,35 @@ impl Handle {
             self.last_record = Census::table(&rows);
         }
         ended
+    }
+
+    /// The same for tracks.
+    fn record_tracks(
+        &mut self,
+        py: Python<'_>,
+        agents: Columns<'_>,
+        steps: &str,
+        every: &str,
+    ) -> PyResult<()> {
+        let steps = parse_count(steps).map_err(|error| error.at("steps"))?;
+        let every = parse_count(every).map_err(|error| error.at("every"))?;
+        let (table, mut rows) = (table_from(agents), Rows::default());
+        let ended = until_interrupted(py, |watch| {
+            let ids = self.live()?.ids_in(&table).wait()?;
+            self.live()?.record_tracks_into(&mut rows, &ids, (steps, every), watch).wait()
+        });
+        if !rows.0.is_empty() {
+            self.last_record = rows.into_table();
+        }
+        ended
+    }
+
+    fn save_agents(&mut self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        py.detach(|| self.live()?.agents()?.save(path))
+    }
+
+    fn save_lattices(&mut self, py: Python<'_>, path: PathBuf, name: Option<&str>) -> Result<()> {
+        py.detach(|| self.live()?.lattice(name)?.save(path))
     }
 
     fn last_record<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {

@@ -1,9 +1,15 @@
 //! A copy of the live agents on the CPU.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::ops::Range;
 
-use crate::engine::{Population, Scalar, ScalarKind};
-use crate::table::Table;
+use glam::UVec3;
+
+use crate::engine::{Population, Scalar};
+use crate::error::{Error, Result};
+use crate::export::{self, BATCH_VALUES, Kind, Numbers, Rows};
+use crate::maps;
+use crate::table::{Table, make_distinct};
 
 /// Every live agent at one step, as a table.
 #[derive(Clone)]
@@ -12,11 +18,17 @@ pub struct Agents {
     pub(super) columns: Vec<Vec<u32>>,
 }
 
-/// One field of every agent, in the narrowest form that holds it.
-pub enum Numbers {
-    Floats(Vec<f32>),
-    Integers(Vec<i64>),
-    Bools(Vec<bool>),
+/// Fails unless these are cells that one picture can show.
+pub fn check_picture(cells: &Population) -> Result<()> {
+    let names: Vec<_> = cells.scalars().map(|(_, field)| &*field.name).collect();
+    match (cells.lattice_size, &names[..]) {
+        (Some(UVec3 { z: 1, .. }), [_]) => Ok(()),
+        (Some(UVec3 { z: 1, .. }), [first, ..]) => Err(Error::input(format!(
+            "a picture holds one lattice, so name one of {}, as in {first}={first}.png",
+            names.join(", ")
+        ))),
+        _ => Err(Error::input("a picture holds only a flat lattice; write .npy, .csv or .parquet")),
+    }
 }
 
 impl Agents {
@@ -66,54 +78,69 @@ impl Agents {
     /// Every field as a column, which [`Simulation::edit_agents`](crate::Simulation::edit_agents)
     /// and the like take. A species or other label is its index.
     pub fn to_table(&self) -> Table {
-        self.fields().into_iter().fold(Table::new(), |table, (name, numbers)| match numbers {
-            Numbers::Floats(floats) => {
-                table.with(name, floats.into_iter().map(f64::from).collect::<Vec<_>>())
-            }
-            Numbers::Integers(integers) => table.with(name, integers),
-            Numbers::Bools(bools) => {
-                table.with(name, bools.into_iter().map(i64::from).collect::<Vec<_>>())
-            }
-        })
+        self.rows(0..self.len()).into_table()
     }
 
-    /// Every field in the order of [`Self::field_names`].
-    pub(crate) fn fields(&self) -> Vec<(String, Numbers)> {
-        let field = |(column, scalar): (usize, &Scalar)| {
-            let (elements, word) = (self.elements(column), scalar.word as usize);
-            let float = |bits: u64| f32::from_bits(bits as u32);
-            let numbers = match scalar.kind {
-                ScalarKind::Float(_) if scalar.packing.is_some() => {
-                    Numbers::Floats(elements.map(|e| float(scalar.get(e))).collect())
-                }
-                ScalarKind::Float(_) => {
-                    Numbers::Floats(elements.map(|e| f32::from_bits(e[word])).collect())
-                }
-                ScalarKind::Integer => {
-                    Numbers::Integers(elements.map(|e| (e[word] as i32).into()).collect())
-                }
-                _ if scalar.kind.is_bool() => {
-                    Numbers::Bools(elements.map(|e| scalar.get(e) != 0).collect())
-                }
-                _ => Numbers::Integers(elements.map(|e| scalar.get(e) as i64).collect()),
-            };
-            (scalar.name.clone(), numbers)
+    /// Every field of some of them, in the order of [`Self::field_names`].
+    pub(crate) fn rows(&self, rows: Range<usize>) -> Rows {
+        let field = |(column, field): (usize, &Scalar)| {
+            let elements = self.elements(column).skip(rows.start).take(rows.len());
+            (field.name.clone(), Numbers::of(field, elements))
         };
-        self.population.listed_scalars().into_iter().map(field).collect()
+        Rows(self.population.listed_scalars().into_iter().map(field).collect())
+    }
+
+    /// At least one.
+    fn batches(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (count, length) = (self.len(), BATCH_VALUES / self.field_names().len().max(1) + 1);
+        (0..count.max(1)).step_by(length).map(move |first| first..count.min(first + length))
+    }
+
+    /// The same rows, after the columns that say where each cell is.
+    fn placed_rows(&self, rows: Range<usize>) -> Rows {
+        let Some(size) = self.population.lattice_size else { return self.rows(rows) };
+        let size = size.as_usizevec3();
+        let index = |axis: usize| {
+            let stride = [1, size.x, size.x * size.y][axis];
+            let indices = rows.clone().map(|cell| (cell / stride % size[axis]) as i64);
+            (maps::AXES[axis].to_owned(), Numbers::Integers(indices.collect()))
+        };
+        let axes = (0..2 + usize::from(size.z > 1)).rev().map(index);
+        let mut columns: Vec<_> = axes.chain(self.rows(rows.clone()).0).collect();
+        make_distinct(columns.iter_mut().map(|(name, _)| name));
+        Rows(columns)
     }
 
     /// Writes CSV with a header and a row per agent. Floats read back exactly.
-    pub fn write_csv(&self, out: impl Write) -> std::io::Result<()> {
-        let mut writer = csv::Writer::from_writer(out);
-        let scalars = self.population.listed_scalars();
-        writer.write_record(self.field_names())?;
-        for agent in 0..self.len() {
-            let text = |(column, scalar): &(usize, &Scalar)| {
-                scalar.text(self.elements(*column).nth(agent).unwrap_or_default())
-            };
-            writer.write_record(scalars.iter().map(text))?;
+    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+        let mut out = io::BufWriter::new(out);
+        export::write_table(Kind::Csv, self.batches().map(|rows| self.rows(rows)), &mut out)?;
+        out.flush()
+    }
+
+    /// For a picture, [`check_picture`] has passed.
+    pub(crate) fn write(&self, kind: Kind, out: &mut dyn Write) -> io::Result<()> {
+        let size = self.population.lattice_size;
+        match (kind, size.zip(self.population.scalars().next())) {
+            (Kind::Png, Some((size, (_, field)))) => {
+                let values = self.field(&field.name).unwrap_or_default();
+                maps::write_png(field, size.truncate(), &values, out)
+            }
+            (Kind::Npy, _) => {
+                let shape = match size.map(|size| size.as_u64vec3().to_array()) {
+                    Some([columns, rows, 1]) => vec![rows, columns],
+                    Some([columns, rows, layers]) => vec![layers, rows, columns],
+                    None => vec![self.len() as u64],
+                };
+                export::npy::write_header(&self.rows(0..0), &shape, out)?;
+                self.batches().try_for_each(|rows| export::npy::write_items(&self.rows(rows), out))
+            }
+            _ => export::write_table(kind, self.batches().map(|rows| self.placed_rows(rows)), out),
         }
-        writer.flush()
+    }
+
+    pub(crate) fn layout(&self) -> &Population {
+        &self.population
     }
 }
 

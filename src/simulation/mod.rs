@@ -38,13 +38,13 @@ mod stepping;
 mod tests;
 mod timeline;
 mod timing;
+mod tracking;
 mod warnings;
 
 use std::ops::ControlFlow;
 
 pub use agents::Agents;
-#[cfg(feature = "python")]
-pub(crate) use agents::Numbers;
+pub(crate) use agents::check_picture;
 pub use census::Census;
 pub(crate) use census::{Readout, StepCounts};
 pub use ensemble::Ensemble;
@@ -63,6 +63,7 @@ pub(crate) use start::{WORLD_COLUMN, number as csv_number, read_creature, table 
 pub(crate) use step_program::StepParts;
 pub(crate) use timeline::{PlayedRun, Timeline};
 pub(crate) use timing::{Detail, StepTiming};
+pub(crate) use tracking::MAX_TRACKS;
 pub(crate) use warnings::LimitsMet;
 
 use crate::engine::ancestry::Records;
@@ -158,6 +159,7 @@ impl Simulation {
         let (scenario, step) = (self.scenario.clone(), self.runner.begun());
         let (ancestry, mut history) = (self.ancestry().cloned(), self.history.clone());
         history.end_at(step);
+        let tracks = self.laps().await?;
         Ok(async move || {
             let populations = SavedPopulation::read_all(&memory, &layouts).await?;
             let tree = match ancestry {
@@ -166,6 +168,7 @@ impl Simulation {
             };
             Ok(Snapshot {
                 tree,
+                tracks,
                 history: history.into(),
                 ..Snapshot::of(scenario, step, populations)
             })
@@ -247,6 +250,13 @@ impl Simulation {
         self.resource_async(&self.blueprint.agents().name.clone()).await
     }
 
+    /// The cells with all their fields, or with only that of this name.
+    pub(crate) async fn lattice_cells(&mut self, name: Option<&str>) -> Result<Agents> {
+        let population = self.blueprint.lattice_cells(name)?;
+        let columns = self.resource_async(&population.name).await?.columns;
+        Ok(Agents { population, columns })
+    }
+
     pub(crate) async fn resource_async(&mut self, name: &str) -> Result<Agents> {
         self.pack().await?;
         let all = self.blueprint.populations.iter();
@@ -268,6 +278,8 @@ struct Observers {
     has_tree: bool,
     log: Option<Log>,
     probes_deaths: bool,
+    /// The ids of those who are followed, rising.
+    tracked: Vec<u64>,
     /// Their own, which no blueprint lists.
     buffers: Vec<Buffer>,
 }

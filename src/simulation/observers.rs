@@ -1,8 +1,9 @@
-//! What may watch a run without changing it: the family tree, the logs of births and deaths, and
-//! the window's watch on deaths.
+//! What may watch a run without changing it: the family tree, the logs of births and deaths,
+//! tracks, and the window's watch on deaths.
 
 use super::{Log, Observers, Simulation};
 use crate::engine::ancestry::{Ancestry, Journal, Records, Tree, Wanted};
+use crate::engine::tracks::Tracks;
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Footprint, Kernel, KernelConfig, Memory, Moment, Shader, Watcher};
 use crate::units::byte_size;
@@ -31,11 +32,16 @@ pub fn footprint_with_tree(blueprint: &Blueprint) -> Result<Footprint> {
 }
 
 impl Observers {
+    pub(super) fn tracks_in<'a>(&self, blueprint: &'a Blueprint) -> Option<Tracks<'a>> {
+        (!self.tracked.is_empty()).then(|| blueprint.tracks(self.tracked.len() as u32))
+    }
+
     /// All that their kernels bind in a world of `blueprint`.
     fn buffers_in(&self, blueprint: &Blueprint) -> Result<Vec<Buffer>> {
         let tree = self.has_tree.then(|| blueprint.ancestry_kernels());
         let log = self.log.iter().flat_map(|_| blueprint.journal().watchers());
-        buffers_of(tree.into_iter().flatten().chain(log.map(|(_, kernel)| kernel)))
+        let tracks = self.tracks_in(blueprint).map(|tracks| tracks.gather());
+        buffers_of(tree.into_iter().chain(tracks).flatten().chain(log.map(|(_, kernel)| kernel)))
     }
 
     /// The memory of such a world together with them.
@@ -100,7 +106,7 @@ impl Simulation {
     }
 
     /// The buffers that `kernels` need beyond the world's, if they fit.
-    fn lacking(
+    pub(super) fn lacking(
         &self,
         what: &str,
         kernels: impl IntoIterator<Item = Kernel>,
@@ -125,7 +131,7 @@ impl Simulation {
         Ok(Ok(buffers))
     }
 
-    fn provide(&mut self, buffers: Vec<Buffer>) -> Result<()> {
+    pub(super) fn provide(&mut self, buffers: Vec<Buffer>) -> Result<()> {
         self.memory.provide(&buffers)?;
         self.observers.buffers.extend(buffers);
         Ok(())
@@ -142,8 +148,11 @@ impl Simulation {
     pub(super) fn watchers(&self) -> Vec<(Moment, Kernel)> {
         let tree = self.observers.has_tree.then(|| self.blueprint.ancestry().watchers());
         let probe = self.observers.probes_deaths.then(|| self.blueprint.interaction.watch());
+        // Without an edge to cross, it is enough to look for the agents when they are read.
+        let tracks = self.observers.tracks_in(&self.blueprint).filter(|it| it.space.wrapped);
         (tree.into_iter().chain(self.journal().map(|journal| journal.watchers())).flatten())
             .chain(probe.map(|kernel| (Moment::Listed, kernel)))
+            .chain(tracks.map(|tracks| (Moment::Stepped, tracks.follow())))
             .collect()
     }
 

@@ -160,6 +160,7 @@ impl Simulation {
         };
         simulation.runner.has_stopped = saved.populations[0].totals.has_stopped();
         simulation.history = (*saved.history).clone();
+        simulation.resume_tracks(&saved.tracks)?;
         if let Some(tree) = &saved.tree {
             match simulation.make_room_for_tree()? {
                 Ok(()) => {

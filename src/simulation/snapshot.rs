@@ -32,6 +32,8 @@ pub struct Snapshot {
     /// In the order and the columns of its scenario's blueprint.
     pub(crate) populations: Vec<SavedPopulation>,
     pub(crate) tree: Option<Arc<Tree>>,
+    /// The agents that its run follows.
+    pub(crate) tracks: Vec<Laps>,
     pub(crate) history: Arc<History>,
     /// The last row that the run's census table had, by which a resumed run knows that table.
     pub(crate) census_row: Option<String>,
@@ -41,6 +43,8 @@ pub struct Snapshot {
     pub(crate) open_families: BTreeSet<OpenFamily>,
 }
 
+/// An agent's id, and how often it has gone round the torus along each axis. Lists rise by id.
+pub type Laps = (u64, [i32; 3]);
 /// How long a file was in bytes, and its last line.
 pub type LogEnd = (u64, String);
 /// The step of its founding, its id and its parent's.
@@ -73,13 +77,23 @@ impl Snapshot {
     pub(super) fn of(mut scenario: Scenario, step: u64, populations: Vec<SavedPopulation>) -> Self {
         // It may be restored on a GPU with less memory.
         scenario.room.slots = populations[0].counts.live;
-        let (tree, history, census_row, log_ends, open_families) = Default::default();
-        Self { scenario, step, populations, tree, history, census_row, log_ends, open_families }
+        let (tree, tracks, history, census_row, log_ends, open_families) = Default::default();
+        Self {
+            scenario,
+            step,
+            populations,
+            tree,
+            tracks,
+            history,
+            census_row,
+            log_ends,
+            open_families,
+        }
     }
 
-    /// For runs that only measure, and so need not pay for a family tree.
+    /// For runs that only measure, and so need not pay for a family tree or tracks.
     pub(crate) fn without_tree(&self) -> Self {
-        Self { tree: None, ..self.clone() }
+        Self { tree: None, tracks: Vec::new(), ..self.clone() }
     }
 
     /// With the columns that its world has on a device.

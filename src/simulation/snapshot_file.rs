@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::History;
 use super::ceiling::MAX_AGENTS;
-use super::snapshot::{LogEnd, OpenFamily, SavedPopulation, Snapshot};
+use super::snapshot::{Laps, LogEnd, OpenFamily, SavedPopulation, Snapshot};
 use super::snapshot_tree::{self, TreeHeader, little_endian};
+use super::tracking::MAX_TRACKS;
 use crate::engine::ancestry::Tree;
 use crate::engine::{Counts, Population, Scalar, ScalarKind, Totals};
 use crate::error::{Error, Result};
@@ -52,6 +53,8 @@ struct Header {
     log_ends: BTreeMap<String, LogEnd>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     open_families: BTreeSet<OpenFamily>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tracks: Vec<Laps>,
     #[serde(default)]
     graphs: History,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -160,6 +163,7 @@ fn write(snapshot: &Snapshot, blueprint: &Blueprint, out: &mut dyn Write) -> io:
         census_row: snapshot.census_row.clone(),
         log_ends: snapshot.log_ends.clone(),
         open_families: snapshot.open_families.clone(),
+        tracks: snapshot.tracks.clone(),
         graphs: (*snapshot.history).clone(),
         tree: snapshot.tree.as_deref().map(snapshot_tree::header),
     })?;
@@ -288,7 +292,11 @@ pub(super) fn read_body(body: &mut impl Read, version: u64) -> Result<Snapshot> 
     let populations = saved.map(|(index, saved)| read_population(body, saved, &blueprint, index));
     let mut populations: Vec<_> = populations.collect::<Result<_>>()?;
     populations[0].totals.set_stopped(header.stopped);
-    let Header { step, census_row, log_ends, open_families, graphs, tree, .. } = header;
+    let Header { step, census_row, log_ends, open_families, tracks, graphs, tree, .. } = header;
+    let most_tracks = if blueprint.agents().is_absent { 0 } else { MAX_TRACKS };
+    if tracks.len() as u64 > most_tracks || !tracks.is_sorted_by(|a, b| a.0 < b.0) {
+        return Err(damaged("its tracks are out of order"));
+    }
     let tree = tree.map(|tree| snapshot_tree::read(tree, |bytes| take(body, bytes))).transpose()?;
     let check = |tree: &Tree| tree.check(blueprint.agents(), &populations[0].columns, step);
     tree.iter().try_for_each(check).map_err(damaged)?;
@@ -296,7 +304,17 @@ pub(super) fn read_body(body: &mut impl Read, version: u64) -> Result<Snapshot> 
         return Err(damaged("its graphs are out of order"));
     }
     let (tree, history) = (tree.map(Into::into), graphs.into());
-    Ok(Snapshot { scenario, step, populations, tree, history, census_row, log_ends, open_families })
+    Ok(Snapshot {
+        scenario,
+        step,
+        populations,
+        tree,
+        tracks,
+        history,
+        census_row,
+        log_ends,
+        open_families,
+    })
 }
 
 fn read_population(

@@ -158,6 +158,7 @@ impl StepProgram {
             recording.begin_pass("steps", PassContents { steps, ..PassContents::default() });
         for _ in 0..steps {
             self.dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass, watchers));
+            Watcher::record_due(watchers, Moment::Stepped, &mut pass);
         }
     }
 
@@ -193,6 +194,9 @@ impl StepProgram {
                 if is_last_slice {
                     dispatch.swap();
                 }
+            }
+            if ends_step {
+                Watcher::record_due(watchers, Moment::Stepped, &mut pass);
             }
         }
     }

@@ -11,6 +11,7 @@ use crate::engine::cell_census::CellCensus;
 use crate::engine::census::CensusPass;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
+use crate::engine::tracks::Tracks;
 use crate::engine::{
     Counts, Population, Redraw, Scalar, StillGrid, cause_number, clock, state_hash, tool,
 };
@@ -79,6 +80,17 @@ impl Blueprint {
             true => Error::input("this world has no lattice"),
             false => Error::unknown("lattice", name, names),
         })
+    }
+
+    /// The cells with all their fields, or with only that of this name.
+    pub fn lattice_cells(&self, name: Option<&str>) -> Result<Population> {
+        let first = self.lattices().next().map_or("", |(_, _, field)| &*field.name);
+        let (cells, _, field) = self.lattice(name.unwrap_or(first))?;
+        let mut cells = cells.clone();
+        for column in cells.columns.iter_mut().filter(|_| name.is_some()) {
+            column.scalars.retain(|own| own.name == field.name);
+        }
+        Ok(cells)
     }
 
     /// The kernels that found the cells, and those from the first that makes founders. Maps come
@@ -197,6 +209,11 @@ impl Blueprint {
     pub fn ancestry_kernels(&self) -> Vec<Kernel> {
         let ancestry = self.ancestry();
         ancestry.kernels().into_iter().chain([ancestry.pedigree(&SIGHTINGS)]).collect()
+    }
+
+    /// For following so many agents.
+    pub fn tracks(&self, count: u32) -> Tracks<'_> {
+        Tracks { agents: self.agents(), space: self.interaction.grid.space, count }
     }
 
     pub fn journal(&self) -> Journal {

@@ -2,6 +2,7 @@
 
 mod ancestry;
 mod bad_input;
+mod data;
 mod events;
 #[cfg(unix)]
 mod faults;

@@ -139,7 +139,7 @@ fn every_command_and_report_shows_the_worlds_warnings() {
 fn a_name_that_promises_another_format_is_refused() {
     let folder = Folder::new();
     for (flag, name) in [
-        ("--agents", "a.parquet"),
+        ("--agents", "a.feather"),
         ("--stats", "s.csv.gz"),
         ("--births", "b.TSV"),
         ("--deaths", "d.json"),

@@ -78,7 +78,8 @@ def arrays() -> None:
     np.save(FOLDER / "levels-u1.npy", LEVELS[None])
     np.save(FOLDER / "levels-fortran.npy", np.asfortranarray(LEVELS.astype(">i2")))
     np.save(FOLDER / "levels-half-hole.npy", np.where(HOLE, np.nan, LEVELS).astype(np.float16))
-    np.save(FOLDER / "levels-records.npy", np.rec.fromarrays([HOLE, LEVELS], names="wall,level"))
+    records = np.rec.fromarrays([HOLE, LEVELS], [("wall", "?"), ("level", "u1")])
+    np.save(FOLDER / "levels-records.npy", records)
     np.save(FOLDER / "plan-bool.npy", LEVELS >= 8)
 
 

@@ -10,6 +10,7 @@ mod reloads;
 mod snapshots;
 mod start_files;
 mod storage_buffers;
+mod tracks;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;

@@ -1,0 +1,101 @@
+//! `teem run --agents`, `--lattices` and `--tracks`
+
+use std::path::{Path, PathBuf};
+
+use super::arguments::parse_interval;
+use super::destinations::Destinations;
+use crate::error::{Error, Result};
+use crate::export::Kind;
+use crate::files::{Format, numbered};
+use crate::scenario::Scenario;
+use crate::simulation::{MAX_TRACKS, Simulation, check_picture};
+use crate::units::{grouped, parse_count};
+
+#[derive(clap::Args)]
+pub struct DataArguments {
+    /// Write the last state, a row per live agent; may be repeated
+    #[arg(long, value_name = "F.csv|F.parquet|F.npy")]
+    agents: Vec<PathBuf>,
+    /// Write the last state of the lattices, or of one; may be repeated
+    #[arg(long, value_name = "[NAME=]F.csv|F.parquet|F.npy|F.png")]
+    lattices: Vec<PathBuf>,
+    /// Write chosen agents over time, with positions that run on across wrapped edges
+    #[arg(long, value_name = "F.csv|F.parquet|F.npy")]
+    tracks: Option<PathBuf>,
+    /// The ids that it follows, such as 0-999,2500 [default: the 100 lowest that are alive]
+    #[arg(long, value_name = "IDS", requires = "tracks", value_parser = parse_ids)]
+    pub track: Option<Ids>,
+    /// Steps between its rows [default: as --every]
+    #[arg(long, value_name = "N", requires = "tracks", value_parser = parse_interval)]
+    pub track_every: Option<u64>,
+}
+
+#[derive(Clone)]
+pub struct Ids(pub Vec<u64>);
+
+fn parse_ids(text: &str) -> Result<Ids> {
+    let mut ids = Vec::new();
+    for part in text.split(',') {
+        let (first, last) = part.split_once('-').unwrap_or((part, part));
+        let (first, last) = (parse_count(first)?, parse_count(last)?);
+        if last < first || (last - first).saturating_add(ids.len() as u64) >= MAX_TRACKS {
+            let most = grouped(MAX_TRACKS);
+            return Err(Error::input(format!("give up to {most} ids, with each range rising")));
+        }
+        ids.extend(first..=last);
+    }
+    Ok(Ids(ids))
+}
+
+/// The lattice and the file of `grass=grass.png`, or of a file alone.
+fn named(argument: &Path) -> (Option<&str>, &Path) {
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    match argument.to_str().and_then(|text| text.split_once('=')) {
+        Some((name, path)) if is_name(name) => (Some(name), Path::new(path)),
+        _ => (None, argument),
+    }
+}
+
+impl DataArguments {
+    /// Those that hold one state.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let lattices = self.lattices.iter().map(|argument| named(argument).1);
+        self.agents.iter().map(PathBuf::as_path).chain(lattices)
+    }
+
+    /// Returns the path of the tracks. The agents may replace the input that has the role `start`.
+    pub fn claim(
+        &self,
+        destinations: &mut Destinations,
+        scenario: &Scenario,
+        start: &str,
+    ) -> Result<Option<PathBuf>> {
+        self.agents
+            .iter()
+            .try_for_each(|path| destinations.state(path, Format::TABLE, Some(start)))?;
+        for (name, path) in self.lattices.iter().map(|argument| named(argument)) {
+            let blueprint = scenario.blueprint()?;
+            let cells = blueprint.lattice_cells(name).map_err(|error| error.at("--lattices"))?;
+            if Kind::of(path) == Kind::Png {
+                check_picture(&cells).map_err(|error| error.at(path.display()))?;
+            }
+            destinations.state(path, Format::LATTICE, None)?;
+        }
+        destinations.log(self.tracks.as_ref(), Format::TABLE)
+    }
+
+    /// Writes the files of this step whose paths are wanted. One that fails does not cost the others.
+    pub fn export(&self, simulation: &mut Simulation, is_wanted: fn(&Path) -> bool) -> Result<()> {
+        let (step, mut written) = (simulation.steps_begun(), Vec::new());
+        if self.agents.iter().any(|path| is_wanted(path)) {
+            let agents = simulation.agents()?;
+            let paths = self.agents.iter().filter(|path| is_wanted(path));
+            written.extend(paths.map(|path| agents.save(numbered(path, step))));
+        }
+        for (name, path) in self.lattices.iter().map(|it| named(it)).filter(|it| is_wanted(it.1)) {
+            written.push(simulation.lattice(name).and_then(|it| it.save(numbered(path, step))));
+        }
+        written.into_iter().collect()
+    }
+}
