@@ -63,13 +63,18 @@ def main() -> int:
             times[name].append((time.perf_counter() - wall, time.process_time() - cpu))
 
     print(world.adapter)
-    medians = {name: [1000 / STEPS * statistics.median(part) for part in zip(*each)] for name, each in times.items()}
+    medians = {
+        name: [1000 / STEPS * statistics.median(part) for part in zip(*each)]
+        for name, each in times.items()
+    }
     for name, (wall, cpu) in medians.items():
         ratios = f"{wall / medians['teem'][0]:.1f} and {cpu / medians['teem'][1]:.1f} times teem's"
         print(f"{name}: {wall:.2f} ms a step, and {cpu:.2f} ms of CPU time; {ratios}")
     is_exact = all(np.array_equal(world.lattices()["alive"], board) for board in boards.values())
     is_fast = medians["NumPy, eight rolls"][0] >= WANTED * medians["teem"][0]
-    print("ok    " if is_exact else "FAILED", f"the same cells as NumPy after {ROUNDS * STEPS} steps")
+    print(
+        "ok    " if is_exact else "FAILED", f"the same cells as NumPy after {ROUNDS * STEPS} steps"
+    )
     print("ok    " if is_fast else "FAILED", f"at least {WANTED} times as fast as eight rolls")
     return 0 if is_exact and is_fast else 1
 
