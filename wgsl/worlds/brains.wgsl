@@ -35,7 +35,7 @@ struct Agent {
     energy: f32, /// @range(0, 10)
     size: f32, /// @gene @range(0.5, 2)
     diet: f32, /// From plants at 0 to meat at 1. @gene @range(0, 1)
-    steers: f32, /// Its `steering` at birth, for the family tree. @gene @range(0, 1)
+    steers: f32, /// The share of its turning that went towards plants, of late. @gene @range(0, 1)
     weights: array<vec4f, 64>, /// Eight from each neuron to the next layer. @packed @range(-8, 8)
 }
 struct Cell {
@@ -63,10 +63,12 @@ fn respond(me: Agent, inputs: array<f32, 24>) -> Neurons {
     for (var i = 0u; i < 8; i++) { sums += hidden[i] * row(me, 24 + i); }
     return Neurons(inputs, hidden, squashed(sums));
 }
-fn feel(me: Agent, angle: f32) -> vec2f { // The plants and the scent at an angle to its heading.
+fn around(me: Agent, angle: f32) -> vec2f { // The plants and the scent at an angle to its heading.
     let way = rotate(me.heading, angle); let close = sample(me.position + 1.5 * way);
-    let plants = close.plants + 0.5 * sample(me.position + 2.5 * way).plants;
-    return vec2f(plants * f32(params.senses.plants), close.scent * f32(params.senses.scent));
+    return vec2f(close.plants + 0.5 * sample(me.position + 2.5 * way).plants, close.scent);
+}
+fn feel(me: Agent, angle: f32) -> vec2f {
+    return around(me, angle) * vec2f(f32(params.senses.plants), f32(params.senses.scent));
 }
 /// @network(weights)
 fn think(me: Agent, s: Senses) -> Neurons {
@@ -80,7 +82,7 @@ fn found() -> Agent {
     var me: Agent; me.size = 1; me.energy = 1;
     me.position = random_position(); me.heading = random_direction();
     for (var i = 0; i < 64; i++) { me.weights[i] = 2 * four_random() - 1; }
-    me.steers = f32(steering(me)); return me;
+    me.steers = 0.5; return me;
 }
 fn four_random() -> vec4f { return vec4f(random(), random(), random(), random()); }
 fn found_cell() -> Cell { return Cell(f32(chance(0.1)), 0.0); }
@@ -98,6 +100,9 @@ fn meet(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Senses>) {
 }
 fn act(me: ptr<function, Agent>, senses: Senses) {
     let out = think(*me, senses).outputs; let speed = 0.25 + 0.25 * out[THRUST];
+    // Only a record, which no rule reads. A sharp turn and a clear difference count for most.
+    let towards = out[TURN] * (around(*me, 0.8).x - around(*me, -0.8).x);
+    me.steers = mix(me.steers, f32(towards > 0.0), 0.1 * abs(towards));
     me.heading = unit(rotate(me.heading, 0.8 * out[TURN])); me.position += speed * me.heading;
     me.colour = out[COLOUR]; me.memory = vec2f(out[KEEP_1], out[KEEP_2]);
     me.biting = out[BITE] > 0.0 && me.diet > 0.0;
@@ -122,13 +127,14 @@ fn born(child: ptr<function, Agent>) {
         let normals = vec4f(random_normal(), random_normal(), random_normal(), random_normal());
         child.weights[i] += params.mutation.weights * normals;
     }
-    child.size += params.mutation.size * random_normal(); child.steers = f32(steering(*child));
+    child.size += params.mutation.size * random_normal();
     child.diet += params.mutation.diet * random_normal();
     child.energy /= 2.0; child.age = 0; child.heading = -child.heading;
 }
 fn after_birth(me: ptr<function, Agent>) { me.energy /= 2.0; }
 fn look(me: Agent) -> Look {
-    let grazer = mix(vec3f(0.12, 0.3, 1.0), vec3f(1.0, 0.7, 0.12), me.steers);
+    let seeks_plants = smoothstep(0.6, 0.75, me.steers);
+    let grazer = mix(vec3f(0.12, 0.3, 1.0), vec3f(1.0, 0.7, 0.12), seeks_plants);
     let colour = mix(grazer, vec3f(1.0, 0.04, 0.06), smoothstep(0.3, 0.7, me.diet));
     return sized(arrow(me.heading, colour * (0.9 + 0.4 * me.colour) + me.pain), 0.4 + me.size / 2);
 }
@@ -136,14 +142,8 @@ fn ground(position: vec2f) -> vec3f {
     let cell = sample(position);
     return 0.004 + cell.plants * vec3f(0.005, 0.13, 0.025) + cell.scent * vec3f(0.1, 0.03, 0.25);
 }
-/// Whether it turns left for a plant on the left alone, and right for one on the right. @mean
-fn steering(me: Agent) -> bool {
-    for (var plant = PLANT_LEFT; plant <= PLANT_RIGHT; plant += 2) {
-        var inputs: array<f32, 24>; inputs[plant] = 1.0; inputs[ENERGY] = 0.5; inputs[BIAS] = 1.0;
-        if (respond(me, inputs).outputs[TURN] > 0.0) != (plant == PLANT_RIGHT) { return false; }
-    }
-    return true;
-}
+/// The share of turning that goes to the side with more plants. By chance it is a half. @mean
+fn steering(me: Agent) -> f32 { return me.steers; }
 /// @mean
 fn plants(cell: Cell) -> f32 { return cell.plants; }
 /// @mean

@@ -44,7 +44,7 @@ fn a_network_steers_and_a_hunter_wounds_and_then_kills() {
 }
 
 #[test]
-fn children_have_mutated_weights_and_the_gene_agrees_with_the_probe() {
+fn children_have_mutated_weights() {
     let mut simulation = start("brains", "width=40 height=40 count=200 meal=2 regrowth=0.1");
     let founders = [simulation.field("id"), simulation.field("weights_255")];
     simulation.step(12).unwrap();
@@ -63,9 +63,35 @@ fn children_have_mutated_weights_and_the_gene_agrees_with_the_probe() {
         (children.iter().map(|stray| stray * stray).sum::<f64>() / children.len() as f64).sqrt();
     assert!(children.len() > 100 && (0.04..0.06).contains(&deviation), "{deviation}");
     assert!(strays(0.0).iter().all(|stray| *stray == 0.0));
-    let census = simulation.census().unwrap();
-    let (probed, gene) = (census.measures[0].1.unwrap(), census.gene_mean("steers").unwrap());
-    assert!((probed - gene).abs() < 0.005 && (0.05..0.4).contains(&gene), "{probed}, {gene}");
+}
+
+#[test]
+fn steering_tells_how_creatures_really_turn_among_plants() {
+    let header = (0..256).fold("x,y".to_owned(), |row, i| format!("{row},weights_{i}"));
+    // Plants on the left and right, and the bias, feed the first hidden neuron, which turns.
+    let steering = |right: f32, bias: f32, settings: &str| {
+        let weight = |index| match index {
+            0 => -right,
+            16 => right,
+            184 => bias,
+            192 => 1.0,
+            _ => 0.0,
+        };
+        let weights: String = (0..256).map(|index| format!(",{}", weight(index))).collect();
+        let rows = (0..64).map(|i| format!("\n{},{}{weights}", i % 8 * 8, i / 8 * 8));
+        let mut simulation = start_from(
+            "brains",
+            &format!("width=64 height=64 meal=0 upkeep=0 {settings}"),
+            &(header.clone() + &rows.collect::<String>()),
+        );
+        simulation.step(200).unwrap();
+        simulation.census().unwrap().measures[0].1.unwrap()
+    };
+    let [seeks, shuns] = [4.0, -4.0].map(|right| steering(right, 0.0, ""));
+    assert!(seeks > 0.85 && shuns < 0.15, "{seeks}, {shuns}");
+    // The same network, with nothing to see and a slight bend in its path.
+    let blind = steering(4.0, 0.1, "senses.plants=false");
+    assert!(blind != 0.5 && (0.45..0.55).contains(&blind), "{blind}");
 }
 
 #[test]
