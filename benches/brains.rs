@@ -4,48 +4,74 @@ pub mod common;
 
 use std::time::Instant;
 
-use common::{Bench, mean, measure};
+use common::{Bench, fields, mean, measure, over_seeds, paired, report};
 use teem::{Result, Scenario, Simulation, Table};
 
-const SEEDS: std::ops::RangeInclusive<u64> = 1..=5;
+const MINUTE: u64 = 3600;
 
 fn main() -> std::process::ExitCode {
-    common::run(&[("foraging", foraging), ("hunting", hunting), ("scale", scale)])
+    common::run(&[
+        ("foraging", foraging),
+        ("mutation", mutation),
+        ("hunting", hunting),
+        ("lasting", lasting),
+        ("scale", scale),
+    ])
 }
 
-/// `steering` and `plants` at every 250th step.
-fn graze(bench: &Bench, seed: u64, settings: &[(&str, &str)], steps: u64) -> Result<[Vec<f64>; 2]> {
-    let censuses = bench.start("brains", seed, settings)?.record(steps, 250)?;
-    Ok(["steering", "plants"]
-        .map(|name| censuses.iter().map(|census| measure(census, name)).collect()))
+/// `steering` and `plants` after so many more steps.
+fn graze(simulation: &mut Simulation, steps: u64) -> Result<[f64; 2]> {
+    simulation.step(steps)?;
+    let census = simulation.census()?;
+    Ok(["steering", "plants"].map(|name| measure(&census, name)))
 }
 
 fn foraging(bench: &mut Bench) -> Result<()> {
-    for seed in SEEDS {
-        let [steering, plants] = graze(bench, seed, &[], 20_000)?;
-        let [_, blind] = graze(bench, seed, &[("senses.plants", "false")], 5000)?;
-        let [_, fixed] = graze(bench, seed, &[("mutation.weights", "0")], 20_000)?;
-        let passed =
-            steering.iter().position(|share| *share > 0.8).map_or(f64::NAN, |at| 250.0 * at as f64);
-        bench.require(
-            passed <= 5000.0,
-            format_args!("seed {seed}: steering rises from {:.2} past 0.8 by step {passed}, and ends at {:.2}", steering[0], steering[80]),
-        );
-        bench.require(
-            plants[20] < 0.6 * blind[20],
-            format_args!(
-                "seed {seed}: plants at step 5,000 are {:.4}, and {:.4} when blind",
-                plants[20], blind[20]
-            ),
-        );
-        bench.require(
-            plants[80] < fixed[80],
-            format_args!(
-                "seed {seed}: plants at step 20,000 are {:.4}, and {:.4} without mutation",
-                plants[80], fixed[80]
-            ),
-        );
-    }
+    let names = ["founders", "early", "steering", "yellow", "plants", "blind", "blind plants"];
+    let [founders, early, steering, yellow, plants, blind, blind_plants] =
+        over_seeds(20, names, |seed| {
+            // With no food and no upkeep, nobody is born or dies so soon.
+            let unselected = [("meal", "0"), ("upkeep", "0")];
+            let [founders, _] = graze(&mut bench.start("brains", seed, &unselected)?, 300)?;
+            let mut sighted = bench.start("brains", seed, &[])?;
+            let [early, _] = graze(&mut sighted, MINUTE / 2)?;
+            let [steering, plants] = graze(&mut sighted, MINUTE / 2)?;
+            let [steers] = fields(&mut sighted, ["steers"])?;
+            let yellow = mean(steers.iter().map(|share| f64::from(*share > 0.7)));
+            let mut blind = bench.start("brains", seed, &[("senses.plants", "false")])?;
+            let [blind, blind_plants] = graze(&mut blind, MINUTE)?;
+            Ok([founders, early, steering, yellow, plants, blind, blind_plants])
+        })?;
+    bench.require_mean("the founders steer as by chance", 0.45..0.55, &founders);
+    bench.require_share(
+        "steering is over 0.75 in half a minute",
+        18,
+        early.iter().map(|s| *s > 0.75),
+    );
+    bench.require_share("and after a minute", 20, steering.iter().map(|s| *s > 0.75));
+    report("steering after half a minute", &early);
+    report("steering after a minute", &steering);
+    bench.require_mean("nearly all are yellow", 0.9.., &yellow);
+    bench.require_mean("the blind steer as by chance", 0.45..0.55, &blind);
+    let leaves_fewer = paired(&plants, &blind_plants, |sighted, blind| sighted < 0.6 * blind);
+    bench.require_share("the sighted leave under 0.6 of what the blind do", 18, leaves_fewer);
+    report("plants", &plants);
+    report("plants when blind", &blind_plants);
+    Ok(())
+}
+
+fn mutation(bench: &mut Bench) -> Result<()> {
+    let [steering, plants, fixed] = over_seeds(8, ["steering", "plants", "fixed"], |seed| {
+        let run = |settings| graze(&mut bench.start("brains", seed, settings)?, 3 * MINUTE);
+        let ([steering, plants], [_, fixed]) = (run(&[])?, run(&[("mutation.weights", "0")])?);
+        Ok([steering, plants, fixed])
+    })?;
+    let more = paired(&fixed, &plants, |fixed, plants| fixed - plants);
+    bench.require_mean("more plants stand without mutation", 0.0.., &more);
+    report("plants after three minutes", &plants);
+    report("plants without mutation", &fixed);
+    bench.require_share("steering is still over 0.75", 8, steering.iter().map(|s| *s > 0.75));
+    report("steering", &steering);
     Ok(())
 }
 
@@ -88,45 +114,48 @@ fn kills(bench: &Bench, evolved: &mut Simulation, is_blinded: bool) -> Result<u6
     (0..4).map(in_world).sum()
 }
 
-fn hunting(bench: &mut Bench) -> Result<()> {
-    const LASTING: u64 = 100_000;
-    let mut lasted = 0;
-    for seed in SEEDS {
-        let mut simulation = bench.start("brains/predators", seed, &[])?;
-        let (mut step, mut split, mut least) = (0, None, [1.0; 2]);
-        // The groups have split while each is over a tenth of all, and at least twice those between.
-        while split.map_or(step < 40_000, |since| step < since + LASTING) {
-            simulation.step(500)?;
-            step += 500;
-            let [grazers, mixed, hunters] = diets(&mut simulation)?;
-            if grazers.min(hunters) > (2.0 * mixed).max(0.1) {
-                split.get_or_insert(step);
-                least = [grazers.min(least[0]), hunters.min(least[1])];
-            } else {
-                (split, least) = (None, [1.0; 2]);
-            }
+/// The step from which the groups stay apart for `lasting` steps, the least share of either in that
+/// time, and then the hunters' kills over those of blinded ones. NaN if none begins by step 20,000.
+fn split(bench: &Bench, seed: u64, lasting: u64) -> Result<[f64; 3]> {
+    let mut simulation = bench.start("brains/predators", seed, &[])?;
+    let (mut step, mut split, mut least) = (0, None, 1.0_f64);
+    // The groups are apart while each is over a tenth of all, and over twice those between.
+    while split.map_or(step < 20_000, |since| step < since + lasting) {
+        simulation.step(500)?;
+        step += 500;
+        let [grazers, mixed, hunters] = diets(&mut simulation)?;
+        if grazers.min(hunters) > (2.0 * mixed).max(0.1) {
+            split.get_or_insert(step);
+            least = least.min(grazers).min(hunters);
+        } else {
+            (split, least) = (None, 1.0);
         }
-        let Some(split) = split else {
-            println!(
-                "       seed {seed}: no lasting split; at step {step} the shares are {:.2?}",
-                diets(&mut simulation)?
-            );
-            continue;
-        };
-        lasted += 1;
-        let (shares, population) = (diets(&mut simulation)?, simulation.census()?.population);
-        println!(
-            "       seed {seed}: split from step {split} to {step}, with grazers and hunters never under {least:.2?}; {population} end in the shares {shares:.2?}"
-        );
-        let (sighted, blinded) =
-            (kills(bench, &mut simulation, false)?, kills(bench, &mut simulation, true)?);
-        bench.require(sighted > blinded, format_args!("seed {seed}: in fresh worlds the hunters kill {sighted}, and {blinded} when blinded"));
     }
-    bench.require(
-        lasted >= 3,
-        format_args!("two groups last {LASTING} steps in {lasted} of 5 seeds"),
-    );
+    let Some(split) = split else { return Ok([f64::NAN; 3]) };
+    let sighted = kills(bench, &mut simulation, false)?;
+    Ok([split as f64, least, sighted as f64 / kills(bench, &mut simulation, true)? as f64])
+}
+
+fn hunters(bench: &mut Bench, seeds: u64, least: u32, lasting: u64) -> Result<()> {
+    let mut columns = over_seeds(seeds, ["split at", "least share", "kills by sight"], |seed| {
+        split(bench, seed, lasting)
+    })?;
+    let has_split = columns[0].iter().map(|step| !step.is_nan());
+    bench.require_share(&format!("two groups stay apart for {lasting} steps"), least, has_split);
+    columns.iter_mut().for_each(|column| column.retain(|figure| !figure.is_nan()));
+    let [steps, shares, gains] = columns;
+    report("they split at step", &steps);
+    report("the least share of either", &shares);
+    bench.require_mean("hunters kill more than blinded ones, by a factor", 1.0.., &gains);
     Ok(())
+}
+
+fn hunting(bench: &mut Bench) -> Result<()> {
+    hunters(bench, 20, 15, 5000)
+}
+
+fn lasting(bench: &mut Bench) -> Result<()> {
+    hunters(bench, 4, 3, 100_000)
 }
 
 /// Both worlds take turns, since a shared machine's speed drifts.

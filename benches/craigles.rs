@@ -4,7 +4,7 @@ pub mod common;
 
 use std::collections::HashMap;
 
-use common::{Bench, fields, mean};
+use common::{Bench, fields, mean, over_seeds, paired, report};
 use glam::DVec3;
 use teem::{Result, Scenario, Simulation};
 
@@ -72,17 +72,19 @@ fn alignment(mut simulation: Simulation) -> Result<f64> {
 }
 
 fn flocks(bench: &mut Bench) -> Result<()> {
-    let on = alignment(bench.start("craigles", 1, &[])?)?;
-    let off = alignment(bench.start("craigles", 1, &[("swarm.alignment", "0")])?)?;
-    bench.require(
-        on > off + 0.2,
-        format_args!("neighbours' headings agree by {on:.2}, and by {off:.2} without alignment"),
-    );
+    let [on, off] = over_seeds(20, ["cosine", "without alignment"], |seed| {
+        let run = |settings| alignment(bench.start("craigles", seed, settings)?);
+        Ok([run(&[])?, run(&[("swarm.alignment", "0")])?])
+    })?;
+    let agrees = paired(&on, &off, |on, off| on > off + 0.2);
+    bench.require_share("alignment makes neighbours' headings agree", 18, agrees);
+    report("their mean cosine", &on);
+    report("without alignment", &off);
     Ok(())
 }
 
-fn families(bench: &mut Bench) -> Result<()> {
-    let mut simulation = bench.start("craigles", 1, &[])?;
+/// The mean difference in hue between siblings, and between any two.
+fn hues_apart(mut simulation: Simulation) -> Result<[f64; 2]> {
     simulation.step(2400)?;
     let [parents, hues] = fields(&mut simulation, ["parent", "hue"])?;
     let apart = |a: f64, b: f64| 180.0 - ((a - b).abs() - 180.0).abs();
@@ -92,9 +94,20 @@ fn families(bench: &mut Bench) -> Result<()> {
         children.filter_map(|(parent, hue)| Some(apart(elder.insert(*parent as u64, *hue)?, *hue))),
     );
     let strangers = mean(hues.iter().flat_map(|a| hues.iter().map(|b| apart(*a, *b))));
-    bench.require(
-        siblings < strangers / 3.0,
-        format_args!("siblings are {siblings:.1}° apart in hue, and strangers {strangers:.1}°"),
+    Ok([siblings, strangers])
+}
+
+fn families(bench: &mut Bench) -> Result<()> {
+    let [siblings, strangers] = over_seeds(20, ["siblings", "strangers"], |seed| {
+        hues_apart(bench.start("craigles", seed, &[])?)
+    })?;
+    let are_alike = paired(&siblings, &strangers, |siblings, strangers| siblings < strangers / 3.0);
+    bench.require_share(
+        "siblings differ in hue by under a third of what strangers do",
+        18,
+        are_alike,
     );
+    report("degrees between siblings", &siblings);
+    report("between strangers", &strangers);
     Ok(())
 }

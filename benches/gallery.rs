@@ -5,9 +5,9 @@ pub mod common;
 
 use std::f64::consts::FRAC_PI_4;
 
-use common::{Bench, fields, mean, measure};
+use common::{Bench, fields, mean, measure, over_seeds};
 use glam::DVec2;
-use teem::Result;
+use teem::{Result, Scenario, Simulation};
 
 fn main() -> std::process::ExitCode {
     common::run(&[
@@ -16,6 +16,7 @@ fn main() -> std::process::ExitCode {
         ("percolation", percolation),
         ("network", network),
         ("cycles", cycles),
+        ("tutorial", tutorial),
     ])
 }
 
@@ -148,5 +149,23 @@ fn cycles(bench: &mut Bench) -> Result<()> {
             format_args!("seed {seed}, steps 10,000-20,000: sheep {sheep:?}, wolves {wolves:?}, {booms} booms"),
         );
     }
+    Ok(())
+}
+
+/// The grazers of the tutorial start at a speed of 0.02. In these five generations or so, mutation
+/// alone would bring the mean to about 0.04, since speeds end at 0.
+fn tutorial(bench: &mut Bench) -> Result<()> {
+    let mut listings = include_str!("../docs/writing-a-world.md").split("```");
+    let world = listings.find_map(|it| it.strip_prefix("wgsl").filter(|it| it.contains("@gene")));
+    let folder = tempfile::tempdir().expect("a folder");
+    let file = folder.path().join("grazers.wgsl");
+    std::fs::write(&file, world.expect("a listing with a gene")).expect("a file");
+    let [speed] = over_seeds(20, ["speed"], |seed| {
+        let mut simulation =
+            Simulation::new(&bench.gpu, Scenario::from_file(&file)?.set("seed", seed)?)?;
+        simulation.step(1800)?;
+        Ok([simulation.census()?.gene_mean("speed").unwrap_or(f64::NAN)])
+    })?;
+    bench.require_mean("the grazers' speed evolves", 0.06.., &speed);
     Ok(())
 }

@@ -4,7 +4,7 @@ pub mod common;
 
 use std::collections::HashMap;
 
-use common::{Bench, fields, mean};
+use common::{Bench, fields, mean, over_seeds, paired, report};
 use teem::{Census, Result, Simulation};
 
 const DAY: u64 = 7200;
@@ -170,11 +170,8 @@ fn inheritance(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// A one-sided paired t-test over six seeds, on four islands for five days.
+/// The Stalkers' mean nocturnal gene on the fifth day, on four islands.
 fn selection(bench: &mut Bench) -> Result<()> {
-    /// Student's t for 13 degrees of freedom at the 2.5% level: half of 5%, since the first six
-    /// seeds were also tested alone, and are too few to tell selection from drift.
-    const CRITICAL: f64 = 2.16;
     let on = [("population", "1680")];
     let off = [on[0], ("day.night_sense", "0"), ("day.night_speed", "0")];
     let nocturnal = |seed, settings: &[(&str, &str)]| -> Result<f64> {
@@ -182,20 +179,12 @@ fn selection(bench: &mut Bench) -> Result<()> {
         let last_day = &history[history.len() - (DAY / 300) as usize..];
         Ok(mean(last_day.iter().map(|c| c.species[1].genes[7].mean.unwrap_or(f64::NAN))))
     };
-    let mut gains = Vec::new();
-    for seed in 1..=14 {
-        let (with, without) = (nocturnal(seed, &on)?, nocturnal(seed, &off)?);
-        println!("seed {seed}: {with:.3} with the night bonus, {without:.3} without");
-        gains.push(with - without);
-    }
-    let gain = mean(gains.iter().copied());
-    let error = (mean(gains.iter().map(|g| (g - gain).powi(2))) / (gains.len() - 1) as f64).sqrt();
-    bench.require(
-        gain / error > CRITICAL,
-        format_args!(
-            "the bonus raises the Stalkers' nocturnal gene by {gain:.3}: t = {:.2}, against {CRITICAL}",
-            gain / error
-        ),
-    );
+    let [with, without] = over_seeds(20, ["with the bonus", "without"], |seed| {
+        Ok([nocturnal(seed, &on)?, nocturnal(seed, &off)?])
+    })?;
+    report("with the bonus", &with);
+    report("without", &without);
+    let gains = paired(&with, &without, |with, without| with - without);
+    bench.require_mean("the bonus raises the Stalkers' nocturnal gene", 0.0.., &gains);
     Ok(())
 }

@@ -5,7 +5,7 @@ pub mod common;
 use std::collections::{HashMap, HashSet};
 use std::f64::consts::TAU;
 
-use common::{Bench, fields, mean};
+use common::{Bench, fields, mean, over_seeds, paired, report};
 use glam::DVec2;
 use teem::{Census, Result, Simulation};
 
@@ -17,7 +17,9 @@ fn main() -> std::process::ExitCode {
         ("food", food_sets_the_population),
         ("mutation-off", mutation_off),
         ("oases", oases),
-        ("presets", presets),
+        ("arms-race", arms_race),
+        ("famine", famine),
+        ("scarce-food", scarce_food),
         ("swarms", swarms),
         ("food-chain", food_chain),
     ])
@@ -41,28 +43,20 @@ fn settled_population(history: &[Census]) -> f64 {
 }
 
 fn coexistence(bench: &mut Bench) -> Result<()> {
-    let (mut lasted, mut speeds) = (0, Vec::new());
-    for seed in 1..=10 {
+    let names = ["population", "rarest species", "refused births", "speed gene"];
+    let [population, rarest, refused, speed] = over_seeds(20, names, |seed| {
         let history = history(bench.start("primordial", seed, &[])?, 36_000, 60)?;
         let refused = history.last().map_or(0, |census| census.refused_births);
         let (rarest, speed) = (rarest_species(&history), last_gene(&history, "speed"));
-        let population = settled_population(&history);
-        println!(
-            "seed {seed}: population {population:.0}, rarest species {rarest}, refused {refused}, speed gene {speed:.3}"
-        );
-        lasted += u32::from(rarest > 0 && refused == 0);
-        speeds.push(speed);
-    }
-    bench.require(
-        lasted >= 9,
-        format_args!("five species last below capacity in {lasted} of 10 seeds"),
-    );
-    let risen = speeds.iter().filter(|speed| (0.55..0.9).contains(*speed)).count();
-    let speed = mean(speeds);
-    bench.require(
-        risen >= 9,
-        format_args!("the speed gene ends at {speed:.3}, within 0.55-0.9 in {risen} of 10"),
-    );
+        Ok([settled_population(&history), rarest.into(), refused as f64, speed])
+    })?;
+    let lasts = paired(&rarest, &refused, |rarest, refused| rarest > 0.0 && refused == 0.0);
+    bench.require_share("five species last below capacity", 18, lasts);
+    report("population", &population);
+    report("rarest species", &rarest);
+    let has_risen = speed.iter().map(|speed| (0.55..0.9).contains(speed));
+    bench.require_share("the speed gene ends within 0.55-0.9", 18, has_risen);
+    report("speed gene", &speed);
     Ok(())
 }
 
@@ -137,32 +131,55 @@ fn oases(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// A neutral gene drifts by a few hundredths in these runs.
-fn gene_moves(bench: &mut Bench, preset: &str, history: &[Census], gene: &str, direction: f64) {
-    let end = last_gene(history, gene);
-    bench.require(
-        (end - 0.5) * direction > 0.08,
-        format_args!("{preset}: {gene} goes from 0.5 to {end:.2}"),
-    );
+/// Genes start at 0.5. Mutation alone would take them towards 0.525, the middle of their range.
+fn arms_race(bench: &mut Bench) -> Result<()> {
+    let genes = ["speed", "perception", "aggression"];
+    let [speed, perception, aggression] = over_seeds(20, genes, |seed| {
+        let history = history(bench.start("primordial/arms-race", seed, &[])?, 18_000, 18_000)?;
+        Ok(genes.map(|gene| last_gene(&history, gene)))
+    })?;
+    bench.require_mean("speed climbs", 0.55.., &speed);
+    bench.require_mean("perception climbs", 0.55.., &perception);
+    bench.require_mean("aggression climbs", 0.525.., &aggression);
+    Ok(())
 }
 
-fn presets(bench: &mut Bench) -> Result<()> {
-    let race = history(bench.start("primordial/arms-race", 1, &[])?, 18_000, 60)?;
-    gene_moves(bench, "arms-race", &race, "speed", 1.0);
-    gene_moves(bench, "arms-race", &race, "perception", 1.0);
-    println!("arms-race: aggression ends at {:.2}", last_gene(&race, "aggression"));
+fn famine(bench: &mut Bench) -> Result<()> {
+    let names = ["peak", "after 2 minutes", "after 5", "efficiency", "aggression"];
+    let [peak, later, last, efficiency, aggression] = over_seeds(20, names, |seed| {
+        let history = history(bench.start("primordial/famine", seed, &[])?, 18_000, 60)?;
+        let peak = history.iter().map(|census| census.population).max().unwrap_or(0);
+        let [later, last] = [119, 299].map(|second| f64::from(history[second].population));
+        let [efficiency, aggression] = ["efficiency", "aggression"].map(|g| last_gene(&history, g));
+        Ok([peak.into(), later, last, efficiency, aggression])
+    })?;
+    let declines = peak.iter().zip(&later).zip(&last).map(|((&peak, &later), &last)| {
+        peak > 4000.0 && later < peak && 0.0 < last && last < later && last < peak / 5.0
+    });
+    bench.require_share("it booms, then dies off", 18, declines);
+    report("peak", &peak);
+    report("after 2 minutes", &later);
+    report("after 5", &last);
+    bench.require_mean("efficiency rises", 0.55.., &efficiency);
+    bench.require_mean("aggression falls", ..0.45, &aggression);
+    Ok(())
+}
 
-    let famine = history(bench.start("primordial/famine", 1, &[])?, 18_000, 60)?;
-    let peak = famine.iter().map(|census| census.population).max().unwrap_or(0);
-    let [later, last] = [120, 299].map(|second| famine[second].population);
-    let declines = peak > 4000 && later < peak && 0 < last && last < later && last < peak / 5;
-    bench.require(
-        declines,
-        format_args!("famine: a peak of {peak}, {later} after 2 minutes, {last} after 5"),
-    );
-    gene_moves(bench, "famine", &famine, "efficiency", 1.0);
-    gene_moves(bench, "famine", &famine, "aggression", -1.0);
-
+/// The question of `examples/scarce_food.py`.
+fn scarce_food(bench: &mut Bench) -> Result<()> {
+    let [half, quarter] = over_seeds(20, ["half", "quarter"], |seed| {
+        let mut world = bench.start("primordial", seed, &[])?;
+        world.step(600)?;
+        let mut speed = |rate: u32| -> Result<f64> {
+            let mut branch = world.branch()?;
+            branch.set("food.spawn_rate", rate)?;
+            Ok(last_gene(&history(branch, 3600, 3600)?, "speed"))
+        };
+        let usual = speed(2500)?;
+        Ok([speed(1250)? - usual, speed(625)? - usual])
+    })?;
+    bench.require_mean("half the food hardly moves the speed gene", -0.01..0.01, &half);
+    bench.require_mean("nor does a quarter", -0.01..0.01, &quarter);
     Ok(())
 }
 

@@ -1,8 +1,11 @@
 //! What the long benchmarks share: named sections, printed figures, and an exit status.
 
+mod seeds;
+
 use std::fmt::Display;
 use std::process::ExitCode;
 
+pub use seeds::{over_seeds, paired, report};
 use teem::{Gpu, GpuOptions, Result, Scenario, Simulation};
 
 pub type Section = (&'static str, fn(&mut Bench) -> Result<()>);

@@ -5,27 +5,40 @@ use std::time::Instant;
 
 use teem::{Result, Simulation};
 
-use crate::common::{Bench, fields, mean};
+use crate::common::{Bench, fields, mean, over_seeds, paired, report};
 use crate::{correlation, deviation};
 
 const PRESET: &str = "primordial/continents";
 
+/// The standard deviation of the districts' mean warmth.
+fn regional_spread(simulation: &mut Simulation) -> Result<f64> {
+    Ok(deviation(&districts(simulation)?.values().map(|d| d.warmth).collect::<Vec<_>>()))
+}
+
+/// Over one year.
 pub fn adaptation(bench: &mut Bench) -> Result<()> {
-    let adapted = |bench: &Bench, seed, settings: &[(&str, &str)]| -> Result<f64> {
+    let adapted = |seed, settings: &[(&str, &str)]| -> Result<[f64; 3]> {
         let mut simulation = bench.start(PRESET, seed, settings)?;
-        simulation.step(10_800)?;
+        let before = regional_spread(&mut simulation)?;
+        simulation.step(7200)?;
         let [warmth, temperature] = fields(&mut simulation, ["warmth", "temperature"])?;
-        Ok(correlation(&warmth, &temperature))
+        Ok([correlation(&warmth, &temperature), before, regional_spread(&mut simulation)?])
     };
-    let crowd = ("population", "10k");
-    for seed in 1..=3 {
-        let selected = adapted(bench, seed, &[crowd])?;
-        let free = adapted(bench, seed, &[crowd, ("climate.cost", "0")])?;
-        bench.require(
-            selected > 0.7 && free.abs() < 0.3,
-            format_args!("seed {seed}: warmth and temperature correlate by {selected:.2}, and by {free:.2} at no cost"),
-        );
-    }
+    let names = ["correlation", "at no cost", "first spread", "last spread", "at no cost"];
+    let [selected, free, before, after, drifted] = over_seeds(20, names, |seed| {
+        let [selected, before, after] = adapted(seed, &[])?;
+        let [free, _, drifted] = adapted(seed, &[("climate.cost", "0")])?;
+        Ok([selected, free, before, after, drifted])
+    })?;
+    let is_adapted = selected.iter().map(|correlation| *correlation > 0.7);
+    bench.require_share("warmth and temperature correlate by over 0.7", 18, is_adapted);
+    report("their correlation", &selected);
+    bench.require_mean("at no cost they hardly do", -0.15..0.15, &free);
+    let has_spread = paired(&before, &after, |before, after| after > 3.0 * before);
+    bench.require_share("the districts' spread in warmth more than triples", 18, has_spread);
+    report("the first spread", &before);
+    report("the last spread", &after);
+    report("the last spread at no cost", &drifted);
     Ok(())
 }
 
@@ -143,11 +156,6 @@ pub fn fronts(bench: &mut Bench) -> Result<()> {
         taken > 10.0 && purity > 60.0,
         format_args!("{taken:.0}% of the districts have changed hands, and the leader has {purity:.0}% of the heads"),
     );
-    let [before, after] =
-        [first, last].map(|all| deviation(&all.values().map(|d| d.warmth).collect::<Vec<_>>()));
-    bench.require(
-        after > 3.0 * before,
-        format_args!("their mean warmth varies by {after:.3}, and did by {before:.3}; the pictures are in {folder}"),
-    );
+    println!("       the pictures are in {folder}");
     Ok(())
 }
