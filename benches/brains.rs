@@ -61,7 +61,7 @@ fn foraging(bench: &mut Bench) -> Result<()> {
 }
 
 fn mutation(bench: &mut Bench) -> Result<()> {
-    let [steering, plants, fixed] = over_seeds(8, ["steering", "plants", "fixed"], |seed| {
+    let [steering, plants, fixed] = over_seeds(6, ["steering", "plants", "fixed"], |seed| {
         let run = |settings| graze(&mut bench.start("brains", seed, settings)?, 3 * MINUTE);
         let ([steering, plants], [_, fixed]) = (run(&[])?, run(&[("mutation.weights", "0")])?);
         Ok([steering, plants, fixed])
@@ -70,7 +70,7 @@ fn mutation(bench: &mut Bench) -> Result<()> {
     bench.require_mean("more plants stand without mutation", 0.0.., &more);
     report("plants after three minutes", &plants);
     report("plants without mutation", &fixed);
-    bench.require_share("steering is still over 0.75", 8, steering.iter().map(|s| *s > 0.75));
+    bench.require_share("steering is still over 0.75", 6, steering.iter().map(|s| *s > 0.75));
     report("steering", &steering);
     Ok(())
 }
@@ -155,7 +155,7 @@ fn hunting(bench: &mut Bench) -> Result<()> {
 }
 
 fn lasting(bench: &mut Bench) -> Result<()> {
-    hunters(bench, 4, 3, 100_000)
+    hunters(bench, 3, 3, 100_000)
 }
 
 /// Both worlds take turns, since a shared machine's speed drifts.

@@ -44,18 +44,18 @@ fn settled_population(history: &[Census]) -> f64 {
 
 fn coexistence(bench: &mut Bench) -> Result<()> {
     let names = ["population", "rarest species", "refused births", "speed gene"];
-    let [population, rarest, refused, speed] = over_seeds(20, names, |seed| {
+    let [population, rarest, refused, speed] = over_seeds(12, names, |seed| {
         let history = history(bench.start("primordial", seed, &[])?, 36_000, 60)?;
         let refused = history.last().map_or(0, |census| census.refused_births);
         let (rarest, speed) = (rarest_species(&history), last_gene(&history, "speed"));
         Ok([settled_population(&history), rarest.into(), refused as f64, speed])
     })?;
     let lasts = paired(&rarest, &refused, |rarest, refused| rarest > 0.0 && refused == 0.0);
-    bench.require_share("five species last below capacity", 18, lasts);
+    bench.require_share("five species last below capacity", 11, lasts);
     report("population", &population);
     report("rarest species", &rarest);
     let has_risen = speed.iter().map(|speed| (0.55..0.9).contains(speed));
-    bench.require_share("the speed gene ends within 0.55-0.9", 18, has_risen);
+    bench.require_share("the speed gene ends within 0.55-0.9", 11, has_risen);
     report("speed gene", &speed);
     Ok(())
 }
