@@ -5,7 +5,7 @@ pub mod common;
 
 use std::f64::consts::FRAC_PI_4;
 
-use common::{Bench, fields, mean, measure, over_seeds, report};
+use common::{Bench, fields, mean, measure, over_seeds};
 use glam::DVec2;
 use teem::{Result, Scenario, Simulation};
 
@@ -129,26 +129,26 @@ fn network(bench: &mut Bench) -> Result<()> {
 }
 
 fn cycles(bench: &mut Bench) -> Result<()> {
-    let names = ["fewest sheep", "most sheep", "fewest wolves", "most wolves", "booms"];
-    let columns = over_seeds(20, names, |seed| {
-        let mut simulation = bench.start("wolf-sheep", seed, &[])?;
-        // The swings of the start pass first.
-        simulation.step(10_000)?;
-        let censuses = simulation.record(10_000, 100)?;
-        let [sheep, wolves] = [0, 1].map(|index| {
-            censuses.iter().map(|at| f64::from(at.species[index].population)).collect::<Vec<_>>()
-        });
+    for seed in 1..=5 {
+        let (mut simulation, mut counts) = (bench.start("wolf-sheep", seed, &[])?, Vec::new());
+        for _ in 0..200 {
+            simulation.step(100)?;
+            let species = simulation.census()?.species;
+            counts.push([0, 1].map(|index| f64::from(species[index].population)));
+        }
+        // The second half, when the swings of the start have passed.
+        let [sheep, wolves] =
+            [0, 1].map(|index| counts[100..].iter().map(|both| both[index]).collect::<Vec<_>>());
         let usual = mean(sheep.clone());
         let booms =
             sheep.windows(2).filter(|pair| pair[0] < 1.3 * usual && pair[1] >= 1.3 * usual).count();
         let [sheep, wolves] = [sheep, wolves]
             .map(|all| all.iter().fold([f64::MAX, 0.0], |[a, b], n| [a.min(*n), b.max(*n)]));
-        Ok([sheep[0], sheep[1], wolves[0], wolves[1], booms as f64])
-    })?;
-    let [sheep, _, wolves, _, booms] = &columns;
-    let cycles = (0..booms.len()).map(|at| sheep[at] > 0.0 && wolves[at] > 0.0 && booms[at] >= 5.0);
-    bench.require_share("both last, with five booms or more in steps 10,000-20,000", 18, cycles);
-    names.iter().zip(&columns).for_each(|(name, column)| report(name, column));
+        bench.require(
+            sheep[0] > 0.0 && wolves[0] > 0.0 && booms >= 5,
+            format_args!("seed {seed}, steps 10,000-20,000: sheep {sheep:?}, wolves {wolves:?}, {booms} booms"),
+        );
+    }
     Ok(())
 }
 

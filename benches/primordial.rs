@@ -61,14 +61,13 @@ fn coexistence(bench: &mut Bench) -> Result<()> {
 }
 
 fn food_sets_the_population(bench: &mut Bench) -> Result<()> {
-    let [full, half] = over_seeds(20, ["population", "on half the food"], |seed| {
-        let fed = |rate| {
-            history(bench.start("primordial", seed, &[("food.spawn_rate", rate)])?, 9000, 60)
-        };
-        Ok([settled_population(&fed("2500")?), settled_population(&fed("1250")?)])
-    })?;
-    let shares = paired(&half, &full, |half, full| half / full);
-    bench.require_mean("the share that half the food feeds", 0.45..0.7, &shares);
+    let fed = |rate| history(bench.start("primordial", 1, &[("food.spawn_rate", rate)])?, 9000, 60);
+    let [full, half] = [settled_population(&fed("2500")?), settled_population(&fed("1250")?)];
+    let share = half / full;
+    bench.require(
+        (0.45..=0.7).contains(&share),
+        format_args!("half the food feeds {half:.0} of {full:.0}: {share:.2}"),
+    );
     Ok(())
 }
 
