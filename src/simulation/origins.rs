@@ -15,15 +15,18 @@ use crate::table::Table;
 pub struct Origins {
     scenario: Scenario,
     beginning: Beginning,
-    /// The last run's values and population, and the founders as they were checked for those.
-    checked: Option<((Vec<Value>, Option<u64>), Arc<Start>)>,
+    /// The founders as they were checked for the last run.
+    checked: Option<(Settings, Arc<Start>)>,
 }
+
+/// A scenario's values and its population.
+type Settings = (Vec<Value>, Option<u64>);
 
 /// No snapshot here has a family tree, since these runs only measure.
 #[derive(Clone)]
 enum Beginning {
     Founded,
-    Saved(Origin),
+    Saved(Arc<Origin>),
     /// The snapshot that a scenario starts from.
     Continued(Arc<Path>, Arc<Snapshot>),
     File(Arc<Path>, Arc<str>),
@@ -35,7 +38,7 @@ impl Origins {
         let scenario = source.scenario().clone();
         let beginning = match (source, scenario.start_from.as_deref()) {
             (Source::Saved(snapshot), _) => {
-                Beginning::Saved(Origin::saved(snapshot.without_tree().into()))
+                Beginning::Saved(Origin::saved(snapshot.without_tree().into()).into())
             }
             (_, None) => Beginning::Founded,
             (_, Some(path)) if snapshot_file::is_meant(path, &scenario.inputs) => {
@@ -71,7 +74,8 @@ impl Origins {
             Ok::<_, Error>(scenario)
         };
         match self.beginning.clone() {
-            Beginning::Saved(Origin { scenario, state }) => {
+            Beginning::Saved(saved) => {
+                let Origin { scenario, state } = Origin::clone(&saved);
                 let scenario = settings.try_fold(scenario, |old, (k, v)| old.changed_live(k, v))?;
                 Ok(Origin { scenario, state })
             }
