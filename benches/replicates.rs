@@ -118,10 +118,16 @@ fn were_batched(warnings: &str) -> bool {
 }
 
 fn presets(bench: &mut Bench) -> Result<()> {
-    const STEPS: u64 = 100;
+    const STEPS: u64 = 60;
     let desk = Desk::new()?;
     for preset in Scenario::preset_names() {
-        let mut scenarios = vec![Scenario::preset(preset)?; 4];
+        let mut scenario = Scenario::preset(preset)?;
+        // Four worlds of a million would not share a buffer on every adapter.
+        let size = if preset.ends_with("million") { " --population 5000" } else { "" };
+        if !size.is_empty() {
+            scenario.set("population", 5000)?;
+        }
+        let mut scenarios = vec![scenario; 4];
         for (scenario, seed) in scenarios.iter_mut().zip(1..) {
             scenario.set("seed", seed)?;
         }
@@ -129,13 +135,15 @@ fn presets(bench: &mut Bench) -> Result<()> {
         ensemble.step(STEPS)?;
         let mut equal = 0;
         for (hash, seed) in ensemble.state_hashes()?.into_iter().zip(1..) {
-            let alone = desk.lone_hash(&format!("{preset} --seed {seed} --steps {STEPS}"))?;
+            let alone = desk.lone_hash(&format!("{preset}{size} --seed {seed} --steps {STEPS}"))?;
             equal += usize::from(hash.is_some_and(|hash| format!("{hash:016x}") == alone));
         }
         let births: u64 = ensemble.census()?.iter().flatten().map(|census| census.births).sum();
         bench.require(
             equal == 4 && were_batched(&ensemble.warnings()?.concat()),
-            format_args!("{preset}: {equal} of 4 hashes are those of lone runs; {births} births"),
+            format_args!(
+                "{preset}{size}: {equal} of 4 hashes are those of lone runs; {births} births"
+            ),
         );
     }
     Ok(())

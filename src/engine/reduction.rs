@@ -129,10 +129,11 @@ impl Record<'_> {
     /// With a divisor of `count`.
     pub fn standard_deviation(self, count: u32) -> Option<f64> {
         // The count times the squares, less the square of the sum. Integers lose nothing to that.
-        let squares = self.0[SQUARES..HISTOGRAM].iter();
-        let mut digits: Vec<_> = squares.map(|d| i128::from(*d) * i128::from(count)).collect();
+        let squared = |place: usize| i128::from(self.0[SQUARES + place]) * i128::from(count);
+        let mut digits: [_; HISTOGRAM - SQUARES] = std::array::from_fn(squared);
         let sum = self.sum_digits();
-        for (place, digit) in sum.iter().enumerate() {
+        // Numbers of a like size fill only two or three digits.
+        for (place, digit) in sum.iter().enumerate().filter(|(_, digit)| **digit != 0) {
             digits[place..].iter_mut().zip(sum).for_each(|(total, other)| *total -= digit * other);
         }
         (count > 0).then(|| to_float(&digits).sqrt() * 2f64.powi(-PLACE_OF_ONE) / f64::from(count))

@@ -1,9 +1,12 @@
 //! A uniform whose shape is known only at run time, such as a world's parameters. Its WGSL struct
 //! is generated, and each value is written where naga says that it lies.
 
+use std::sync::{Arc, LazyLock};
+
 use naga::{Handle, Module, Type, TypeInner};
 
 use super::buffer::{Buffer, Start};
+use super::cache::{Cache, Key};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -16,14 +19,26 @@ pub enum Value {
     Group(Vec<(String, Value)>),
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct Declarations(String);
+
+impl Key for Declarations {
+    fn is_users(&self) -> bool {
+        true
+    }
+}
+
 impl Value {
     /// A uniform that holds this group as the struct `type_name`.
     pub fn uniform(&self, label: &str, type_name: &str) -> Result<Buffer> {
+        static PARSED: LazyLock<Cache<Declarations, Arc<Module>>> = LazyLock::new(Cache::default);
         let mut declarations = String::new();
         self.declare(type_name, &mut declarations);
         let invalid = |why: &str| Error::gpu(format!("the struct {type_name} is not valid: {why}"));
-        let module = naga::front::wgsl::parse_str(&declarations);
-        let module = module.map_err(|error| invalid(error.message()))?;
+        let module = PARSED.get_or_build(Declarations(declarations.clone()), || {
+            let module = naga::front::wgsl::parse_str(&declarations);
+            module.map(Arc::new).map_err(|error| invalid(error.message()))
+        })?;
         let found = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(type_name));
         let (handle, ty) = found.ok_or_else(|| invalid("it has no members"))?;
         let mut bytes = vec![0; ty.inner.size(module.to_ctx()) as usize];

@@ -1,5 +1,9 @@
 //! Hands a world's parameters to its shaders, each as the type that its schema declares.
 
+use std::any::type_name;
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
@@ -14,15 +18,22 @@ pub fn schema<T: JsonSchema>() -> Schema {
     settings.into_generator().into_root_schema_for::<T>()
 }
 
+/// The same, made once. A design builds a blueprint for each of its rows.
+fn known_schema<T: JsonSchema>() -> Arc<Schema> {
+    static KNOWN: LazyLock<Mutex<HashMap<&str, Arc<Schema>>>> = LazyLock::new(Mutex::default);
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    known.entry(type_name::<T>()).or_insert_with(|| schema::<T>().into()).clone()
+}
+
 /// The uniform `params`. Choices are left out, since they pick shaders and not values.
 pub fn uniform<T: JsonSchema + Serialize>(parameters: &T) -> Result<Buffer> {
-    group(schema::<T>().as_value(), &[&json!(parameters)]).uniform("params", "Params")
+    group(known_schema::<T>().as_value(), &[&json!(parameters)]).uniform("params", "Params")
 }
 
 /// A struct like `T` in which each number is a vector, with one component for each of `all`.
 pub fn side_by_side<T: JsonSchema + Serialize>(all: &[T]) -> Value {
     let all: Vec<_> = all.iter().map(|one| json!(one)).collect();
-    group(schema::<T>().as_value(), &all.iter().collect::<Vec<_>>())
+    group(known_schema::<T>().as_value(), &all.iter().collect::<Vec<_>>())
 }
 
 fn group(schema: &Json, all: &[&Json]) -> Value {
