@@ -92,6 +92,24 @@ impl Memory {
         staging.take(gather).await
     }
 
+    /// Gives these replicates the same contents in both sets of each buffer that has two.
+    pub fn copy_to_twins(
+        &self,
+        buffers: impl Iterator<Item = Buffer>,
+        replicates: &[usize],
+    ) -> Result<()> {
+        let mut encoder = self.gpu().encoder();
+        for buffer in buffers.filter(Buffer::has_twin) {
+            let (from, to) = (self.get(&buffer)?, self.get(&buffer.twin())?);
+            let stride = self.stride(&buffer);
+            for first in replicates.iter().map(|index| *index as u64 * stride) {
+                encoder.copy_buffer_to_buffer(from, first, to, first, stride);
+            }
+        }
+        self.gpu().queue.submit([encoder.finish()]);
+        self.gpu().check()
+    }
+
     /// A new batch with copies of the `kept` replicates. `layout` is its own, or a wider one.
     pub fn relocated(&self, layout: &BatchLayout, kept: &[usize]) -> Result<Self> {
         let memory = Self::for_batch(self.gpu(), layout.clone(), kept.len() as u32)?;

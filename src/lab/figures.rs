@@ -12,6 +12,8 @@ use crate::units;
 /// second, and the mean of any other figure.
 pub const RATE: &str = ".rate";
 pub const MEAN: &str = ".mean";
+/// The figure that only a run has which its rules have ended.
+pub const STOPPED_AT: &str = "stopped_at";
 
 pub fn is_total(name: &str) -> bool {
     let is_death = name.starts_with("deaths_") && !name.contains('.');
@@ -98,7 +100,7 @@ impl Figures {
 
     /// The figures that have a mean over a period.
     pub(super) fn averaged(&self) -> impl Iterator<Item = &str> {
-        self.names().filter(|name| *name != "step" && !is_total(name))
+        self.names().filter(|name| !["step", STOPPED_AT].contains(name) && !is_total(name))
     }
 
     /// All that can be measured in a run that has this census.
@@ -118,6 +120,7 @@ impl Figures {
         let (known, figure) = (self.metrics(), name.split('.').next().unwrap_or(name));
         let hint = match known.iter().any(|known| known == figure) {
             _ if known.iter().any(|known| known == name) => return Ok(()),
+            true if figure == STOPPED_AT => format!("a run has only one {figure}"),
             true if is_total(figure) => format!("{figure} is a total, so write {figure}{RATE}"),
             true => format!("{figure} is no total, so write {figure}{MEAN}"),
             false => {

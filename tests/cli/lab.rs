@@ -379,3 +379,46 @@ fn a_sweep_that_is_killed_keeps_the_batches_that_had_ended() {
     let alone = scratch.json("run w.wgsl --seed 1 --steps 1");
     assert_eq!(alone["state_hash"], rows(folder, "s/runs.csv")[0]["state_hash"]);
 }
+
+#[test]
+fn sweeps_and_experiments_cope_with_a_run_that_ends_early() {
+    let folder = Folder::new();
+    folder.write(
+        "fuse.wgsl",
+        "//! @space(9, 9) @founders(5)
+        struct Params { length: f32, /// @default(10)
+        }
+        struct Agent { position: vec2f }
+        struct Globals { burnt: f32 }
+        fn found() -> Agent { return Agent(random_position()); }
+        fn act() {}
+        fn update_globals(globals: ptr<function, Globals>) {
+            globals.burnt += 1;
+            if globals.burnt >= params.length { stop(); }
+        }",
+    );
+    let sweep = folder.json(
+        "sweep fuse.wgsl --vary length=7,50,500 --seeds 2 --seed 1 --steps 120 --metrics stopped_at --out s",
+    );
+    assert!(sweep["warnings"].to_string().contains("the rules ended 4 of 6 runs"), "{sweep}");
+    assert_eq!(folder.column("s/runs.csv", "step"), [7.0, 7.0, 50.0, 50.0, 120.0, 120.0]);
+    assert_eq!(folder.column("s/runs.csv", "burnt.mean"), [3.5, 3.5, 25.0, 25.0, 60.0, 60.0]);
+    assert_eq!(folder.column("s/series.csv", "step")[..6], [0.0, 2.0, 4.0, 6.0, 7.0, 0.0]);
+    let runs = folder.read("s/runs.csv");
+    let mut rows = runs.lines().map(|row| row.split(',').collect::<Vec<_>>());
+    let column = rows.next().unwrap().iter().position(|name| *name == "stopped_at").unwrap();
+    assert_eq!(rows.map(|row| row[column]).collect::<Vec<_>>(), ["7", "7", "50", "50", "", ""]);
+
+    let protocol = |warmup: f64| {
+        let text =
+            "hypothesis = 'h'\nduration_seconds = 1\nreplicates = 2\nmetrics = ['stopped_at']";
+        folder
+            .write("p.toml", format!("warmup_seconds = {warmup}\n{text}\n[changes]\nlength = 25"));
+    };
+    protocol(0.1);
+    let experiment = folder.json("experiment fuse.wgsl --seed 1 --protocol p.toml --out e");
+    assert_eq!(experiment["effects"][0]["difference"], 15.0);
+    assert!(experiment["cautions"].to_string().contains("The rules ended 4 of 4 runs"));
+    protocol(1.0);
+    folder.refuses("experiment fuse.wgsl --protocol p.toml --out f", &["ended the run in step 10"]);
+}

@@ -194,7 +194,7 @@ fn a_run_that_its_rules_end_writes_every_file_from_that_step() {
     let summary = folder.json(
         "run short.wgsl --seed 1 --steps 500 --every 20 --stats s.csv --agents a{step}.csv \
          --save w{step}.teem --checkpoint-every 30 --screenshot p.png --size 32x32 \
-         --video frames/ --video-every 20 --timings t.csv --json",
+         --video frames/ --video-every 20 --timings t.csv",
     );
     assert_eq!([&summary["step"], &summary["stopped_at"]], [47, 47]);
     assert_eq!(summary["globals"]["oldest"], 47.0);

@@ -1,9 +1,9 @@
 //! Kuramoto's fireflies: each has a rhythm of its own, and is drawn towards that of the whole
 //! swarm. With a coupling above twice the spread, they come to flash together.
-//! @space(160, 90) @wrap @founders(count)
+//! @space(160, 90) @founders(count)
 
 struct Params {
-    /// The number of fireflies. @default(10000) @range(0, 10000000)
+    /// The number of fireflies. @default(8000) @range(0, 10000000)
     count: u32,
     /// How strongly the swarm draws each one. @default(2) @range(0, 10) @unit(1/s)
     coupling: f32,
@@ -20,7 +20,7 @@ struct Globals { field: vec2f }
 // They gather in the bushes, and their frequencies follow a Lorentzian.
 fn found() -> Agent {
     var position = random_position();
-    while !chance(pow(noise(position / 14.0), 4.0)) { position = random_position(); }
+    while !chance(pow(noise(position / 12.0), 5.0)) { position = random_position(); }
     return Agent(position, random_between(-PI, PI), 3.0 + params.spread * tan(PI * (random() - 0.5)));
 }
 
@@ -28,7 +28,7 @@ fn found() -> Agent {
 fn act(me: ptr<function, Agent>) {
     let pull = params.coupling * length(globals.field) * sin(angle_of(globals.field) - me.phase);
     me.phase = angle_of(direction_at(me.phase + (me.frequency + pull) * STEP_SECONDS));
-    me.position += 0.02 * direction_at(3.0 * TAU * noise(me.position / 6.0 + 0.1 * time()) + f32(id()));
+    me.position += 0.02 * direction_at(sin(f32(id() % 997)) * time() + f32(id() % 991));
 }
 
 // Runs once, at the end of each step. So nobody has to look at everybody else.
@@ -36,11 +36,11 @@ fn update_globals(globals: ptr<function, Globals>, all: Measures) { globals.fiel
 
 fn look(me: Agent) -> Look {
     let flash = exp(5.0 * (cos(me.phase) - 1.0));
-    return glowing(sized(disc(mix(vec3f(0.006, 0.03, 0.03), vec3f(0.6, 0.62, 0.04), flash)), 0.1 + 0.1 * flash), 1.5 * flash);
+    return glowing(sized(disc(mix(vec3f(0.006, 0.03, 0.03), vec3f(0.5, 0.42, 0.03), flash)), 0.09 + 0.07 * flash), flash);
 }
 
 // The bushes light up when the swarm flashes.
-fn ground(position: vec2f) -> vec3f { return vec3f(0.001, 0.002, 0.006) + pow(noise(position / 14.0), 3.0) * vec3f(0.003, 0.009, 0.003) * exp(2.0 * globals.field.x); }
+fn ground(position: vec2f) -> vec3f { return vec3f(0.001, 0.002, 0.007) + vec3f(0.01, 0.04, 0.016) * pow(noise(position / 12.0), 4.0) * noise(position) * exp(1.5 * globals.field.x); }
 
 /// @mean
 fn rhythm(me: Agent) -> vec2f { return direction_at(me.phase); }

@@ -24,7 +24,11 @@ struct Agent { position: vec2f, heading: vec2f, crowd: f32, core: f32 }
 // `side` is the neighbours on the right, less those on the left.
 struct Senses { crowd: f32, core: f32, side: f32 }
 
-fn found() -> Agent { return Agent(random_position(), random_direction(), 0.0, 0.0); }
+// Cells begin where the soup is a little thicker.
+fn found() -> Agent {
+    let position = random_position();
+    return Agent(position + 3.0 * direction_at(TAU * noise(position / 30.0)), random_direction(), 0.0, 0.0);
+}
 
 fn meet(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Senses>) {
     senses.crowd += 1.0;

@@ -117,7 +117,10 @@ impl Shell {
         // A world that was rewound or replaced has no end to reach.
         let is_orphan = |trial: &mut Trial| trial.is_live() && session.playback.stop_at.is_none();
         let has_news = lab.poll() | lab.trial.take_if(is_orphan).is_some();
-        let has_ended = |trial: &&mut Trial| trial.is_live() && session.step >= trial.end_step();
+        let has_stopped = session.simulation.stopped_at().is_some();
+        let has_ended = |trial: &&mut Trial| {
+            trial.is_live() && (has_stopped || session.step >= trial.end_step())
+        };
         let Some(trial) = lab.trial.as_mut().filter(has_ended) else { return Ok(has_news) };
         (session.playback.stop_at, self.pace.paused) = (None, true);
         session.recount().await?;

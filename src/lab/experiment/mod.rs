@@ -18,7 +18,7 @@ pub use effect::Effect;
 pub use files::{FILES, PROTOCOL_FILE, REPORT};
 
 use super::batches::{self, Work};
-use super::figures::{RATE, is_total};
+use super::figures::{RATE, STOPPED_AT, is_total};
 use super::series::ObservedRun;
 use super::{Figures, Protocol, Watch};
 use crate::error::{Error, Result};
@@ -70,6 +70,13 @@ pub async fn run(
     let state = Arc::new(state.without_tree());
     let start = Figures::of(&Simulation::restore_async(gpu, &state).await?.census_async().await?);
     protocol.check_metrics(&start)?;
+    if start.get(STOPPED_AT).is_some() {
+        return Err(Error::input(format!(
+            "the world's rules have ended the run in step {}, before the two arms could part; \
+             shorten the warm-up, or begin earlier",
+            state.step
+        )));
+    }
     let mut outcome = Outcome {
         protocol: protocol.clone(),
         question: None,
@@ -213,9 +220,12 @@ impl Outcome {
         }
         for effect in self.effects().iter().filter(|effect| effect.pairs < done) {
             let (metric, missing) = (&effect.metric, done - effect.pairs);
-            cautions.push(format!(
-                "{metric} leaves out {missing} of {done} pairs, in which nobody was alive to measure."
-            ));
+            let why = match metric == STOPPED_AT {
+                true => "a run was still going at the end",
+                false => "nobody was alive to measure",
+            };
+            cautions
+                .push(format!("{metric} leaves out {missing} of {done} pairs, in which {why}."));
         }
         let populations = self
             .pairs
@@ -231,7 +241,15 @@ impl Outcome {
             }));
         }
         let runs = || self.pairs.iter().flat_map(|pair| &pair.runs);
-        let ends = |counter: &str| runs().filter_map(|run| run.end.get(counter)).collect();
+        let ends = |counter: &str| Vec::from_iter(runs().filter_map(|run| run.end.get(counter)));
+        let stopped = ends(STOPPED_AT).len();
+        cautions.extend((stopped > 0).then(|| {
+            format!(
+                "The rules ended {stopped} of {} runs. Their figures are those of that step, and \
+                 their means and rates reach only that far.",
+                2 * done
+            )
+        }));
         cautions.extend(LimitsMet::in_runs(|counter| self.start.get(counter), ends));
         cautions
     }

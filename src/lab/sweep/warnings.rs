@@ -4,6 +4,7 @@ use super::grid::{Grid, scattered_over};
 use super::{Filed, finished};
 use crate::error::Result;
 use crate::lab::Folder;
+use crate::lab::figures::STOPPED_AT;
 use crate::simulation::{LimitsMet, Origin};
 
 /// Each look builds a blueprint, so a larger grid is sampled.
@@ -40,6 +41,15 @@ pub fn of_runs(folder: &dyn Folder, records: &Filed<'_>) -> Result<Vec<String>> 
     // Every run begins with the same totals.
     let first = finished(records).next().map(|(_, run)| run.series(folder));
     let first = first.transpose()?.unwrap_or_default();
-    let ends = |counter: &str| finished(records).filter_map(|(_, r)| r.end.get(counter)).collect();
-    Ok(LimitsMet::in_runs(|counter| first.get(counter, 0), ends))
+    let ends =
+        |counter: &str| Vec::from_iter(finished(records).filter_map(|(_, r)| r.end.get(counter)));
+    let mut cautions = LimitsMet::in_runs(|counter| first.get(counter, 0), ends);
+    let (stopped, all) = (ends(STOPPED_AT).len(), finished(records).count());
+    cautions.extend((0 < stopped && stopped < all).then(|| {
+        format!(
+            "the rules ended {stopped} of {all} runs; the others have no {STOPPED_AT}, so its mean \
+             leaves out the longest runs"
+        )
+    }));
+    Ok(cautions)
 }

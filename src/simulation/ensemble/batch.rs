@@ -2,7 +2,8 @@
 //!
 //! A replicate can halt by itself while the others go on, and the sets of buffers swap for all. So
 //! each has its own place in the run. The batch goes back to the earliest, and replays the dispatches
-//! from there with the others held, until all are level again.
+//! from there with the others held, until all are level again. One whose rules have ended its run
+//! gets the same state in both sets, and is held from then on.
 
 use std::sync::Arc;
 
@@ -37,11 +38,18 @@ pub struct Replicate {
     /// The agents that it needs room for, and whether it needs a finer grid for them too.
     pub shortage: Option<(u32, bool)>,
     pub failure: Option<Failure>,
+    /// Whether its rules have ended its run, and the others have gone on.
+    pub is_left_behind: bool,
 }
 
 impl Replicate {
     pub fn is_sound(&self) -> bool {
         self.failure.is_none()
+    }
+
+    /// Whether it is to reach the goal, and to have the events there.
+    pub fn is_running(&self) -> bool {
+        self.is_sound() && !self.is_left_behind
     }
 }
 
@@ -69,8 +77,17 @@ impl Batch {
         found(&memory, &blueprint, &layout, &runs).await?;
         let reached = Progress { steps: runs[0].origin.step(), dispatch: 0 };
         let replicate = |Run { place, origin, needs }| {
-            let (books, shortage, failure) = Default::default();
-            Replicate { place, scenario: origin.scenario, needs, reached, books, shortage, failure }
+            let (books, shortage, failure, is_left_behind) = Default::default();
+            Replicate {
+                place,
+                scenario: origin.scenario,
+                needs,
+                reached,
+                books,
+                shortage,
+                failure,
+                is_left_behind,
+            }
         };
         let replicates = runs.into_iter().map(replicate).collect();
         let mut batch = Self::of(replicates, blueprint, layout, memory, reached, reached.steps)?;
@@ -106,14 +123,21 @@ impl Batch {
         self.replicates.iter().filter(|replicate| replicate.is_sound())
     }
 
+    pub fn running(&self) -> impl Iterator<Item = &Replicate> + Clone {
+        self.replicates.iter().filter(|replicate| replicate.is_running())
+    }
+
     /// Takes those that are furthest behind some way on. Returns whether any were behind.
     pub async fn catch_up(&mut self) -> Result<bool> {
         let goal = Progress { steps: self.goal, dispatch: 0 };
-        let places = self.sound().map(|replicate| replicate.reached);
+        let places = self.running().map(|replicate| replicate.reached);
         let from = places.clone().fold(goal, Progress::min);
         let next = places.filter(|place| *place > from).fold(goal, Progress::min);
         self.program.retrace(self.cursor.min(from), self.cursor.max(from));
         self.cursor = from;
+        if from < goal && self.leave_behind(from)? {
+            return Ok(true);
+        }
         self.release(from)?;
         if from == goal {
             return Ok(false);
@@ -126,7 +150,7 @@ impl Batch {
         let to = Progress { steps: (from.steps + steps).min(next.steps), dispatch: 0 };
         self.cursor = if to > from { to } else { next };
 
-        let (began, count) = (Instant::now(), self.sound().count());
+        let (began, count) = (Instant::now(), self.running().count());
         let encoder = self.record(from, self.cursor, slices).await?;
         self.read(encoder, Vec::new()).await?;
         // With some held, the time says nothing of a whole step.
@@ -137,8 +161,19 @@ impl Batch {
         released.into_iter().try_for_each(|index| self.note_progress(index)).map(|()| true)
     }
 
+    /// For those whose runs have ended `at` the cursor. Returns whether there were any.
+    fn leave_behind(&mut self, at: Progress) -> Result<bool> {
+        let mut ended = self.releases(at);
+        ended.retain(|index| self.replicates[*index].books.totals.has_stopped());
+        ended.iter().for_each(|index| self.replicates[*index].is_left_behind = true);
+        if !ended.is_empty() {
+            self.memory.copy_to_twins(self.blueprint.state_buffers(), &ended)?;
+        }
+        Ok(!ended.is_empty())
+    }
+
     fn releases(&self, at: Progress) -> Vec<usize> {
-        let is_due = |it: &Replicate| it.is_sound() && it.reached == at;
+        let is_due = |it: &Replicate| it.is_running() && it.reached == at;
         (0..self.replicates.len()).filter(|index| is_due(&self.replicates[*index])).collect()
     }
 
@@ -146,7 +181,7 @@ impl Batch {
     fn release(&mut self, at: Progress) -> Result<()> {
         let mut has_changed = false;
         for replicate in &mut self.replicates {
-            let is_held = !replicate.is_sound() || replicate.reached != at;
+            let is_held = !replicate.is_running() || replicate.reached != at;
             if is_held != replicate.books.clock.halt().is_some() {
                 replicate.books.clock.halt = if is_held { Halt::BeforeStep as u32 } else { 0 };
                 has_changed = true;
@@ -196,6 +231,7 @@ impl Batch {
         let Clock { step, wanted, .. } = replicate.books.clock;
         let expected = self.cursor.steps + u64::from(self.cursor.dispatch > 0);
         match self.program.halted_at(&replicate.books.clock) {
+            Some(reached) if replicate.books.totals.has_stopped() => replicate.reached = reached,
             Some(reached) => {
                 let is_crowded =
                     reached.dispatch == 0 && wanted > replicate.needs.founding[0].crowd_limit;
@@ -282,7 +318,8 @@ impl Batch {
             let memory = self.memory.replicate(index);
             SavedPopulation::read_all(&memory, &self.blueprint.populations).await?
         };
-        Ok(Snapshot::of(self.replicates[index].scenario.clone(), self.goal, populations))
+        let Replicate { scenario, reached, .. } = &self.replicates[index];
+        Ok(Snapshot::of(scenario.clone(), reached.steps, populations))
     }
 }
 

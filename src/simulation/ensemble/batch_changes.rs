@@ -40,7 +40,7 @@ impl Batch {
                     return Ok(Pause::Split(half.into()));
                 }
             } else if !self.catch_up().await? {
-                let next = self.sound().next().and_then(|it| it.scenario.events.coming().first());
+                let next = self.running().next().and_then(|it| it.scenario.events.coming().first());
                 let Some(event) = next.filter(|event| event.step <= self.goal).cloned() else {
                     return Ok(Pause::Level);
                 };
@@ -56,7 +56,7 @@ impl Batch {
         match &event.change {
             Change::Set(_) => {
                 let set = |it: &Replicate| match &it.scenario.events.coming()[0].change {
-                    Change::Set(settings) => it.scenario.with_live(settings),
+                    Change::Set(settings) if it.is_running() => it.scenario.with_live(settings),
                     _ => Ok(it.scenario.clone()),
                 };
                 if !self.change(set, room).await? {
@@ -70,7 +70,7 @@ impl Batch {
             }
             _ => return Ok(false),
         }
-        for Replicate { scenario, .. } in &mut self.replicates {
+        for Replicate { scenario, .. } in self.replicates.iter_mut().filter(|it| it.is_running()) {
             scenario.events = scenario.events.at(scenario.events.past().len() + 1);
         }
         Ok(true)
@@ -79,7 +79,7 @@ impl Batch {
     /// Returns whether all had room for those that the tool drops in.
     async fn touch(&mut self, touch: &Touch) -> Result<bool> {
         let (_, tool) = self.blueprint.interaction.tool(&touch.tool)?;
-        for replicate in &mut self.replicates {
+        for replicate in self.replicates.iter_mut().filter(|it| it.is_running()) {
             let limits = replicate.needs.founding[0];
             let wanted = replicate.books.population().saturating_add(tool.newcomers());
             replicate.shortage =
@@ -114,10 +114,10 @@ impl Batch {
         self.adopt(revision)?;
         self.pacer
             .start_over(self.blueprint.agents().capacity.saturating_mul(self.memory.replicates()));
-        for Replicate { scenario, books, .. } in
+        for Replicate { scenario, books, reached, .. } in
             self.replicates.iter_mut().filter(|it| it.is_sound())
         {
-            books.clock = scenario.clock_at(self.goal);
+            books.clock = scenario.clock_at(reached.steps);
         }
         self.write_clocks()?;
         self.read_books().await?;

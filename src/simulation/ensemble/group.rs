@@ -30,11 +30,20 @@ impl Group {
         }
     }
 
+    /// Whether the rules have ended each of its runs.
+    pub fn has_stopped(&self) -> bool {
+        match self {
+            Self::Batch(batch) => batch.sound().all(|it| it.books.totals.has_stopped()),
+            Self::Alone(_, simulation) => simulation.stopped_at().is_some(),
+        }
+    }
+
     /// How many steps it should take before the ensemble looks up. They pass no event of a batch.
     pub fn stride(&self) -> u64 {
         match self {
             Self::Batch(batch) => {
-                let event = batch.sound().next().and_then(|it| it.scenario.events.coming().first());
+                let event =
+                    batch.running().next().and_then(|it| it.scenario.events.coming().first());
                 let to_event = event.map_or(u64::MAX, |event| event.step - batch.goal);
                 to_event.min(batch.pacer.steps_per_submit().into())
             }

@@ -46,7 +46,8 @@ impl From<&Error> for Failure {
 ///
 /// Those that have the same shaders take each step in the dispatches of one world, whatever their
 /// seeds, sizes and settings. Each has the state that it would have as a [`Simulation`], bit for
-/// bit. One that has a fault stops alone, and [`Self::error`] says why.
+/// bit. One that has a fault stops alone, and [`Self::error`] says why. One whose rules call
+/// `stop()` keeps its last state, and its census has [`stopped_at`](Census::stopped_at).
 ///
 /// ```
 /// use teem::{Ensemble, Gpu, GpuOptions, Scenario};
@@ -207,6 +208,13 @@ impl Ensemble {
         if every == 0 {
             return Err(Error::input("the steps between two censuses must be 1 or more"));
         }
+        // One whose rules have ended its run is counted with the others, but shown only once.
+        let mut is_over = vec![false; self.len()];
+        let mut observe = |place: usize, census: Census| {
+            if !std::mem::replace(&mut is_over[place], census.stopped_at.is_some()) {
+                observe(place, census);
+            }
+        };
         self.count(|_| true, &mut observe).await?;
         let taken = self.advance(steps, Some(every), &mut observe, watch).await?;
         self.count(|step| taken > 0 && step % every != 0, &mut observe).await?;

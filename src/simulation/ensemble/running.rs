@@ -204,10 +204,12 @@ impl Ensemble {
         while taken < steps {
             let to_census =
                 |group: &Group| every.map_or(u64::MAX, |every| every - group.step() % every);
-            let strides = self.groups.iter().map(|group| group.stride().min(to_census(group)));
+            let going = self.groups.iter().filter(|group| !group.has_stopped());
+            let strides = going.map(|group| group.stride().min(to_census(group)));
             let stride = strides.fold(steps - taken, u64::min);
             for index in 0..self.groups.len() {
                 match &mut self.groups[index] {
+                    group if group.has_stopped() => {}
                     Group::Batch(batch) => batch.goal += stride,
                     Group::Alone(place, simulation) => {
                         let (outcome, place) = (simulation.step_async(stride).await, *place);

@@ -164,6 +164,38 @@ fn one_that_grows_fails_or_dies_out_leaves_the_others_alone() {
 }
 
 #[test]
+fn one_whose_rules_end_its_run_keeps_its_state_while_the_others_go_on() {
+    let text = COLONY.replace("fails_at { breed(8); }", "fails_at + 99999 { breed(8); }")
+        + "struct Globals { most: f32 }
+        /// @histogram(3)
+        fn kinds(me: Agent) -> u32 { return id() % 3; }
+        /// @sum
+        fn food(cell: Cell) -> f32 { return cell.food * params.rate; }
+        fn update_globals(globals: ptr<function, Globals>, all: Measures) {
+            globals.most = max(globals.most, all.crowding + all.food + all.kinds.gini);
+            if step_number() == params.fails_at { stop(); }
+        }";
+    let text = format!(
+        "world = 'mine.wgsl'\nworld_source = {}
+        [[events]]\nstep = 9\nset = {{ rate = 0.36 }}
+        [[events]]\nstep = 10\ntool = 'Erase'\nat = [99, 99]\nradius = 150
+        [[events]]\nstep = 23\nadd = {{ x = 1, y = 2 }}",
+        toml::Value::from(text)
+    );
+    let ends = [1, 2, 7, 9, 10, 12, 19, 20, 23, 1000].map(|step| format!("fails_at={step}"));
+    let scenarios = varied(&Scenario::from_toml(&text).unwrap(), &ends.each_ref().map(|it| &**it));
+    for (count, steps) in [(10, 22), (10, 25), (4, u64::MAX)] {
+        let mut ensemble = Ensemble::new(gpu(), &scenarios[..count]).unwrap();
+        assert_eq!(batch_sizes(&ensemble), [count]);
+        assert_same(&mut ensemble, alone(&scenarios[..count]), steps);
+        let mut copy = ensemble.set("rate", &[0.1]).unwrap().simulation(2).unwrap();
+        let census = ensemble.census().unwrap().remove(2).unwrap();
+        assert_eq!((census.stopped_at, census), (Some(7), copy.census().unwrap()));
+        assert_eq!(ensemble.state_hashes().unwrap()[2], copy.state_hash().ok());
+    }
+}
+
+#[test]
 fn a_split_step_gives_the_same_bits() {
     let scenarios = colonies(&["rate=0.4", "rate=0.3", "rate=0.4", "arrivals=9000"]);
     let mut ensemble = Ensemble::new(gpu(), &scenarios).unwrap();
