@@ -22,6 +22,7 @@ pub mod lattice_spans;
 pub mod measures;
 pub mod neighbours;
 mod packed_cells;
+pub mod paths;
 mod population;
 pub mod random;
 mod redraw;

@@ -21,13 +21,23 @@ pub struct Tool {
     /// Rewrites `brush` before a touch is recorded, so that the touch depends on neither the camera
     /// nor an earlier one. For a drag it runs at the press, and leaves the choice and an offset.
     pub aim: Option<Kernel>,
+    /// Whether it paints the goals or the walls of [paths](super::paths).
+    pub changes_paths: bool,
     /// The field of the cells to which it gives a value, whose bits are the brush's choice.
     pub field: Option<Scalar>,
 }
 
 impl Tool {
     pub fn new(name: &str, hint: &'static str, gesture: Gesture, kernels: Vec<Kernel>) -> Self {
-        Self { name: name.to_owned(), hint, gesture, kernels, aim: None, field: None }
+        Self {
+            name: name.to_owned(),
+            hint,
+            gesture,
+            kernels,
+            aim: None,
+            changes_paths: false,
+            field: None,
+        }
     }
 
     pub fn aimed_by(self, aim: Kernel) -> Self {

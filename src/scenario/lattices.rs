@@ -45,6 +45,12 @@ impl Lattices {
     pub fn fillings<'a>(&self, world: &'a Blueprint, inputs: &Inputs) -> Result<Vec<Filling<'a>>> {
         let fit = |(name, map): &(String, Map)| {
             let (lattice, column, field) = world.lattice(name)?;
+            if world.paths.iter().any(|paths| paths.name == field.name) {
+                return Err(Error::input(format!(
+                    "`{}` is a `@distance`, so it follows from its goals and walls; load those",
+                    field.name
+                )));
+            }
             let cells = map.fitted(field, lattice.lattice_size.unwrap_or_default(), inputs)?;
             Ok(Filling { lattice, column, field, cells })
         };

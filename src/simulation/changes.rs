@@ -56,6 +56,9 @@ impl Simulation {
         let Touch { at: position, radius, seed, .. } = *touch;
         self.memory.update(&Brush { position, radius, choice, seed }.uniform())?;
         self.run_watched(&dispatches).await?;
+        if tool.changes_paths {
+            self.blueprint.find_paths(&self.memory).await?;
+        }
         self.tool = Some((index, dispatches));
         Ok(())
     }

@@ -33,6 +33,6 @@ impl Simulation {
     pub(super) async fn load_maps(&mut self, maps: &Lattices) -> Result<()> {
         fill(&self.memory, &maps.fillings(&self.blueprint, &self.scenario.inputs)?).await?;
         self.runner.be_cautious();
-        Ok(())
+        self.blueprint.find_paths(&self.memory).await
     }
 }

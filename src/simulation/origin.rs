@@ -229,6 +229,7 @@ pub async fn populate(
                 .await?;
         }
     }
+    blueprint.find_paths(memory).await?;
     founding::run(memory, founders, items_per_submit).await?;
     for (index, run) in runs.iter().enumerate() {
         let Some(table) = run.table else { continue };

@@ -21,7 +21,9 @@ impl Snapshot {
     /// [obstacle](Scenario::obstacle). Agents and cells keep the fields that remain, and a new field
     /// starts as that of a founder of their species.
     pub(crate) async fn successor(self, gpu: &Gpu, edited: &Scenario) -> Result<Simulation> {
-        Simulation::restore_async(gpu, &self.carried_into(gpu, edited).await?).await
+        let world = Simulation::restore_async(gpu, &self.carried_into(gpu, edited).await?).await?;
+        world.blueprint.find_paths(&world.memory).await?;
+        Ok(world)
     }
 
     async fn carried_into(self, gpu: &Gpu, edited: &Scenario) -> Result<Self> {

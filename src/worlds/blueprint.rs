@@ -11,12 +11,13 @@ use crate::engine::cell_census::CellCensus;
 use crate::engine::census::CensusPass;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
+use crate::engine::paths::Paths;
 use crate::engine::tracks::Tracks;
 use crate::engine::{
     Counts, Population, Redraw, Scalar, StillGrid, cause_number, clock, state_hash, tool,
 };
 use crate::error::{Error, Result};
-use crate::gpu::{Buffer, DispatchSize, Kernel, KernelConfig, Moment, Program, Shader};
+use crate::gpu::{Buffer, DispatchSize, Kernel, KernelConfig, Memory, Moment, Program, Shader};
 use crate::render::View;
 
 #[derive(Clone, Debug)]
@@ -37,6 +38,8 @@ pub struct Blueprint {
     pub deriving: Option<Kernel>,
     /// The grids of those populations that never move.
     pub still: Vec<StillGrid>,
+    /// The lattices of distances, which are [found](Self::find_paths) between steps.
+    pub paths: Vec<Paths>,
     /// One step. A stage may come in several parts, which share its name.
     pub stages: Vec<Stage>,
     pub measures: Measures,
@@ -105,6 +108,14 @@ impl Blueprint {
         self.agents().is_absent.into()
     }
 
+    /// After the cells have been founded, painted or loaded.
+    pub async fn find_paths(&self, memory: &Memory) -> Result<()> {
+        for paths in &self.paths {
+            paths.find(memory).await?;
+        }
+        Ok(())
+    }
+
     pub fn step_kernels(&self) -> impl Iterator<Item = &Kernel> {
         self.stages.iter().flat_map(|stage| &stage.kernels)
     }
@@ -129,6 +140,7 @@ impl Blueprint {
         let lists = [
             self.packing(),
             self.indexing(),
+            self.paths.iter().flat_map(|paths| paths.kernels.clone()).collect(),
             CensusPass(self.agents()).kernels(),
             self.measures.kernels.clone(),
             self.cell_census.kernels.clone(),
@@ -160,6 +172,9 @@ impl Blueprint {
         widen(&mut self.deriving, &other.deriving);
         widen(&mut self.measures.kernels, &other.measures.kernels);
         widen(&mut self.cell_census.kernels, &other.cell_census.kernels);
+        for (ours, theirs) in self.paths.iter_mut().zip(&other.paths) {
+            widen(&mut ours.kernels, &theirs.kernels);
+        }
         for (ours, theirs) in self.still.iter_mut().zip(&other.still) {
             widen(&mut ours.packing, &theirs.packing);
             widen(&mut ours.indexing, &theirs.indexing);

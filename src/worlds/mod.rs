@@ -41,6 +41,7 @@ pub static WORLDS: &[BuiltIn] = &[
     gallery::BRAINS,
     gallery::FIREFLIES,
     gallery::PROTOCELLS,
+    gallery::EVACUATION,
     gallery::LIFE,
     gallery::PRISONERS,
     gallery::GRAY_SCOTT,

@@ -382,7 +382,7 @@ fn a_sweep_that_is_killed_keeps_the_batches_that_had_ended() {
 
 #[test]
 fn sweeps_and_experiments_cope_with_a_run_that_ends_early() {
-    let folder = Folder::new();
+    let folder = crate::Folder::new();
     folder.write(
         "fuse.wgsl",
         "//! @space(9, 9) @founders(5)

@@ -91,6 +91,9 @@ impl Batch {
         let Touch { at: position, radius, choice, seed, .. } = *touch;
         self.memory.update(&Brush { position, radius, choice, seed }.uniform())?;
         self.memory.run(&tool.kernels)?;
+        if tool.changes_paths {
+            self.blueprint.find_paths(&self.memory).await?;
+        }
         self.read_books().await.map(|()| true)
     }
 

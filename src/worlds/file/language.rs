@@ -272,6 +272,7 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("decay(0.01)", 1, 1, &[Stock]),
     ("regrow(0.01, 1)", 2, 2, &[Stock]),
     ("outside(1)", 1, 1, &[Stock]),
+    ("distance(goal, wall)", 1, 2, &[Stock]),
     ("sum", 0, 0, &[Sense, Function]),
     ("count", 0, 0, &[Function]),
     ("mean", 0, 0, &[Function]),

@@ -48,6 +48,7 @@ pub const SLIME: BuiltIn = file("slime", &[("slime", "")]);
 pub const PARTICLE_LIFE: BuiltIn = file("particle-life", &[("particle-life", "")]);
 pub const FIREFLIES: BuiltIn = file("fireflies", &[("fireflies", "")]);
 pub const PROTOCELLS: BuiltIn = file("protocells", &[("protocells", "")]);
+pub const EVACUATION: BuiltIn = file("evacuation", &[("evacuation", "")]);
 pub const WOLF_SHEEP: BuiltIn = file("wolf-sheep", &[("wolf-sheep", "")]);
 
 pub const BRAINS: BuiltIn = BuiltIn {

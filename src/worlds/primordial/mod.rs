@@ -174,6 +174,7 @@ impl Rules for Parameters {
             causes: CAUSES.iter().map(ToString::to_string).collect(),
             measures: Default::default(),
             cell_census: Default::default(),
+            paths: Vec::new(),
             faults: Default::default(),
             founding: founding.concat(),
             still: vec![pellets],

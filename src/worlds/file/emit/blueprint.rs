@@ -13,6 +13,7 @@ use crate::engine::lattice::{LatticeOptions, Stocks};
 use crate::engine::lattice_spans::Spans;
 use crate::engine::measures::GLOBALS;
 use crate::engine::neighbours::{Search, SearchKernel};
+use crate::engine::paths::Paths;
 use crate::engine::{Compaction, Grid, Overflow, Population, Redraw, Spawner, cause_number, clock};
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, DispatchSize, Uniform};
@@ -102,6 +103,11 @@ impl Emitted {
             grounding: None,
             deriving: None,
             still: Vec::new(),
+            paths: parts
+                .stocks
+                .iter()
+                .flat_map(|it| Paths::all(it, &self.plan.distances))
+                .collect(),
             stages: parts.stages(values),
             measures: parts.measuring(),
             cell_census: parts.cell_census(),

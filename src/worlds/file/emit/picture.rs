@@ -1,6 +1,7 @@
 //! A world file's picture, and what the window can ask of it and do to it.
 
 use super::blueprint::Parts;
+use crate::engine::paths::Distance;
 use crate::engine::tool::{Brush, Gesture, Tool, erase};
 use crate::engine::{Scalar, cause_number};
 use crate::gpu::{Array, DispatchSize};
@@ -121,9 +122,13 @@ impl Parts<'_> {
             let hint =
                 if adds { "Hold to add to the lattice." } else { "Hold to give cells this value." };
             let tool = Tool::new(&name, hint, Gesture::Spray, kernels.collect());
-            Tool { field: (!adds).then_some(field), ..tool }
+            let is_source =
+                |it: &Distance| [Some(it.goal), it.wall].contains(&Some(index as usize));
+            let changes_paths = self.plan.distances.iter().any(is_source);
+            Tool { field: (!adds).then_some(field), changes_paths, ..tool }
         };
-        self.plan.state.stocks.iter().zip(self.plan.cell_fields()).zip(0..).map(brush)
+        let stocks = self.plan.state.stocks.iter().zip(self.plan.cell_fields()).zip(0..);
+        stocks.filter(|((stock, _), _)| !stock.doc.has("distance")).map(brush)
     }
 
     /// The kernels that run the selected agent's network for the inspector.

@@ -3,7 +3,7 @@
 
 use super::columns::{MOVING, WIDE, member_for};
 use super::measuring::overflow_of;
-use super::{lines, listed, storage};
+use super::{imports, lines, listed, storage};
 use crate::error::Result;
 use crate::worlds::file::language::{HOOKS, Hook, MISDEEDS};
 use crate::worlds::file::limits::{RULE_ROUNDS, WATCHING_ROUNDS};
@@ -85,6 +85,7 @@ impl Writer<'_> {
         }
         wgsl += &(self.lattice()? + &self.storing()? + &self.wide_functions()?);
         wgsl += &self.global_declarations();
+        wgsl += &imports(&[(!self.plan.distances.is_empty(), "world_file/descent")]);
         for site in &self.shader.sites {
             wgsl += &self.for_site(*site)?;
         }

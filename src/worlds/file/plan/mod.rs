@@ -9,6 +9,7 @@ mod layout;
 mod measures;
 mod network;
 mod parameters;
+mod paths;
 mod shaders;
 mod sizes;
 mod state;
@@ -34,6 +35,7 @@ pub use workarounds::Workarounds;
 use super::language::Site;
 use super::problem::Checked;
 use super::read::{Doc, Leaf, Parsed};
+use crate::engine::paths::Distance;
 use shaders::Planner;
 use usage::Usages;
 
@@ -48,6 +50,7 @@ pub struct Plan {
     pub arrays: Arrays,
     pub workarounds: Workarounds,
     pub step: Step,
+    pub distances: Vec<Distance>,
     /// Only those that the world runs.
     pub shaders: BTreeMap<Site, ShaderPlan>,
     pub layout: Layout,
@@ -78,6 +81,7 @@ impl Plan {
         let shaders = planner.shaders(&step)?;
         Ok(Self {
             layout: Layout::within(storage_buffers, &state, &step, &shaders),
+            distances: paths::read(&parsed, &state, &step, &usages)?,
             workarounds: Workarounds::find(&parsed.types)?,
             parsed,
             parameters,

@@ -36,6 +36,9 @@ impl Helpers {
         for (index, stock) in stocks.iter().enumerate().filter(is_float) {
             wgsl += &filled("helper_stock", &[("name", &stock.name), ("index", &index)])?;
         }
+        for (index, stock) in stocks.iter().enumerate().filter(|(_, it)| it.doc.has("distance")) {
+            wgsl += &filled("helper_distance", &[("name", &stock.name), ("index", &index)])?;
+        }
         // They come last, so that a choice named like one of ours takes its place.
         for (name, value) in constants(file)? {
             wgsl += &format!("const {HELPER}{name} = {value}u;\n");

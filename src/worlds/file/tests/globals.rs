@@ -275,6 +275,27 @@ fn a_world_without_state_can_stop_while_its_room_grows() {
 }
 
 #[test]
+fn cells_alone_have_a_state_and_an_end() {
+    let text = "//! @space(70, 9) @cell(1)
+        struct Cell { burnt: bool }
+        struct Globals { front: f32, share: f32 }
+        fn found_globals() -> Globals { return Globals(3, 0); }
+        fn update_cell(cell: ptr<function, Cell>, at: vec2f) { cell.burnt = at.x < globals.front; }
+        /// @histogram(2)
+        fn states(cell: Cell) -> u32 { return u32(cell.burnt); }
+        /// @max
+        fn edge(cell: Cell, at: vec2f) -> f32 { return select(0, at.x, cell.burnt); }
+        fn update_globals(globals: ptr<function, Globals>, all: Measures) {
+            *globals = Globals(all.edge + 2.5, bin_count(all.states, 1) / all.population);
+            if all.states.median == 1 { stop(); }
+        }";
+    let last = start(text, "").record(100, 60).unwrap().pop().unwrap();
+    // Step 1 burns three columns, and each later one two.
+    assert_eq!((last.stopped_at, values(&last)[0]), (Some(18), 39.0));
+    assert_eq!(last.histograms[0].1, [33 * 9, 37 * 9]);
+}
+
+#[test]
 fn a_file_keeps_its_own_use_of_these_names() {
     let text = format!(
         "{BARE} struct Globals {{ turn: mat2x2f, step: f32 }}

@@ -8,6 +8,7 @@ mod globals;
 mod growth;
 mod helpers;
 mod numbers;
+mod paths;
 mod reading;
 mod rules;
 mod trimming;
