@@ -170,7 +170,8 @@ impl Writer<'_> {
         let arguments: Vec<_> = signature.parameters.iter().map(|it| &it.ident).collect();
         let lacks_state =
             hook.name() == "update_globals" && self.tree().place_of_measures() == Some(0);
-        let Some(call) = self.call(hook.name(), &arguments[lacks_state.into()..]) else {
+        let call = self.call(hook.name(), &arguments[lacks_state.into()..]);
+        let Some(call) = self.tree().hook(hook.name()).and(call) else {
             return Some(printer.stub(signature));
         };
         let verb = if signature.return_type.is_some() { "return " } else { "" };

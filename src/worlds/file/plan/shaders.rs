@@ -129,7 +129,7 @@ impl Planner<'_> {
             (Site::AgentMeasures, is_measured(Site::AgentMeasures)),
             (Site::CellMeasures, is_measured(Site::CellMeasures)),
             (Site::DerivedMeasures, is_measured(Site::DerivedMeasures)),
-            (Site::FoundGlobals, self.has_hooks(Site::FoundGlobals) && tree.has_globals()),
+            (Site::FoundGlobals, tree.has_globals()),
             (Site::Globals, self.has_hooks(Site::Globals)),
         ];
         let plan = |site| {
@@ -158,8 +158,8 @@ impl Planner<'_> {
         let network = self.network.filter(|_| site == Site::Network);
         let marked: Vec<_> =
             measures.map(|it| &*it.function).chain(network.map(|it| &*it.name)).collect();
-        let names = hooks.iter().map(|hook| hook.name()).chain(marked.iter().copied());
-        let roots: Vec<_> = names.filter_map(|name| tree.function(name)).collect();
+        let roots = hooks.iter().filter_map(|hook| tree.hook(hook.name()));
+        let roots: Vec<_> = roots.chain(marked.iter().filter_map(|it| tree.function(it))).collect();
         let uses_globals = tree.has_globals()
             && (matches!(site, Site::FoundGlobals | Site::Globals | Site::DerivedMeasures)
                 || (tree.reachable(roots.clone()).iter().flat_map(|item| &item.mentions))

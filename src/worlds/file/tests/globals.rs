@@ -88,6 +88,19 @@ fn world_state_follows_its_serial_twin() {
 }
 
 #[test]
+fn without_its_hook_the_state_starts_at_zero_within_its_range() {
+    let text = format!(
+        "{BARE} struct Globals {{ steps: u32, least: f32, /// @range(2, 5)
+        }}
+        fn found_globals() -> Globals {{ breed(0); return Globals(7, 3); }}
+        fn act() {{ found_globals(); }}
+        fn update_globals(globals: ptr<function, Globals>) {{ globals.steps++; }}"
+    );
+    let censuses = start(&text, "").record(3, 3).unwrap();
+    assert_eq!([values(&censuses[0]), values(&censuses[1])], [[0.0, 2.0], [3.0, 2.0]]);
+}
+
+#[test]
 fn world_state_is_hashed_saved_and_carried_over_a_reload() {
     let mut simulation = start(MARKET, "count=300");
     let mut other = start(&MARKET.replace("BOOM, true", "BOOM, false"), "count=300");
