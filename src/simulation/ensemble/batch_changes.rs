@@ -88,7 +88,8 @@ impl Batch {
         if self.sound().any(|replicate| replicate.shortage.is_some()) {
             return Ok(false);
         }
-        let Touch { at: position, radius, choice, seed, .. } = *touch;
+        let choice = tool.choice_for(touch.value.as_deref())?.unwrap_or(touch.choice);
+        let Touch { at: position, radius, seed, .. } = *touch;
         self.memory.update(&Brush { position, radius, choice, seed }.uniform())?;
         self.memory.run(&tool.kernels)?;
         if tool.changes_paths {
