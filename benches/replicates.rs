@@ -3,7 +3,7 @@
 //! The times are those of whole `teem` commands. The sections `host` and `scale` read `/proc`, and
 //! so need Linux.
 
-#[allow(dead_code)]
+#[allow(dead_code, unused_imports)]
 mod common;
 
 use std::fs::{self, File};
