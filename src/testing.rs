@@ -30,6 +30,10 @@ pub fn gpu() -> &'static Gpu {
 /// A preset with seed 1, and `settings` such as `"population=100 food.max=0"`.
 pub fn scenario(preset: &str, settings: &str) -> Scenario {
     let mut scenario = Scenario::preset(preset).unwrap();
+    if preset == "schelling" {
+        // Or it would end before the tests of every world do.
+        scenario.set("wanted", 7).unwrap();
+    }
     for setting in ["seed=1"].into_iter().chain(settings.split_whitespace()) {
         let (key, value) = setting.split_once('=').unwrap();
         scenario.set(key, value).unwrap();

@@ -62,6 +62,9 @@ pub struct Stock {
     /// These cost two and three words per cell.
     pub takes_deposits: bool,
     pub takes_demands: bool,
+    /// Whether those are applied after each turn of a step, which costs a word per cell. Otherwise
+    /// they are at its end.
+    pub is_booked_in_turns: bool,
     /// Its bits beyond a [fixed](Edge::Fixed) edge.
     pub outside: u32,
 }
@@ -69,10 +72,12 @@ pub struct Stock {
 impl Stock {
     /// The words in which agents change one cell.
     pub(super) fn change_words(stocks: &[Self]) -> u32 {
-        stocks
-            .iter()
-            .map(|it| 2 * u32::from(it.takes_deposits) + 3 * u32::from(it.takes_demands))
-            .sum()
+        let own = |it: &Self| 2 * u32::from(it.takes_deposits) + 3 * u32::from(it.takes_demands);
+        stocks.iter().map(own).sum::<u32>() + u32::from(Self::books_in_turns(stocks))
+    }
+
+    fn books_in_turns(stocks: &[Self]) -> bool {
+        stocks.iter().any(|it| it.is_booked_in_turns && (it.takes_deposits || it.takes_demands))
     }
 }
 
@@ -172,7 +177,8 @@ impl Stocks {
         let bindings = (clock::bindings().with("lattice", &Uniform::new("lattice", &rules)))
             .import("engine/stock_cells")
             .and(amounts)
-            .and(spans.change_bindings(&cells, change_words))
+            .and(spans.change_bindings(&cells, change_words, Stock::books_in_turns(stocks)))
+            .constant("BOOKS_IN_TURNS", Stock::books_in_turns(stocks))
             .constant("STOCKS", stocks.len() as u32)
             .constant("FLOAT_STOCKS", mask(fields.iter().map(is_float)))
             .constant("DEPOSITED_STOCKS", mask(stocks.iter().map(|it| it.takes_deposits)))

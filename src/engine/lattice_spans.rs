@@ -74,12 +74,21 @@ impl Spans {
     /// `add_to_change` and `change_so_far` for agents, and `booked_change` and `clear_next_change`
     /// for a step's last kernel, which reads the one set and clears the other. Each takes the number
     /// of a word, of which a cell has so many.
-    pub(super) fn change_bindings(self, cells: &Population, words: u32) -> Bindings {
+    ///
+    /// `in_turns` there is one set, and nothing is left in it for that kernel. The turns use
+    /// `or_into_change` and `drain_change`.
+    pub(super) fn change_bindings(
+        self,
+        cells: &Population,
+        words: u32,
+        in_turns: bool,
+    ) -> Bindings {
         let (mut bindings, mut wgsl) = (Bindings::default(), String::new());
         for part in 0..self.changes {
             let length = self.cells_in_part(cells) * words.min(1);
             let changes = Array::<u32>::zeroed(&numbered("lattice changes", part), length);
-            let changes = changes.in_rows_of(words.max(1)).alternating(cells.rewritten_sets());
+            let sets = cells.rewritten_sets().filter(|_| !in_turns);
+            let changes = changes.in_rows_of(words.max(1)).alternating(sets);
             for (name, access, element, buffer) in [
                 ("stock_changes", "read_write", "atomic<u32>", &*changes),
                 ("booked_changes", "read", "u32", &*changes),
@@ -97,9 +106,26 @@ impl Spans {
                 ", amount);",
             ),
             ("change_so_far(word: u32) -> u32", "stock_changes", "return atomicLoad(&", ");"),
+            (
+                "or_into_change(word: u32, bits: u32) -> u32",
+                "stock_changes",
+                "return atomicOr(&",
+                ", bits);",
+            ),
+            (
+                "drain_change(word: u32) -> u32",
+                "stock_changes",
+                "return atomicExchange(&",
+                ", 0u);",
+            ),
             ("booked_change(word: u32) -> u32", "booked_changes", "return ", ";"),
             ("clear_next_change(word: u32)", "next_changes", "", " = 0u; return;"),
         ] {
+            if in_turns && name != "stock_changes" {
+                let body = if before.is_empty() { "" } else { "return 0u;" };
+                wgsl += &format!("fn {signature} {{ {body} }}\n");
+                continue;
+            }
             let later = (1..self.changes).rev().map(|part| {
                 let (first, name) = (format!("{part}u * lattice.part_words"), numbered(name, part));
                 format!("if word >= {first} {{ {before}{name}[word - {first}]{after} }} ")
@@ -111,7 +137,8 @@ impl Spans {
     }
 }
 
-/// `engine/whole_cells.wgsl`, with `stock_bits`, `amounts_at` and `store_next_amounts`.
+/// `engine/whole_cells.wgsl`, with `stock_bits`, `amounts_at` and `store_next_amounts`. A kernel that
+/// changes cells in place has `amounts_in_place` and `store_in_place` instead.
 pub(super) fn amount_bindings(cells: &Population) -> Bindings {
     let (mut bindings, mut wgsl) = (Bindings::default(), String::new());
     let (mut reads, mut loads, mut stores) = (Vec::new(), Vec::new(), String::new());
@@ -120,6 +147,9 @@ pub(super) fn amount_bindings(cells: &Population) -> Bindings {
         let (first, element) = (loads.len(), format!("array<u32, {}>", column.words));
         wgsl += &(declared(&now, "read", &element) + &declared(&next, "read_write", &element));
         bindings = bindings.with(&now, cells.words(part)).with(&next, &cells.words(part).spare());
+        let changed = numbered("changed_amounts", part);
+        wgsl += &declared(&changed, "read_write", &element);
+        bindings = bindings.with(&changed, cells.words(part));
         reads.push(match part {
             0 => format!("return {now}[cell][stock];"),
             _ => format!("if stock >= {first}u {{ return {now}[cell][stock - {first}u]; }}"),
@@ -134,5 +164,9 @@ pub(super) fn amount_bindings(cells: &Population) -> Bindings {
     wgsl += &format!("fn stock_bits(cell: u32, stock: u32) -> u32 {{ {reads} }}\n");
     wgsl += &format!("fn amounts_at(cell: u32) -> Amounts {{ return array({loads}); }}\n");
     wgsl += &format!("fn store_next_amounts(cell: u32, amounts: Amounts) {{ {stores}}}\n");
+    let loads = loads.replace("stock_amounts", "changed_amounts");
+    let stores = stores.replace("next_amounts", "changed_amounts");
+    wgsl += &format!("fn amounts_in_place(cell: u32) -> Amounts {{ return array({loads}); }}\n");
+    wgsl += &format!("fn store_in_place(cell: u32, amounts: Amounts) {{ {stores}}}\n");
     bindings.define(wgsl).import("engine/whole_cells")
 }

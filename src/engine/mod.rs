@@ -21,6 +21,7 @@ pub mod lattice;
 pub mod lattice_spans;
 pub mod measures;
 pub mod neighbours;
+pub mod occupancy;
 mod packed_cells;
 pub mod paths;
 mod population;

@@ -95,7 +95,8 @@ impl Scenario {
             parameter.restart && old_value(&parameter.key).is_some_and(|old| !is_same(old, new))
         });
         let fixed = fixed.map(|(parameter, _)| &*parameter.key);
-        let room = new.agents().capacity;
+        let cells = new.housing.as_ref().map(|housing| housing.tiling.count());
+        let room = if new.agents().grows { cells } else { Some(new.agents().capacity) };
         let mut raised = new.warnings.iter().filter(|warning| warning.raises_limit);
         let raised = raised.find(|warning| old.warnings.iter().all(|old| old.text != warning.text));
         Ok(if (before.origin, before.size) != (after.origin, after.size) {
@@ -107,8 +108,8 @@ impl Scenario {
         } else if let Some(warning) = raised {
             Some(format!("the new rules have more founders than their limit: {}", warning.text))
         } else {
-            let (room_text, live_text) = (grouped(room), grouped(live));
-            (live > room && !new.agents().grows && !new.agents().is_absent).then(|| {
+            room.filter(|room| live > *room && !new.agents().is_absent).map(|room| {
+                let (room_text, live_text) = (grouped(room), grouped(live));
                 format!("the new rules have room for {room_text} agents, and {live_text} are alive")
             })
         })

@@ -27,7 +27,7 @@ pub struct Census {
     pub births: u64,
     /// By cause.
     pub deaths: Vec<(String, u64)>,
-    /// Births that found the world at its capacity.
+    /// Births that found the world at its capacity, or their cell taken.
     pub refused_births: u64,
     /// Neighbour searches that went over `neighbours.budget`, and took a sample.
     pub sampled_agents: u64,

@@ -94,8 +94,10 @@ impl Simulation {
 
     /// Gives each of `slots` its row of `fields`.
     pub(super) async fn overwrite(&self, slots: &[u32], fields: &Given) -> Result<()> {
+        self.check_cells(slots, fields).await?;
         columns::overwrite(self.blueprint.agents(), &self.memory, slots, self.without_ids(fields))
-            .await
+            .await?;
+        self.memory.run(&self.blueprint.rehousing())
     }
 
     /// Adds as many of `count` founders as have room, with their rows of `fields`.
@@ -107,6 +109,7 @@ impl Simulation {
         let slots = Vec::from_iter(counts.live - counts.arrived..counts.live);
         columns::fill_newcomers(&self.blueprint, &self.memory, &slots, &self.without_ids(fields))
             .await?;
+        self.memory.run(self.blueprint.housing.iter().flat_map(|housing| &housing.newcomers))?;
         // Only now, so that the tree and the logs get the fields that were given.
         let watchers = self.watchers().into_iter().filter(|(moment, _)| *moment == Moment::Arrived);
         self.memory.run(&watchers.map(|(_, kernel)| kernel).collect::<Vec<_>>())

@@ -18,6 +18,7 @@ mod keyframes;
 mod lattices;
 mod live_change;
 mod observers;
+mod occupancy;
 mod origin;
 mod origins;
 mod pacer;

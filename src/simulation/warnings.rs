@@ -15,7 +15,7 @@ struct Limit {
 const LIMITS: [Limit; 2] = [
     Limit {
         counter: "refused_births",
-        words: "births were refused, because the world was at its capacity",
+        words: "births were refused, because the world was at its capacity or a child's cell was taken",
     },
     Limit {
         counter: "sampled_agents",

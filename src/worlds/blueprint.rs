@@ -11,6 +11,7 @@ use crate::engine::cell_census::CellCensus;
 use crate::engine::census::CensusPass;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
+use crate::engine::occupancy::Housing;
 use crate::engine::paths::Paths;
 use crate::engine::tracks::Tracks;
 use crate::engine::{
@@ -40,6 +41,8 @@ pub struct Blueprint {
     pub still: Vec<StillGrid>,
     /// The lattices of distances, which are [found](Self::find_paths) between steps.
     pub paths: Vec<Paths>,
+    /// Where a cell holds one agent at most.
+    pub housing: Option<Housing>,
     /// One step. A stage may come in several parts, which share its name.
     pub stages: Vec<Stage>,
     pub measures: Measures,
@@ -132,7 +135,13 @@ impl Blueprint {
 
     /// Prepares a packed state for stepping, after it has been founded or loaded.
     pub fn indexing(&self) -> Vec<Kernel> {
-        self.still.iter().flat_map(|still| still.indexing.clone()).collect()
+        let still = self.still.iter().flat_map(|still| still.indexing.clone());
+        still.chain(self.rehousing()).collect()
+    }
+
+    /// Gives each agent a cell of its own again, in a world with one to a cell.
+    pub fn rehousing(&self) -> Vec<Kernel> {
+        self.housing.iter().flat_map(|housing| housing.everyone.clone()).collect()
     }
 
     /// Those that prepare a state to be read or stepped, count it and hash it.
@@ -179,6 +188,9 @@ impl Blueprint {
             widen(&mut ours.packing, &theirs.packing);
             widen(&mut ours.indexing, &theirs.indexing);
         }
+        for (ours, theirs) in self.housing.iter_mut().zip(&other.housing) {
+            widen(&mut ours.everyone, &theirs.everyone);
+        }
         for (ours, theirs) in self.interaction.tools.iter_mut().zip(&other.interaction.tools) {
             widen(&mut ours.kernels, &theirs.kernels);
         }
@@ -193,6 +205,7 @@ impl Blueprint {
             self.reading_kernels(),
             self.redraw.iter().map(|redraw| redraw.kernel(1, 1)).collect(),
             self.removal(),
+            self.housing.iter().flat_map(|housing| housing.newcomers.clone()).collect(),
             self.interaction.kernels(),
         ];
         let kernels = self
@@ -213,7 +226,8 @@ impl Blueprint {
 
     /// Removes the agents that [`tool::removal_flags`] has marked.
     pub fn removal(&self) -> Vec<Kernel> {
-        tool::remove(&self.interaction.compaction, cause_number(&self.causes, "erased"))
+        let erased = cause_number(&self.causes, "erased");
+        [tool::remove(&self.interaction.compaction, erased), self.rehousing()].concat()
     }
 
     pub fn ancestry(&self) -> Ancestry {

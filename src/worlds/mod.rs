@@ -45,6 +45,8 @@ pub static WORLDS: &[BuiltIn] = &[
     gallery::LIFE,
     gallery::PRISONERS,
     gallery::GRAY_SCOTT,
+    gallery::SCHELLING,
+    gallery::SUGARSCAPE,
 ];
 
 impl Model {

@@ -23,26 +23,15 @@ fn is_padding() -> bool {
     return false;
 }
 
-// A cell's amount, and apart from it what agents have added and taken.
-struct Booked {
-    amount: f32,
-    change: f32,
-}
-
 fn booked(cell: u32, stock: u32) -> Booked {
     var own = Booked(stock_amount(cell, stock), 0.0);
     if ((DEMANDED_STOCKS >> stock) & 1u) == 1u {
         let word = demands_word(cell, stock);
-        let demanded = amount_in(vec3u(booked_change(word), booked_change(word + 1u), booked_change(word + 2u)));
-        let is_emptied = demanded >= own.amount;
-        own = Booked(select(own.amount, min(own.amount, 0.0), is_emptied), select(-demanded, 0.0, is_emptied));
+        own = with_demands(own, vec3u(booked_change(word), booked_change(word + 1u), booked_change(word + 2u)));
     }
     if ((DEPOSITED_STOCKS >> stock) & 1u) == 1u {
         let word = deposits_word(cell, stock);
-        let sum = vec2u(booked_change(word), booked_change(word + 1u));
-        let is_negative = sum.y >= 0x80000000u;
-        let size = amount_in(vec3u(select(sum, add_wide(~sum, 1u), is_negative), 0u));
-        own.change += select(size, -size, is_negative);
+        own = with_deposits(own, vec2u(booked_change(word), booked_change(word + 1u)));
     }
     return own;
 }
@@ -87,9 +76,8 @@ fn after_step(cell: u32, place: vec3i, stock: u32) -> f32 {
     let regrowth = select(0.0, max(dynamics.z, 0.0), amount < dynamics.w);
     let is_full = regrowth > 0.0 && amount + regrowth >= dynamics.w;
     change += regrowth;
-    // A plain sum has five right digits of any larger change, and keeps like cells alike.
-    let is_slight = 128.0 * abs(change) < abs(own.amount) && abs(own.amount) > 1e-30;
-    return select(select(amount + regrowth, sum_rounded_at_random(own.amount, change), is_slight), dynamics.w, is_full);
+    let sum = select(amount + regrowth, sum_rounded_at_random(own.amount, change), is_slight(Booked(own.amount, change)));
+    return select(sum, dynamics.w, is_full);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -3,6 +3,8 @@
 // `amounts_at(cell)`, `amounts_at_place(place)` and `stock_bits(cell, stock)` come from the file for
 // the lattice's layout: `whole_cells.wgsl` or `packed_cells.wgsl`.
 
+#import common/math
+
 struct LatticeRules {
     origin: vec3f,
     is_wrapped: u32,
@@ -48,7 +50,7 @@ fn words_from(stock: u32) -> u32 {
 }
 
 fn deposits_word(cell: u32, stock: u32) -> u32 {
-    return cell * words_before(STOCKS) + words_before(stock);
+    return cell * (words_before(STOCKS) + u32(BOOKS_IN_TURNS)) + words_before(stock);
 }
 
 fn demands_word(cell: u32, stock: u32) -> u32 {
@@ -66,6 +68,29 @@ fn index_of_place(place: vec3i) -> u32 {
 
 fn centre_of_place(place: vec3i) -> vec3f {
     return lattice.origin + (vec3f(place) + 0.5) * lattice.cell_size;
+}
+
+// A cell's amount, and apart from it what agents have added and taken.
+struct Booked {
+    amount: f32,
+    change: f32,
+}
+
+fn with_demands(own: Booked, units: vec3u) -> Booked {
+    let demanded = amount_in(units);
+    let is_emptied = demanded >= own.amount;
+    return Booked(select(own.amount, min(own.amount, 0.0), is_emptied), select(-demanded, 0.0, is_emptied));
+}
+
+fn with_deposits(own: Booked, sum: vec2u) -> Booked {
+    let is_negative = sum.y >= 0x80000000u;
+    let size = amount_in(vec3u(select(sum, add_wide(~sum, 1u), is_negative), 0u));
+    return Booked(own.amount, own.change + select(size, -size, is_negative));
+}
+
+// A plain sum has five right digits of any larger change, and keeps like cells alike.
+fn is_slight(own: Booked) -> bool {
+    return 128.0 * abs(own.change) < abs(own.amount) && abs(own.amount) > 1e-30;
 }
 
 // For a place that is at most one lattice away: round the torus, or else the nearest cell.

@@ -6,6 +6,7 @@ fn act_on(slot: u32, before: user_Agent, senses: Sensed) {
     begin_rule(slot, IN_ACT);
     var agent = before;
     call_act(&agent, senses);
+    require_same_place(before, agent);
     agent = commit(slot, before, agent, IN_ACT);
     after_acting(slot, agent);
 }

@@ -2,6 +2,7 @@
 
 #import engine/stock_changes
 #import world_file/rules
+#import world_file/touching
 
 struct Wish {
     cell: u32,
@@ -18,6 +19,7 @@ fn checked_amount(amount: f32) -> f32 {
 }
 
 fn deposit_at(cell: u32, stock: u32, amount: f32) {
+    touch(cell);
     let overflow = deposit_stock(cell, stock, checked_amount(amount));
     if overflow != 0 {
         // Each sum has a weight of its own, so that only its own overflows can cancel.
@@ -30,6 +32,9 @@ fn take_at(cell: u32, stock: u32, amount: f32) {
     let earlier = wishes[stock];
     require_that(!(amount < 0.0), NEGATIVE_TAKE);
     let more = max(checked_amount(amount), 0.0);
+    if more > 0.0 {
+        touch(cell);
+    }
     require_that(more == 0.0 || earlier.amount == 0.0 || earlier.cell == cell, SECOND_TAKE);
     wishes[stock] = Wish(select(earlier.cell, cell, more > 0.0), checked_amount(earlier.amount + more));
 }

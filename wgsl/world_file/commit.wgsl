@@ -21,6 +21,11 @@ fn kept_inside(position: Place, reason: ptr<function, u32>) -> Place {
     return clamp(inside, low, low + size);
 }
 
+// With one agent to a cell, only `move_to` moves one.
+fn require_same_place(before: user_Agent, after: user_Agent) {
+    require_that(!ONE_PER_CELL || all(after.position == before.position), SETS_POSITION);
+}
+
 // After a fault the agent stays as it was `before`, and neither dies nor breeds. Returns what is stored.
 fn commit(slot: u32, before: user_Agent, after: user_Agent, rule: u32) -> user_Agent {
     var agent = after;

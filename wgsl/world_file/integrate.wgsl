@@ -1,6 +1,5 @@
 // The user's `act`, with the senses that the search has left.
 
-#import engine/each_live
 #import world_file/acting
 
 fn update(agent: u32) {

@@ -28,12 +28,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         atomicStore(&tile_bins[bin], 0u);
     }
     begin_tile(lane, TILE_RECORDS);
-    for (var item = first + lane; item < min(first + TILE_ITEMS, item_count()); item += TILE_THREADS) {
-        begin(item, WATCHING_ROUNDS);
-        add_item(item);
-        if own_fault() != 0u {
-            report(IN_MEASURE, own_fault(), NOBODY);
-            break;
+    // Mesa 26 enters a loop even with no thread, and crashes there on a load whose address all share.
+    if first + lane < item_count() {
+        for (var item = first + lane; item < min(first + TILE_ITEMS, item_count()); item += TILE_THREADS) {
+            begin(item, WATCHING_ROUNDS);
+            add_item(item);
+            if own_fault() != 0u {
+                report(IN_MEASURE, own_fault(), NOBODY);
+                break;
+            }
         }
     }
     end_runs();

@@ -18,6 +18,7 @@ const GRASS: Stock = Stock {
     takes_deposits: true,
     takes_demands: true,
     outside: 0,
+    is_booked_in_turns: false,
 };
 
 pub(super) struct Plan {

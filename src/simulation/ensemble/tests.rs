@@ -107,6 +107,14 @@ fn compare_on(gpu: &Gpu, scenarios: &[Scenario], steps: u64) -> Vec<usize> {
 }
 
 #[test]
+fn worlds_with_one_to_a_cell_share_a_batch_whatever_their_size() {
+    let towns = ["", "width=9 count=80", "width=70 count=4700 wanted=5", "count=9"];
+    assert_eq!(compare_on(gpu(), &varied(&scenario("schelling", ""), &towns), 9), [4]);
+    let lands = ["", "width=70 count=4600", "width=9 count=80", "count=9"];
+    assert_eq!(compare_on(gpu(), &varied(&scenario("sugarscape", ""), &lands), 9), [4]);
+}
+
+#[test]
 fn every_world_has_its_own_bits_in_a_batch() {
     let presets = WORLDS.iter().map(|world| world.name);
     for preset in presets.chain(["primordial/continents", "island/wild"]) {

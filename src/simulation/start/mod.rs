@@ -9,6 +9,7 @@ use csv::StringRecord;
 use number::DecimalMarks;
 use table::{CsvTable, axes};
 
+use super::occupancy::surplus;
 use crate::engine::{Counts, ID_LIMIT, Population, Scalar, ScalarKind};
 use crate::error::{Error, Result};
 use crate::gpu::Memory;
@@ -164,7 +165,8 @@ impl Start {
         warnings.extend(marks.check(table.delimiter)?.map(|doubt| format!("start file, {doubt}")));
         let fields =
             fields.into_iter().map(|field| (field.scalar.name.clone(), field.values)).collect();
-        let start = Self::completed(lines.len() as u32, fields, warnings, "start file's", agents);
+        let start =
+            Self::completed(lines.len() as u32, fields, warnings, "start file's", blueprint);
         match start.field("id").and_then(columns::repeated) {
             Some((rows, id)) => {
                 let [first, again] = rows.map(|row| lines[row]);
@@ -181,7 +183,7 @@ impl Start {
             return Err(Error::input(format!("there are at most {} founders", grouped(MAX_ROWS))));
         }
         let warnings = unknown.iter().map(|heading| ignored(heading)).collect();
-        let start = Self::completed(rows as u32, fields, warnings, "founders'", blueprint.agents());
+        let start = Self::completed(rows as u32, fields, warnings, "founders'", blueprint);
         columns::check_ids(start.field("id").unwrap_or_default()).map(|()| start)
     }
 
@@ -200,14 +202,18 @@ impl Start {
         fields: Given,
         mut warnings: Vec<String>,
         whose: &str,
-        agents: &Population,
+        blueprint: &Blueprint,
     ) -> Self {
         for (name, values) in fields.iter().filter(|(_, values)| values.contains(&ABSENT)) {
             let absent = grouped(values.iter().filter(|value| **value == ABSENT).count() as u64);
             warnings.push(format!("{name} is missing in {absent} of the {whose} rows, and is there what a new founder has"));
         }
+        let surplus = blueprint.housing.iter().map(|it| surplus(it.tiling, &fields, rows as usize));
+        for surplus in surplus.filter(|rows| *rows > 0).map(|rows| grouped(rows as u64)) {
+            warnings.push(format!("{surplus} of the {whose} rows find their cell taken by another, and get a random empty one"));
+        }
         let mut start = Self { rows, warnings, fields };
-        start.fill_ids(agents);
+        start.fill_ids(blueprint.agents());
         start
     }
 

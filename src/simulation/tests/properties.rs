@@ -119,7 +119,9 @@ fn founders_at_the_ends_of_every_range_leave_files_that_open() {
                         let middle = range.start().midpoint(range.end().min(100.0));
                         [*range.start(), middle, *range.end()][end as usize].to_string()
                     }
-                    ScalarKind::Count => [0, 1, u32::MAX][end as usize].to_string(),
+                    ScalarKind::Count => {
+                        [0, 1, *scalar.whole_range().end()][end as usize].to_string()
+                    }
                     ScalarKind::Integer => [i32::MIN, 0, i32::MAX][end as usize].to_string(),
                     ScalarKind::Label(names) => names[row as usize % names.len()].clone(),
                     ScalarKind::Id => {

@@ -105,6 +105,29 @@ fn a_world_that_needs_every_saving_runs_the_same_with_nine_and_a_hungrier_one_is
 }
 
 #[test]
+fn a_grid_with_turns_and_births_runs_the_same_with_nine() {
+    let text = "//! @space(30, 30) @founders(200) @cell(1) @one_per_cell @turns(3) @deaths(age)
+        struct Agent { position: vec2f, more: array<f32, 9> }
+        struct Cell { food: f32 }
+        fn found() -> Agent { var me: Agent; me.position = random_position(); return me; }
+        fn act(me: ptr<function, Agent>) {
+            me.more[8] = occupant(me.position + 1.0).more[0] + f32(generation());
+            take_food(me.position, 1.0);
+            move_to(random_empty_cell());
+        }
+        fn settle(me: ptr<function, Agent>, outcome: Outcome) {
+            me.more[0] = outcome.taken.food + f32(outcome.moved);
+            deposit_food(me.position, 2.0);
+            if chance(0.1) { breed(1); } else if chance(0.1) { die(AGE); }
+        }
+        fn born(child: ptr<function, Agent>) {
+            child.position = random_empty_cell();
+            child.more[4] = f32(generation());
+        }";
+    assert_same_run(Scenario::from_world_text("grid.wgsl", text).unwrap().set("seed", 1).unwrap());
+}
+
+#[test]
 fn the_gallery_runs_the_same_with_nine() {
     for world in WORLDS.iter().filter(|world| world.text().is_some()) {
         assert_same_run(&scenario(world.name, "population=300"));

@@ -18,6 +18,10 @@ pub enum Site {
     Settle,
     /// `offspring.wgsl`
     Births,
+    /// `housing/children_bid.wgsl`
+    Nests,
+    /// `end_turn.wgsl`, and those in `housing` that call no hook
+    Housing,
     /// `found_cells.wgsl`
     FoundCells,
     /// `update_cells.wgsl`
@@ -115,7 +119,7 @@ pub const HOOKS: &[Hook] = &[
     },
     Hook {
         signature: "born(child: ptr<function, Agent>, order: u32)",
-        sites: &[Site::Births],
+        sites: &[Site::Births, Site::Nests],
         abilities: RULE,
     },
     Hook {
@@ -170,8 +174,17 @@ impl Hook {
 }
 
 /// The annotations of the world that are about its agents.
-pub const ABOUT_AGENTS: &[&str] =
-    &["founders", "density", "capacity", "cull_above", "arrivals", "reach", "deaths"];
+pub const ABOUT_AGENTS: &[&str] = &[
+    "founders",
+    "density",
+    "capacity",
+    "cull_above",
+    "arrivals",
+    "reach",
+    "deaths",
+    "one_per_cell",
+    "turns",
+];
 
 /// The hooks that every file with agents has.
 pub const REQUIRED: [&str; 2] = ["found", "act"];
@@ -198,6 +211,7 @@ pub const NEEDS: &[(Feature, Feature)] = &[
     (Feature::Struct("Cell"), Feature::Annotation("cell")),
     (Feature::Annotation("cell"), Feature::Struct("Cell")),
     (Feature::Annotation("cell_edges"), Feature::Struct("Cell")),
+    (Feature::Annotation("one_per_cell"), Feature::Annotation("cell")),
     (Feature::Call("die"), Feature::Annotation("deaths")),
     (Feature::Hook("born"), Feature::Call("breed")),
     (Feature::Hook("after_birth"), Feature::Call("breed")),
@@ -256,6 +270,8 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("reach(distance)", 1, 1, &[World]),
     ("cell(size)", 1, 1, &[World]),
     ("cell_edges(wrap, fixed)", 1, 3, &[World]),
+    ("one_per_cell", 0, 0, &[World]),
+    ("turns(25)", 1, 1, &[World]),
     ("deaths(starvation, old_age)", 1, MANY, &[World]),
     ("require(low <= high)", 1, 1, &[World]),
     ("trails", 0, 0, &[World]),
@@ -312,4 +328,5 @@ pub const MISDEEDS: &[(&str, &str)] = &[
     ("BAD_PRIORITY", "gives `claim` a priority that is NaN"),
     ("BAD_REACH", "returns a distance that is NaN or longer than `@reach`"),
     ("BAD_INDEX", "assigns to an index outside a wide array"),
+    ("SETS_POSITION", "changes `position`, which with `@one_per_cell` only `move_to` can"),
 ];

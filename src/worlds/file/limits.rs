@@ -19,6 +19,8 @@ pub const MAX_PARAMETERS: usize = 256;
 pub const MAX_PARAMETER_ARRAY: usize = 256;
 /// The engine counts seven causes, and may add two of its own.
 pub const MAX_DEATHS: usize = 5;
+/// A turn has up to three kernels, and a submit can time 511.
+pub const MAX_TURNS: u32 = 100;
 pub const MAX_TYPE_BYTES: u32 = 8192;
 pub const MAX_INLINED_TOKENS: usize = 40_000;
 /// Compilers follow a chain of operators by recursion.

@@ -50,6 +50,18 @@ pub const FIREFLIES: BuiltIn = file("fireflies", &[("fireflies", "")]);
 pub const PROTOCELLS: BuiltIn = file("protocells", &[("protocells", "")]);
 pub const EVACUATION: BuiltIn = file("evacuation", &[("evacuation", "")]);
 pub const WOLF_SHEEP: BuiltIn = file("wolf-sheep", &[("wolf-sheep", "")]);
+pub const SCHELLING: BuiltIn = file(
+    "schelling",
+    &[
+        ("schelling", ""),
+        ("schelling/city", include_str!("schelling/city.toml")),
+        ("schelling/million", include_str!("schelling/million.toml")),
+    ],
+);
+pub const SUGARSCAPE: BuiltIn = file(
+    "sugarscape",
+    &[("sugarscape", ""), ("sugarscape/million", include_str!("sugarscape/million.toml"))],
+);
 
 pub const BRAINS: BuiltIn = BuiltIn {
     protocols: &[

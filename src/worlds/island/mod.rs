@@ -134,6 +134,7 @@ impl Rules for Parameters {
             measures: Default::default(),
             cell_census: Default::default(),
             paths: Vec::new(),
+            housing: None,
             faults: Default::default(),
             founding: founding.concat(),
             still: Vec::new(),

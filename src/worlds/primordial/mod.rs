@@ -175,6 +175,7 @@ impl Rules for Parameters {
             measures: Default::default(),
             cell_census: Default::default(),
             paths: Vec::new(),
+            housing: None,
             faults: Default::default(),
             founding: founding.concat(),
             still: vec![pellets],

@@ -6,6 +6,7 @@ struct helper_Outcome {
     claimed: bool,
     claimant: user_Agent,
     $taken
+    $moved
 }
 
 struct helper_Measures {

@@ -2,7 +2,8 @@
 
 $imports
 
-fn outcome_for(slot: u32) -> helper_Outcome {
+// It also puts an `agent` that has moved into its new cell.
+fn outcome_for(slot: u32, agent: ptr<function, user_Agent>) -> helper_Outcome {
     var outcome: helper_Outcome;
     $outcome
     return outcome;

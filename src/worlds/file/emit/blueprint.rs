@@ -13,6 +13,7 @@ use crate::engine::lattice::{LatticeOptions, Stocks};
 use crate::engine::lattice_spans::Spans;
 use crate::engine::measures::GLOBALS;
 use crate::engine::neighbours::{Search, SearchKernel};
+use crate::engine::occupancy::Occupancy;
 use crate::engine::paths::Paths;
 use crate::engine::{Compaction, Grid, Overflow, Population, Redraw, Spawner, cause_number, clock};
 use crate::error::{Error, Result};
@@ -38,6 +39,7 @@ pub struct Parts<'a> {
     pub sizes: Sizes,
     pub grid: Grid,
     pub stocks: Option<Stocks>,
+    pub occupancy: Option<Occupancy>,
     pub compaction: Compaction,
     bindings: Bindings,
 }
@@ -108,6 +110,7 @@ impl Emitted {
                 .iter()
                 .flat_map(|it| Paths::all(it, &self.plan.distances))
                 .collect(),
+            housing: parts.housing(),
             stages: parts.stages(values),
             measures: parts.measuring(),
             cell_census: parts.cell_census(),
@@ -126,10 +129,10 @@ impl Emitted {
         } else {
             &origin.name
         };
-        let population = if step.meets { Population::sorted } else { Population::unsorted };
+        let population = if step.sorts { Population::sorted } else { Population::unsorted };
         let mut agents =
             population(name, sizes.founders, sizes.capacity, self.plan.agent_columns(sizes));
-        (agents.grows, agents.crowd) = (sizes.grows, step.meets.then_some(sizes.crowd));
+        (agents.grows, agents.crowd) = (sizes.grows, step.sorts.then_some(sizes.crowd));
         agents.is_absent = !self.plan.parsed.has_agents;
         let fields = state.fields.iter().flat_map(|field| &field.leaves).map(|leaf| &*leaf.name);
         agents.listing_last(&fields.chain(["parent", "founder", "generation"]).collect::<Vec<_>>())
@@ -145,9 +148,15 @@ impl Emitted {
         let Plan { step, layout, .. } = &self.plan;
         let grid = Grid::new(agents, sizes.space, sizes.grid_cell);
         let grid = if step.claims { grid.clearing_claims() } else { grid };
+        let copy_words = self.plan.copied_leaves().count() as u32;
+        let occupancy = step.occupying.map(|_| Occupancy::new(agents, sizes.tiling(), copy_words));
+        // Every child that has a cell then has room.
+        let fills_cells = occupancy.is_some() && sizes.capacity == sizes.tiling().count();
         let overflow = match sizes.cap {
             Some(cap) => Overflow::Cull { cap, cause: cause_number(&self.plan.causes(), "culled") },
-            None if !sizes.grows && step.breeds && step.dies => Overflow::RefuseAlsoHeirs,
+            None if !(sizes.grows || fills_cells) && step.breeds && step.dies => {
+                Overflow::RefuseAlsoHeirs
+            }
             None => Overflow::Refuse { litter: 1 },
         };
         let compaction = Compaction::new(agents, overflow);
@@ -156,6 +165,7 @@ impl Emitted {
         let counted = stocks.as_ref().filter(|_| agents.is_absent).map_or(agents, |it| &it.cells);
         let mut bindings = (own.and(stocks.as_ref().map(Stocks::bindings).unwrap_or_default()))
             .and(agents.bindings_for_rules())
+            .and(occupancy.as_ref().map(Occupancy::bindings).unwrap_or_default())
             .and(grid.bindings())
             .and(compaction.bindings())
             .and(Colouring::palette())
@@ -163,8 +173,9 @@ impl Emitted {
             .with("agent_counts", &counted.counts)
             .with("claims", &agents.scratch.cells_or_claims)
             .with("intents", &Buffer::scratch("intents", agents.capacity))
+            .constant("ONE_PER_CELL", occupancy.is_some())
             .constant("IS_OPEN", sizes.is_open)
-            .constant("IS_SORTED", step.meets);
+            .constant("IS_SORTED", step.sorts);
         for (index, name) in SENSES.into_iter().enumerate().take(layout.sense_buffers) {
             let buffer = match index < layout.moving_columns {
                 true => agents.scratch_in_spare(MOVING[index].0),
@@ -178,6 +189,7 @@ impl Emitted {
             sizes,
             grid,
             stocks,
+            occupancy,
             compaction,
             bindings,
         }
@@ -239,15 +251,17 @@ impl Parts<'_> {
 
     fn stages(&self, values: &Value) -> Vec<Stage> {
         let (Self { grid, compaction, .. }, agents, step) = (self, self.agents(), &self.plan.step);
-        let each =
-            |site, path| self.runs(site).then(|| self.with(site).kernel(path, agents.each_live()));
         let mut stages = vec![if self.plan.doc().has("arrivals") {
             let site = if self.runs(Site::Arrive) { Site::Arrive } else { Site::Found };
             let arrivals = Spawner { population: agents, per_second: self.sizes.arrivals };
-            Stage::new("spawn", arrivals.kernels("world_file/newcomer", &self.with(site)))
+            let kernels = arrivals.kernels("world_file/newcomer", &self.with(site));
+            Stage::new("spawn", kernels.into_iter().chain(self.housing_arrivals()))
         } else {
             Stage::new("spawn", [clock::tick(agents)])
         }];
+        if step.sorts {
+            stages.push(Stage::new("grid", grid.sort()));
+        }
         if step.meets {
             let budget = values["neighbours"]["budget"].as_u64().unwrap_or(0) as u32;
             let search = SearchKernel {
@@ -257,19 +271,13 @@ impl Parts<'_> {
                 batch: step.batch,
             };
             let forces = Search { budget }.kernel(&self.with(Site::Meet), search);
-            stages.push(Stage::new("grid", grid.sort()));
             stages.push(Stage::new("forces", [forces.then_swap(agents.rewritten_sets())]));
         }
         if !agents.is_absent {
-            stages.push(Stage::new("integrate", each(Site::Act, "world_file/integrate")));
+            stages.extend(self.acting());
         }
-        let settle = each(Site::Settle, "world_file/metabolism");
-        stages.extend(settle.map(|kernel| Stage::new("metabolism", [kernel])));
         if step.has_turnover {
-            let births = step
-                .breeds
-                .then(|| compaction.births("world_file/offspring", &self.with(Site::Births)));
-            let kernels = compaction.list().into_iter().chain(births).chain(compaction.close());
+            let kernels = self.listing_and_births().into_iter().chain(compaction.close());
             stages.push(Stage::new("reproduce", kernels));
         }
         if let Some(stocks) = &self.stocks {

@@ -13,6 +13,7 @@ mod picture;
 mod rewrite;
 mod shader;
 mod sites;
+mod turns;
 mod wide;
 
 use std::collections::BTreeMap;

@@ -93,17 +93,22 @@ impl Parts<'_> {
             return self.brushes().collect();
         }
         let with_brush = |site| self.with(site).and(Brush::bindings());
+        let (newcomers, everyone) =
+            self.housing().map(|it| (it.newcomers, it.everyone)).unwrap_or_default();
+        let dropping =
+            self.agents().dropping_in(DROPPED, "world_file/tool_agents", &with_brush(Site::Found));
+        let erasing = erase(&self.compaction, cause_number(&self.plan.causes(), "erased"));
         let add = Tool::new(
             "Creatures",
             "Hold to drop in new founders, for as long as there is room.",
             if self.plan.state.bit_of("species") == 0 { Gesture::Spray } else { Gesture::Sow },
-            self.agents().dropping_in(DROPPED, "world_file/tool_agents", &with_brush(Site::Found)),
+            [dropping, newcomers].concat(),
         );
         let erase = Tool::new(
             "Erase",
             "Hold to remove creatures.",
             Gesture::Spray,
-            erase(&self.compaction, cause_number(&self.plan.causes(), "erased")),
+            [erasing, everyone].concat(),
         );
         [add, erase].into_iter().chain(self.brushes()).collect()
     }

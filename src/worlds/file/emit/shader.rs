@@ -5,7 +5,7 @@ use super::columns::{MOVING, WIDE, member_for};
 use super::measuring::overflow_of;
 use super::{imports, lines, listed, storage};
 use crate::error::Result;
-use crate::worlds::file::language::{HOOKS, Hook, MISDEEDS};
+use crate::worlds::file::language::{HOOKS, Hook, MISDEEDS, Site};
 use crate::worlds::file::limits::{RULE_ROUNDS, WATCHING_ROUNDS};
 use crate::worlds::file::plan::{ColumnAccess, DeclaredField, Plan, ShaderPlan};
 use crate::worlds::file::read::{HELPER, Item, Number, Print, Renamed, USER};
@@ -68,6 +68,8 @@ impl Writer<'_> {
             (true, false) => "lineages[handles[own_slot].entry].generation",
             (true, true) => "identities[handles[own_slot].entry].generation",
         };
+        // There the parent stands in for a child.
+        let later = if self.shader.is_at(Site::Nests) { " + 1u" } else { "" };
         let mut wgsl = filled(
             "shader",
             &[
@@ -75,7 +77,7 @@ impl Writer<'_> {
                 ("constants", &self.constants()),
                 ("buffers", &(self.buffers() + &self.plan.parameter_declarations())),
                 ("sensed", &if state.senses.is_empty() { "u32" } else { "user_Senses" }),
-                ("generation", &generation),
+                ("generation", &format!("{generation}{later}")),
                 ("loads", &(loads + &self.wide_loads(fields))),
                 ("parameters", &(self.plan.parameter_loads() + &self.global_loads())),
             ],
@@ -86,6 +88,7 @@ impl Writer<'_> {
         wgsl += &(self.lattice()? + &self.storing()? + &self.wide_functions()?);
         wgsl += &self.global_declarations();
         wgsl += &imports(&[(!self.plan.distances.is_empty(), "world_file/descent")]);
+        wgsl += &self.occupants()?;
         for site in &self.shader.sites {
             wgsl += &self.for_site(*site)?;
         }

@@ -10,6 +10,7 @@ use crate::worlds::file::read::{Leaf, Number};
 use crate::worlds::file::skeleton::filled;
 
 const SET_FATE: &str = "set_fate(slot, cause_in(own_fate), children_in(own_fate));";
+const PASS_FATE: &str = "intents[slot].fate = own_fate;";
 
 /// Some of the senses, as they lie between `meet` and `act`.
 struct StoredSenses<'a> {
@@ -44,6 +45,8 @@ impl Writer<'_> {
             Site::AgentMeasures | Site::CellMeasures | Site::DerivedMeasures => self.measures(site),
             Site::FoundGlobals => self.global_storing(),
             Site::Globals => Ok(self.global_storing()? + &self.step_measures()?),
+            Site::Housing => self.housing(&self.passing(false)),
+            Site::Nests => Ok(String::new()),
             Site::Births | Site::FoundCells | Site::UpdateCells | Site::PaintCells => {
                 Ok(String::new())
             }
@@ -111,7 +114,8 @@ impl Writer<'_> {
             let words = self.plan.moving(u64::MAX).count();
             members.push(format!("prize: u32, winner: u32, words: array<u32, {words}>"));
         }
-        members.extend((step.settles && step.has_fate_in_act).then(|| "fate: u32".to_owned()));
+        members.extend(step.passes_fate().then(|| "fate: u32".to_owned()));
+        members.extend(step.turn_members());
         members.extend(step.taken.iter().map(|it| format!("cell_{it}: u32, demand_{it}: f32")));
         members.extend(self.staged_members());
         if !members.is_empty() {
@@ -149,11 +153,10 @@ impl Writer<'_> {
 
     fn acting(&self) -> Result<String> {
         let (step, mut statements) = (&self.plan.step, Vec::new());
-        if step.has_fate_in_act {
-            statements.push(
-                if step.settles { "intents[slot].fate = own_fate;" } else { SET_FATE }.to_owned(),
-            );
+        if step.has_fate_in_act || step.passes_fate() {
+            statements.push(if step.passes_fate() { PASS_FATE } else { SET_FATE }.to_owned());
         }
+        statements.extend(step.turn_stores(Site::Act));
         for stock in &step.taken {
             let wish = format!("wishes[{stock}]");
             statements.push(format!("intents[slot].cell_{stock} = {wish}.cell;"));
@@ -183,6 +186,7 @@ impl Writer<'_> {
         let mut outcome = Vec::from_iter(
             step.has_fate_in_act.then(|| "own_fate = intents[slot].fate;".to_owned()),
         );
+        outcome.extend(step.turn_loads());
         for &stock in &step.taken {
             let (name, demand) =
                 (&state.stocks[stock].name, format!("intents[slot].demand_{stock}"));
@@ -197,7 +201,11 @@ impl Writer<'_> {
             imports += &filled("parties", &[("loads", &(lines(loads) + &self.party_loads()))])?;
             outcome.push("add_parties(slot, &outcome);".to_owned());
         }
-        let after = if step.fate_site() == Some(Site::Settle) { SET_FATE } else { "" };
+        let fate = match step.fate_site() {
+            Some(_) => Some(SET_FATE),
+            None => step.passes_fate().then_some(PASS_FATE),
+        };
+        let after = lines(fate.map(String::from).into_iter().chain(step.turn_stores(Site::Settle)));
         filled(
             "settling",
             &[("imports", &imports), ("outcome", &lines(outcome)), ("after", &after)],

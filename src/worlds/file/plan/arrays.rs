@@ -277,6 +277,8 @@ impl Arrays {
         let has_wide = self.declared.iter().any(|it| matches!(it.array, LinkedArray::Wide(_)));
         let is_by_value = (has_wide && may_copy)
             && ((held > 0 && !has_one_agent)
+                // A child that is only tried out must leave its parent's arrays alone.
+                || (site == Site::Nests && roots.iter().any(|root| writes(root)))
                 || all.clone().any(|it| it.whole.is_some() || it.replaces));
         let uses = |kind: fn(&LinkedArray) -> bool| all.clone().flat_map(|it| &it.used).any(kind);
         let assignments = all.clone().flat_map(|it| &it.assignments);

@@ -127,6 +127,10 @@ fn check_needs(parsed: &Parsed) -> Checked {
         }
     };
     for &(this, that) in NEEDS {
+        // The agents are then what the cells hold.
+        if matches!(this, Feature::Annotation("cell")) && tree.doc.has("one_per_cell") {
+            continue;
+        }
         let Some(span) = place(this).filter(|_| place(that).is_none()) else { continue };
         let missing = match that {
             Feature::Hook(name) => example(parsed, name),

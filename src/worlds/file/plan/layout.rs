@@ -114,7 +114,7 @@ impl Layout {
         };
         let takes = is_at(Site::Settle) && !step.taken.is_empty();
         let changes_cells = takes
-            || shader.needs.contains(&Ability::Takes)
+            || (shader.needs.contains(&Ability::Takes) && !step.taken.is_empty())
             || state.stocks.iter().any(|stock| shader.calls(&format!("deposit_{}", stock.name)));
         let when = |holds: bool, buffers: usize| if holds { buffers } else { 0 };
         columns.len()
@@ -124,7 +124,10 @@ impl Layout {
             + when(has_intents || shares_intents, 1)
             + when(is_in_contest && step.claims, 1)
             + when(step.breeds && !self.joins_lineage && (makes || shader.calls("generation")), 1)
-            + when(takes || shader.needs.contains(&Ability::Lattice), 1)
+            + when(takes || shader.needs.contains(&Ability::Lattice), state.stocks.len().min(1))
+            + when(step.occupying.is_some() && shader.needs.contains(&Ability::Lattice), 1)
+            + when(step.moves() && is_in_contest && !shader.needs.contains(&Ability::Lattice), 1)
+            + when(step.occupying.is_some() && is_at(Site::Births), 1)
             + when(changes_cells, 1)
             + when(shader.arrays.uses_tables, 1)
             + when(step.fate_site().is_some_and(is_at), 1)
@@ -140,7 +143,8 @@ fn template_buffers(site: Site, shader: &ShaderPlan) -> usize {
         // With the starts of the grid's cells, or the records of the reduction.
         Site::Meet | Site::AgentMeasures | Site::CellMeasures | Site::DerivedMeasures => 4,
         Site::FoundGlobals | Site::Globals => 3,
-        Site::Births | Site::Network => 5,
+        Site::Births | Site::Network | Site::Nests => 5,
+        Site::Housing => 7,
         Site::FoundCells | Site::UpdateCells | Site::PaintCells => 5,
         Site::Picture if shader.needs.contains(&Ability::Agent) => 8,
         Site::Picture => 6 + usize::from(shader.arrays.uses_wide),

@@ -8,6 +8,7 @@ mod hooks;
 mod layout;
 mod measures;
 mod network;
+mod occupancy;
 mod parameters;
 mod paths;
 mod shaders;

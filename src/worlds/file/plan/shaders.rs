@@ -121,6 +121,8 @@ impl Planner<'_> {
             (Site::Act, self.parsed.has_agents && !step.acts_at_once),
             (Site::Settle, step.settles),
             (Site::Births, step.breeds),
+            (Site::Nests, step.breeds && step.occupying.is_some()),
+            (Site::Housing, step.occupying.is_some() || step.books_in_turns()),
             (Site::FoundCells, has_cells),
             (Site::UpdateCells, has_cells),
             (Site::PaintCells, has_cells),
@@ -145,6 +147,7 @@ impl Planner<'_> {
                 shader.arrays.uses_wide |= step.stages_wide_arrays;
                 shader.has_loops |= step.stages_wide_arrays;
             }
+            step.occupying.iter().for_each(|it| it.adjust(site, &mut shader, self.state));
             Ok((site, shader))
         };
         runs.into_iter().filter(|(_, runs)| *runs).map(|(site, _)| plan(site)).collect()
@@ -191,7 +194,7 @@ impl Planner<'_> {
 
         let access = match site {
             Site::Found | Site::Arrive | Site::Births => ColumnAccess::Makes,
-            Site::Act | Site::Settle => ColumnAccess::Writes,
+            Site::Act | Site::Settle | Site::Housing => ColumnAccess::Writes,
             _ => ColumnAccess::Reads,
         };
         if matches!(site, Site::Found | Site::Arrive) {

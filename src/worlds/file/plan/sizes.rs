@@ -10,14 +10,15 @@ use super::formula::{self, literal};
 use super::parameters::value_of;
 use crate::engine::lattice::Stock;
 use crate::engine::{Space, Spawner};
+use crate::worlds::file::limits::MAX_TURNS;
 use crate::worlds::file::problem::{Checked, Problem};
 use crate::worlds::file::read::{Argument, Doc, SyntaxTree};
 use crate::worlds::{Room, Scale, Warning};
 
 const EDGES: [&str; 3] = ["wrap", "walls", "open"];
 /// Their parameters take effect only at step 0.
-const FIXED: [&str; 7] =
-    ["space", "edges", "founders", "density", "capacity", "cull_above", "cell"];
+const FIXED: [&str; 8] =
+    ["space", "edges", "founders", "density", "capacity", "cull_above", "cell", "turns"];
 /// A grid for fewer agents would save next to nothing.
 const LEAST_CROWD: u32 = 250;
 /// No coordinate is beyond this.
@@ -45,6 +46,7 @@ pub struct Sizes {
     pub spacing: f32,
     pub grid_cell: Vec3,
     pub lattice: UVec3,
+    pub turns: Option<u32>,
     pub warnings: Vec<Warning>,
 }
 
@@ -86,6 +88,13 @@ impl<'a> Evaluator<'a> {
     /// The first argument of an annotation, which is never negative.
     fn amount(&self, doc: &Doc, name: &str) -> Checked<Option<f64>> {
         doc.arguments(name).first().map(|argument| self.within(argument, 0.0, 1e12)).transpose()
+    }
+
+    fn turns(&self, doc: &Doc) -> Checked<Option<u32>> {
+        let Some(argument) = doc.arguments("turns").first() else { return Ok(None) };
+        let turns = self.within(argument, 1.0, MAX_TURNS.into())?;
+        let refusal = || Problem::at(&argument.span, format!("this is {turns}, and must be whole"));
+        (turns.fract() == 0.0).then_some(Some(turns as u32)).ok_or_else(refusal)
     }
 }
 
@@ -220,7 +229,7 @@ impl Plan {
         let usual = cap.unwrap_or(founders).max(expected).max(room.crowd).max(1);
         let grows = asked.is_none() && !room.is_fixed;
         let reach = scaled.amount(doc, "reach")?.unwrap_or(0.0) as f32;
-        Ok(Sizes {
+        let sizes = Sizes {
             space: Space { origin, size, wrapped: edges == "wrap" },
             is_open: edges == "open",
             factor,
@@ -236,13 +245,18 @@ impl Plan {
             grid_cell: self.grid_cell(size, reach, spacing(crowd)),
             lattice: cell
                 .map_or(UVec3::ONE, |cell| (size / cell as f32).round().as_uvec3().max(UVec3::ONE)),
+            turns: base.turns(doc)?,
             warnings: warnings.into_iter().flatten().collect(),
-        })
+        };
+        sizes.within_cells(doc)
     }
 
     /// A row of cells is one run however many they are, so cells are as narrow along x as still
     /// leaves about one agent to each.
     fn grid_cell(&self, space: Vec3, reach: f32, spacing: f32) -> Vec3 {
+        if self.step.sorts && !self.step.meets {
+            return Vec3::splat(spacing);
+        }
         let crowd = (reach / spacing).powi(self.parsed.dimensions as i32);
         let narrowing = if 2.0 * reach <= space.x { (0.6 / crowd).clamp(0.15, 4.0) } else { 1.0 };
         let side = if self.step.meets { reach.max(0.25 * spacing) } else { space.max_element() };
@@ -268,6 +282,7 @@ impl Plan {
                 takes_deposits: self.step.deposited.contains(&index),
                 takes_demands: self.step.taken.contains(&index),
                 outside: field.outside(|argument| evaluator.number(argument))?,
+                is_booked_in_turns: self.step.has_turns,
             });
         }
         Ok(stocks)

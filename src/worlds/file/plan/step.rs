@@ -1,5 +1,6 @@
 //! What a step of the world consists of.
 
+use super::occupancy::Occupying;
 use super::shaders::{JOINT, Planner};
 use crate::worlds::file::language::{Ability, Site};
 use crate::worlds::file::problem::Checked;
@@ -29,6 +30,12 @@ pub struct Step {
     pub is_meet_plain: bool,
     /// The candidates that a search loads at once.
     pub batch: u32,
+    /// With `@one_per_cell`.
+    pub occupying: Option<Occupying>,
+    pub has_turns: bool,
+    /// Whether the agents are put into the grid's order. A turn's few agents then sweep over the
+    /// cells, where they would jump about in memory.
+    pub sorts: bool,
 }
 
 impl Step {
@@ -48,7 +55,11 @@ impl Step {
         // A batch pays where all of a neighbour comes in one load, unless the senses need its
         // registers. Runs are longer in 3D.
         let is_one_load = state.moving(meet.other).all(|(.., column)| column == 0);
+        let occupying = Occupying::plan(planner, &act)?;
         Ok(Self {
+            occupying,
+            has_turns: parsed.tree.doc.has("turns"),
+            sorts: meets || ["turns", "cell"].into_iter().all(|name| parsed.tree.doc.has(name)),
             meets,
             settles: planner.has_hooks(Site::Settle),
             claims,
@@ -58,7 +69,7 @@ impl Step {
             has_fate_in_act: act.calls("die") || act.calls("breed"),
             deposited: stocks("deposit"),
             taken: stocks("take"),
-            acts_at_once: (meets && state.column_count() == 1)
+            acts_at_once: (meets && state.column_count() == 1 && occupying.is_none())
                 && !(claims || meets_wide_arrays || planner.shader(JOINT)?.arrays.is_by_value),
             stages_wide_arrays: claims && settle.arrays.is_by_value && settle.writes_wide,
             is_meet_plain: state.senses.len() <= 4
@@ -73,12 +84,27 @@ impl Step {
 
     /// Whether `meet` and `act` leave anything for `settle`.
     pub fn has_intents(&self) -> bool {
-        self.claims || !self.taken.is_empty() || (self.settles && self.has_fate_in_act)
+        let for_turn = self.moves() || self.books_in_turns();
+        self.claims || !self.taken.is_empty() || self.passes_fate() || for_turn
     }
 
-    /// The shader that tells the engine who dies and who breeds.
+    /// Whether an agent's fate is among those. With one to a cell, `settle` leaves it there too.
+    pub fn passes_fate(&self) -> bool {
+        (self.settles && self.has_fate_in_act) || (self.occupying.is_some() && self.has_turnover)
+    }
+
+    pub fn moves(&self) -> bool {
+        self.occupying.is_some_and(|it| it.moves)
+    }
+
+    /// Whether each turn changes the lattice for the next.
+    pub fn books_in_turns(&self) -> bool {
+        self.has_turns && !(self.deposited.is_empty() && self.taken.is_empty())
+    }
+
+    /// The rule that tells the engine who dies and who breeds.
     pub fn fate_site(&self) -> Option<Site> {
         let site = if self.settles { Site::Settle } else { Site::Act };
-        (self.breeds || self.dies).then_some(site)
+        ((self.breeds || self.dies) && self.occupying.is_none()).then_some(site)
     }
 }

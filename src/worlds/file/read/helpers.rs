@@ -26,7 +26,12 @@ impl Helpers {
         let mut wgsl = shader_file("world_file/helpers")?.1.to_owned();
         let stocks = file.members_of("Cell");
         let taken = if stocks.is_empty() { "" } else { "taken: user_Cell," };
-        wgsl += &filled("helper_structs", &[("taken", &taken), ("measures", &measures(file)?)])?;
+        let moved = if file.doc.has("one_per_cell") { "moved: bool," } else { "" };
+        wgsl += &filled(
+            "helper_structs",
+            &[("taken", &taken), ("moved", &moved), ("measures", &measures(file)?)],
+        )?;
+        wgsl += &for_occupancy(file)?;
         if !stocks.is_empty() {
             wgsl += &filled("helper_sample", &[])?;
         }
@@ -120,6 +125,20 @@ fn around(dimensions: usize) -> String {
     let mut offsets: Vec<_> = [0, 1, -1].into_iter().flat_map(level).collect();
     offsets.sort_by_key(|offset| offset.iter().map(|along| along.abs()).sum::<i32>());
     listed(offsets[1..].iter().map(|[x, y, z]| format!("vec3i({x}, {y}, {z})")))
+}
+
+/// The helpers of `@one_per_cell`. A file that calls one without it is told what it lacks.
+fn for_occupancy(file: &SyntaxTree) -> Checked<String> {
+    let wgsl = filled("helper_occupancy", &[])?;
+    if file.doc.has("one_per_cell") {
+        return Ok(wgsl);
+    }
+    let is_theirs = |it: &&Mention| {
+        file.item(&it.name).is_none() && wgsl.contains(&format!("fn {HELPER}{}(", it.name))
+    };
+    let mentions = file.items.iter().flat_map(|item| &item.mentions).filter(is_theirs);
+    let call = mentions.filter_map(|mention| mention.call.as_ref()).next();
+    call.map_or(Ok(String::new()), |call| Err(Problem::at(call, "this needs //! @one_per_cell")))
 }
 
 /// A constant in capitals for each choice, each cause of death and each named neuron.

@@ -8,10 +8,12 @@ mod globals;
 mod growth;
 mod helpers;
 mod numbers;
+mod occupancy;
 mod paths;
 mod reading;
 mod rules;
 mod trimming;
+mod turns;
 mod wide;
 
 use crate::blocking::Wait;

@@ -306,6 +306,8 @@ fn the_gallery_is_short() {
         ("life", 15),
         ("prisoners", 25),
         ("gray-scott", 22),
+        ("schelling", 30),
+        ("sugarscape", 55),
         ("vicsek", 30),
         ("epidemic", 45),
         ("slime", 45),
