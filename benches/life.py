@@ -44,7 +44,7 @@ def main() -> int:
     # A driver compiles in the first steps.
     world.step(5)
     world.set_lattice("alive", pattern)
-    boards = dict.fromkeys((eight_rolls, four_rolls), pattern)
+    boards: dict[Callable[[Board], Board], Board] = {eight_rolls: pattern, four_rolls: pattern}
 
     def in_numpy(rule: Callable[[Board], Board]) -> None:
         for _ in range(STEPS):
