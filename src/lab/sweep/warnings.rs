@@ -47,8 +47,8 @@ pub fn of_runs(folder: &dyn Folder, records: &Filed<'_>) -> Result<Vec<String>> 
     let (stopped, all) = (ends(STOPPED_AT).len(), finished(records).count());
     cautions.extend((0 < stopped && stopped < all).then(|| {
         format!(
-            "the rules ended {stopped} of {all} runs; the others have no {STOPPED_AT}, so its mean \
-             leaves out the longest runs"
+            "the rules ended {stopped} of {all} runs; --steps cut the others short, so their \
+             figures are not final, and the mean of {STOPPED_AT} leaves them out"
         )
     }));
     Ok(cautions)

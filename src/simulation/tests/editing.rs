@@ -13,8 +13,8 @@ use crate::testing::{gpu, scenario, start};
 fn in_every_world_agents_are_removed_added_and_edited_and_the_census_agrees_with_them() {
     for world in world_names() {
         let mut simulation = start(world, "population=300");
-        // With one to a cell, agents cannot stand wherever they are put.
-        if simulation.blueprint.housing.is_some() {
+        // Cells alone have no agents, and with one to a cell they cannot stand just anywhere.
+        if simulation.blueprint.agents().is_absent || simulation.blueprint.housing.is_some() {
             continue;
         }
         let founders = simulation.census().unwrap().population;

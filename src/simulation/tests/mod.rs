@@ -124,7 +124,8 @@ fn no_agents_one_agent_and_extinction_are_ordinary() {
         for population in 0..2 {
             let mut simulation = start(world, &format!("population={population}"));
             let founders = simulation.census().unwrap().population;
-            assert_books_balance(founders, &censuses(&mut simulation, 5, 5)[0]);
+            simulation.step(5).unwrap();
+            assert_books_balance(founders, &simulation.census().unwrap());
             simulation.render(16, 16).unwrap();
         }
     }
@@ -317,13 +318,16 @@ fn an_empty_world_runs_on_the_device_that_users_get() {
     let plain = Gpu::new(&GpuOptions::default()).unwrap();
     for world in world_names() {
         let mut simulation = Simulation::new(&plain, &scenario(world, "population=0")).unwrap();
+        let first = simulation.census().unwrap();
+        assert!(first.population == 0 || !first.has_agents(), "{world}");
         simulation.step(2).unwrap();
         simulation.render(16, 16).unwrap();
         for tool in &simulation.blueprint.interaction.tools {
             simulation.memory.run(&tool.kernels).unwrap();
         }
-        assert_books_balance(0, &simulation.census().unwrap());
-        assert_eq!(simulation.snapshot().unwrap().step, 2);
+        let last = simulation.census().unwrap();
+        assert_books_balance(first.population, &last);
+        assert_eq!(simulation.snapshot().unwrap().step, last.stopped_at.unwrap_or(2), "{world}");
     }
 }
 

@@ -30,8 +30,10 @@ fn watching_changes_nothing_in_any_world() {
         window.click("Performance");
         if window.shell().session.census.has_agents() {
             let map = window.shell().session.occupancy.as_ref().expect(world.name);
-            // Slime meets no neighbours, so it has no grid.
-            assert_eq!(map.counts.iter().any(|count| *count > 0), world.name != "slime");
+            let is_filled = map.counts.iter().any(|count| *count > 0);
+            // A world that meets no neighbours has no grid to show.
+            let has_grid = window.simulation().stage_names().contains(&"grid");
+            assert!(is_filled || !has_grid, "{}", world.name);
 
             // A slack as large as the picture hits someone.
             window.shell().session.probe.click((Vec2::splat(150.0), 1000.0));

@@ -152,6 +152,10 @@ fn with_advice(problem: Problem, span: &Span, file: &SyntaxTree, helpers: &Helpe
         let owner = tokens.before(token - 1);
         return match members.clone().any(|member| member == word) {
             true => problem.hint(format!("another struct has `{word}`, but not that of `{owner}`")),
+            false if word.starts_with("cells_") => problem.hint(
+                "`all` has only the measures that the file declares; count these cells in a \
+                 `@count` function that takes `cell: Cell`",
+            ),
             false => problem.suggesting(word, members),
         };
     }
