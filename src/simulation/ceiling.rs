@@ -65,7 +65,8 @@ pub fn largest_that(fits: impl Fn(u64) -> Result<bool>) -> Result<Option<u64>> {
     let (mut fitting, mut too_many) = (0, MAX_AGENTS + 1);
     while too_many - fitting > 1 {
         let middle = fitting.midpoint(too_many);
-        *(if fits(middle)? { &mut fitting } else { &mut too_many }) = middle;
+        // A world may refuse a size by itself, as with too many cells.
+        *(if fits(middle).unwrap_or(false) { &mut fitting } else { &mut too_many }) = middle;
     }
     Ok(Some(fitting))
 }

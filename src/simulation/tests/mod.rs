@@ -58,9 +58,11 @@ fn censuses(simulation: &mut Simulation, steps: u64, every: u64) -> Vec<Census> 
 #[test]
 fn nothing_but_the_scenario_and_seed_changes_the_state() {
     for world in world_names() {
+        // In a few hundred cells, no seed puts a drop of the second chemical.
+        let size = if world == "gray-scott" { "population=20k" } else { SMALL };
         let hash = |gpu: &Gpu, seed: &str, run: &dyn Fn(&mut Simulation)| {
             let mut simulation =
-                Simulation::new(gpu, &scenario(world, &format!("{SMALL} {seed}"))).unwrap();
+                Simulation::new(gpu, &scenario(world, &format!("{size} {seed}"))).unwrap();
             run(&mut simulation);
             simulation.memory.check_canaries().wait().unwrap();
             simulation.state_hash().unwrap()
@@ -166,7 +168,11 @@ fn the_ceiling_is_the_largest_population_that_fits() {
             let error = Simulation::new(&small, &scenario.with_population(too_many))
                 .unwrap_err()
                 .to_string();
-            assert!(error.contains(&format!("fits is {largest}.")), "{error}");
+            let has_too_many_cells = too_many == u64::MAX && error.contains("at most");
+            assert!(
+                error.contains(&format!("fits is {largest}.")) || has_too_many_cells,
+                "{error}"
+            );
         }
     }
 }

@@ -109,6 +109,15 @@ fn a_live_parameter_never_changes_the_columns() {
 fn founders_at_the_ends_of_every_range_leave_files_that_open() {
     for world in world_names() {
         let blueprint = scenario(world, "").blueprint().unwrap();
+        // Cells alone have no founders, and with one to a cell they cannot share the corners.
+        if blueprint.agents().is_absent || blueprint.housing.is_some() {
+            continue;
+        }
+        // Their fields state no ranges, and the largest floats are rightly a fault there.
+        let most = match ["fireflies", "protocells", "evacuation"].contains(&world) {
+            true => 1e6,
+            false => f32::MAX,
+        };
         let scalars: Vec<_> = blueprint.agents().scalars().map(|(_, scalar)| scalar).collect();
         for_all(1, vec(0..3u8, 300 * scalars.len()).no_shrink(), |ends| {
             let mut ends = ends.into_iter();
@@ -116,8 +125,8 @@ fn founders_at_the_ends_of_every_range_leave_files_that_open() {
                 let end = ends.next().unwrap();
                 match &scalar.kind {
                     ScalarKind::Float(range) => {
-                        let middle = range.start().midpoint(range.end().min(100.0));
-                        [*range.start(), middle, *range.end()][end as usize].to_string()
+                        let (low, high) = (range.start().max(-most), range.end().min(most));
+                        [low, low.midpoint(high.min(100.0)), high][end as usize].to_string()
                     }
                     ScalarKind::Count => {
                         [0, 1, *scalar.whole_range().end()][end as usize].to_string()

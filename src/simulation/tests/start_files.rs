@@ -20,6 +20,9 @@ fn exported_agents_read_back_exactly() {
             if world.ends_with("continents") { "climate.temperature_swing=0" } else { "" };
         let settings = &format!("{SMALL} {seasons}");
         let mut original = start(world, settings);
+        if original.blueprint.agents().is_absent {
+            continue;
+        }
         original.step(30).unwrap();
         let csv = export(&mut original);
         assert!(csv.starts_with("id,x,y,"));
