@@ -82,9 +82,12 @@ fn tracks_go_on_across_plain_steps_and_snapshots_and_begin_at_a_birth() {
 #[test]
 fn only_the_followed_are_read_back_in_every_kind_of_world() {
     for preset in ["primordial", "island", "brains", "craigles"] {
-        let followed = Vec::from_iter(0..10);
         let mut simulation = crate::testing::start(preset, "");
-        simulation.record_tracks(&followed, 2, 1).unwrap();
+        simulation.step(2).unwrap();
+        let mut followed = Vec::from_iter(simulation.field("id").iter().map(|id| *id as u64));
+        followed.sort_unstable();
+        followed.truncate(10);
+        simulation.record_tracks(&followed, 0, 1).unwrap();
         let before = simulation.memory().bytes_read_back();
         let tracks = simulation.record_tracks(&followed, 0, 1).unwrap();
         let read = simulation.memory().bytes_read_back() - before;
@@ -92,7 +95,7 @@ fn only_the_followed_are_read_back_in_every_kind_of_world() {
         assert!(read < 1000 + 80 * agents.field_names().len() as u64, "{preset}: {read}");
         let ids = agents.field("id").unwrap();
         let slot_of = |id: f64| ids.iter().position(|own| *own == id);
-        let slots: Vec<_> = (0..10).map(f64::from).filter_map(slot_of).collect();
+        let slots: Vec<_> = followed.iter().filter_map(|id| slot_of(*id as f64)).collect();
         assert!(!slots.is_empty(), "{preset}");
         for name in agents.field_names().into_iter().filter(|name| !["x", "y", "z"].contains(name))
         {
