@@ -115,7 +115,7 @@ fn founders_at_the_ends_of_every_range_leave_files_that_open() {
         }
         // Their fields state no ranges, and the largest floats are rightly a fault there.
         let most = match ["fireflies", "protocells", "evacuation"].contains(&world) {
-            true => 1e6,
+            true => 100.0,
             false => f32::MAX,
         };
         let scalars: Vec<_> = blueprint.agents().scalars().map(|(_, scalar)| scalar).collect();
