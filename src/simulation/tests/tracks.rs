@@ -82,7 +82,8 @@ fn tracks_go_on_across_plain_steps_and_snapshots_and_begin_at_a_birth() {
 #[test]
 fn only_the_followed_are_read_back_in_every_kind_of_world() {
     for preset in ["primordial", "island", "brains", "craigles"] {
-        let mut simulation = crate::testing::start(preset, "");
+        let settings = if preset == "craigles" { "world.founders=200" } else { "" };
+        let mut simulation = crate::testing::start(preset, settings);
         simulation.step(2).unwrap();
         let mut followed = Vec::from_iter(simulation.field("id").iter().map(|id| *id as u64));
         followed.sort_unstable();
