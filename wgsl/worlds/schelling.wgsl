@@ -7,7 +7,8 @@ struct Params {
     width: u32,
     /// The households. @default(1000) @range(0, 10000000)
     count: u32,
-    /// How many of its eight neighbours a household wants to be of its own group. @default(3) @range(0, 8)
+    /// How many of its eight neighbours a household wants to be of its own group.
+    /// @default(3) @range(0, 8)
     wanted: u32,
 }
 
@@ -40,7 +41,9 @@ fn act(me: ptr<function, Agent>) {
 fn update_globals(all: Measures) { if all.unhappy == 0.0 { stop(); } }
 
 // Those who have just moved are pale.
-fn look(me: Agent) -> Look { return sized(disc(select(vec3f(0.85, 0.33, 0.04), vec3f(0.01, 0.36, 0.46), me.species == TEAL) + 0.25 * f32(me.is_unhappy)), 0.46); }
+const PAINT = array(vec3f(0.85, 0.33, 0.04), vec3f(0.01, 0.36, 0.46));
+fn paint(me: Agent) -> vec3f { return PAINT[me.species] + 0.25 * f32(me.is_unhappy); }
+fn look(me: Agent) -> Look { return sized(disc(paint(me)), 0.46); }
 
 /// The share of a household's neighbours that are of its group, or 0 if it has none. @mean
 fn alike(me: Agent) -> f32 { return f32(neighbours(me).x) / max(f32(neighbours(me).y), 1.0); }

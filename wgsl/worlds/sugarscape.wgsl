@@ -1,8 +1,8 @@
 //! Epstein and Axtell's Sugarscape: foragers go to the best sugar in sight, and hoard what they
 //! do not burn. Small differences of birth grow into large ones of wealth. The poor are blue, and
 //! the rich are white.
-//! @space(width, width) @wrap @founders(count) @capacity(count) @cell(1) @one_per_cell @turns(turns)
-//! @deaths(starvation, old_age)
+//! @space(width, width) @wrap @founders(count) @capacity(count) @cell(1) @one_per_cell
+//! @turns(turns) @deaths(starvation, old_age)
 
 struct Params {
     /// The foragers. @default(250) @range(0, 10000000)
@@ -11,7 +11,8 @@ struct Params {
     width: u32,
     /// The sugar that grows in a cell in one step. @default(1) @range(0, 4)
     regrowth: f32,
-    /// The parts of a step. With 1, all choose at once, and many want the same cell. @default(25) @range(1, 100)
+    /// The parts of a step. With 1, all choose at once, and many want the same cell.
+    /// @default(25) @range(1, 100)
     turns: u32,
 }
 
@@ -30,19 +31,29 @@ struct Cell { sugar: f32 }
 
 // Two hills, with terraces that hold from 1 to 4.
 fn fertility(position: vec2f) -> f32 {
-    let from_top = min(distance(position % 50.0, vec2f(15, 35)), distance(position % 50.0, vec2f(35, 15)));
+    let place = position % 50.0;
+    let from_top = min(distance(place, vec2f(15, 35)), distance(place, vec2f(35, 15)));
     return max(4.0 - floor(from_top / 5.5), 0.0);
 }
 
 fn found_cell(position: vec2f) -> Cell { return Cell(fertility(position)); }
-fn update_cell(cell: ptr<function, Cell>, position: vec2f) { cell.sugar = min(cell.sugar + params.regrowth, fertility(position)); }
+fn update_cell(cell: ptr<function, Cell>, position: vec2f) {
+    cell.sugar = min(cell.sugar + params.regrowth, fertility(position));
+}
 
 fn from_to(low: u32, high: u32) -> u32 { return low + random_below(high - low + 1); }
-fn found() -> Agent { return Agent(random_empty_cell(), from_to(1, 6), f32(from_to(5, 25)), f32(from_to(1, 4)), i32(from_to(60, 100))); }
+fn found() -> Agent {
+    return Agent(random_empty_cell(), from_to(1, 6), f32(from_to(5, 25)), f32(from_to(1, 4)),
+        i32(from_to(60, 100)));
+}
 
 // A place, with its appeal as `z`. The most sugar wins, among equals the nearest, and then chance.
-fn offer(place: vec2f, steps: f32) -> vec3f { return vec3f(place, 1000.0 * sample(place).sugar - steps + random()); }
-fn better(best: vec3f, other: vec3f) -> vec3f { return select(best, other, other.z > best.z && is_empty(other.xy)); }
+fn offer(place: vec2f, steps: f32) -> vec3f {
+    return vec3f(place, 1000.0 * sample(place).sugar - steps + random());
+}
+fn better(best: vec3f, other: vec3f) -> vec3f {
+    return select(best, other, other.z > best.z && is_empty(other.xy));
+}
 
 // Look along both axes, and go to the best cell that is empty.
 fn act(me: ptr<function, Agent>) {
@@ -74,11 +85,15 @@ fn born(child: ptr<function, Agent>) { *child = found(); }
 
 fn look(me: Agent) -> Look {
     let rank = saturate(me.wealth / 160.0);
-    return glowing(sized(disc(mix(vec3f(0.01, 0.3, 0.7), vec3f(0.85, 0.95, 1.0), rank * rank)), 0.24 + 0.22 * rank), rank * rank);
+    let colour = mix(vec3f(0.01, 0.3, 0.7), vec3f(0.85, 0.95, 1.0), rank * rank);
+    return glowing(sized(disc(colour), 0.24 + 0.22 * rank), rank * rank);
 }
 
 // From night through plum to amber. Sampling a cell's middle keeps its edges sharp.
-fn shade(share: f32) -> vec3f { return vec3f(0.003, 0.002, 0.007) + vec3f(0.05, 0.004, 0.03) * share + vec3f(0.5, 0.21, -0.02) * share * share * share; }
+fn shade(share: f32) -> vec3f {
+    return vec3f(0.003, 0.002, 0.007) + vec3f(0.05, 0.004, 0.03) * share
+        + vec3f(0.5, 0.21, -0.02) * share * share * share;
+}
 fn ground(position: vec2f) -> vec3f { return shade(sample(floor(position) + 0.5).sugar / 4.0); }
 
 /// @histogram(501)

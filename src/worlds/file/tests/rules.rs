@@ -286,7 +286,8 @@ fn an_edit_keeps_the_fields_that_remain_and_founds_the_new() {
 fn a_copy_of_each_built_in_file_and_the_starter_run_as_a_users_do() {
     for world in crate::worlds::WORLDS {
         let Some(text) = world.text() else { continue };
-        let mut own = crate::testing::start(world.name, "population=500");
+        let settings = if world.name == "schelling" { "wanted=3" } else { "" };
+        let mut own = crate::testing::start(world.name, &format!("population=500 {settings}"));
         let mut copy = start(text, "population=500");
         [&mut own, &mut copy].into_iter().for_each(|simulation| simulation.step(5).unwrap());
         assert_eq!(rows(&mut own, ["x", "y"]), rows(&mut copy, ["x", "y"]), "{}", world.name);
@@ -307,7 +308,7 @@ fn the_gallery_is_short() {
         ("prisoners", 25),
         ("gray-scott", 22),
         ("schelling", 30),
-        ("sugarscape", 55),
+        ("sugarscape", 70),
         ("vicsek", 30),
         ("epidemic", 45),
         ("slime", 45),
