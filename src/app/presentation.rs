@@ -1,8 +1,8 @@
 //! How the world looks and sounds. None of it changes the run.
 
-use super::session::Session;
+use super::session::{Progress, Session};
 use super::sound::Speaker;
-use crate::render::{Colouring, FAMILY, Lit, Look};
+use crate::render::{Colouring, FAMILY, Lit, Look, Viewpoint};
 
 #[derive(Default)]
 pub struct Presentation {
@@ -10,6 +10,12 @@ pub struct Presentation {
     /// It is lit with all the families that have come from it.
     pub lit_family: Option<u64>,
     pub speaker: Option<Speaker>,
+    /// That of the scenario.
+    pub first_view: Viewpoint,
+    /// The creature that it follows, until that is found or the user takes the camera.
+    pub awaited: Option<u64>,
+    /// How far the run had got when that was last looked for.
+    pub searched: Option<Progress>,
     /// The field that the colours' range was last fitted to.
     fitted_field: Option<String>,
 }

@@ -21,8 +21,6 @@ use crate::worlds::{Interaction, Model};
 
 /// The steps between two censuses.
 const CENSUS_EVERY: u64 = 30;
-/// How quickly the camera closes on the agent that it follows, per second.
-const FOLLOW_RATE: f32 = 7.0;
 
 /// How far a run has got. Tools and parameters change it without a step, so they count too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -438,21 +436,14 @@ impl Session {
         let is_found = self.follows && !self.probe.is_looking();
         let Some(selection) = selection.filter(|_| is_found) else { return false };
         if std::mem::take(&mut self.approaches) {
-            let sighting = selection.creature.sighting;
-            self.camera
-                .approach((7.0 * sighting.sense_radius).max(30.0 * sighting.radius), viewport);
+            self.camera.approach(selection.creature.sighting.surroundings(), viewport);
         }
         // From a focus of zero, so that rounding cannot keep the camera from coming to rest.
         let mut centred = self.camera;
         centred.focus = Vec3::ZERO;
         let offset = centred.point_under(pixel, viewport);
         let goal = Vec3::from(selection.creature.sighting.position) - offset;
-        let pixels = goal.distance(self.camera.focus) / self.camera.pixel_size(viewport);
-        // Across the seam of a torus it jumps.
-        let is_leap = pixels < 0.5 || pixels > 2.0 * viewport.max_element();
-        let eased = self.camera.focus.lerp(goal, 1.0 - (-FOLLOW_RATE * seconds).exp());
-        self.camera.focus = if is_leap { goal } else { eased };
-        !is_leap
+        self.camera.pursue(goal, seconds, viewport)
     }
 
     /// Draws the world unless the last picture still holds, and returns whether it did.

@@ -17,6 +17,7 @@ mod output;
 mod play;
 mod presets;
 mod run;
+mod screenshot;
 mod show;
 mod stress;
 mod summary;

@@ -15,6 +15,7 @@ use super::data::DataArguments;
 use super::destinations::Destinations;
 use super::logs::{LogPaths, Logs};
 use super::output;
+use super::screenshot::{Screenshots, Shot};
 use super::summary::Summary;
 use super::tracks::TrackLog;
 use super::video::{self, Filming, VideoArguments};
@@ -74,7 +75,7 @@ pub struct Arguments {
     /// The size of the picture and the video in pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
     size: UVec2,
-    /// Show only the world's middle in them, this many of its units high
+    /// Show only the world's middle in them, this many of its units high, whatever the scenario's view
     #[arg(long, value_name = "HEIGHT", value_parser = parse_positive)]
     close_up: Option<f32>,
     /// Colour the agents in them by a field, such as speed, age or family
@@ -93,7 +94,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let source = arguments.scenario.load(gpu, arguments.size)?;
-    let field = colour_field(arguments, &source)?;
+    let shot = shot(arguments, &source)?;
     let steps = arguments.steps.or(source.scenario().run_steps).unwrap_or(USUAL_STEPS);
     let has_seed = source.scenario().seed.is_some();
     if matches!(source, Source::Saved(_)) && arguments.start.is_some() {
@@ -126,8 +127,10 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     }
     let mut warnings = simulation.setup_warnings();
     warnings.extend(arguments.scenario.overridden(simulation.scenario(), last_step));
-    warnings
-        .extend(observe(arguments, field.as_deref(), &origin, &mut simulation)?.map(str::to_owned));
+    warnings.extend(
+        observe(arguments, shot.viewpoint.colour.as_deref(), &origin, &mut simulation)?
+            .map(str::to_owned),
+    );
     output::warn(&warnings);
     let resumed = origin.state.snapshot();
     let logs = Logs::open(&log_paths, arguments.every, resumed, &mut simulation)?;
@@ -139,16 +142,11 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let video_path = video_path.as_deref();
     resumed.and(video_path).map_or(Ok(()), |path| video::keep_earlier(path, "video"))?;
     drop(origin);
-    let filming = arguments.video.start(
-        video_path,
-        &simulation,
-        arguments.size,
-        arguments.close_up,
-        field.as_deref(),
-    )?;
+    let filming = arguments.video.start(video_path, &simulation, &shot)?;
+    let screenshots = Screenshots::new(shot);
 
     let mut run =
-        Run { arguments, field, simulation, logs, ancestry, tracks, filming, has_gap: false };
+        Run { arguments, screenshots, simulation, logs, ancestry, tracks, filming, has_gap: false };
     // Whatever failed must not cost the other files, nor the summary.
     let written = [
         run.take_steps(steps, &claims),
@@ -173,10 +171,15 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     written.into_iter().collect()
 }
 
-fn colour_field(arguments: &Arguments, source: &Source) -> Result<Option<String>> {
-    let Some(name) = &arguments.colour else { return Ok(None) };
-    Colouring::field_named(source.scenario().blueprint()?.agents(), name)
-        .map_err(|error| error.at("--colour"))
+fn shot(arguments: &Arguments, source: &Source) -> Result<Shot> {
+    let mut viewpoint = source.scenario().view.clone();
+    // A run without pictures keeps no family tree for their colours.
+    viewpoint.colour.take_if(|_| arguments.screenshot.is_none() && arguments.video.video.is_none());
+    if let Some(name) = &arguments.colour {
+        viewpoint.colour = Colouring::field_named(source.scenario().blueprint()?.agents(), name)
+            .map_err(|error| error.at("--colour"))?;
+    }
+    Ok(Shot { viewpoint, size: arguments.size, close_up: arguments.close_up })
 }
 
 fn claim_files(arguments: &Arguments, destinations: &mut Destinations) -> Result<LogPaths> {
@@ -219,7 +222,8 @@ fn observe(
     simulation: &mut Simulation,
 ) -> Result<Option<&'static str>> {
     let colours_families = Colouring { field: field.map(str::to_owned), ..Colouring::NONE }
-        .needs_tree(simulation.agent_layout());
+        .needs_tree(simulation.agent_layout())
+        && simulation.agent_layout().scalar("parent").is_some();
     if colours_families {
         simulation.track_lineage()?;
     }
@@ -233,8 +237,7 @@ fn observe(
 
 struct Run<'a> {
     arguments: &'a Arguments,
-    /// What the pictures are coloured by.
-    field: Option<String>,
+    screenshots: Screenshots,
     simulation: Simulation,
     logs: Logs,
     ancestry: AncestryLogs,
@@ -255,6 +258,7 @@ impl Run<'_> {
         let must_stop =
             || output::interrupted() || (Stdout::is_closed() && claims.takes_only_stdout());
         while self.has_steps_left(total) && !must_stop() {
+            let unseen = self.steps_to_picture(total).map(|to| self.screenshots.steps_at_once(to));
             let Self { simulation, logs, ancestry, tracks, filming, has_gap, .. } = self;
             let now = simulation.steps_begun();
             let to_checkpoint = checkpoint_every.map(|n| n - now % n);
@@ -262,6 +266,7 @@ impl Run<'_> {
             let steps = steps
                 .min(tracks.as_ref().map_or(u64::MAX, |tracks| tracks.steps_to_rows(now)))
                 .min(filming.steps_to_frame(logs.steps()))
+                .min(unseen.unwrap_or(u64::MAX))
                 .min(simulation.steps_to_interruption());
             logs.adopt(simulation.step_parts());
             let started = Instant::now();
@@ -285,6 +290,9 @@ impl Run<'_> {
                 run.tracks.iter_mut().try_for_each(|tracks| tracks.write(&mut run.simulation))?;
                 run.filming.shoot(&mut run.simulation, run.logs.steps())
             })?;
+            if let Some(steps) = self.steps_to_picture(total) {
+                self.screenshots.prepare(&mut self.simulation, steps)?;
+            }
             if to_checkpoint == Some(steps) && self.has_steps_left(total) && !must_stop() {
                 self.record(|run| run.export(files::is_numbered))?;
                 self.save()?;
@@ -295,6 +303,14 @@ impl Run<'_> {
             output::note(format_args!("stopped after {} steps", grouped(self.logs.steps())));
         }
         Ok(())
+    }
+
+    /// The steps until the next screenshot, if the run takes any.
+    fn steps_to_picture(&self, total: u64) -> Option<u64> {
+        let Arguments { screenshot, checkpoint_every, .. } = self.arguments;
+        let is_series = files::is_numbered(screenshot.as_ref()?);
+        let (now, every) = (self.simulation.steps_begun(), checkpoint_every.filter(|_| is_series));
+        Some((total - self.logs.steps()).min(every.map_or(u64::MAX, |n| n - now % n)))
     }
 
     fn has_steps_left(&self, total: u64) -> bool {
@@ -308,22 +324,20 @@ impl Run<'_> {
 
     /// Writes the trees, the agents, the lattices and the picture of this step, where their paths are wanted.
     fn export(&mut self, is_wanted: fn(&Path) -> bool) -> Result<()> {
-        let Self { arguments, simulation, field, .. } = self;
+        let Self { arguments, simulation, screenshots, .. } = self;
         if simulation.fault().is_some() {
             return simulation.step(0);
         }
         let step = simulation.steps_begun();
-        let mut write = |paths: &[PathBuf], save: &dyn Fn(&mut Simulation, &Path) -> Result<()>| {
-            let mut wanted = paths.iter().filter(|path| is_wanted(path));
-            wanted.try_for_each(|path| save(simulation, &files::numbered(path, step)))
-        };
+        let mut write =
+            |paths: &[PathBuf], save: &mut dyn FnMut(&mut Simulation, &Path) -> Result<()>| {
+                let mut wanted = paths.iter().filter(|path| is_wanted(path));
+                wanted.try_for_each(|path| save(simulation, &files::numbered(path, step)))
+            };
         let written = [
-            write(&arguments.ancestry.lineage, &ancestry::save_lineage),
-            write(arguments.screenshot.as_slice(), &|world, path| {
-                world
-                    .render_close_up(arguments.size, arguments.close_up, field.as_deref())
-                    .wait()?
-                    .save_png(path)
+            write(&arguments.ancestry.lineage, &mut ancestry::save_lineage),
+            write(arguments.screenshot.as_slice(), &mut |world, path| {
+                screenshots.save(world, path)
             }),
         ];
         written.into_iter().chain([arguments.data.export(simulation, is_wanted)]).collect()

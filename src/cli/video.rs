@@ -7,12 +7,12 @@ use glam::UVec2;
 use super::arguments::parse_interval;
 use super::destinations::Destinations;
 use super::output;
+use super::screenshot::Shot;
 use crate::blocking::Wait;
 use crate::disk::Video;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::render::{Camera, Capture};
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, Viewfinder};
 
 #[derive(clap::Args)]
 pub struct VideoArguments {
@@ -39,22 +39,13 @@ impl VideoArguments {
         &self,
         path: Option<&Path>,
         simulation: &Simulation,
-        size: UVec2,
-        close_up: Option<f32>,
-        field: Option<&str>,
+        shot: &Shot,
     ) -> Result<Filming> {
         let start = |path: &Path| -> Result<_> {
-            let mut capture = simulation.capture(size)?;
-            capture.look.colouring.field = field.map(str::to_owned);
-            Ok((capture, Video::create(path, size)?))
+            let viewfinder = Viewfinder::for_video(simulation, &shot.viewpoint, shot.size)?;
+            Ok((viewfinder.close_up(simulation, shot.close_up), Video::create(path, shot.size)?))
         };
-        let reel = path.map(start).transpose()?;
-        Ok(Filming {
-            reel,
-            every: self.video_every,
-            camera: Camera::showing(simulation.view().framing, close_up, size),
-            bindings: simulation.rebinding_count(),
-        })
+        Ok(Filming { reel: path.map(start).transpose()?, every: self.video_every })
     }
 }
 
@@ -74,11 +65,8 @@ pub fn keep_earlier(path: &Path, what: &str) -> Result<()> {
 
 /// The video of a run, if one was asked for.
 pub struct Filming {
-    reel: Option<(Capture, Video)>,
+    reel: Option<(Viewfinder, Video)>,
     every: u64,
-    camera: Camera,
-    /// The simulation's bindings that the capture was made for.
-    bindings: u64,
 }
 
 impl Filming {
@@ -97,19 +85,8 @@ impl Filming {
     }
 
     fn add_frame(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let Some((capture, video)) = &mut self.reel else { return Ok(()) };
-        let now = simulation.colouring_by(capture.look.colouring.field.as_deref()).wait()?;
-        if std::mem::replace(&mut self.bindings, simulation.rebinding_count())
-            != simulation.rebinding_count()
-        {
-            simulation.rebind_capture(capture);
-        }
-        capture.look.colouring.family_colours = now.family_colours;
-        match video.is_empty() {
-            true => capture.look.colouring = now,
-            false => capture.look.colouring.ease_towards(now.range),
-        }
-        video.write(&capture.take(&self.camera).wait()?)
+        let Some((viewfinder, video)) = &mut self.reel else { return Ok(()) };
+        video.write(&viewfinder.take(simulation).wait()?)
     }
 
     fn end(&mut self) -> Result<()> {

@@ -26,6 +26,9 @@ static PROJECTION: LazyLock<Uniform<Projection>> =
 /// Half the vertical field of view of an orbit camera, as a tangent.
 const HALF_FIELD: f32 = 0.4;
 
+/// How quickly the camera closes on the agent that it follows, per second.
+const FOLLOW_RATE: f32 = 7.0;
+
 /// The [`Framing::margin`] that shows all of a box from any side.
 const WHOLE_BOX: f32 = 1.16;
 
@@ -128,7 +131,7 @@ impl Camera {
         self.framing.size.z == 0.0
     }
 
-    fn is_landscape(&self) -> bool {
+    pub(super) fn is_landscape(&self) -> bool {
         self.framing.size.y == 0.0
     }
 
@@ -169,9 +172,32 @@ impl Camera {
     }
 
     pub fn orbit(&mut self, radians: Vec2) {
-        self.yaw = (self.yaw - radians.x) % std::f32::consts::TAU;
+        self.turn_to(Vec2::new(self.yaw - radians.x, self.pitch + radians.y));
+    }
+
+    /// The yaw and the pitch, in radians.
+    pub fn angles(&self) -> Vec2 {
+        Vec2::new(self.yaw, self.pitch)
+    }
+
+    pub fn turn_to(&mut self, angles: Vec2) {
         let lowest = if self.is_landscape() { 0.08 } else { -1.55 };
-        self.pitch = (self.pitch + radians.y).clamp(lowest, 1.55);
+        (self.yaw, self.pitch) = (angles.x % std::f32::consts::TAU, angles.y.clamp(lowest, 1.55));
+    }
+
+    /// Moves the focus towards `goal` for so many seconds. Returns whether it has further to go.
+    pub fn pursue(&mut self, goal: Vec3, seconds: f32, viewport: Vec2) -> bool {
+        let pixels = goal.distance(self.focus) / self.pixel_size(viewport);
+        // Across the seam of a torus it jumps.
+        let is_leap = pixels < 0.5 || pixels > 2.0 * viewport.max_element();
+        let eased = self.focus.lerp(goal, 1.0 - (-FOLLOW_RATE * seconds).exp());
+        self.focus = if is_leap { goal } else { eased };
+        !is_leap
+    }
+
+    /// Makes the view `height` world units high, as far as zooming could.
+    pub fn span(&mut self, height: f32, viewport: Vec2) {
+        self.zoom(self.pixel_size(viewport) * viewport.y / height, viewport / 2.0, viewport);
     }
 
     /// Comes `factor` times closer. The point under `pointer`, in pixels, stays where it is.

@@ -61,6 +61,8 @@ impl Readback {
 /// A renderer with a target of its own.
 pub struct Capture {
     pub look: Look,
+    /// That of the world, by which trails fade.
+    pub step: u64,
     renderer: Renderer,
     readback: Readback,
 }
@@ -82,12 +84,12 @@ impl Capture {
     ) -> Result<Self> {
         let readback = Readback::new(memory, size, format)?;
         let look = Look { glow: view.wants_glow, ..Look::default() };
-        Ok(Self { look, renderer: Renderer::new(memory, view, format), readback })
+        Ok(Self { look, step: 0, renderer: Renderer::new(memory, view, format), readback })
     }
 
     fn scene<'a>(&mut self, camera: &Camera, timer: Option<&'a PassTimer>) -> Result<Passes<'a>> {
         let mut passes = Passes::new(self.readback.memory.gpu(), timer);
-        self.renderer.draw(&mut passes, camera, &self.look, self.readback.size(), 0)?;
+        self.renderer.draw(&mut passes, camera, &self.look, self.readback.size(), self.step)?;
         Ok(passes)
     }
 

@@ -16,6 +16,7 @@ mod renderer;
 #[cfg(test)]
 mod tests;
 mod view;
+mod viewpoint;
 
 pub use camera::{Camera, Framing};
 pub use capture::{Capture, Readback};
@@ -24,5 +25,6 @@ pub use density_map::DensityMap;
 pub use image::Image;
 pub use passes::Passes;
 pub use pipeline::Depth;
-pub use renderer::{Look, Renderer, Showing};
+pub use renderer::{Look, Renderer, Showing, TRAIL_STEPS};
 pub use view::{Layer, View};
+pub use viewpoint::Viewpoint;

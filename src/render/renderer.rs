@@ -11,6 +11,8 @@ use crate::gpu::{Bound, Buffer, Dispatch, Memory, Shader};
 
 /// The share of a trail that is left after a step.
 const TRAIL_KEPT_PER_STEP: f32 = 0.93;
+/// After so many steps, too little is left to see.
+pub const TRAIL_STEPS: u64 = 90;
 
 /// The choices that change a picture and never the world.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,6 +10,7 @@ mod show;
 #[cfg(test)]
 mod tests;
 mod value_list;
+mod view;
 mod world_file;
 
 use std::path::{Path, PathBuf};
@@ -27,6 +28,7 @@ use crate::engine::clock::Clock;
 use crate::error::{Error, Result};
 use crate::gpu::KernelConfig;
 use crate::inputs::Inputs;
+use crate::render::Viewpoint;
 use crate::units::{parse_count, two_digits};
 use crate::worlds::{Blueprint, Model, Room, Scale, WORLDS};
 
@@ -67,6 +69,8 @@ pub struct Scenario {
     pub(crate) start_from: Option<PathBuf>,
     /// What `teem run` takes, unless it is told otherwise.
     pub(crate) run_steps: Option<u64>,
+    /// How the window, pictures and videos show it.
+    pub(crate) view: Viewpoint,
     /// Where the files that it names are.
     pub(crate) inputs: Inputs,
 }
@@ -115,6 +119,7 @@ impl Scenario {
             lattices: Lattices::default(),
             start_from,
             run_steps,
+            view: Viewpoint::default(),
             inputs: Inputs::default(),
         }
     }
@@ -199,8 +204,10 @@ impl Scenario {
     }
 
     fn apply(&mut self, entries: &[file::Entry<'_>]) -> Result<()> {
+        self.read_view(entries)?;
         for entry in entries {
             let value = match entry.key.as_str() {
+                _ if self.key_in_view(entry).is_some() => continue,
                 "description" => {
                     self.description = entry.text().to_owned();
                     continue;
@@ -402,7 +409,11 @@ impl Scenario {
         let warnings = self.blueprint().map_or(Vec::new(), |blueprint| blueprint.warnings);
         let applying =
             warnings.into_iter().filter(|w| w.if_changed.as_deref().is_none_or(is_changed));
-        applying.map(|warning| warning.text).chain(self.map_warnings()).collect()
+        applying
+            .map(|warning| warning.text)
+            .chain(self.map_warnings())
+            .chain(self.view_warning())
+            .collect()
     }
 
     /// The `population` of the base world, to two digits.

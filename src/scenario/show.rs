@@ -82,6 +82,7 @@ impl Scenario {
             lines.push("\n# The maps that fill lattices at step 0.\n[lattices]".to_owned());
             lines.extend(self.lattices.lines());
         }
+        lines.extend(self.view_lines());
         lines.join("\n")
             + "\n"
             + &self.events.coming().iter().map(Event::to_toml).collect::<String>()
@@ -122,6 +123,7 @@ impl Scenario {
         if !self.hides_maps() {
             keys["lattices"] = maps.clone();
         }
+        self.view_schema().into_iter().for_each(|(name, view)| keys[name] = view);
         let event = json!({
             "step": count("It happens when the world has taken this many steps."),
             "set": table("Live parameters, or the seed."),

@@ -56,7 +56,7 @@ impl Scenario {
         let Self { seed, world_seed, scale, room, .. } = *self;
         let (world_path, read) = (self.world_path.clone(), Self::from_world_text(name, text)?);
         let mut edited = Self { seed, world_seed, scale, room, world_path, ..read };
-        edited.lattices = self.lattices.clone();
+        (edited.lattices, edited.view) = (self.lattices.clone(), self.view.clone());
         edited.keep_changes_of(self);
         Ok(edited)
     }

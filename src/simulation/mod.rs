@@ -40,6 +40,7 @@ mod tests;
 mod timeline;
 mod timing;
 mod tracking;
+mod viewfinder;
 mod warnings;
 
 use std::ops::ControlFlow;
@@ -65,6 +66,7 @@ pub(crate) use step_program::StepParts;
 pub(crate) use timeline::{PlayedRun, Timeline};
 pub(crate) use timing::{Detail, StepTiming};
 pub(crate) use tracking::MAX_TRACKS;
+pub(crate) use viewfinder::Viewfinder;
 pub(crate) use warnings::LimitsMet;
 
 use crate::engine::ancestry::Records;

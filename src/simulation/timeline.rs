@@ -13,6 +13,7 @@ use super::Simulation;
 use super::keyframes::Keyframes;
 use super::origin::{Origin, State};
 use crate::error::Result;
+use crate::render::Viewpoint;
 use crate::scenario::{Change, Event, Events, Scenario};
 
 /// A keyframe costs about as much as a step, so they are at least this far apart.
@@ -212,6 +213,11 @@ impl Timeline {
 pub struct PlayedRun(Origin);
 
 impl PlayedRun {
+    pub fn with_view(mut self, view: Viewpoint) -> Self {
+        self.0.scenario.view = view;
+        self
+    }
+
     /// How the name ends of the file that the run began from, if there was one.
     pub fn start_ending(&self) -> Option<&'static str> {
         match self.0.state {

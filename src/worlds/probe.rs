@@ -41,6 +41,13 @@ pub struct Sighting {
     spare: u32,
 }
 
+impl Sighting {
+    /// The height of a view that shows the agent and what it senses.
+    pub fn surroundings(&self) -> f32 {
+        (7.0 * self.sense_radius).max(30.0 * self.radius)
+    }
+}
+
 /// The twin of that in `render/probe_deaths.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

@@ -16,6 +16,9 @@ impl Shell {
     pub(super) fn apply(&mut self, command: Command) {
         let Self { session, requests, presentation, .. } = self;
         let gesture = self.panels.pointer.gesture;
+        if matches!(command, Command::Move(_) | Command::Pick(..) | Command::Select(_)) {
+            presentation.awaited = None;
+        }
         match command {
             Command::Act(action) => self.act(action),
             Command::Speed(speed) => self.pace.speed = speed,

@@ -173,7 +173,13 @@ impl Shell {
 
     pub(super) async fn carry_out(&mut self, request: Request) -> Result<()> {
         match request {
-            Request::Start(source) => self.start(&source).await?,
+            Request::Start(source) => {
+                self.start(&source).await?;
+                // The window's first run takes over from its stand-in.
+                if self.requests.owes_first_run {
+                    self.adopt_own_view();
+                }
+            }
             Request::Restart => self.requests.waiting.push_front(self.restart()),
             Request::StartOver(source, version) => {
                 let started = self.start(&source).await;
@@ -184,6 +190,7 @@ impl Shell {
             }
             Request::Preset(scenario) => {
                 self.start(&Source::Fresh(*scenario)).await?;
+                self.adopt_own_view();
                 self.files.watched = None;
             }
             Request::GoBack(run) => self.go_back(run).await?,
@@ -192,6 +199,7 @@ impl Shell {
                 Err(error) => return Err(error.at(path.display())),
                 Ok(()) => {
                     self.notices.news(format!("Opened {}", path.display()));
+                    self.adopt_own_view();
                     self.files.watched = None;
                     if matches!(*source, Source::Fresh(_)) && path.is_file() {
                         self.watch(&path, source.scenario());

@@ -100,11 +100,13 @@ impl Shell {
         let (path, contents) = match purpose {
             Purpose::Open => (PathBuf::new(), None),
             Purpose::SaveScenario => {
-                let recording = session.timeline.recording(simulation, step);
+                let recording =
+                    session.timeline.recording(simulation, step).with_view(self.viewpoint());
                 (self.new_file(step, "toml"), Some(Contents::Scenario(recording.into())))
             }
             Purpose::SaveSettings => {
-                (self.new_file(step, "toml"), Some(Contents::Settings(self.next_scenario().into())))
+                let settings = self.with_view(self.next_scenario());
+                (self.new_file(step, "toml"), Some(Contents::Settings(settings.into())))
             }
             Purpose::SaveCreature => {
                 let Some(selection) = &session.probe.selection else { return };

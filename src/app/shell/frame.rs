@@ -35,6 +35,7 @@ impl Shell {
         has_news |= self.advance_lab().await.or_else(|error| self.halt(error))?;
         let kills = std::mem::take(&mut self.session.probe.kills);
         self.presentation.speaker.iter().for_each(|speaker| speaker.play(&kills));
+        self.await_creature();
         // A successor that has died meanwhile is simply passed over.
         if let Some(id) =
             self.session.probe.missed.take().filter(|_| !self.session.needs_successor())

@@ -154,10 +154,10 @@ impl Shell {
     }
 
     fn move_camera(&mut self, context: &egui::Context) {
-        let (session, viewport) = (&mut self.session, self.panels.picture.1.as_vec2());
-        if std::mem::take(&mut session.is_unframed) {
-            session.camera.fill(viewport);
+        if std::mem::take(&mut self.session.is_unframed) {
+            self.frame_first_view();
         }
+        let (session, viewport) = (&mut self.session, self.panels.picture.1.as_vec2());
         let seconds = context.input(|input| input.stable_dt.min(0.25));
         if session.follow(seconds, self.panels.clearing, viewport) {
             context.request_repaint();

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `request` | What has to wait until the world is between two steps |
 //! | `state` | The shell's parts, and what the viewer may ask of them |
+//! | `views` | Taking on a scenario's view, and saving the window's own |
 //! | `restarts` | Replacing the run, and going back to an earlier one |
 //! | `undo` | Changes by hand, undo and redo, and keeping what they leave behind |
 //! | `files` | Opening and saving |
@@ -28,5 +29,6 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod undo;
+mod views;
 
 pub use state::Shell;

@@ -119,6 +119,11 @@ impl Shell {
 
     /// Returns how the notice ends.
     async fn take_effect(&mut self, effect: Effect, version: Scenario) -> Result<&'static str> {
+        let taken = self.files.watched.as_ref().map(|file| file.version_in(self.scenario()));
+        let has_new_view = taken.is_some_and(|taken| taken.view != version.view);
+        if has_new_view {
+            self.adopt_view(version.view.clone());
+        }
         let gesture = match effect {
             Effect::Nothing => None,
             Effect::Change(change) => {
@@ -143,6 +148,6 @@ impl Shell {
         if let Some(watched) = &mut self.files.watched {
             watched.note_reload(self.session.simulation.scenario(), version, gesture);
         }
-        Ok(if gesture.is_some() { "" } else { ", which changes nothing" })
+        Ok(if gesture.is_some() || has_new_view { "" } else { ", which changes nothing" })
     }
 }

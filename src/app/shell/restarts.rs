@@ -45,10 +45,11 @@ pub fn needed_bytes(gpu: &Gpu, scenario: &Scenario) -> Result<u64> {
 impl Shell {
     /// The idle world as it is now.
     pub(super) async fn snapshot(&mut self) -> Result<Snapshot> {
-        match self.requests.prepared.snapshot.take() {
-            Some(snapshot) => snapshot,
-            None => self.session.simulation.snapshot_async().await,
-        }
+        let snapshot = match self.requests.prepared.snapshot.take() {
+            Some(snapshot) => snapshot?,
+            None => self.session.simulation.snapshot_async().await?,
+        };
+        Ok(Snapshot { scenario: self.with_view(snapshot.scenario), ..snapshot })
     }
 
     /// Replaces an idle run. If the new one cannot start, the old one goes on.
@@ -59,6 +60,9 @@ impl Shell {
         let found = async |gpu: &Gpu| found(gpu, source.clone()).await;
         Box::pin(self.replace_run(source.scenario(), keeps, found)).await?;
         self.begin_with(version);
+        if self.session.is_unframed {
+            self.adopt_own_view();
+        }
         self.earlier.undone.clear();
         self.pace.resume_if_halted();
         if let Some(old) = self.earlier.fallback.as_ref().and_then(|old| self.earlier.find(old.id))
@@ -212,6 +216,7 @@ impl Shell {
             self.presentation.look.glow = !wanted_glow;
         }
         self.presentation.light_family(None);
+        self.presentation.awaited = None;
         self.draft.scenario = self.session.timeline.origin.scenario.clone();
         self.files.autosave.restart(Some(self.session.progress()));
         self.notices.begin_run(&new.history().extinctions);

@@ -82,6 +82,7 @@ impl Shell {
         shell.notices.begin_run(&simulation.history().extinctions);
         shell.notices.is_world_empty = shell.session.population == 0;
         shell.requests.note_compiled(&source.scenario().model);
+        shell.adopt_own_view();
         Ok(shell)
     }
 

@@ -12,6 +12,7 @@ mod reloading;
 mod rewind;
 mod runs;
 mod undo;
+mod views;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
