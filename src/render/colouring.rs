@@ -23,6 +23,10 @@ pub const SPECIES_COLOURS: [[f32; 3]; 8] = [
     [0.780, 0.780, 0.800],
 ];
 
+/// What world files call those.
+pub const COLOUR_NAMES: [&str; 8] =
+    ["blue", "orange", "pink", "green", "yellow", "red", "indigo", "white"];
+
 /// From low to high. Lightness rises all the way, so the order needs no colour vision.
 pub const RAMP: [[f32; 3]; 5] = [
     [0.045, 0.055, 0.520],

@@ -20,7 +20,7 @@ mod viewpoint;
 
 pub use camera::{Camera, Framing};
 pub use capture::{Capture, Readback};
-pub use colouring::{Colouring, FAMILY, Lit, RAMP, SPECIES_COLOURS};
+pub use colouring::{COLOUR_NAMES, Colouring, FAMILY, Lit, RAMP, SPECIES_COLOURS};
 pub use density_map::DensityMap;
 pub use image::Image;
 pub use passes::Passes;

@@ -29,7 +29,9 @@ pub struct Interaction {
     /// winner's doing.
     pub killers: Option<(Buffer, u32)>,
     /// For graphs and legends, in linear light.
-    pub species_colours: &'static [[f32; 3]],
+    pub species_colours: Vec<[f32; 3]>,
+    /// Those measures whose lines have a colour of their own.
+    pub measure_colours: Vec<(String, [f32; 3])>,
     /// What the window calls species that files only number.
     pub species_names: &'static [&'static str],
     pub tools: Vec<Tool>,
@@ -124,7 +126,8 @@ impl Interaction {
             compaction,
             kills: None,
             killers: None,
-            species_colours: &SPECIES_COLOURS,
+            species_colours: SPECIES_COLOURS.into(),
+            measure_colours: Vec::new(),
             species_names: &[],
             tools: Vec::new(),
             day: None,

@@ -8,6 +8,7 @@
 const DISC = 0u;
 const ARROW = 1u;
 const CUBE = 2u;
+const SHAPED = 3u;
 
 struct Pose {
     seen: Dot,
@@ -38,9 +39,11 @@ fn pose_of(agent: u32) -> Pose {
         shows &= clearness(position) > 0.0;
     }
     // From afar, an arrow is as bright in all as its smallest triangle.
-    let is_disc = look.shape == DISC;
+    let is_shaped = HAS_SHAPES && look.shape == SHAPED;
+    let is_disc = look.shape == DISC || is_shaped;
     let radius = size * select(SMALLEST_RADIUS, 1.0, is_disc);
-    let extent = select(2.0, 1.0, is_disc && (glow == 0.0 || DIMENSIONS == 3u));
+    let is_bare = is_disc && !is_shaped && (glow == 0.0 || DIMENSIONS == 3u);
+    let extent = select(look.extent, 1.0, is_bare);
     let seen = Dot(position, radius, vec4f(colour, select(0.6, 1.0, is_disc)), extent * f32(shows && size > 0.0));
     return Pose(seen, look.shape, direction_3d(lifted(look.direction)), glow);
 }

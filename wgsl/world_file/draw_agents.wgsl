@@ -1,4 +1,5 @@
-// Discs, arrows and cubes, each within six vertices, so that one draw serves any mix of them.
+// Discs, arrows, cubes and the user's shapes, each within six vertices, so that one draw serves any
+// mix of them.
 
 #import render/sprite
 #import world_file/dots
@@ -12,10 +13,12 @@ struct Figure {
     @location(1) @interpolate(flat) colour: vec4f,
     // The radius in pixels, the shape and the glow.
     @location(2) @interpolate(flat) detail: vec3f,
-    // In a cube's own axes: the screen's right and up, and the light of each face that shows.
+    // In a cube's own axes: the screen's right and up, and the light of each face that shows. For
+    // a shape, the first is its heading on the screen.
     @location(3) @interpolate(flat) right: vec3f,
     @location(4) @interpolate(flat) up: vec3f,
     @location(5) @interpolate(flat) lights: vec3f,
+    @location(6) @interpolate(flat) agent: u32,
 }
 
 const SUN = vec3f(0.3, 0.86, 0.41);
@@ -24,12 +27,13 @@ const HALF_EDGE = 0.667;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Figure {
-    let pose = pose_of(visible[index / 6u]);
+    let agent = visible[index / 6u];
+    let pose = pose_of(agent);
     let seen = pose.seen;
     let heading = select(pose.direction, vec3f(1.0, 0.0, 0.0), all(pose.direction == vec3f()));
     let to_eye = select(cross(camera.right, camera.up), direction_3d(camera.eye_from_focus - (seen.position - camera.focus)), DIMENSIONS == 3u);
     let quad = sprite(index, seen.position, seen.radius, select(seen.extent, 1.2, pose.shape == CUBE), seen.colour);
-    var out = Figure(quad.clip, quad.offset, quad.colour, vec3f(quad.detail.x, f32(pose.shape), pose.glow), vec3f(), vec3f(), vec3f());
+    var out = Figure(quad.clip, quad.offset, quad.colour, vec3f(quad.detail.x, f32(pose.shape), pose.glow), vec3f(), vec3f(), vec3f(), agent);
     if pose.shape == ARROW {
         // The second triangle is empty. None is under a pixel in size, or it would flicker.
         let weights = vec3f(vec3u(index % 6u) == vec3u(0u, 1u, 2u));
@@ -44,6 +48,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> Figure {
         out.right = right * axes;
         out.up = cross(to_eye, right) * axes;
         out.lights = 0.72 + 0.5 * sign(to_eye * axes) * (SUN * axes);
+    } else if HAS_SHAPES && pose.shape == SHAPED {
+        let ahead = vec3f(dot(heading, camera.right), dot(heading, camera.up), 0.0);
+        out.right = select(direction_3d(ahead), vec3f(1.0, 0.0, 0.0), length(ahead) < 1e-4);
     }
     return out;
 }
@@ -81,6 +88,20 @@ fn disc_colour(in: Figure) -> vec4f {
     return vec4f(in.colour.rgb * mix(halo, mix(1.0, lit, smoothstep(1.0, 3.0, in.detail.x)), cover), cover) * in.colour.a;
 }
 
+// A shape that is too small to make out turns into a disc, and so into the dot that follows it.
+fn shape_colour(in: Figure) -> vec4f {
+    let plain = vec4f(in.colour.rgb, 1.0) * saturate((1.0 - length(in.offset)) * in.detail.x + 0.5);
+    let detail = smoothstep(1.2, 2.6, in.detail.x);
+    clear_canvas(1.0 / in.detail.x);
+    if detail > 0.0 {
+        let ahead = in.right.xy;
+        let point = vec2f(dot(in.offset, ahead), dot(in.offset, vec2f(ahead.y, -ahead.x)));
+        begin(in.agent, WATCHING_ROUNDS);
+        call_shape(load_me(in.agent), point, in.colour.rgb);
+    }
+    return mix(plain, canvas, detail) * in.colour.a;
+}
+
 @fragment
 fn fragment(in: Figure) -> @location(0) vec4f {
     let weights = vec3f(1.0 - in.offset.x - in.offset.y, in.offset);
@@ -89,8 +110,10 @@ fn fragment(in: Figure) -> @location(0) vec4f {
         colour = disc_colour(in);
     } else if HAS_CUBES && in.detail.y == f32(CUBE) {
         colour = cube_colour(in);
+    } else if HAS_SHAPES && in.detail.y == f32(SHAPED) {
+        colour = shape_colour(in);
     }
-    if DIMENSIONS == 3u && (HAS_DISCS || HAS_CUBES) && colour.a < 0.2 {
+    if DIMENSIONS == 3u && (HAS_DISCS || HAS_CUBES || HAS_SHAPES) && colour.a < 0.2 {
         discard;
     }
     return colour;

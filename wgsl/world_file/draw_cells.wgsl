@@ -36,7 +36,8 @@ fn fragment(in: Point) -> @location(0) vec4f {
         let anywhere = vec2f(vec2u(bits & 0xffffu, bits >> 16u)) / 65536.0;
         let point = start + size * select(vec2f(0.5), anywhere, block > vec2f(1.0));
         let area = max(size.x, 1e-6) * max(size.y, 1e-6);
-        sum += area * vec4f(ground_colour(lattice.origin + off_floor(point) * lattice.cell_size), 1.0);
+        let place = lattice.origin + off_floor(point) * lattice.cell_size;
+        sum += area * vec4f(ground_colour(place, pixel), 1.0);
         at = select(at + vec2u(1u, 0u), vec2u(0u, at.y + 1u), at.x + 1u == counts.x);
     }
     return sum / sum.w;

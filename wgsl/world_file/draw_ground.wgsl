@@ -4,5 +4,6 @@
 
 @fragment
 fn fragment(in: Point) -> @location(0) vec4f {
-    return vec4f(ground_colour(in.position), 1.0);
+    let pixel = max(abs(dpdx(in.position)), abs(dpdy(in.position)));
+    return vec4f(ground_colour(in.position, pixel), 1.0);
 }

@@ -18,8 +18,11 @@ fn off_floor(point: vec2f) -> vec3f {
     return select(vec3f(point, 0.0), vec3f(point.x, 0.0, point.y), DIMENSIONS == 3u);
 }
 
-fn ground_colour(position: vec3f) -> vec3f {
+// `pixel` is a pixel's extent along each axis.
+fn ground_colour(position: vec3f, pixel: vec3f) -> vec3f {
     begin(0u, WATCHING_ROUNDS);
     samples_smoothly = IS_SMOOTH;
-    return clamp(ground_at(lowered(position)), vec3f(), vec3f(4.0));
+    clear_canvas(max(pixel.x, max(pixel.y, pixel.z)));
+    let bare = ground_at(lowered(position));
+    return clamp(canvas.rgb + bare * (1.0 - canvas.a), vec3f(), vec3f(4.0));
 }

@@ -133,15 +133,45 @@ struct helper_Look {
     radius: f32,
     colour: vec3f,
     glow: f32,
+    extent: f32,
 }
 
-fn helper_disc(colour: vec3f) -> helper_Look { return helper_Look(0u, lowered(vec3f()), 0.25 * setting.spacing, colour, 0.0); }
-fn helper_arrow(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(1u, direction, 0.3 * setting.spacing, colour, 0.0); }
-fn helper_cube(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(2u, direction, 0.3 * setting.spacing, colour, 0.0); }
-fn helper_sized(look: helper_Look, radius: f32) -> helper_Look { return helper_Look(look.shape, look.direction, radius, look.colour, look.glow); }
-fn helper_glowing(look: helper_Look, glow: f32) -> helper_Look { return helper_Look(look.shape, look.direction, look.radius, look.colour, glow); }
+fn helper_disc(colour: vec3f) -> helper_Look { return helper_Look(0u, lowered(vec3f()), 0.25 * setting.spacing, colour, 0.0, 2.0); }
+fn helper_arrow(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(1u, direction, 0.3 * setting.spacing, colour, 0.0, 2.0); }
+fn helper_cube(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(2u, direction, 0.3 * setting.spacing, colour, 0.0, 2.0); }
+fn helper_sized(look: helper_Look, radius: f32) -> helper_Look { return helper_Look(look.shape, look.direction, radius, look.colour, look.glow, look.extent); }
+fn helper_glowing(look: helper_Look, glow: f32) -> helper_Look { return helper_Look(look.shape, look.direction, look.radius, look.colour, glow, look.extent); }
+fn helper_shaped(direction: helper_Vector, colour: vec3f, extent: f32) -> helper_Look {
+    return helper_Look(3u, direction, 0.3 * setting.spacing, colour, 0.0, clamp(extent, 1.0, 16.0));
+}
+
+/// @needs(canvas)
+fn helper_fill(to_edge: f32, colour: vec3f) { paint_canvas(colour, 1.0, canvas_cover(to_edge)); }
+/// @needs(canvas)
+fn helper_shine(to_edge: f32, colour: vec3f) { paint_canvas(colour, 0.0, canvas_cover(to_edge)); }
+/// @needs(canvas)
+fn helper_pixel_width() -> f32 { return canvas_pixel; }
+
+fn helper_to_circle(point: vec2f, centre: vec2f, radius: f32) -> f32 {
+    return distance(point, centre) - radius;
+}
+
+// Exact at the edge, which is all that a pixel's cover depends on.
+fn helper_to_ellipse(point: vec2f, centre: vec2f, radii: vec2f) -> f32 {
+    let axes = max(radii, vec2f(1e-6));
+    let scaled = (point - centre) / axes;
+    let out = length(scaled);
+    return (out - 1.0) * (out + 1e-6) / (length(scaled / axes) + 1e-6 / min(axes.x, axes.y));
+}
+
+fn helper_to_line(point: vec2f, start: vec2f, end: vec2f, radius: f32) -> f32 {
+    let line = end - start;
+    let along = saturate(dot(point - start, line) / max(dot(line, line), 1e-12));
+    return distance(point, start + along * line) - radius;
+}
 
 fn helper_hue(turns: f32) -> vec3f { return colour_of_hue(360.0 * turns); }
 fn helper_hue_of(direction: helper_Vector) -> vec3f { return colour_of_hue(degrees(helper_angle_of(direction.xy))); }
 fn helper_ramp(share: f32) -> vec3f { return ramp_colour(share); }
-fn helper_palette(index: u32) -> vec3f { return species_colour(index); }
+// `PALETTE` has three bits for each colour.
+fn helper_palette(index: u32) -> vec3f { return species_colour(PALETTE >> (3u * (index % 8u))); }

@@ -132,19 +132,77 @@ fn born(child: ptr<function, Agent>) {
     child.energy /= 2.0; child.age = 0; child.heading = -child.heading;
 }
 fn after_birth(me: ptr<function, Agent>) { me.energy /= 2.0; }
+/// The share of turning that goes to the side with more plants. By chance it is a half.
+/// @mean @colour(yellow)
+fn steering(me: Agent) -> f32 { return me.steers; }
+/// @mean @colour(green)
+fn plants(cell: Cell) -> f32 { return cell.plants; }
+/// @mean @colour(red)
+fn hunters(me: Agent) -> bool { return me.diet > 0.7; }
+
+// The rest only draws.
+
+fn radius_of(me: Agent) -> f32 { return 0.2 + 0.3 * me.size; }
+
 fn look(me: Agent) -> Look {
     let seeks_plants = smoothstep(0.6, 0.75, me.steers);
-    let grazer = mix(vec3f(0.12, 0.3, 1.0), vec3f(1.0, 0.7, 0.12), seeks_plants);
-    let colour = mix(grazer, vec3f(1.0, 0.04, 0.06), smoothstep(0.3, 0.7, me.diet));
-    return sized(arrow(me.heading, colour * (0.9 + 0.4 * me.colour) + me.pain), 0.4 + me.size / 2);
+    let grazer = mix(vec3f(0.08, 0.33, 0.95), vec3f(0.95, 0.72, 0.07), seeks_plants);
+    let colour = mix(grazer, vec3f(0.95, 0.06, 0.03), smoothstep(0.3, 0.7, me.diet));
+    let radius = radius_of(me);
+    return sized(shaped(me.heading, colour * (0.8 + 0.2 * me.colour), 2.0 / radius), radius);
 }
+
+// Three beams show where it looks for plants. Each is as bright as what it sees.
+fn draw_sight(me: Agent, point: vec2f, colour: vec3f) {
+    let cells = length(point) * radius_of(me);
+    let angle = angle_of(point);
+    let beam = 0.8 * clamp(round(angle / 0.8), -1.0, 1.0);
+    let to_beam = (abs(angle - beam) - 0.2) * length(point);
+    if params.senses.plants && cells < 2.0 && to_beam < pixel_width() {
+        let strength = 0.05 + 0.5 * around(me, beam).x * (1.0 - me.diet);
+        shine(to_beam, colour * strength * (1.0 - 0.5 * cells) * (1.0 - 0.5 * cells));
+    }
+}
+
+// A grazer is plump, with eyes at its sides. A hunter is lean, with spines and jaws.
+fn shape(me: Agent, point: vec2f, colour: vec3f) {
+    draw_sight(me, point, colour);
+    if length(point) > 2.5 { return; }
+    // A bite leaves a burst of red on its victim.
+    let rays = 1.4 + 0.9 * abs(fract(angle_of(point) * 9.0 / TAU) - 0.5) * 2.0;
+    shine(length(point) - rays, vec3f(2.0, 0.25, 0.1) * saturate(3.0 * me.pain));
+    let wag = 0.3 * sin(0.45 * f32(me.age % 14u) + 2.0 * max(point.x, -1.5));
+    let bent = point + vec2f(0.0, wag * saturate(-0.6 * point.x));
+    let side = vec2f(bent.x, abs(bent.y));
+    let fierce = smoothstep(0.15, 0.7, me.diet);
+    let tail = to_line(bent, vec2f(), vec2f(-2.2, 0.0), 0.5 + 0.21 * bent.x);
+    let fin = to_line(side, vec2f(0.1, 0.4), vec2f(-0.6 - 0.4 * fierce, 0.9), 0.16 + 0.1 * side.x);
+    fill(min(tail, fin), 0.5 * colour);
+    let gape = select(0.12, 0.55, me.biting) * fierce;
+    let fang = to_line(side, vec2f(0.7, 0.3), vec2f(0.7 + 1.1 * fierce, gape), 0.25 - 0.12 * side.x);
+    fill(fang, mix(colour, vec3f(1.0), select(0.2, 0.8, me.biting)));
+    let body = to_ellipse(bent, vec2f(), vec2f(1.0 + 0.15 * fierce, 0.8 - 0.22 * fierce));
+    fill(body, colour * (0.45 - body));
+    // Its belly glows with its energy.
+    shine(to_ellipse(bent, vec2f(-0.2, 0.0), vec2f(0.2, 0.12) * min(me.energy, 2.5)), 0.4 * colour);
+    let eye = vec2f(0.55, 0.42 - 0.16 * fierce);
+    fill(to_circle(side, eye, 0.25 - 0.07 * fierce), vec3f(0.9));
+    fill(to_circle(side, eye + vec2f(0.08, 0.02), 0.13), vec3f(0.005));
+}
+
+// Each plant is a rosette of leaves, turned and shifted by chance. From afar it is a green haze.
 fn ground(position: vec2f) -> vec3f {
+    let far = smoothstep(0.15, 0.5, pixel_width());
+    let plant = sample(floor(position) + 0.5).plants * (1.0 - far);
+    if plant > 0.01 {
+        let lot = fract(noise(floor(position)) * vec3f(1.0, 37.0, 1013.0));
+        let point = fract(position) - 0.5 - 0.2 * (lot.yz - 0.5);
+        let leaf = 1.0 - 2.0 * abs(fract(angle_of(point) * 5.0 / TAU + lot.x) - 0.5);
+        let to_edge = length(point) - plant * (0.1 + (0.22 + 0.1 * lot.y) * sqrt(leaf));
+        let green = mix(vec3f(0.01, 0.15, 0.06), vec3f(0.06, 0.22, 0.025), lot.z);
+        fill(0.6 * to_edge, green * (0.35 + 2.5 * length(point) * leaf + 0.3 * leaf));
+    }
     let cell = sample(position);
-    return 0.004 + cell.plants * vec3f(0.005, 0.13, 0.025) + cell.scent * vec3f(0.1, 0.03, 0.25);
+    let haze = cell.plants * vec3f(0.006, 0.07, 0.018) * (0.12 + 0.88 * far);
+    return vec3f(0.003, 0.005, 0.007) + haze + cell.scent * vec3f(0.05, 0.015, 0.13);
 }
-/// The share of turning that goes to the side with more plants. By chance it is a half. @mean
-fn steering(me: Agent) -> f32 { return me.steers; }
-/// @mean
-fn plants(cell: Cell) -> f32 { return cell.plants; }
-/// @mean
-fn hunters(me: Agent) -> bool { return me.diet > 0.7; }

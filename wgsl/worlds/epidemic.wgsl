@@ -54,13 +54,13 @@ fn act(me: ptr<function, Agent>, senses: Senses) {
 }
 
 fn look(me: Agent) -> Look {
-    let colours = array(vec3f(0.04, 0.22, 0.55), vec3f(0.9, 0.2, 0.02), vec3f(0.07, 0.035, 0.09));
+    let colours = array(vec3f(0.04, 0.22, 0.55), vec3f(0.9, 0.2, 0.02), vec3f(0.1, 0.03, 0.07));
     return glowing(sized(disc(colours[me.state]), 0.3), f32(me.state == INFECTED));
 }
 
-/// @count
+/// @count @colour(blue)
 fn susceptible(me: Agent) -> bool { return me.state == SUSCEPTIBLE; }
-/// @count
+/// @count @colour(red)
 fn infected(me: Agent) -> bool { return me.state == INFECTED; }
-/// @count
+/// @count @colour(pink)
 fn recovered(me: Agent) -> bool { return me.state == RECOVERED; }

@@ -14,7 +14,7 @@ struct Params {
 
 struct Agent {
     position: vec2f,
-    /// @choices(amber, teal)
+    /// @choices(amber, teal) @colour(orange, green)
     species: u32,
     is_unhappy: bool,
 }
@@ -41,7 +41,7 @@ fn act(me: ptr<function, Agent>) {
 fn update_globals(all: Measures) { if all.unhappy == 0.0 { stop(); } }
 
 // Those who have just moved are pale.
-const PAINT = array(vec3f(0.85, 0.33, 0.04), vec3f(0.01, 0.36, 0.46));
+const PAINT = array(vec3f(0.85, 0.33, 0.04), vec3f(0.01, 0.38, 0.3));
 fn paint(me: Agent) -> vec3f { return PAINT[me.species] + 0.25 * f32(me.is_unhappy); }
 fn look(me: Agent) -> Look { return sized(disc(paint(me)), 0.46); }
 

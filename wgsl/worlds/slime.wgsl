@@ -59,5 +59,5 @@ fn ground(position: vec2f) -> vec3f {
     return ramp(strength) * strength;
 }
 
-/// The share of the ground that the network covers. @mean
+/// The share of the ground that the network covers. @mean @colour(orange)
 fn covered(cell: Cell) -> bool { return cell.trail * params.decay > 0.3; }

@@ -43,7 +43,7 @@ struct Wolves {
 
 struct Agent {
     position: vec2f,
-    /// @choices(sheep, wolf)
+    /// @choices(sheep, wolf) @colour(white, orange)
     species: u32,
     /// An animal breeds at 2, and starves at 0. @range(0, 10)
     energy: f32,
@@ -96,13 +96,35 @@ fn born(child: ptr<function, Agent>) {
 fn after_birth(me: ptr<function, Agent>) { me.energy /= 2.0; }
 
 fn look(me: Agent) -> Look {
-    if me.species == WOLF { return glowing(sized(arrow(me.heading, palette(WOLF)), 0.6), 0.5); }
-    return sized(disc(vec3f(0.62, 0.72, 0.85)), 0.28);
+    let radius = select(0.26, 0.32, me.species == WOLF) + 0.04 * min(me.energy, 2.0);
+    return sized(shaped(me.heading, palette(me.species), 2.3), radius);
+}
+
+fn shape(me: Agent, point: vec2f, colour: vec3f) {
+    // Both sides are alike.
+    let side = vec2f(point.x, abs(point.y));
+    if me.species == WOLF {
+        let tail = vec2f(-1.9, 0.3 * sin(4.0 * (me.position.x + me.position.y) % TAU));
+        fill(to_line(point, vec2f(-0.9, 0.0), tail, 0.2), 0.6 * colour);
+        fill(to_ellipse(point, vec2f(), vec2f(1.2, 0.55)), colour * (0.45 + side.y));
+        fill(to_line(side, vec2f(1.0, 0.25), vec2f(0.7, 0.55), 0.14), 0.3 * colour);
+        fill(to_line(point, vec2f(1.1, 0.0), vec2f(1.7, 0.0), 0.45 - 0.45 * (point.x - 1.1)), colour);
+        fill(to_circle(side, vec2f(1.35, 0.18), 0.08), vec3f(0.01));
+    } else {
+        let curls = 0.12 * abs(sin(4.5 * angle_of(point) % TAU));
+        fill(to_ellipse(side, vec2f(1.1, 0.4), vec2f(0.14, 0.26)), 0.2 * colour);
+        fill(to_ellipse(point, vec2f(1.15, 0.0), vec2f(0.5, 0.33)), 0.16 * colour);
+        let fleece = to_ellipse(point, vec2f(-0.1, 0.0), vec2f(1.0, 0.75)) - curls;
+        fill(fleece, colour * (0.6 - 0.5 * fleece));
+    }
 }
 
 fn ground(position: vec2f) -> vec3f {
-    return mix(vec3f(0.016, 0.01, 0.007), vec3f(0.012, 0.085, 0.02), sample(position).grass);
+    // Close up, the grass grows in tufts.
+    let tufts = (noise(position * vec2f(7.0, 3.0)) - 0.5) * saturate(1.0 - 5.0 * pixel_width());
+    let grass = saturate(sample(position).grass * (1.0 + 1.1 * tufts));
+    return mix(vec3f(0.022, 0.013, 0.007), vec3f(0.014, 0.11, 0.025), grass);
 }
 
-/// @mean
+/// @mean @colour(green)
 fn grass(cell: Cell) -> f32 { return cell.grass; }

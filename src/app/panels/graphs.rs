@@ -21,6 +21,7 @@ pub struct View<'a> {
     /// The fields of the world's own state.
     pub globals: Option<&'a Population>,
     pub species: &'a Legend,
+    pub measure_colours: &'a [(String, [f32; 3])],
 }
 
 impl View<'_> {
@@ -152,10 +153,13 @@ impl Sheet<'_> {
         figures: impl Iterator<Item = (&'a String, Option<String>)>,
     ) {
         let mut graphs: [Vec<Series>; 2] = Default::default();
-        for (index, (name, now)) in figures.enumerate() {
+        let is_free = |colour: &[f32; 3]| view.measure_colours.iter().all(|own| own.1 != *colour);
+        let mut free = SPECIES_COLOURS.into_iter().filter(is_free).cycle();
+        for (name, now) in figures {
             let points = view.levels(name);
             let is_large = points.iter().any(|point| point[1].abs() > 10.0);
-            let colour = style::colour(SPECIES_COLOURS[index % SPECIES_COLOURS.len()]);
+            let own = view.measure_colours.iter().find(|own| own.0 == *name).map(|own| own.1);
+            let colour = own.or_else(|| free.next()).map_or(style::TEXT, style::colour);
             graphs[usize::from(!is_large)].push(Series { name: words(name), now, colour, points });
         }
         let [large, small] = graphs;

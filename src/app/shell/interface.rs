@@ -64,6 +64,7 @@ impl Shell {
                 history,
                 census,
                 species,
+                measure_colours: &interaction.measure_colours,
                 globals: self.session.simulation.global_layout(),
             },
             families: families::View {

@@ -62,10 +62,12 @@ pub enum Ability {
     Measures,
     /// End the run.
     Stop,
+    /// Paint a pixel of the picture.
+    Canvas,
 }
 
 impl Ability {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Chance,
         Agent,
         Lattice,
@@ -75,6 +77,7 @@ impl Ability {
         Self::Measures,
         Self::Stop,
         Self::Neighbours,
+        Self::Canvas,
     ];
 
     pub fn word(self) -> String {
@@ -141,7 +144,7 @@ pub const HOOKS: &[Hook] = &[
     Hook {
         signature: "ground(position: Vector) -> vec3f",
         sites: &[Site::Picture],
-        abilities: &[Lattice],
+        abilities: &[Lattice, Ability::Canvas],
     },
     Hook {
         signature: "found_globals() -> Globals",
@@ -152,6 +155,11 @@ pub const HOOKS: &[Hook] = &[
         signature: "update_globals(globals: ptr<function, Globals>, all: Measures)",
         sites: &[Site::Globals],
         abilities: &[Lattice, Chance, Ability::Measures, Ability::Stop],
+    },
+    Hook {
+        signature: "shape(me: Agent, point: vec2f, colour: vec3f)",
+        sites: &[Site::Picture],
+        abilities: &[Agent, Lattice, Ability::Canvas],
     },
 ];
 
@@ -216,6 +224,7 @@ pub const NEEDS: &[(Feature, Feature)] = &[
     (Feature::Hook("born"), Feature::Call("breed")),
     (Feature::Hook("after_birth"), Feature::Call("breed")),
     (Feature::Call("stop"), Feature::Hook("update_globals")),
+    (Feature::Call("shaped"), Feature::Hook("shape")),
 ];
 
 /// What a doc comment is about.
@@ -282,6 +291,7 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("range(0, 1)", 2, 2, &[Parameter, Field, Stock, Global]),
     ("unit(m/s)", 1, 1, &[Parameter, Field, Stock, Global]),
     ("choices(sheep, wolf)", 1, MANY, &[Parameter, Field, Stock, Global]),
+    ("colour(orange)", 1, 8, &[Field, Function]),
     ("gene", 0, 0, &[Field]),
     ("packed", 0, 0, &[Field]),
     ("diffuse(0.5)", 1, 1, &[Stock]),

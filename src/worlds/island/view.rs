@@ -114,7 +114,7 @@ pub fn interaction(
             layout.animals.scratch.cells_or_claims.clone(),
             1 << cause_number(CAUSES, "eaten"),
         )),
-        species_colours: &COATS,
+        species_colours: COATS.into(),
         ..Interaction::new(GUIDE, "worlds/island/dots_animals", &bindings, grid, compaction)
     }
 }

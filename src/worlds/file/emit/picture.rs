@@ -5,7 +5,7 @@ use crate::engine::paths::Distance;
 use crate::engine::tool::{Brush, Gesture, Tool, erase};
 use crate::engine::{Scalar, cause_number};
 use crate::gpu::{Array, DispatchSize};
-use crate::render::{DensityMap, Depth, Framing, Layer, View};
+use crate::render::{DensityMap, Depth, Framing, Layer, SPECIES_COLOURS, View};
 use crate::worlds::Interaction;
 use crate::worlds::file::language::Site;
 use crate::worlds::file::plan::DeclaredField;
@@ -63,7 +63,12 @@ impl Parts<'_> {
 
     pub fn interaction(&self) -> Interaction {
         let is_flat = self.plan.parsed.dimensions == 2;
+        let colours = &self.plan.colours;
         Interaction {
+            species_colours: colours.palette.iter().map(|it| SPECIES_COLOURS[*it]).collect(),
+            measure_colours: (colours.measures.iter())
+                .map(|(name, colour)| (name.clone(), SPECIES_COLOURS[*colour]))
+                .collect(),
             // The world's own causes are numbered first, from 1.
             killers: self.plan.step.claims.then(|| {
                 (

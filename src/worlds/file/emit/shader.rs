@@ -109,6 +109,7 @@ impl Writer<'_> {
             ("CAUSES", self.plan.parsed.deaths.len()),
             ("REASONS", self.plan.reasons().len()),
             ("IN_MEASURE", HOOKS.len()),
+            ("PALETTE", self.plan.colours.palette.iter().rfold(0, |digits, it| 8 * digits + it)),
         ];
         let misdeeds = MISDEEDS.iter().map(|(name, _)| *name).zip(1..);
         let numbers = own.into_iter().chain(misdeeds).map(|(name, value)| (name.to_owned(), value));

@@ -239,7 +239,7 @@ impl Writer<'_> {
             let is_plain_amount = self.plan.parsed.has_agents && stock.number() == Number::Float;
             let share = match stock.range.filter(|_| !is_plain_amount) {
                 _ if !stock.choices.is_empty() => {
-                    return format!(" + {strength} * helper_palette({value}) * f32({value} > 0u)");
+                    return format!(" + {strength} * species_colour({value}) * f32({value} > 0u)");
                 }
                 _ if stock.number() == Number::Bool => amount,
                 Some([low, high]) if low < high => {
@@ -251,7 +251,7 @@ impl Writer<'_> {
                 (false, 1, Number::Float | Number::Unsigned | Number::Signed) => {
                     format!(" + helper_ramp({share}) * {share}")
                 }
-                _ => format!(" + {strength} * helper_palette({colour}u) * {share}"),
+                _ => format!(" + {strength} * species_colour({colour}u) * {share}"),
             }
         });
         let ground = format!("vec3f(0.0026, 0.0042, 0.0085){}", glows.collect::<String>());
@@ -261,6 +261,7 @@ impl Writer<'_> {
                 ("discs", &self.shader.calls("disc")),
                 ("smooth", &self.plan.is_smooth()),
                 ("cubes", &self.shader.calls("cube")),
+                ("shapes", &self.shader.calls("shaped")),
                 ("look", &self.call("look", &["me"]).unwrap_or(look)),
                 ("ground", &self.call("ground", &["position"]).unwrap_or(ground)),
             ],

@@ -99,8 +99,12 @@ fn unused(tree: &SyntaxTree, roots: Vec<&Item>) -> Checked<Vec<String>> {
         |item: &&Item| item.function().is_some() && used.iter().all(|it| it.name != item.name);
     let absent = HOOKS.iter().map(Hook::name).filter(|name| tree.function(name).is_none());
     let absent = absent.filter(|name| !GLOBAL_HOOKS.contains(name));
+    let absent = absent.filter(|name| *name != "shape" || tree.has_shapes());
     let warning = |item: &Item| {
         let message = format!("nothing calls `{}`", item.name);
+        if item.name == "shape" {
+            return Ok(format!("{message}; teem would, if `look` used `shaped`"));
+        }
         if let Some(hook) = Hook::named(&item.name) {
             return Ok(format!("{message}; teem would, if it were: fn {}", hook.signature));
         }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod cells;
+mod colours;
 mod formula;
 mod globals;
 mod hooks;
@@ -48,6 +49,7 @@ pub struct Plan {
     pub measures: Vec<MeasureColumn>,
     pub network: Option<NetworkFunction>,
     pub default_look: DefaultLook,
+    pub colours: colours::Colours,
     pub arrays: Arrays,
     pub workarounds: Workarounds,
     pub step: Step,
@@ -83,6 +85,7 @@ impl Plan {
         Ok(Self {
             layout: Layout::within(storage_buffers, &state, &step, &shaders),
             distances: paths::read(&parsed, &state, &step, &usages)?,
+            colours: colours::read(&parsed.tree, &state)?,
             workarounds: Workarounds::find(&parsed.types)?,
             parsed,
             parameters,

@@ -242,7 +242,7 @@ impl Planner<'_> {
                     helpers.extend(["palette", direction.map_or("disc", |_| "arrow")]);
                 }
                 if lacks("ground") {
-                    helpers.extend(["palette", "sample"]);
+                    helpers.push("sample");
                     helpers.extend((!self.parsed.has_agents).then_some("ramp"));
                 }
             }

@@ -17,7 +17,14 @@ impl SyntaxTree {
             !is_called && self.has_signature_of_global_hook(item)
         };
         let item = Hook::named(name).and(self.function(name));
+        let item = item.filter(|_| name != "shape" || self.has_shapes());
         if GLOBAL_HOOKS.contains(&name) { item.filter(is_meant) } else { item }
+    }
+
+    /// Whether it calls the helper `shaped`. Otherwise the name `shape` is the file's to use.
+    pub fn has_shapes(&self) -> bool {
+        let mut mentions = self.items.iter().flat_map(|item| &item.mentions);
+        self.item("shaped").is_none() && mentions.any(|it| it.name == "shaped" && it.call.is_some())
     }
 
     /// Whether `Globals` is the world's state.

@@ -93,7 +93,7 @@ fn has_agents(tree: &SyntaxTree) -> bool {
 fn need_of_agents(tree: &SyntaxTree) -> Option<&Span> {
     let annotations = ABOUT_AGENTS.iter().filter_map(|name| Some(&tree.doc.get(name)?.span));
     let hooks = HOOKS.iter().filter(|hook| hook.signature.contains("Agent"));
-    annotations.chain(hooks.filter_map(|hook| Some(&tree.function(hook.name())?.span))).next()
+    annotations.chain(hooks.filter_map(|hook| Some(&tree.hook(hook.name())?.span))).next()
 }
 
 /// Checks that the world's annotations describe one space.

@@ -12,6 +12,7 @@ mod occupancy;
 mod paths;
 mod reading;
 mod rules;
+mod shapes;
 mod trimming;
 mod turns;
 mod wide;
