@@ -133,6 +133,11 @@ impl Simulation {
         self.agents_async().wait()
     }
 
+    /// Reads back every link. Its fields `source` and `target` are the ids of its two agents.
+    pub fn links(&mut self) -> Result<Agents> {
+        self.links_async().wait()
+    }
+
     /// Reads back one of the census's [`resources`](Census::resources), such as `food`.
     pub fn resource(&mut self, name: &str) -> Result<Agents> {
         self.resource_async(name).wait()

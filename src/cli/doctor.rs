@@ -99,6 +99,7 @@ fn stress_both_ways(gpu: &Gpu, folder: &Path) -> Result<()> {
         let results = stress::run_cases(
             gpu,
             &Distribution::ALL.map(|d| Case::new(d, population, dimensions)),
+            dimensions == 2,
         )?;
         save_json(folder, &format!("stress-{dimensions}d"), json!(results))?;
         results.page().save(&folder.join(format!("stress-{dimensions}d.html")))?;

@@ -10,7 +10,7 @@ use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::{Claims, Format};
 use crate::gpu::Gpu;
-use crate::measure::stress::{Case, Distribution, Results};
+use crate::measure::stress::{Case, Distribution, Results, links};
 use crate::measure::text_table;
 use crate::units::parse_count;
 
@@ -29,7 +29,7 @@ pub struct Arguments {
     /// 2 is a torus; 3 has walls, except in `seam`
     #[arg(long, value_name = "2|3", default_value_t = USUAL.dimensions, value_parser = clap::value_parser!(u8).range(2..=3))]
     dimensions: u8,
-    /// Where the points lie [default: each in turn]
+    /// Where the points lie [default: each in turn, and then a test of links]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     distribution: Vec<Distribution>,
     /// The search radius, which is also the size of a cell
@@ -79,25 +79,33 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         seed,
     };
     let gpu = gpu.open()?;
-    let results = run_cases(&gpu, &distributions.iter().map(case).collect::<Vec<_>>())?;
+    let results = run_cases(
+        &gpu,
+        &distributions.iter().map(case).collect::<Vec<_>>(),
+        arguments.distribution.is_empty(),
+    )?;
     // The file comes first, as the terminal may be gone.
     let saved = arguments.report.iter().try_for_each(|path| results.page().save(path));
     let printed = if arguments.json {
         output::print_results(json!(results))
     } else {
-        output::print_summary(&claims, text_table(&results.table()))
+        let text = format!("{}\n\n{}", text_table(&results.table()), results.of_links());
+        output::print_summary(&claims, text.trim_end())
     };
     saved.and(printed).and(results.verdict())
 }
 
-/// Runs the cases under a progress bar, until Ctrl-C.
-pub fn run_cases(gpu: &Gpu, cases: &[Case]) -> Result<Results> {
-    let bar = output::progress_bar(cases.len() as u64);
+/// Runs the cases under a progress bar, until Ctrl-C. The links take the size and the seed of the first.
+pub fn run_cases(gpu: &Gpu, cases: &[Case], with_links: bool) -> Result<Results> {
+    let bar = output::progress_bar(cases.len() as u64 + u64::from(with_links));
     let run = |case: &Case| {
         bar.set_message(case.distribution.name());
         case.run(gpu).wait().inspect(|_| bar.inc(1))
     };
     let results =
         cases.iter().take_while(|_| !output::interrupted()).map(run).collect::<Result<_>>()?;
-    Ok(Results { adapter: gpu.adapter().clone(), results })
+    bar.set_message("links");
+    let first = cases.first().filter(|_| with_links && !output::interrupted());
+    let links = first.map(|case| links::run(gpu, case.population, case.seed).wait()).transpose()?;
+    Ok(Results { adapter: gpu.adapter().clone(), results, links })
 }

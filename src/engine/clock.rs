@@ -24,7 +24,7 @@ pub struct Clock {
     pub world_seed: u64,
     /// 0 while the world runs, or else a [`Halt`]. Every kernel of a step obeys it.
     pub halt: u32,
-    /// The agents that a halted world is about to hold.
+    /// The agents, or the links, that a halted world is about to hold.
     pub wanted: u32,
 }
 
@@ -36,6 +36,8 @@ pub enum Halt {
     BeforeStep = 1,
     /// The clock's step has got as far as listing the dead and the litters.
     BeforeListing = 2,
+    /// It has got as far as making the new links.
+    BeforeLinking = 3,
 }
 
 impl Clock {
@@ -45,7 +47,8 @@ impl Clock {
     }
 
     pub fn halt(&self) -> Option<Halt> {
-        [Halt::BeforeStep, Halt::BeforeListing].into_iter().find(|halt| *halt as u32 == self.halt)
+        let all = [Halt::BeforeStep, Halt::BeforeListing, Halt::BeforeLinking];
+        all.into_iter().find(|halt| *halt as u32 == self.halt)
     }
 }
 

@@ -253,15 +253,24 @@ impl Column {
         format!("struct {} {{\n{}}}\n", self.element, members.collect::<String>())
     }
 
+    /// WGSL that declares its buffer, for a kernel that writes it.
+    pub(super) fn writable(&self) -> String {
+        format!("var<storage, read_write> {}: array<{}>;\n", self.name, self.element)
+    }
+
+    pub(super) fn is_row(&self) -> bool {
+        matches!(&self.members[..], [(name, _)] if name == ROW)
+    }
+
     /// WGSL that copies one element to another.
     pub(super) fn copy(&self, from: &str, to: &str) -> String {
         let [from, to] = [from, to].map(|index| format!("{}[{index}]", self.name));
-        match &self.members[..] {
-            [(name, _)] if name == ROW => format!(
+        match self.is_row() {
+            true => format!(
                 "    for (var i = 0u; i < {}u; i++) {{ {to}.words[i] = {from}.words[i]; }}\n",
                 self.words
             ),
-            _ => format!("    {to} = {from};\n"),
+            false => format!("    {to} = {from};\n"),
         }
     }
 }

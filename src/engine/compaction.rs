@@ -43,6 +43,9 @@ pub struct Compaction {
     dispatch_args: Buffer,
     /// Whether watchers hear of its dead.
     is_watched: bool,
+    /// See [`Self::followed_by`].
+    after_listing: Option<Box<Kernel>>,
+    pub(super) after_removal: Vec<Kernel>,
 }
 
 impl Compaction {
@@ -86,7 +89,22 @@ impl Compaction {
             .constant("FIRST_EVENT_WORD", FIRST_EVENT_WORD)
             .constant("BUNDLE_TILES", BUNDLE_TILES);
         let population = population.clone();
-        Self { population, bindings, overflow, dispatch_args, is_watched: true }
+        let (after_listing, after_removal) = Default::default();
+        Self {
+            population,
+            bindings,
+            overflow,
+            dispatch_args,
+            is_watched: true,
+            after_listing,
+            after_removal,
+        }
+    }
+
+    /// With a kernel for whenever the dead have been listed, and some for the end of a removal
+    /// between steps.
+    pub(super) fn followed_by(self, listing: Kernel, after_removal: Vec<Kernel>) -> Self {
+        Self { after_listing: Some(listing.into()), after_removal, ..self }
     }
 
     /// What `engine/fates.wgsl` and `engine/each_dead.wgsl` need.
@@ -113,7 +131,7 @@ impl Compaction {
             moment: self.is_watched.then_some(Moment::Listed),
             ..bindings.constant("IS_REVISED", is_revised).kernel("engine/compaction_list", tiles)
         };
-        cull.into_iter().chain([list]).collect()
+        cull.into_iter().chain([list]).chain(self.after_listing.as_deref().cloned()).collect()
     }
 
     /// Between [`Self::list`] and what follows it, a thread for each agent that died.

@@ -63,6 +63,8 @@ pub enum FaultKind {
     LoopsCut,
     /// A cell's deposits do not fit their sum.
     Deposits,
+    /// An agent has more links than one thread may walk.
+    Degree,
     /// A world's own rule has done wrong.
     Rule {
         /// Its place among the world's faults, from 1.
@@ -92,11 +94,13 @@ impl FaultRecord {
         const IN_RULE: u32 = 1;
         const LOOPS_CUT: u32 = 4;
         const CROWD: u32 = 8;
+        const DEGREE: u32 = 32;
         let joined = |words: &[u32]| words.iter().rfold(0, |all, w| all << 4 | u64::from(w & 15));
         let (culprit, number) = self.report.split_at(16);
         match self.kinds & !STOPPED {
             0 => None,
             kinds if kinds & CROWD != 0 => Some(FaultKind::Crowd),
+            kinds if kinds & DEGREE != 0 => Some(FaultKind::Degree),
             kinds if kinds & LOOPS_CUT != 0 => Some(FaultKind::LoopsCut),
             kinds if kinds & IN_RULE == 0 => Some(FaultKind::Deposits),
             _ => Some(FaultKind::Rule { number: joined(number) as u32, culprit: joined(culprit) }),

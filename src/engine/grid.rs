@@ -133,6 +133,7 @@ impl Grid {
         let counting = counting.constant("IS_A_STEP", !self.keeps_counts);
         let mut kernels = vec![counting.kernel("engine/grid_count", agents.each_live())];
         kernels.extend(self.scan("sort"));
+        let bindings = bindings.define("fn cell_for(agent: u32) -> u32 { return cells[agent]; }");
         kernels.push(bindings.kernel("engine/grid_scatter", agents.each_live()));
 
         let columns = agents.columns.iter().zip(&agents.buffers);

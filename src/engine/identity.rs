@@ -14,8 +14,7 @@ impl Population {
     pub(super) fn making_agents(&self) -> Bindings {
         let (mut wgsl, mut copies) = (String::new(), String::new());
         for column in &self.columns {
-            wgsl +=
-                &format!("var<storage, read_write> {}: array<{}>;\n", column.name, column.element);
+            wgsl += &column.writable();
             copies += &match column.storage {
                 Storage::Pooled => column.copy("handles[source].entry", "handles[slot].entry"),
                 _ => column.copy("source", "slot"),

@@ -28,6 +28,8 @@ pub struct Population {
     /// The agents of a world that is its cells alone. There are none, but their totals hold the
     /// world's faults.
     pub is_absent: bool,
+    /// Whether its items are [links](super::links), which begin with two entries of the agents' pool.
+    pub is_links: bool,
     /// The agents that its grid is laid out for, where that does not follow from the capacity.
     pub crowd: Option<u32>,
     pub columns: Vec<Column>,
@@ -114,6 +116,7 @@ impl Population {
             handles: has(Storage::Pooled).then(handles),
             grows: false,
             is_absent: false,
+            is_links: false,
             crowd: None,
             lattice_size: None,
             packed: None,

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use super::hash::mix_bits;
 use super::{Population, Scalar, ScalarKind};
-use crate::gpu::{Array, Buffer, Kernel, Uniform};
+use crate::gpu::{Array, Bindings, Buffer, Kernel, Uniform};
 
 /// The result, which must be zero when the kernels start.
 pub static OUTPUT: LazyLock<Array<u64>> = LazyLock::new(|| Array::zeroed("state hash", 1));
@@ -19,6 +19,18 @@ fn parts(scalar: &Scalar, population: u32) -> impl Iterator<Item = [u32; 4]> {
     (0..words).map(move |word| [scalar.word + word, shift, mask, mix_bits(salt + word)])
 }
 
+/// Defines `hashed_word`. The end of a link counts as the id of its agent, which outlasts a snapshot.
+fn hashed_words(population: &Population, agents: &Population) -> Bindings {
+    let signature = "fn hashed_word(element: u32, word: u32) -> u32";
+    match population.is_links {
+        true => agents.column_bindings().import("engine/links/hashed"),
+        false => {
+            Bindings::default().define(format!("{signature} {{ return words[element + word]; }}"))
+        }
+    }
+}
+
+/// The agents come first.
 pub fn kernels(populations: &[Population]) -> Vec<Kernel> {
     let mut kernels = Vec::new();
     for (agents, number) in populations.iter().map(Population::as_stored).zip(1..) {
@@ -26,6 +38,7 @@ pub fn kernels(populations: &[Population]) -> Vec<Kernel> {
             let parts = column.scalars.iter().flat_map(|scalar| parts(scalar, mix_bits(number)));
             let parts: Vec<_> = parts.flatten().collect();
             let bindings = (agents.books().with("state_hash", &OUTPUT))
+                .and(hashed_words(&agents, &populations[0]))
                 .with("column", &Uniform::constant("hashed column", &agents.field_at(index, 0)))
                 .with("parts", &Buffer::constant_table("hashed parts", &parts))
                 .with("words", agents.words(index))

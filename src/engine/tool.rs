@@ -123,8 +123,8 @@ fn removing(
     let agents = &compaction.population;
     let bindings =
         agents.books().and(compaction.bindings()).and(bindings).constant("ERASED", cause);
-    [vec![bindings.kernel(path, agents.each_live())], compaction.list(), compaction.close()]
-        .concat()
+    let sealing = vec![bindings.kernel(path, agents.each_live())];
+    [sealing, compaction.list(), compaction.close(), compaction.after_removal.clone()].concat()
 }
 
 /// Removes all who are under the brush, as deaths of `cause`.

@@ -230,6 +230,8 @@ pub enum Moment {
     Listed,
     /// The children have been made, and the holes are not yet closed.
     Born,
+    /// There is room for the step's new links, which are not yet made.
+    Linking,
     /// The step is complete.
     Stepped,
 }

@@ -1,6 +1,7 @@
 //! What stops a run for good.
 
 use super::Readout;
+use crate::engine::links::MAX_DEGREE;
 use crate::engine::neighbours::MAX_CANDIDATES;
 use crate::engine::{FaultKind, Totals};
 use crate::error::Error;
@@ -33,6 +34,10 @@ impl Readout {
             FaultKind::LoopsCut => format!(
                 "the rules took more rounds of loops for one agent, or for one litter, than the \
                  65,535 that this driver runs, in step {step}; shorten them, or use a newer driver"
+            ),
+            FaultKind::Degree => format!(
+                "an agent has more than the limit of {} links, in step {step}",
+                grouped(MAX_DEGREE)
             ),
             FaultKind::Deposits => format!(
                 "the deposits into one cell add up to an amount beyond the limit of 2e9, in step {step}"

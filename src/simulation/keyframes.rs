@@ -40,7 +40,7 @@ impl Simulation {
         }
         // That leaves no eaten food behind.
         self.memory.run(&self.blueprint.packing())?;
-        if self.fault().is_some() && self.blueprint.agents().grows {
+        if self.fault().is_some() && self.blueprint.populations.iter().any(|it| it.grows) {
             // It may have stopped in the middle of a step, and left its marks and sums behind.
             self.memory.zero()?;
         }

@@ -16,6 +16,7 @@ mod growth;
 mod history;
 mod keyframes;
 mod lattices;
+mod links;
 mod live_change;
 mod observers;
 mod occupancy;
@@ -266,6 +267,9 @@ impl Simulation {
         let population = all.clone().find(|population| population.name == name).cloned();
         let population = population
             .ok_or_else(|| Error::unknown("resource", name, all.map(|p| p.name.as_str())))?;
+        if population.is_links {
+            return self.links_async().await;
+        }
         Ok(Agents { columns: population.read_columns(&self.memory).await?, population })
     }
 }

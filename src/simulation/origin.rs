@@ -258,5 +258,6 @@ pub async fn populate(
         population.write_each_counts(memory, &counts)?;
         memory.run(&population.deal_handles())?;
     }
-    memory.run(&blueprint.indexing())
+    memory.run(&blueprint.indexing())?;
+    memory.run(blueprint.link_founding().iter().filter(|_| saved.is_empty()))
 }

@@ -47,7 +47,8 @@ impl Snapshot {
         // It was the old rules that ended the run.
         populations[0].totals.set_stopped(false);
         let tree = self.tree.as_deref().map(|tree| by_new_species(tree, &old, &new).into());
-        let room = Room { slots: edited.room.slots.max(live), ..edited.room };
+        let links = new.links().ok().and(populations.last()).map_or(0, |links| links.counts.live);
+        let room = Room { slots: edited.room.slots.max(live), links, ..edited.room };
         Ok(Self { scenario: Scenario { room, ..edited }, populations, tree, ..self })
     }
 }
@@ -71,6 +72,9 @@ fn carry(
 ) {
     let sizes = old.lattice_size.zip(new.lattice_size).filter(|(old, new)| old != new);
     let source = |item: usize| sizes.map_or(item, |(old, new)| cell_under(item, new, old));
+    if new.is_links {
+        fresh.columns = vec![new.blank_link().repeat(saved.counts.live as usize)];
+    }
     if sizes.is_none() {
         fresh.counts = saved.counts;
     }

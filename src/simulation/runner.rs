@@ -50,16 +50,6 @@ struct Submission {
     start: (Progress, Standing),
 }
 
-/// What a halted world waits for.
-#[derive(Clone, Copy, Debug)]
-pub struct Shortage {
-    /// The agents that it is about to hold.
-    pub wanted: u32,
-    /// The step that needs them.
-    pub step: u64,
-    pub is_mid_step: bool,
-}
-
 /// What to put into a submit.
 enum Work {
     Nothing,
@@ -222,11 +212,11 @@ impl Runner {
         self.setback.take()
     }
 
-    /// What the world has halted for, once all submits are back. [`Self::resume`] must follow.
-    pub fn shortage(&self) -> Option<Shortage> {
+    /// The clock of a world that has halted for room, and the step that needs it, once all submits
+    /// are back. [`Self::resume`] must follow.
+    pub fn halt(&self) -> Option<(Clock, u64)> {
         let (clock, reached) = self.halted.filter(|_| self.in_flight.is_empty())?;
-        let (wanted, step) = (clock.wanted, reached.steps + 1);
-        Some(Shortage { wanted, step, is_mid_step: reached.dispatch > 0 })
+        Some((clock, reached.steps + 1))
     }
 
     /// Lets a halted world go on from where it got to, or after a fault be read as it is.

@@ -65,7 +65,10 @@ impl SavedPopulation {
             saved.push(Self {
                 counts: memory.read_one(&population.counts).await?,
                 totals: memory.read_one(&population.totals).await?,
-                columns: population.read_columns(memory).await?,
+                columns: match population.is_links {
+                    true => vec![population.read_links(memory, &populations[0]).await?],
+                    false => population.read_columns(memory).await?,
+                },
             });
         }
         Ok(saved)

@@ -14,6 +14,7 @@ use super::snapshot::{Laps, LogEnd, OpenFamily, SavedPopulation, Snapshot};
 use super::snapshot_tree::{self, TreeHeader, little_endian};
 use super::tracking::MAX_TRACKS;
 use crate::engine::ancestry::Tree;
+use crate::engine::links::{LINKS, MAX_LINKS};
 use crate::engine::{Counts, Population, Scalar, ScalarKind, Totals};
 use crate::error::{Error, Result};
 use crate::inputs::Inputs;
@@ -275,11 +276,13 @@ pub(super) fn read_body(body: &mut impl Read, version: u64) -> Result<Snapshot> 
     scenario.inputs = Inputs::default();
     (scenario.scale.start_rows, scenario.world_seed) = (header.start_rows, header.world_seed);
     let slots = header.populations.first().map_or(0, |agents| agents.live);
-    if u64::from(slots.max(header.grid_crowd)) > MAX_AGENTS {
+    let links =
+        header.populations.iter().skip(1).find(|it| it.name == LINKS).map_or(0, |it| it.live);
+    if u64::from(slots.max(header.grid_crowd)) > MAX_AGENTS || links > MAX_LINKS {
         return Err(damaged("it has more than its world holds"));
     }
-    scenario.room =
-        Room { slots, crowd: header.grid_crowd, is_fixed: !header.room_grows, ..scenario.room };
+    let (crowd, is_fixed) = (header.grid_crowd, !header.room_grows);
+    scenario.room = Room { slots, links, crowd, is_fixed, ..scenario.room };
     let blueprint = scenario.blueprint().map_err(damaged)?;
     let names = header.populations.iter().map(|saved| saved.name.as_str());
     if !names.eq(blueprint.populations.iter().map(|population| &population.name)) {
@@ -292,6 +295,11 @@ pub(super) fn read_body(body: &mut impl Read, version: u64) -> Result<Snapshot> 
     let populations = saved.map(|(index, saved)| read_population(body, saved, &blueprint, index));
     let mut populations: Vec<_> = populations.collect::<Result<_>>()?;
     populations[0].totals.set_stopped(header.stopped);
+    for (links, saved) in blueprint.links().ok().into_iter().zip(populations.last()) {
+        if let Some((row, _)) = links.first_bad_link(&saved.columns[0], slots) {
+            return Err(damaged(format_args!("link {row} cannot be among these agents")));
+        }
+    }
     let Header { step, census_row, log_ends, open_families, tracks, graphs, tree, .. } = header;
     let most_tracks = if blueprint.agents().is_absent { 0 } else { MAX_TRACKS };
     if tracks.len() as u64 > most_tracks || !tracks.is_sorted_by(|a, b| a.0 < b.0) {

@@ -96,13 +96,13 @@ impl StepProgram {
 
     /// How far a world got, if it has halted.
     pub fn halted_at(&self, clock: &Clock) -> Option<Progress> {
-        Some(match clock.halt()? {
-            Halt::BeforeStep => Progress { steps: clock.step, dispatch: 0 },
-            Halt::BeforeListing => Progress {
-                steps: clock.step.checked_sub(1)?,
-                dispatch: self.dispatches.iter().position(|d| d.moment == Some(Moment::Listed))?,
-            },
-        })
+        let moment = match clock.halt()? {
+            Halt::BeforeStep => return Some(Progress { steps: clock.step, dispatch: 0 }),
+            Halt::BeforeListing => Moment::Listed,
+            Halt::BeforeLinking => Moment::Linking,
+        };
+        let dispatch = self.dispatches.iter().position(|it| it.moment == Some(moment))?;
+        Some(Progress { steps: clock.step.checked_sub(1)?, dispatch })
     }
 
     /// Swaps the sets as the dispatches between two places in one submit did.

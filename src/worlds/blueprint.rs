@@ -9,6 +9,7 @@ use super::{Interaction, LatticeImage, Warning};
 use crate::engine::ancestry::{Ancestry, Journal};
 use crate::engine::cell_census::CellCensus;
 use crate::engine::census::CensusPass;
+use crate::engine::links::Linking;
 use crate::engine::measures::Measures;
 use crate::engine::neighbours::SLICE;
 use crate::engine::occupancy::Housing;
@@ -43,6 +44,8 @@ pub struct Blueprint {
     pub paths: Vec<Paths>,
     /// Where a cell holds one agent at most.
     pub housing: Option<Housing>,
+    /// Where the last of the populations is links.
+    pub linking: Option<Linking>,
     /// One step. A stage may come in several parts, which share its name.
     pub stages: Vec<Stage>,
     pub measures: Measures,
@@ -70,6 +73,25 @@ impl Stage {
 impl Blueprint {
     pub fn agents(&self) -> &Population {
         &self.populations[0]
+    }
+
+    pub fn links(&self) -> Result<&Population> {
+        let links = self.populations.last().filter(|last| last.is_links);
+        links.ok_or_else(|| Error::input("this world has no links"))
+    }
+
+    /// Makes the links of step 0, after [`Self::indexing`].
+    pub fn link_founding(&self) -> &[Kernel] {
+        self.linking.as_ref().map_or(&[], |linking| &linking.founding)
+    }
+
+    /// For buffers that have grown from those for so many agents, and kept their contents.
+    pub async fn take_up_room(&self, memory: &Memory, old_capacity: u32) -> Result<()> {
+        self.agents().take_up_room(memory, old_capacity).await?;
+        let (Some(linking), Ok(links)) = (&self.linking, self.links()) else { return Ok(()) };
+        let zeros = vec![0; self.agents().capacity.saturating_sub(old_capacity) as usize];
+        memory.upload(&linking.starts, u64::from(old_capacity) + 1, &zeros).await?;
+        links.take_up_room(memory, links.capacity).await
     }
 
     /// Each field of a lattice, with its cells and its column.
@@ -136,7 +158,8 @@ impl Blueprint {
     /// Prepares a packed state for stepping, after it has been founded or loaded.
     pub fn indexing(&self) -> Vec<Kernel> {
         let still = self.still.iter().flat_map(|still| still.indexing.clone());
-        still.chain(self.rehousing()).collect()
+        let links = self.linking.iter().flat_map(|linking| linking.indexing.clone());
+        still.chain(self.rehousing()).chain(links).collect()
     }
 
     /// Gives each agent a cell of its own again, in a world with one to a cell.
@@ -188,6 +211,10 @@ impl Blueprint {
             widen(&mut ours.packing, &theirs.packing);
             widen(&mut ours.indexing, &theirs.indexing);
         }
+        for (ours, theirs) in self.linking.iter_mut().zip(&other.linking) {
+            widen(&mut ours.founding, &theirs.founding);
+            widen(&mut ours.indexing, &theirs.indexing);
+        }
         for (ours, theirs) in self.housing.iter_mut().zip(&other.housing) {
             widen(&mut ours.everyone, &theirs.everyone);
         }
@@ -211,6 +238,7 @@ impl Blueprint {
         let kernels = self
             .step_kernels()
             .chain(&self.founding)
+            .chain(self.link_founding())
             .chain(&self.grounding)
             .chain(seldom.iter().flatten());
         let compute = kernels.flat_map(Kernel::programs).cloned();

@@ -37,6 +37,8 @@ pub struct Room {
     pub storage_buffers: u32,
     /// The least capacity. No result depends on it.
     pub slots: u32,
+    /// The same for links.
+    pub links: u32,
     /// The least number of agents that the grid is laid out for. It changes at steps that the
     /// population alone decides, since the grid decides the agents' order.
     pub crowd: u32,
@@ -46,6 +48,6 @@ pub struct Room {
 
 impl Default for Room {
     fn default() -> Self {
-        Self { storage_buffers: MIN_STORAGE_BUFFERS, slots: 0, crowd: 0, is_fixed: false }
+        Self { storage_buffers: MIN_STORAGE_BUFFERS, slots: 0, links: 0, crowd: 0, is_fixed: false }
     }
 }

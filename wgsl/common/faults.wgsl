@@ -9,6 +9,7 @@ const FAULT_ENDLESS = 2u;
 const FAULT_LOOPS_CUT = 4u;
 const FAULT_CROWD = 8u;
 const FAULT_DEPOSITS = 16u;
+const FAULT_DEGREE = 32u;
 // No fault, but it halts the world in the same way: the rules have ended the run.
 const STOPPED = 0x80000000u;
 

@@ -13,6 +13,7 @@ struct Clock {
 const RUNNING = 0u;
 const BEFORE_STEP = 1u;
 const BEFORE_LISTING = 2u;
+const BEFORE_LINKING = 3u;
 
 struct Counts {
     next_id: vec2u,

@@ -18,7 +18,7 @@ fn rank_in_crowd(agent: u32, start: u32, size: u32) -> u32 {
 }
 
 fn update(agent: u32) {
-    let cell = cells[agent];
+    let cell = cell_for(agent);
     let start = starts[cell];
     let end = starts[cell + 1u];
     var slot = start;

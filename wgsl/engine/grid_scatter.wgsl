@@ -9,7 +9,7 @@ var<storage, read_write> members: array<atomic<u32>>;
 var<storage, read_write> cell_ranks: array<u32>;
 
 fn update(agent: u32) {
-    let cell = cells[agent];
+    let cell = cell_for(agent);
     let start = starts[cell];
     if !is_crowded(max_occupancy) || !is_crowded(starts[cell + 1u] - start) {
         atomicStore(&members[start + cell_ranks[agent]], agent);

@@ -38,7 +38,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let place = mix_bits(agent);
         for (var index = 0u; index < arrayLength(&parts); index++) {
             let part = parts[index];
-            let low = mix_bits(((words[element + part.word] >> part.shift) & part.mask) ^ mix_bits(place ^ part.salt));
+            let low = mix_bits(((hashed_word(element, part.word) >> part.shift) & part.mask) ^ mix_bits(place ^ part.salt));
             sum += vec2u(low, mix_bits(low + place) ^ mix_bits(low ^ part.salt));
         }
     }

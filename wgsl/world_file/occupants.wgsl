@@ -29,7 +29,7 @@ fn occupant_at(position: Place) -> user_Agent {
     let occupant = occupant_of(cell_under(point));
     var agent: user_Agent;
     if occupant != 0u {
-        agent = copy_at(tiling.first_copy + (occupant - 1u) * COPY_WORDS);
+        agent = copy_of(occupant);
         agent.position = lowered(middle_of_tile(nearest_tile(tile_at(point))));
     }
     return agent;

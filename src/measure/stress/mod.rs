@@ -1,6 +1,7 @@
-//! The grid alone, on hard distributions, timed and checked against the CPU.
+//! The grid alone on hard distributions, and links under births and deaths, checked against the CPU.
 
 mod distribution;
+pub mod links;
 mod report;
 mod rig;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Outcome;
+use super::links::LinkOutcome;
 use crate::error::{Error, Result};
 use crate::gpu::Adapter;
 use crate::measure::chart::{Axis, Chart};
@@ -13,6 +14,8 @@ use crate::units::grouped;
 pub struct Results {
     pub adapter: Adapter,
     pub results: Vec<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub links: Option<LinkOutcome>,
 }
 
 fn label(outcome: &Outcome) -> String {
@@ -22,14 +25,37 @@ fn label(outcome: &Outcome) -> String {
 impl Results {
     /// Fails if the GPU gave any wrong answer.
     pub fn verdict(&self) -> Result<()> {
-        match self.results.iter().map(|outcome| outcome.mismatches).sum::<u64>() {
-            0 => Ok(()),
-            wrong => Err(Error::gpu(format!(
-                "the grid gave {} wrong answers on {}; please report this with the output of `teem doctor`",
+        let of_grid = self.results.iter().map(|outcome| outcome.mismatches).sum::<u64>();
+        let of_links = self.links.as_ref().map_or(0, |links| links.mismatches);
+        match [("grid", of_grid), ("links", of_links)].into_iter().find(|(_, wrong)| *wrong > 0) {
+            None => Ok(()),
+            Some((part, wrong)) => Err(Error::gpu(format!(
+                "the {part} gave {} wrong answers on {}; please report this with the output of `teem doctor`",
                 grouped(wrong),
                 self.adapter.name
             ))),
         }
+    }
+
+    /// A line about the links, or none.
+    pub fn of_links(&self) -> String {
+        let line = |it: &LinkOutcome| {
+            let [founders, births, deaths, links, degree, wrong] = [
+                it.founders,
+                it.births,
+                it.deaths,
+                it.links_checked,
+                it.max_degree.into(),
+                it.mismatches,
+            ]
+            .map(grouped);
+            format!(
+                "links: {founders} founders for {} steps, with {births} births, {deaths} deaths and a \
+                 degree of up to {degree}; {links} checked, {wrong} wrong",
+                it.steps
+            )
+        };
+        self.links.iter().map(line).collect()
     }
 
     pub fn table(&self) -> Vec<Vec<String>> {
@@ -92,6 +118,7 @@ impl Results {
                     .map_or_else(|error| error.to_string(), |()| "Every check passed.".into()),
             )
             .table(&self.table())
+            .paragraph(&self.of_links())
             .heading("Time to build the grid and to search it")
             .chart(&Chart::dots(cases, Axis::log("ms"), times))
             .heading("Cell occupancy")

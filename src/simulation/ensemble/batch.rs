@@ -19,6 +19,7 @@ use crate::engine::state_hash;
 use crate::error::Result;
 use crate::gpu::{BatchLayout, Buffer, Dispatch, Gpu, Memory, SETTINGS};
 use crate::scenario::Scenario;
+use crate::simulation::growth::Shortage;
 use crate::simulation::origin::{Beginning, populate};
 use crate::simulation::pacer::Pacer;
 use crate::simulation::snapshot::SavedPopulation;
@@ -35,8 +36,7 @@ pub struct Replicate {
     pub reached: Progress,
     /// As they last came back.
     pub books: StepCounts,
-    /// The agents that it needs room for, and whether it needs a finer grid for them too.
-    pub shortage: Option<(u32, bool)>,
+    pub shortage: Option<Shortage>,
     pub failure: Option<Failure>,
     /// Whether its rules have ended its run, and the others have gone on.
     pub is_left_behind: bool,
@@ -228,14 +228,14 @@ impl Batch {
     /// For a replicate that was let run up to the cursor.
     fn note_progress(&mut self, index: usize) -> Result<()> {
         let replicate = &mut self.replicates[index];
-        let Clock { step, wanted, .. } = replicate.books.clock;
+        let Clock { step, .. } = replicate.books.clock;
         let expected = self.cursor.steps + u64::from(self.cursor.dispatch > 0);
         match self.program.halted_at(&replicate.books.clock) {
             Some(reached) if replicate.books.totals.has_stopped() => replicate.reached = reached,
             Some(reached) => {
-                let is_crowded =
-                    reached.dispatch == 0 && wanted > replicate.needs.founding[0].crowd_limit;
-                (replicate.reached, replicate.shortage) = (reached, Some((wanted, is_crowded)));
+                let crowd_limit = replicate.needs.founding[0].crowd_limit;
+                replicate.shortage = Some(Shortage::at(&replicate.books.clock, crowd_limit));
+                replicate.reached = reached;
             }
             None if step == expected => replicate.reached = self.cursor,
             // On some drivers a submit that was killed looks finished.

@@ -10,8 +10,8 @@ use crate::engine::tool::Brush;
 use crate::error::{Error, Result};
 use crate::gpu::{BatchLayout, Footprint, SETTINGS};
 use crate::scenario::{Change, Event, Scenario, Touch};
-use crate::units::grouped;
-use crate::worlds::{Blueprint, Room};
+use crate::simulation::growth::Shortage;
+use crate::worlds::Blueprint;
 
 /// Why a batch has stopped.
 pub enum Pause {
@@ -83,7 +83,7 @@ impl Batch {
             let limits = replicate.needs.founding[0];
             let wanted = replicate.books.population().saturating_add(tool.newcomers());
             replicate.shortage =
-                (limits.grows == 1 && wanted > limits.capacity).then_some((wanted, false));
+                (limits.grows == 1 && wanted > limits.capacity).then_some(Shortage::Slots(wanted));
         }
         if self.sound().any(|replicate| replicate.shortage.is_some()) {
             return Ok(false);
@@ -185,12 +185,12 @@ impl Batch {
         let mut revisions = rules.iter().take(if self.replicates.len() > 1 { 1 } else { 2 });
         let revision = revisions.find_map(|slots_for| {
             let grown = |it: &Replicate| {
-                let ((wanted, is_crowded), room) = (it.shortage?, it.scenario.room);
-                let is_full = wanted > it.needs.founding[0].capacity;
-                let slots =
-                    if is_full { slots_for(wanted).unwrap_or(u32::MAX) } else { room.slots };
-                let crowd = if is_crowded { wanted } else { room.crowd };
-                Some(Ok(Scenario { room: Room { slots, crowd, ..room }, ..it.scenario.clone() }))
+                let (shortage, room) = (it.shortage?, it.scenario.room);
+                let is_full = matches!(shortage, Shortage::Links(_))
+                    || shortage.wanted() > it.needs.founding[0].capacity;
+                let more = slots_for(shortage.wanted()).unwrap_or(u32::MAX);
+                let room = shortage.relieved(room, if is_full { more } else { room.slots });
+                Some(Ok(Scenario { room, ..it.scenario.clone() }))
             };
             self.revision(grown).filter(|revision| self.can_hold(revision, room))
         });
@@ -203,7 +203,7 @@ impl Batch {
         for (index, capacity) in capacities {
             let plan = Plan::of(&self.replicates[index].scenario, self.memory.gpu().config)?;
             let memory = plan.view(&self.memory, &self.layout, index);
-            plan.blueprint.agents().take_up_room(&memory, capacity).await?;
+            plan.blueprint.take_up_room(&memory, capacity).await?;
             self.replicates[index].shortage = None;
         }
         self.read_books().await.map(|()| None)
@@ -212,10 +212,10 @@ impl Batch {
     async fn give_way(&mut self) -> Result<Option<Self>> {
         if let [replicate] = &mut self.replicates[..] {
             let (step, adapter) = (replicate.reached.steps + 1, &self.memory.gpu().adapter().name);
-            let wanted = grouped(replicate.shortage.take().map_or(0, |(wanted, _)| wanted));
+            let shortage = replicate.shortage.take().unwrap_or(Shortage::Slots(0));
             let error = Error::input(format!(
-                "in step {step}, the population grows to {wanted}, which does not fit on {adapter} \
-                 beside the other replicates"
+                "in step {step}, {shortage}, which does not fit on {adapter} beside the other \
+                 replicates"
             ));
             replicate.failure = Some(Failure { was_crowded_out: true, ..Failure::from(&error) });
             return Ok(None);

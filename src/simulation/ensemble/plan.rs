@@ -45,6 +45,7 @@ pub fn shaders(
     let tools = blueprint.interaction.tools.iter().filter(|_| has_tools);
     let reading = blueprint.reading_kernels();
     let kernels = (blueprint.step_kernels().chain(&blueprint.founding).chain(&reading))
+        .chain(blueprint.link_founding())
         .chain(&blueprint.grounding)
         .chain(tools.flat_map(|tool| &tool.kernels));
     kernels.flat_map(Kernel::programs).map(|program| Shader::assemble(program, config)).collect()

@@ -1,7 +1,7 @@
 //! The words of the language, as tables. The helpers are in `wgsl/world_file/helpers.wgsl`.
 
-use Ability::{Agent, Chance, Changes, Claims, Lattice, Takes};
-use Place::{Field, Function, Global, Helper, Layer, Other, Parameter, Sense, Stock, World};
+use Ability::{Agent, Anyone, Asks, Chance, Changes, Claims, Cuts, Lattice, Names, Sends, Takes};
+use Place::{Field, Function, Global, Helper, Layer, Link, Other, Parameter, Sense, Stock, World};
 
 /// A shader with the user's code in it. Its templates are in `wgsl/world_file`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,6 +10,14 @@ pub enum Site {
     Found,
     /// `newcomer.wgsl`
     Arrive,
+    /// `publish.wgsl`, which calls no hook
+    Roster,
+    /// `links/found_links.wgsl`
+    FoundLinks,
+    /// `links/update_links.wgsl`
+    UpdateLinks,
+    /// `links/meet_links.wgsl`
+    MeetLinks,
     /// `forces.wgsl`
     Meet,
     /// `acting.wgsl`
@@ -32,9 +40,10 @@ pub enum Site {
     Network,
     /// `dots.wgsl`, `draw_ground.wgsl` and `try_picture.wgsl`
     Picture,
-    /// `measure_tiles.wgsl`, like the next two
+    /// `measure_tiles.wgsl`, like the next three
     AgentMeasures,
     CellMeasures,
+    LinkMeasures,
     DerivedMeasures,
     /// `found_globals.wgsl`
     FoundGlobals,
@@ -64,10 +73,23 @@ pub enum Ability {
     Stop,
     /// Paint a pixel of the picture.
     Canvas,
+    /// Ask who another agent is.
+    Names,
+    /// Read any agent.
+    Anyone,
+    /// Ask for links and mates.
+    Asks,
+    Sends,
+    /// Cut the link at hand.
+    Cuts,
+    /// Choose the ends of a founding link.
+    Joins,
+    /// Ask who a child's parents are.
+    Parents,
 }
 
 impl Ability {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 17] = [
         Chance,
         Agent,
         Lattice,
@@ -78,7 +100,17 @@ impl Ability {
         Self::Stop,
         Self::Neighbours,
         Self::Canvas,
+        Names,
+        Anyone,
+        Asks,
+        Sends,
+        Cuts,
+        Self::Joins,
+        Self::Parents,
     ];
+
+    /// A file that uses one of these has a roster.
+    pub const WITH_NAMES: [Self; 5] = [Names, Anyone, Asks, Sends, Self::Parents];
 
     pub fn word(self) -> String {
         format!("{self:?}").to_lowercase()
@@ -108,27 +140,27 @@ pub const HOOKS: &[Hook] = &[
     Hook {
         signature: "meet(me: Agent, other: Agent, offset: Vector, senses: ptr<function, Senses>)",
         sites: &[Site::Meet, Site::Network],
-        abilities: &[Agent, Lattice, Chance, Claims],
+        abilities: &[Agent, Lattice, Chance, Claims, Names, Anyone, Asks, Sends],
     },
     Hook {
         signature: "act(me: ptr<function, Agent>, senses: Senses)",
         sites: &[Site::Act],
-        abilities: &[Agent, Lattice, Chance, Changes, Takes],
+        abilities: &[Agent, Lattice, Chance, Changes, Takes, Names, Anyone, Asks, Sends],
     },
     Hook {
         signature: "settle(me: ptr<function, Agent>, outcome: Outcome)",
         sites: &[Site::Settle],
-        abilities: &[Agent, Lattice, Chance, Changes],
+        abilities: &[Agent, Lattice, Chance, Changes, Names, Anyone, Asks],
     },
     Hook {
         signature: "born(child: ptr<function, Agent>, order: u32)",
         sites: &[Site::Births, Site::Nests],
-        abilities: RULE,
+        abilities: &[Agent, Lattice, Chance, Names, Anyone, Asks, Ability::Parents],
     },
     Hook {
         signature: "after_birth(me: ptr<function, Agent>, children: u32)",
         sites: &[Site::Births],
-        abilities: RULE,
+        abilities: &[Agent, Lattice, Chance, Names, Anyone, Asks],
     },
     Hook {
         signature: "found_cell(position: Vector) -> Cell",
@@ -161,6 +193,22 @@ pub const HOOKS: &[Hook] = &[
         sites: &[Site::Picture],
         abilities: &[Agent, Lattice, Ability::Canvas],
     },
+    Hook {
+        signature: "found_link(link: ptr<function, Link>, number: u32)",
+        sites: &[Site::FoundLinks],
+        abilities: &[Lattice, Chance, Names, Anyone, Ability::Joins],
+    },
+    Hook {
+        signature: "update_link(link: ptr<function, Link>, a: Agent, b: Agent)",
+        sites: &[Site::UpdateLinks],
+        abilities: &[Lattice, Chance, Names, Anyone, Sends, Cuts],
+    },
+    Hook {
+        signature: "meet_link(me: Agent, other: Agent, link: Link, offset: Vector, \
+                    senses: ptr<function, Senses>)",
+        sites: &[Site::MeetLinks],
+        abilities: &[Agent, Lattice, Chance, Names, Anyone, Asks, Sends, Cuts],
+    },
 ];
 
 /// A file may have functions of these names for itself, as `read/globals.rs` explains.
@@ -174,6 +222,11 @@ pub const WATCHER: &[Ability] = &[Agent, Lattice];
 impl Hook {
     pub fn name(&self) -> &'static str {
         before_bracket(self.signature)
+    }
+
+    /// It is teem's only in a file with `@links`.
+    pub fn is_of_links(&self) -> bool {
+        self.signature.contains("Link")
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -192,6 +245,7 @@ pub const ABOUT_AGENTS: &[&str] = &[
     "deaths",
     "one_per_cell",
     "turns",
+    "links",
 ];
 
 /// The hooks that every file with agents has.
@@ -215,6 +269,7 @@ pub const NEEDS: &[(Feature, Feature)] = &[
     (Feature::Annotation("reach"), Feature::Hook("meet")),
     (Feature::Call("claim"), Feature::Hook("settle")),
     (Feature::Call("take"), Feature::Hook("settle")),
+    (Feature::Call("send"), Feature::Hook("settle")),
     (Feature::Hook("arrive"), Feature::Annotation("arrivals")),
     (Feature::Struct("Cell"), Feature::Annotation("cell")),
     (Feature::Annotation("cell"), Feature::Struct("Cell")),
@@ -236,6 +291,7 @@ pub enum Place {
     Sense,
     Stock,
     Global,
+    Link,
     Function,
     Layer,
     Helper,
@@ -251,6 +307,7 @@ impl Place {
             Sense => "on a member of `Senses`",
             Stock => "on a member of `Cell`",
             Global => "on a member of `Globals`",
+            Link => "on a member of `Link`",
             Function => "on a function",
             Layer => "on a member of the struct that a `@network` returns",
             Helper => "on one of teem's own helpers",
@@ -281,6 +338,7 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("cell_edges(wrap, fixed)", 1, 3, &[World]),
     ("one_per_cell", 0, 0, &[World]),
     ("turns(25)", 1, 1, &[World]),
+    ("links(2500)", 0, 1, &[World]),
     ("deaths(starvation, old_age)", 1, MANY, &[World]),
     ("require(low <= high)", 1, 1, &[World]),
     ("trails", 0, 0, &[World]),
@@ -288,9 +346,9 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("smooth", 0, 0, &[World]),
     ("default(1)", 1, MANY, &[Parameter]),
     ("restart", 0, 0, &[Parameter]),
-    ("range(0, 1)", 2, 2, &[Parameter, Field, Stock, Global]),
-    ("unit(m/s)", 1, 1, &[Parameter, Field, Stock, Global]),
-    ("choices(sheep, wolf)", 1, MANY, &[Parameter, Field, Stock, Global]),
+    ("range(0, 1)", 2, 2, &[Parameter, Field, Stock, Global, Link]),
+    ("unit(m/s)", 1, 1, &[Parameter, Field, Stock, Global, Link]),
+    ("choices(sheep, wolf)", 1, MANY, &[Parameter, Field, Stock, Global, Link]),
     ("colour(orange)", 1, 8, &[Field, Function]),
     ("gene", 0, 0, &[Field]),
     ("packed", 0, 0, &[Field]),
@@ -339,4 +397,9 @@ pub const MISDEEDS: &[(&str, &str)] = &[
     ("BAD_REACH", "returns a distance that is NaN or longer than `@reach`"),
     ("BAD_INDEX", "assigns to an index outside a wide array"),
     ("SETS_POSITION", "changes `position`, which with `@one_per_cell` only `move_to` can"),
+    ("NO_AGENT", "sends to nobody, breeds with nobody, or asks for the id of nobody"),
+    ("SECOND_MATE", "breeds with two mates in one step"),
+    ("TOO_MANY_REQUESTS", "asks to make or break more than 32 links in one step"),
+    ("BAD_GIFT", "sends an amount that is not a finite number within 1e9"),
+    ("GIFTS_TOO_LARGE", "receives more in all than the type of that field holds"),
 ];

@@ -15,12 +15,15 @@ pub const MAX_FIELDS: usize = 64;
 pub const MAX_WIDE_NUMBERS: usize = 1024;
 pub const MAX_SENSES: usize = 32;
 pub const MAX_GLOBALS: usize = 64;
+pub const MAX_LINK_FIELDS: usize = 16;
 pub const MAX_PARAMETERS: usize = 256;
 pub const MAX_PARAMETER_ARRAY: usize = 256;
 /// The engine counts seven causes, and may add two of its own.
 pub const MAX_DEATHS: usize = 5;
-/// A turn has up to three kernels, and a submit can time 511.
+/// A turn has up to four kernels, and a submit can time 511.
 pub const MAX_TURNS: u32 = 100;
+/// Links add one to a turn, and some twenty to a step.
+pub const MAX_TURNS_WITH_LINKS: u32 = 90;
 pub const MAX_TYPE_BYTES: u32 = 8192;
 pub const MAX_INLINED_TOKENS: usize = 40_000;
 /// Compilers follow a chain of operators by recursion.

@@ -135,6 +135,7 @@ impl Rules for Parameters {
             cell_census: Default::default(),
             paths: Vec::new(),
             housing: None,
+            linking: None,
             faults: Default::default(),
             founding: founding.concat(),
             still: Vec::new(),

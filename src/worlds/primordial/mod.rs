@@ -176,6 +176,7 @@ impl Rules for Parameters {
             cell_census: Default::default(),
             paths: Vec::new(),
             housing: None,
+            linking: None,
             faults: Default::default(),
             founding: founding.concat(),
             still: vec![pellets],

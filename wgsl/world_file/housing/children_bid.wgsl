@@ -34,6 +34,7 @@ fn update(thread: u32) {
             nests[parent].first_rank = rank;
         }
         begin_birth(parent, parent, order, rank);
+        before_born(parent, parent);
         var child = load_me(parent);
         call_born(&child, order);
         var cell = cell_under(checked_point(child.position));

@@ -7,6 +7,7 @@ fn on_birth(child: u32, parent: u32, id: vec2u) {
     let won = nests[parent].cells[children_born];
     let order = won >> ORDER_SHIFT;
     begin_birth(child, parent, order, nests[parent].first_rank + order);
+    before_born(child, parent);
     let before = load_me(child);
     var agent = before;
     call_born(&agent, order);

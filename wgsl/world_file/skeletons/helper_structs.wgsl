@@ -5,8 +5,7 @@ struct helper_Outcome {
     prize: user_Agent,
     claimed: bool,
     claimant: user_Agent,
-    $taken
-    $moved
+    $outcome
 }
 
 struct helper_Measures {

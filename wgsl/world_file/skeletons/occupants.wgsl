@@ -5,7 +5,9 @@
 
 const COPY_WORDS = $words;
 
-fn copy_at(word: u32) -> user_Agent {
+// For an entry of the pool plus 1.
+fn copy_of(occupant: u32) -> user_Agent {
+    let word = tiling.first_copy + (occupant - 1u) * COPY_WORDS;
     var agent: user_Agent;
     $loads
     return agent;

@@ -11,10 +11,12 @@ use super::columns::{MOVING, SENSES, member_for};
 use crate::engine::cell_census::CellCensus;
 use crate::engine::lattice::{LatticeOptions, Stocks};
 use crate::engine::lattice_spans::Spans;
+use crate::engine::links::{LINKS, Links};
 use crate::engine::measures::GLOBALS;
 use crate::engine::neighbours::{Search, SearchKernel};
 use crate::engine::occupancy::Occupancy;
 use crate::engine::paths::Paths;
+use crate::engine::roster::Roster;
 use crate::engine::{Compaction, Grid, Overflow, Population, Redraw, Spawner, cause_number, clock};
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, DispatchSize, Uniform};
@@ -40,6 +42,8 @@ pub struct Parts<'a> {
     pub grid: Grid,
     pub stocks: Option<Stocks>,
     pub occupancy: Option<Occupancy>,
+    pub roster: Option<Roster>,
+    pub links: Option<Links>,
     pub compaction: Compaction,
     bindings: Bindings,
 }
@@ -91,6 +95,7 @@ impl Emitted {
                 .chain(parts.cells())
                 .cloned()
                 .chain(globals)
+                .chain(parts.links.iter().map(|links| links.population.clone()))
                 .collect(),
             causes: self.plan.causes(),
             founding: parts
@@ -111,6 +116,7 @@ impl Emitted {
                 .flat_map(|it| Paths::all(it, &self.plan.distances))
                 .collect(),
             housing: parts.housing(),
+            linking: parts.linking(),
             stages: parts.stages(values),
             measures: parts.measuring(),
             cell_census: parts.cell_census(),
@@ -123,7 +129,8 @@ impl Emitted {
 
     fn population(&self, origin: &FileOrigin, sizes: &Sizes) -> Population {
         let Plan { state, step, .. } = &self.plan;
-        let is_taken = origin.name == GLOBALS && !state.globals.is_empty();
+        let is_taken = (origin.name == GLOBALS && !state.globals.is_empty())
+            || (origin.name == LINKS && self.plan.parsed.tree.has_links());
         let name = if is_taken || ["lattice", ""].contains(&&*origin.name) {
             "agents"
         } else {
@@ -135,7 +142,9 @@ impl Emitted {
         (agents.grows, agents.crowd) = (sizes.grows, step.sorts.then_some(sizes.crowd));
         agents.is_absent = !self.plan.parsed.has_agents;
         let fields = state.fields.iter().flat_map(|field| &field.leaves).map(|leaf| &*leaf.name);
-        agents.listing_last(&fields.chain(["parent", "founder", "generation"]).collect::<Vec<_>>())
+        agents.listing_last(
+            &fields.chain(["parent", "second_parent", "founder", "generation"]).collect::<Vec<_>>(),
+        )
     }
 
     fn parts(
@@ -159,13 +168,18 @@ impl Emitted {
             }
             None => Overflow::Refuse { litter: 1 },
         };
-        let compaction = Compaction::new(agents, overflow);
+        let roster = step.relating.map(|relating| Roster::new(agents, relating.row));
+        let links = roster.as_ref().and_then(|roster| self.plan.links(roster, &sizes));
+        let compaction =
+            links.iter().fold(Compaction::new(agents, overflow), |it, links| links.attend(it));
         let setting =
             Setting { scale: sizes.factor as f32, reach: sizes.reach, spacing: sizes.spacing };
         let counted = stocks.as_ref().filter(|_| agents.is_absent).map_or(agents, |it| &it.cells);
         let mut bindings = (own.and(stocks.as_ref().map(Stocks::bindings).unwrap_or_default()))
             .and(agents.bindings_for_rules())
             .and(occupancy.as_ref().map(Occupancy::bindings).unwrap_or_default())
+            .and(roster.as_ref().map(Roster::bindings).unwrap_or_default())
+            .and(links.as_ref().map(Links::bindings).unwrap_or_default())
             .and(grid.bindings())
             .and(compaction.bindings())
             .and(Colouring::palette())
@@ -190,6 +204,8 @@ impl Emitted {
             grid,
             stocks,
             occupancy,
+            roster,
+            links,
             compaction,
             bindings,
         }
@@ -198,9 +214,13 @@ impl Emitted {
     /// For each function, all that it can do wrong, and what the number that comes with that is of.
     fn faults(&self, origin: &FileOrigin) -> Arc<[(String, &'static str)]> {
         let hooks = HOOKS.iter().map(|hook| {
-            let is_of_cells =
-                [Site::FoundCells, Site::UpdateCells].iter().any(|it| hook.sites.contains(it));
-            (format!("`{}`", hook.name()), if is_of_cells { "cell" } else { "agent" })
+            let culprit = match hook.sites[0] {
+                Site::FoundCells | Site::UpdateCells => "cell",
+                Site::FoundLinks => "link",
+                Site::UpdateLinks => "a link of agent",
+                _ => "agent",
+            };
+            (format!("`{}`", hook.name()), culprit)
         });
         let reasons = self.plan.reasons();
         let of_function = |(subject, culprit): (String, &'static str)| {
@@ -262,6 +282,7 @@ impl Parts<'_> {
         if step.sorts {
             stages.push(Stage::new("grid", grid.sort()));
         }
+        stages.extend(self.relating_stage());
         if step.meets {
             let budget = values["neighbours"]["budget"].as_u64().unwrap_or(0) as u32;
             let search = SearchKernel {
@@ -280,6 +301,7 @@ impl Parts<'_> {
             let kernels = self.listing_and_births().into_iter().chain(compaction.close());
             stages.push(Stage::new("reproduce", kernels));
         }
+        stages.extend(self.relinking_stage());
         if let Some(stocks) = &self.stocks {
             let update =
                 stocks.rewrite("world_file/update_cells", &self.with(Site::UpdateCells), true);

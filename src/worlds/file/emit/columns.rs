@@ -65,7 +65,11 @@ impl Plan {
         if self.step.acts_at_once {
             columns[0].storage = Storage::Rewritten;
         }
-        let identity = Column::identity(self.step.breeds);
+        let mut identity = Column::identity(self.step.breeds);
+        if self.step.relating.is_some_and(|it| it.row.has_mates) {
+            let (name, element) = (identity.name, identity.element);
+            identity = Column::joined(name, element, &[identity, Column::second_parent()]);
+        }
         if self.layout.joins_lineage {
             columns.push(Column::joined(
                 identity.name,

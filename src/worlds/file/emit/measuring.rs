@@ -6,12 +6,15 @@ use super::{imports, lines};
 use crate::engine::Population;
 use crate::engine::measures::{Measure, Measures, Statistic};
 use crate::engine::reduction::NumberType;
+use crate::engine::roster::Roster;
 use crate::error::Result;
 use crate::gpu::{Bindings, DispatchSize, Kernel, Literal};
 use crate::worlds::file::language::Site;
 use crate::worlds::file::plan::{MeasureColumn, Plan};
 use crate::worlds::file::read::Number;
 use crate::worlds::file::skeleton::filled;
+
+const OF_A_LINK: [&str; 3] = ["load_link(item)", "agent_at(2u * item)", "agent_at(2u * item + 1u)"];
 
 fn number_type(column: &MeasureColumn) -> NumberType {
     match column.number {
@@ -26,6 +29,7 @@ fn item_count(site: Site) -> &'static str {
     match site {
         Site::AgentMeasures => "agent_counts.live",
         Site::CellMeasures => "lattice_counts.live",
+        Site::LinkMeasures => "link_counts.live",
         _ => "1u",
     }
 }
@@ -47,6 +51,7 @@ impl Writer<'_> {
     pub fn all_measures(&self, is_wanted: fn(&MeasureColumn) -> bool) -> Vec<String> {
         let columns = self.plan.measures.iter().enumerate();
         let columns = columns.filter(|(_, it)| it.site != Site::DerivedMeasures && is_wanted(it));
+        let columns = columns.filter(|(_, it)| !it.function.is_empty());
         let members = columns.map(|(index, it)| {
             let (ty, count) = (number_type(it).wgsl(), item_count(it.site));
             let value = match it.statistic {
@@ -78,6 +83,7 @@ impl Writer<'_> {
         let (mut additions, arguments) = match site {
             Site::AgentMeasures => (Vec::new(), &["load_me(item)"][..]),
             Site::CellMeasures => (Vec::new(), &["cell_at(item)", "centre_of(item)"][..]),
+            Site::LinkMeasures => (Vec::new(), &OF_A_LINK[..]),
             _ => (self.all_measures(|_| true), &["all"][..]),
         };
         let (mut runs, mut endings) = (String::new(), Vec::new());
@@ -86,6 +92,11 @@ impl Writer<'_> {
         {
             let value = match column.statistic {
                 Statistic::Global => "helper_globals".to_owned(),
+                _ if site == Site::LinkMeasures => {
+                    let first = &self.plan.parsed.types.signature(&column.function).0[0];
+                    self.call(&column.function, &arguments[usize::from(first != "Link")..])
+                        .unwrap_or_default()
+                }
                 _ => self.call(&column.function, arguments).unwrap_or_default(),
             };
             let (bits, ty) = (column.number.bits(&(value + &column.part)), number_type(column));
@@ -102,7 +113,13 @@ impl Writer<'_> {
         filled(
             "measures",
             &[
-                ("imports", &imports(&[(reads_histograms, "world_file/histograms")])),
+                (
+                    "imports",
+                    &imports(&[
+                        (reads_histograms, "world_file/histograms"),
+                        (site == Site::LinkMeasures, "world_file/links/ends"),
+                    ]),
+                ),
                 ("runs", &runs),
                 ("count", &item_count(site)),
                 ("additions", &lines(additions)),
@@ -119,7 +136,12 @@ impl Parts<'_> {
             name: column.name.clone(),
             number_type: number_type(column),
             statistic: column.statistic,
-            population: (column.site == Site::CellMeasures).into(),
+            population: match column.site {
+                Site::LinkMeasures => {
+                    1 + usize::from(self.stocks.is_some()) + self.plan.state.globals.len().min(1)
+                }
+                site => (site == Site::CellMeasures).into(),
+            },
         };
         let columns = self.plan.measures.iter().map(measure).collect();
         let can_stop = self.plan.shaders.get(&Site::Globals).is_some_and(|it| it.calls("stop"));
@@ -143,13 +165,17 @@ impl Parts<'_> {
         let sizes = [
             (Site::AgentMeasures, Some(self.agents().each_tile())),
             (Site::CellMeasures, self.cells().map(Population::each_tile)),
+            (Site::LinkMeasures, self.links.as_ref().map(|links| links.population.each_tile())),
             (Site::DerivedMeasures, Some(DispatchSize::ONE_GROUP)),
         ];
         let kernel = |(site, size): (Site, Option<DispatchSize>)| {
             let is_due = |it: &MeasureColumn| it.site == site && (it.is_in_step || !is_in_step);
             let size = size.filter(|_| self.plan.measures.iter().any(is_due))?;
-            Some(self.measuring_at(site, is_in_step).kernel("world_file/measure_tiles", size))
+            let locating = self.roster.iter().filter(move |_| site == Site::LinkMeasures);
+            let reducing =
+                self.measuring_at(site, is_in_step).kernel("world_file/measure_tiles", size);
+            Some(locating.map(Roster::locating).chain([reducing]))
         };
-        sizes.into_iter().filter_map(kernel).collect()
+        sizes.into_iter().filter_map(kernel).flatten().collect()
     }
 }

@@ -10,6 +10,7 @@ mod globals;
 mod measuring;
 mod parameters;
 mod picture;
+mod relations;
 mod rewrite;
 mod shader;
 mod sites;

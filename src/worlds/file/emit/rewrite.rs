@@ -10,7 +10,7 @@ use super::shader::Writer;
 use super::wide::{operand_type, verb_for};
 use crate::worlds::file::plan::unrolling::{rounds_of, skipping_condition};
 use crate::worlds::file::plan::{ItemUse, LinkedArray, Workarounds};
-use crate::worlds::file::read::{HELPER, Item, Member, Node, Print, SyntaxTree, USER};
+use crate::worlds::file::read::{HELPER, Item, Member, NAME, Node, Print, SyntaxTree, USER};
 
 impl Writer<'_> {
     fn indices(&self, item: &ItemUse<'_>) -> String {
@@ -128,8 +128,17 @@ impl Print for Writer<'_> {
         }
     }
 
+    fn last_member(&self, owner: &Item) -> Option<String> {
+        (self.plan.parsed.has_names && owner.name == "Agent").then(|| format!("{NAME}: u32,"))
+    }
+
     fn instead(&self, node: Node<'_>) -> Option<String> {
         if let Some((call, name)) = node.call() {
+            let builds_agent =
+                !call.arguments.is_empty() && self.tree().resolved(&call.ty) == "Agent";
+            if builds_agent && self.plan.parsed.has_names {
+                return Some(format!("{}({}, 0u)", self.ty(&call.ty), self.arguments(call)));
+            }
             let Workarounds { stand_ins, lent_parts, .. } = &self.plan.workarounds;
             let ours =
                 stand_ins.get(&name.start).map(|it| format!("{it}({})", self.arguments(call)));

@@ -23,8 +23,7 @@ impl Plan {
             true => format!("makes `{}` NaN or infinite", field.name),
             false => format!("sets `{}` to none of its choices", field.name),
         };
-        let fields = self.state.fields.iter().chain(&self.state.stocks);
-        let fields = fields.chain(&self.state.globals).map(wrong_value);
+        let fields = self.state.all_fields().map(wrong_value);
         let overflows = self.measures.iter().filter_map(overflow_of);
         MISDEEDS.iter().map(|(_, words)| words.to_string()).chain(fields).chain(overflows).collect()
     }
@@ -38,7 +37,7 @@ impl Plan {
         value: &str,
         fault: &str,
     ) -> String {
-        let all = self.state.fields.iter().chain(&self.state.stocks).chain(&self.state.globals);
+        let all = self.state.all_fields();
         let reason = MISDEEDS.len() + 1 + all.take_while(|other| other.span != field.span).count();
         let is_wrong = match (number, field.choices.len()) {
             (Number::Float, _) => Some(format!("!is_finite({value})")),
@@ -78,7 +77,7 @@ impl Writer<'_> {
                 ("buffers", &(self.buffers() + &self.plan.parameter_declarations())),
                 ("sensed", &if state.senses.is_empty() { "u32" } else { "user_Senses" }),
                 ("generation", &format!("{generation}{later}")),
-                ("loads", &(loads + &self.wide_loads(fields))),
+                ("loads", &(loads + &self.wide_loads(fields) + &self.naming("OWN_NAME"))),
                 ("parameters", &(self.plan.parameter_loads() + &self.global_loads())),
             ],
         )?;
@@ -88,7 +87,7 @@ impl Writer<'_> {
         wgsl += &(self.lattice()? + &self.storing()? + &self.wide_functions()?);
         wgsl += &self.global_declarations();
         wgsl += &imports(&[(!self.plan.distances.is_empty(), "world_file/descent")]);
-        wgsl += &self.occupants()?;
+        wgsl += &(self.occupants()? + &self.relations()?);
         for site in &self.shader.sites {
             wgsl += &self.for_site(*site)?;
         }
@@ -167,11 +166,13 @@ impl Writer<'_> {
             "Senses" => "Sensed".to_owned(),
             "Agent" | "Cell" => format!("{USER}{name}"),
             "Vector" => "Place".to_owned(),
+            "Link" => "Linked".to_owned(),
             "Globals" => name.to_owned(),
             _ if name.starts_with(char::is_uppercase) => format!("{HELPER}{name}"),
             _ => name.to_owned(),
         });
-        let arguments: Vec<_> = signature.parameters.iter().map(|it| &it.ident).collect();
+        let arguments: Vec<_> =
+            self.plan.parsed.arguments_of(hook).iter().map(|it| &it.ident).collect();
         let lacks_state =
             hook.name() == "update_globals" && self.tree().place_of_measures() == Some(0);
         let call = self.call(hook.name(), &arguments[lacks_state.into()..]);

@@ -10,6 +10,7 @@ use crate::worlds::file::read::{Leaf, Number};
 use crate::worlds::file::skeleton::filled;
 
 const SET_FATE: &str = "set_fate(slot, cause_in(own_fate), children_in(own_fate));";
+const NAME_IN_SLOT: &str = "handles[slot].entry + 1u";
 const PASS_FATE: &str = "intents[slot].fate = own_fate;";
 
 /// Some of the senses, as they lie between `meet` and `act`.
@@ -42,14 +43,18 @@ impl Writer<'_> {
             Site::Settle => self.settling(),
             Site::Network => Ok(self.meeting()? + &self.neurons()?),
             Site::Picture => self.picture(),
-            Site::AgentMeasures | Site::CellMeasures | Site::DerivedMeasures => self.measures(site),
+            Site::AgentMeasures
+            | Site::CellMeasures
+            | Site::LinkMeasures
+            | Site::DerivedMeasures => self.measures(site),
+            Site::Roster => self.copying(),
+            Site::FoundLinks | Site::UpdateLinks => self.link_storing(),
+            Site::MeetLinks => self.link_senses(),
             Site::FoundGlobals => self.global_storing(),
             Site::Globals => Ok(self.global_storing()? + &self.step_measures()?),
             Site::Housing => self.housing(&self.passing(false)),
-            Site::Nests => Ok(String::new()),
-            Site::Births | Site::FoundCells | Site::UpdateCells | Site::PaintCells => {
-                Ok(String::new())
-            }
+            Site::Births | Site::Nests => self.birth(site),
+            Site::FoundCells | Site::UpdateCells | Site::PaintCells => Ok(String::new()),
         }
     }
 
@@ -81,7 +86,7 @@ impl Writer<'_> {
         let weights = (senses.iter().filter(|(_, is_sum)| *is_sum)).map(|(leaf, _)| {
             format!("senses{} *= {}(weight);", leaf.path, leaf.number.stored_type())
         });
-        let loads = self.loads(seen, element) + &self.wide_loads(seen);
+        let loads = self.loads(seen, element) + &self.wide_loads(seen) + &self.naming(NAME_IN_SLOT);
         filled(
             "meeting",
             &[("loads", &loads), ("choices", &lines(choices)), ("weights", &lines(weights))],
@@ -125,12 +130,35 @@ impl Writer<'_> {
         wgsl
     }
 
-    fn search(&self) -> Result<String> {
-        let Step { acts_at_once, claims, is_meet_plain, .. } = self.plan.step;
-        let mut finish = Vec::from_iter(self.stored_senses().iter().map(|part| {
+    /// The statements that store the variable `senses`.
+    fn sense_stores(&self) -> Vec<String> {
+        Vec::from_iter(self.stored_senses().iter().map(|part| {
             let words = part.leaves.iter().map(|it| it.number.bits(&format!("senses{}", it.path)));
             format!("{} = {}({});", part.place(), part.element(), listed(words))
-        }));
+        }))
+    }
+
+    /// Those that fill it again.
+    fn sense_loads(&self) -> String {
+        let mut loads = Vec::new();
+        for part in self.stored_senses() {
+            loads.extend(part.leaves.iter().zip(0..).map(|(leaf, word)| {
+                let value = leaf.number.with_bits(&format!("{}[{word}]", part.place()));
+                format!("senses{} = {value};", leaf.path)
+            }));
+        }
+        lines(loads)
+    }
+
+    fn link_senses(&self) -> Result<String> {
+        let loads = if self.plan.step.meets { self.sense_loads() } else { String::new() };
+        let (imports, stores) = (self.passing(true), lines(self.sense_stores()));
+        filled("link_senses", &[("imports", &imports), ("loads", &loads), ("stores", &stores)])
+    }
+
+    fn search(&self) -> Result<String> {
+        let Step { acts_at_once, claims, is_meet_plain, .. } = self.plan.step;
+        let mut finish = self.sense_stores();
         finish.extend(claims.then(|| "lodge_claim(slot);".to_owned()));
         finish.extend(acts_at_once.then(|| "act_on(slot, me, senses);".to_owned()));
         let passing = if acts_at_once { String::new() } else { self.passing(true) };
@@ -169,16 +197,9 @@ impl Writer<'_> {
             let copies = format!("intents[slot].words = array({words});\n{}", self.staging());
             statements.push(format!("if takes_part(slot) {{ {copies} }}"));
         }
-        let mut loads = Vec::new();
-        for part in self.stored_senses() {
-            loads.extend(part.leaves.iter().zip(0..).map(|(leaf, word)| {
-                let value = leaf.number.with_bits(&format!("{}[{word}]", part.place()));
-                format!("senses{} = {value};", leaf.path)
-            }));
-        }
         let imports = self.rule_imports(Site::Act);
         Ok(filled("acting", &[("imports", &imports), ("statements", &lines(statements))])?
-            + &filled("stored_senses", &[("loads", &lines(loads))])?)
+            + &filled("stored_senses", &[("loads", &self.sense_loads())])?)
     }
 
     fn settling(&self) -> Result<String> {
@@ -186,7 +207,7 @@ impl Writer<'_> {
         let mut outcome = Vec::from_iter(
             step.has_fate_in_act.then(|| "own_fate = intents[slot].fate;".to_owned()),
         );
-        outcome.extend(step.turn_loads());
+        outcome.extend(step.turn_loads().chain(self.receipts()));
         for &stock in &step.taken {
             let (name, demand) =
                 (&state.stocks[stock].name, format!("intents[slot].demand_{stock}"));
@@ -198,7 +219,10 @@ impl Writer<'_> {
                 let value = leaf.number.with_bits(&format!("intents[slot].words[{word}]"));
                 format!("agent{} = {value};", leaf.path)
             });
-            imports += &filled("parties", &[("loads", &(lines(loads) + &self.party_loads()))])?;
+            imports += &filled(
+                "parties",
+                &[("loads", &(lines(loads) + &self.party_loads() + &self.naming(NAME_IN_SLOT)))],
+            )?;
             outcome.push("add_parties(slot, &outcome);".to_owned());
         }
         let fate = match step.fate_site() {

@@ -79,7 +79,7 @@ impl Writer<'_> {
             &[
                 ("access", &if writes { "writing" } else { "reading" }),
                 ("words", &format!("{}u", plan.copied_leaves().count())),
-                ("loads", &lines(loads)),
+                ("loads", &(lines(loads) + &self.naming("occupant"))),
             ],
         )
     }
@@ -118,6 +118,7 @@ impl Parts<'_> {
     pub fn acting(&self) -> Vec<Stage> {
         let agents = self.agents();
         let parts = [
+            ("links", Site::MeetLinks, "world_file/links/meet_links"),
             ("integrate", Site::Act, "world_file/integrate"),
             ("metabolism", Site::Settle, "world_file/metabolism"),
             ("moves", Site::Housing, "world_file/end_turn"),
@@ -138,6 +139,10 @@ impl Parts<'_> {
             for (_, site, path) in parts.into_iter().filter(|(_, site, _)| self.runs(*site)) {
                 let bindings = self.with(site).import("engine/each_in_turn").with("turn", &turn);
                 kernels.push(bindings.kernel(path, size.clone()));
+            }
+            if self.plan.step.relating.is_some_and(|it| it.row.copy_words > 0) {
+                let each = self.publishing(false, false).import("engine/each_in_turn");
+                kernels.push(each.with("turn", &turn).kernel("world_file/publish", size.clone()));
             }
         }
         vec![Stage::new("turns", kernels)]
@@ -176,7 +181,8 @@ impl Parts<'_> {
         let births = |path| compaction.births(path, &self.with(Site::Births));
         match &self.occupancy {
             _ if !self.plan.step.breeds => compaction.list(),
-            None => [compaction.list(), vec![births("world_file/offspring")]].concat(),
+            None => [compaction.list(), self.before_births(), vec![births("world_file/offspring")]]
+                .concat(),
             Some(cells) => {
                 let housing = self.with(Site::Housing);
                 let contest = [
@@ -187,7 +193,10 @@ impl Parts<'_> {
                     births("world_file/housing/offspring"),
                     housing.kernel("world_file/housing/children_enter", compaction.each_litter()),
                 ];
-                [&cells.ranking[..], &contest, &compaction.list(), &entry].concat()
+                // The room may grow while the dead are listed, so what `born` reads is made twice.
+                let others = self.before_births();
+                [&cells.ranking[..], &others, &contest, &compaction.list(), &others, &entry]
+                    .concat()
             }
         }
     }

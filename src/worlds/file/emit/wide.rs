@@ -218,9 +218,14 @@ impl Writer<'_> {
 
     /// Statements that give `agent` the wide arrays, among these `fields`, of the one in `slot`.
     pub fn wide_loads(&self, fields: u64) -> String {
+        self.wide_loads_from(fields, ENTRY)
+    }
+
+    /// The same for those in any `entry`.
+    pub fn wide_loads_from(&self, fields: u64, entry: &str) -> String {
         lines(self.wide_arrays(fields).map(|(n, array)| match self.shader.arrays.is_by_value {
-            true => array.assigning(&format!("teem_read_{n}({ENTRY}, index)")),
-            false => format!("agent.{} = {ENTRY} + 1u;", array.field.name),
+            true => array.assigning(&format!("teem_read_{n}({entry}, index)")),
+            false => format!("agent.{} = {entry} + 1u;", array.field.name),
         }))
     }
 

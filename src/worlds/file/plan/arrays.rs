@@ -246,8 +246,11 @@ impl Arrays {
 
     /// For the shader of a `site` that calls these `roots`.
     pub fn use_in(&self, site: Site, tree: &SyntaxTree, roots: &[&Item]) -> Checked<ArrayUse> {
-        // These run for each pair of neighbours, or each vertex.
-        let may_copy = !matches!(site, Site::Meet | Site::Network | Site::Picture);
+        // These run for each pair of neighbours, each link or each vertex.
+        let may_copy = !matches!(
+            site,
+            Site::Meet | Site::MeetLinks | Site::UpdateLinks | Site::Network | Site::Picture
+        );
         if !may_copy {
             roots.iter().try_for_each(|root| self.require_in_place(tree, root))?;
         }

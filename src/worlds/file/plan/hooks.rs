@@ -1,5 +1,6 @@
 //! Checks the functions that teem calls against the tables of the language.
 
+use super::relations::are_of_a_link;
 use crate::typos::nearest;
 use crate::worlds::file::language::{
     Ability, Feature, GLOBAL_HOOKS, HOOKS, Hook, MEASURES, NEEDS, REQUIRED, RULE, WATCHER,
@@ -10,6 +11,10 @@ use crate::worlds::file::read::{Item, Parsed, Print, Renamed, SyntaxTree};
 
 fn example(parsed: &Parsed, hook: &str) -> String {
     let signature = Hook::named(hook).map_or(hook, |hook| hook.signature);
+    let signature = match parsed.tree.has_link_fields() {
+        true => signature.to_owned(),
+        false => signature.replace("link: Link, ", "").replace("link: ptr<function, Link>, ", ""),
+    };
     format!("fn {}", signature.replace("Vector", &parsed.vector()))
 }
 
@@ -35,12 +40,13 @@ pub fn check(parsed: &Parsed) -> Checked<Vec<String>> {
                 roots.push(item);
             }
             (None, Some(_)) => {
-                let is_of_agents = parsed.types.signature(&item.name).0 == ["Agent"];
-                check_helpers(
-                    parsed,
-                    item,
-                    if is_of_agents { WATCHER } else { &[Ability::Lattice] },
-                )?;
+                let arguments = parsed.types.signature(&item.name).0;
+                let abilities = match () {
+                    _ if arguments == ["Agent"] => WATCHER,
+                    _ if are_of_a_link(parsed, &arguments) => &[Ability::Lattice, Ability::Names],
+                    _ => &[Ability::Lattice],
+                };
+                check_helpers(parsed, item, abilities)?;
                 roots.push(item);
             }
             (None, None) => {}
@@ -66,7 +72,7 @@ fn check_signature(parsed: &Parsed, item: &Item, hook: &Hook) -> Checked {
         if name == "Vector" { parsed.vector() } else { name.to_owned() }
     });
     let fits = parsed.helpers.signature_of(hook).and_then(Item::function).is_some_and(|wanted| {
-        let types = wanted.parameters.iter().map(|argument| printer.ty(&argument.ty));
+        let types = parsed.arguments_of(hook).into_iter().map(|argument| printer.ty(&argument.ty));
         result == wanted.return_type.as_ref().map(|ty| printer.ty(ty))
             && types.take(arguments.len()).eq(arguments)
     });
@@ -97,7 +103,8 @@ fn unused(tree: &SyntaxTree, roots: Vec<&Item>) -> Checked<Vec<String>> {
     let used = tree.reachable(roots);
     let is_unused =
         |item: &&Item| item.function().is_some() && used.iter().all(|it| it.name != item.name);
-    let absent = HOOKS.iter().map(Hook::name).filter(|name| tree.function(name).is_none());
+    let hooks = HOOKS.iter().filter(|hook| tree.has_links() || !hook.is_of_links());
+    let absent = hooks.map(Hook::name).filter(|name| tree.function(name).is_none());
     let absent = absent.filter(|name| !GLOBAL_HOOKS.contains(name));
     let absent = absent.filter(|name| *name != "shape" || tree.has_shapes());
     let warning = |item: &Item| {
@@ -106,6 +113,9 @@ fn unused(tree: &SyntaxTree, roots: Vec<&Item>) -> Checked<Vec<String>> {
             return Ok(format!("{message}; teem would, if `look` used `shaped`"));
         }
         if let Some(hook) = Hook::named(&item.name) {
+            if hook.is_of_links() {
+                return Ok(format!("{message}; teem would, with //! @links"));
+            }
             return Ok(format!("{message}; teem would, if it were: fn {}", hook.signature));
         }
         match nearest(&item.name, absent.clone()) {
@@ -133,6 +143,9 @@ fn check_needs(parsed: &Parsed) -> Checked {
     for &(this, that) in NEEDS {
         // The agents are then what the cells hold.
         if matches!(this, Feature::Annotation("cell")) && tree.doc.has("one_per_cell") {
+            continue;
+        }
+        if matches!(this, Feature::Struct("Senses")) && tree.hook("meet_link").is_some() {
             continue;
         }
         let Some(span) = place(this).filter(|_| place(that).is_none()) else { continue };

@@ -104,7 +104,8 @@ impl Layout {
         let columns = state.moving(if makes { u64::MAX } else { fields });
         let columns: BTreeSet<_> =
             columns.map(|(.., it)| it.min(self.moving_columns - 1)).collect();
-        let passes_senses = (is_at(Site::Meet) || is_at(Site::Act)) && !step.acts_at_once;
+        let passes_senses =
+            [Site::Meet, Site::MeetLinks, Site::Act].into_iter().any(is_at) && !step.acts_at_once;
         let is_in_contest = is_at(Site::Meet) || is_at(Site::Act) || is_at(Site::Settle);
         let shares_intents = passes_senses && self.sense_buffers == 0 && !state.senses.is_empty();
         let has_intents = if is_at(Site::Act) || is_at(Site::Settle) {
@@ -130,6 +131,7 @@ impl Layout {
             + when(step.occupying.is_some() && is_at(Site::Births), 1)
             + when(changes_cells, 1)
             + when(shader.arrays.uses_tables, 1)
+            + step.relating.map_or(0, |relating| relating.storage_buffers(shader))
             + when(step.fate_site().is_some_and(is_at), 1)
             + shader.sites.iter().map(|site| template_buffers(*site, shader)).max().unwrap_or(0)
     }
@@ -140,6 +142,8 @@ impl Layout {
 fn template_buffers(site: Site, shader: &ShaderPlan) -> usize {
     match site {
         Site::Found | Site::Arrive | Site::Act | Site::Settle => 3,
+        Site::Roster | Site::FoundLinks | Site::UpdateLinks | Site::MeetLinks => 3,
+        Site::LinkMeasures => 4,
         // With the starts of the grid's cells, or the records of the reduction.
         Site::Meet | Site::AgentMeasures | Site::CellMeasures | Site::DerivedMeasures => 4,
         Site::FoundGlobals | Site::Globals => 3,

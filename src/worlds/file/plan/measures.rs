@@ -4,8 +4,10 @@
 use std::collections::HashSet;
 
 use super::formula;
+use super::relations::are_of_a_link;
 use super::state::State;
 use super::usage::Usages;
+use crate::engine::links::{LINKS, MAX_DEGREE};
 use crate::engine::measures::{MAX_BINS, MAX_MEASURES, Statistic};
 use crate::worlds::file::language::{MEASURES, Site};
 use crate::worlds::file::limits::check_limit;
@@ -33,13 +35,20 @@ const TAKEN: &[&str] = &[
 
 const TAKEN_PREFIXES: [&str; 2] = ["population_", "deaths_"];
 
+/// What the census has of a world with links. The last bin counts all from there up.
+const DEGREES: [(&str, Statistic); 3] = [
+    ("mean_degree", Statistic::Mean),
+    ("max_degree", Statistic::Max),
+    ("degrees", Statistic::Histogram(51)),
+];
+
 /// One number of a measure.
 #[derive(Debug)]
 pub struct MeasureColumn {
     pub name: String,
-    /// Empty for a number of the world's state.
+    /// Empty for a number of the world's state, and for a measure of teem's own.
     pub function: String,
-    /// Such as `.x`, where the function returns a vector.
+    /// Such as `.x`, where the function returns a vector. For one of teem's own, all its WGSL.
     pub part: String,
     pub number: Number,
     pub statistic: Statistic,
@@ -77,6 +86,7 @@ pub fn read(parsed: &Parsed, state: &State, usages: &Usages) -> Checked<Vec<Meas
     if file.hook("update_globals").is_some() {
         names.insert("stopped_at".to_owned());
     }
+    names.extend(file.has_links().then(|| LINKS.to_owned()));
     let prefixes = TAKEN_PREFIXES.map(String::from).into_iter();
     let prefixes: Vec<_> = prefixes.chain(means.iter().map(|mean| format!("{mean}_"))).collect();
     let mut claim = |name: &str, span: &Span| {
@@ -88,6 +98,7 @@ pub fn read(parsed: &Parsed, state: &State, usages: &Usages) -> Checked<Vec<Meas
         let Some(kind) = item.doc.one_of(&MEASURES)?.map(|kind| kind.name) else { continue };
         let (arguments, result) = parsed.types.signature(&item.name);
         let (vector, result) = (parsed.vector(), result.unwrap_or_default());
+        let is_of_links = are_of_a_link(parsed, &arguments);
         let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
         let parts: &[&str] = match (kind, &*result) {
             ("histogram", _) if result != "u32" => &[],
@@ -100,7 +111,7 @@ pub fn read(parsed: &Parsed, state: &State, usages: &Usages) -> Checked<Vec<Meas
         let fits = if kind == "derived" {
             arguments == ["Measures"]
         } else {
-            is_of_cells || arguments == ["Agent"]
+            is_of_cells || is_of_links || arguments == ["Agent"]
         };
         if parts.is_empty() || !fits {
             let name = &item.name;
@@ -130,6 +141,7 @@ pub fn read(parsed: &Parsed, state: &State, usages: &Usages) -> Checked<Vec<Meas
         let site = match (kind, is_of_cells) {
             ("derived", _) => Site::DerivedMeasures,
             (_, true) => Site::CellMeasures,
+            _ if is_of_links => Site::LinkMeasures,
             (_, false) => Site::AgentMeasures,
         };
         let earlier_bins = columns.iter().map(|column| column.statistic.bins()).sum();
@@ -153,6 +165,25 @@ pub fn read(parsed: &Parsed, state: &State, usages: &Usages) -> Checked<Vec<Meas
                 first_bin: (statistic.bins() > 0).then_some(earlier_bins),
                 site,
                 is_in_step: is_in_step(parsed, usages, &item.name),
+            });
+        }
+    }
+    if let Some(links) = file.doc.get("links") {
+        let own = state.fields.iter().find(|field| field.name == "degree");
+        let first_bin = columns.iter().map(|column| column.statistic.bins()).sum();
+        for (name, statistic) in DEGREES {
+            let taken = file.item(name).map(|item| &item.span).or(own.map(|field| &field.span));
+            claim(name, taken.unwrap_or(&links.span))?;
+            let last = statistic.bins().checked_sub(1);
+            columns.push(MeasureColumn {
+                name: name.to_owned(),
+                function: String::new(),
+                part: format!("min(own_degree(), {}u)", last.map_or(MAX_DEGREE, |it| it as u32)),
+                number: Number::Unsigned,
+                statistic,
+                first_bin: last.map(|_| first_bin),
+                site: Site::AgentMeasures,
+                is_in_step: false,
             });
         }
     }

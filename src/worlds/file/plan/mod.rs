@@ -12,6 +12,7 @@ mod network;
 mod occupancy;
 mod parameters;
 mod paths;
+mod relations;
 mod shaders;
 mod sizes;
 mod state;

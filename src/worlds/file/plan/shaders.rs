@@ -117,6 +117,10 @@ impl Planner<'_> {
         let runs = [
             (Site::Found, self.parsed.has_agents),
             (Site::Arrive, self.has_hooks(Site::Arrive)),
+            (Site::Roster, step.relating.is_some()),
+            (Site::FoundLinks, tree.has_links()),
+            (Site::UpdateLinks, self.has_hooks(Site::UpdateLinks)),
+            (Site::MeetLinks, self.has_hooks(Site::MeetLinks)),
             (Site::Meet, step.meets),
             (Site::Act, self.parsed.has_agents && !step.acts_at_once),
             (Site::Settle, step.settles),
@@ -130,6 +134,7 @@ impl Planner<'_> {
             (Site::Picture, true),
             (Site::AgentMeasures, is_measured(Site::AgentMeasures)),
             (Site::CellMeasures, is_measured(Site::CellMeasures)),
+            (Site::LinkMeasures, is_measured(Site::LinkMeasures)),
             (Site::DerivedMeasures, is_measured(Site::DerivedMeasures)),
             (Site::FoundGlobals, tree.has_globals()),
             (Site::Globals, self.has_hooks(Site::Globals)),
@@ -148,6 +153,7 @@ impl Planner<'_> {
                 shader.has_loops |= step.stages_wide_arrays;
             }
             step.occupying.iter().for_each(|it| it.adjust(site, &mut shader, self.state));
+            step.relating.iter().try_for_each(|it| it.adjust(site, &mut shader, self.parsed))?;
             Ok((site, shader))
         };
         runs.into_iter().filter(|(_, runs)| *runs).map(|(site, _)| plan(site)).collect()
@@ -168,6 +174,7 @@ impl Planner<'_> {
                 || (tree.reachable(roots.clone()).iter().flat_map(|item| &item.mentions))
                     .any(|mention| mention.name == "globals"));
         let structs = STRUCTS.into_iter().chain(uses_globals.then_some("Globals"));
+        let structs = structs.chain(tree.has_link_fields().then_some("Link"));
         let items = tree.reachable(structs.filter_map(|it| tree.item(it)).chain(roots.clone()));
 
         let (mut me, mut other) = (Usage::default(), self.state.bit_of("position"));
@@ -175,7 +182,7 @@ impl Planner<'_> {
         for hook in &hooks {
             let Some(signature) = helpers.signature_of(hook) else { continue };
             own_helpers.extend(signature.mentions.iter().map(|mention| &*mention.name));
-            let arguments = signature.function().into_iter().flat_map(|it| &it.parameters);
+            let arguments = self.parsed.arguments_of(hook).into_iter();
             let mut agents = (arguments.enumerate().filter(|(_, argument)| is_agent(&argument.ty)))
                 .map(|(index, _)| self.usages.of_argument(hook.name(), index));
             me = me.and(agents.next().unwrap_or_default());
@@ -183,6 +190,18 @@ impl Planner<'_> {
         }
         if matches!(site, Site::AgentMeasures | Site::Network) {
             me = marked.iter().fold(me, |me, name| me.and(self.usages.of_argument(name, 0)));
+        }
+        match site {
+            // Their other agents come from the roster.
+            Site::MeetLinks => other = 0,
+            Site::UpdateLinks => (me, other) = Default::default(),
+            Site::LinkMeasures => {
+                let first = |name| usize::from(self.parsed.types.signature(name).0[0] == "Link");
+                let ends =
+                    marked.iter().flat_map(|name| [0, 1].map(|end| (name, first(name) + end)));
+                me = ends.fold(me, |me, (name, end)| me.and(self.usages.of_argument(name, end)));
+            }
+            _ => {}
         }
         let (own_fields, drawn_with) = self.needs_of_template(site);
         me.read |= own_fields;
@@ -233,7 +252,7 @@ impl Planner<'_> {
         let (mut fields, mut helpers) = (self.state.bit_of("position"), Vec::new());
         let lacks = |hook| self.parsed.tree.function(hook).is_none();
         match site {
-            Site::Meet | Site::Network => {}
+            Site::Meet | Site::MeetLinks | Site::Network => {}
             Site::Picture => {
                 if lacks("look") {
                     let direction = self.default_look.direction.as_deref();

@@ -9,18 +9,20 @@ use super::Plan;
 use super::formula::{self, literal};
 use super::parameters::value_of;
 use crate::engine::lattice::Stock;
+use crate::engine::links::MAX_LINKS;
 use crate::engine::{Space, Spawner};
-use crate::worlds::file::limits::MAX_TURNS;
+use crate::worlds::file::limits::{MAX_TURNS, MAX_TURNS_WITH_LINKS};
 use crate::worlds::file::problem::{Checked, Problem};
 use crate::worlds::file::read::{Argument, Doc, SyntaxTree};
 use crate::worlds::{Room, Scale, Warning};
 
 const EDGES: [&str; 3] = ["wrap", "walls", "open"];
 /// Their parameters take effect only at step 0.
-const FIXED: [&str; 8] =
-    ["space", "edges", "founders", "density", "capacity", "cull_above", "cell", "turns"];
+const FIXED: [&str; 9] =
+    ["space", "edges", "founders", "density", "capacity", "cull_above", "cell", "turns", "links"];
 /// A grid for fewer agents would save next to nothing.
 const LEAST_CROWD: u32 = 250;
+const LEAST_LINKS: u32 = 1000;
 /// No coordinate is beyond this.
 const FARTHEST: f32 = 1e9;
 
@@ -47,6 +49,9 @@ pub struct Sizes {
     pub grid_cell: Vec3,
     pub lattice: UVec3,
     pub turns: Option<u32>,
+    /// The links that are asked for at step 0, and those that there is room for.
+    pub link_founders: u32,
+    pub link_capacity: u32,
     pub warnings: Vec<Warning>,
 }
 
@@ -90,9 +95,9 @@ impl<'a> Evaluator<'a> {
         doc.arguments(name).first().map(|argument| self.within(argument, 0.0, 1e12)).transpose()
     }
 
-    fn turns(&self, doc: &Doc) -> Checked<Option<u32>> {
+    fn turns(&self, doc: &Doc, most: u32) -> Checked<Option<u32>> {
         let Some(argument) = doc.arguments("turns").first() else { return Ok(None) };
-        let turns = self.within(argument, 1.0, MAX_TURNS.into())?;
+        let turns = self.within(argument, 1.0, most.into())?;
         let refusal = || Problem::at(&argument.span, format!("this is {turns}, and must be whole"));
         (turns.fract() == 0.0).then_some(Some(turns as u32)).ok_or_else(refusal)
     }
@@ -229,7 +234,19 @@ impl Plan {
         let usual = cap.unwrap_or(founders).max(expected).max(room.crowd).max(1);
         let grows = asked.is_none() && !room.is_fixed;
         let reach = scaled.amount(doc, "reach")?.unwrap_or(0.0) as f32;
+        // However many founders there are, each has as many links.
+        let per_founder = base.amount(doc, "links")?.map(|it| it / f64::from(base_founders.max(1)));
+        let links = (per_founder.unwrap_or(0.0) * f64::from(founders)).round();
+        let limited =
+            doc.arguments("links").first().map(|it| within(links, it, 0.0, MAX_LINKS.into()));
+        let link_founders = limited.transpose()?.unwrap_or(0.0) as u32;
+        let links_to_come = match self.step.relating.and_then(|it| it.links) {
+            Some(links) if links.ask_to_make => (link_founders / 8).max(LEAST_LINKS),
+            _ => 0,
+        };
         let sizes = Sizes {
+            link_founders,
+            link_capacity: (link_founders + links_to_come).max(room.links).clamp(1, MAX_LINKS),
             space: Space { origin, size, wrapped: edges == "wrap" },
             is_open: edges == "open",
             factor,
@@ -245,7 +262,8 @@ impl Plan {
             grid_cell: self.grid_cell(size, reach, spacing(crowd)),
             lattice: cell
                 .map_or(UVec3::ONE, |cell| (size / cell as f32).round().as_uvec3().max(UVec3::ONE)),
-            turns: base.turns(doc)?,
+            turns: base
+                .turns(doc, if doc.has("links") { MAX_TURNS_WITH_LINKS } else { MAX_TURNS })?,
             warnings: warnings.into_iter().flatten().collect(),
         };
         sizes.within_cells(doc)

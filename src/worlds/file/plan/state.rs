@@ -10,7 +10,7 @@ use crate::worlds::file::limits::{
 };
 use crate::worlds::file::problem::{Checked, Problem, Span};
 use crate::worlds::file::read::{
-    Doc, Leaf, Member, Number, Parsed, Shape, SyntaxTree, Wide, lacks_position,
+    Doc, Leaf, Member, NAME, Number, Parsed, Shape, SyntaxTree, Wide, lacks_position,
 };
 
 /// The engine's own columns in files.
@@ -118,6 +118,7 @@ pub struct State {
     pub fields: Vec<DeclaredField>,
     pub stocks: Vec<DeclaredField>,
     pub globals: Vec<DeclaredField>,
+    pub links: Vec<DeclaredField>,
     /// Each number of `Senses`, and whether it is a sum.
     pub senses: Vec<(Leaf, bool)>,
 }
@@ -173,6 +174,7 @@ impl State {
         }
         let mut senses = Vec::new();
         for (member, shape) in parsed.members("Senses")? {
+            let shape = if parsed.has_names { shape.with_names() } else { shape };
             check_limit(
                 shape.size().saturating_add(senses.len()),
                 MAX_SENSES,
@@ -192,7 +194,8 @@ impl State {
                     "`Senses` cannot hold an agent that has a wide array",
                 ));
             }
-            senses.extend(leaves.into_iter().map(|leaf| (leaf, is_sum)));
+            let sums = |leaf: &Leaf| is_sum && !leaf.path.ends_with(NAME);
+            senses.extend(leaves.iter().map(|leaf| (leaf.clone(), sums(leaf))));
         }
 
         // The position leads, then what neighbours read. Each field takes the first column with room.
@@ -209,7 +212,14 @@ impl State {
             }
         }
         let stocks = fields(parsed, "Cell")?;
-        Ok(Self { fields: agent, stocks, globals: super::globals::read(parsed)?, senses })
+        let (globals, links) =
+            (super::globals::read(parsed)?, super::relations::link_fields(parsed)?);
+        Ok(Self { fields: agent, stocks, globals, links, senses })
+    }
+
+    /// Of the agents, the cells, the world and the links.
+    pub fn all_fields(&self) -> impl Iterator<Item = &DeclaredField> {
+        self.fields.iter().chain(&self.stocks).chain(&self.globals).chain(&self.links)
     }
 
     /// Each number that moves, of the fields whose bits are set, with its field and column.

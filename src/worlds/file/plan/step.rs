@@ -1,6 +1,7 @@
 //! What a step of the world consists of.
 
 use super::occupancy::Occupying;
+use super::relations::Relating;
 use super::shaders::{JOINT, Planner};
 use crate::worlds::file::language::{Ability, Site};
 use crate::worlds::file::problem::Checked;
@@ -32,6 +33,8 @@ pub struct Step {
     pub batch: u32,
     /// With `@one_per_cell`.
     pub occupying: Option<Occupying>,
+    /// Where agents reach each other at a distance.
+    pub relating: Option<Relating>,
     pub has_turns: bool,
     /// Whether the agents are put into the grid's order. A turn's few agents then sweep over the
     /// cells, where they would jump about in memory.
@@ -58,6 +61,7 @@ impl Step {
         let occupying = Occupying::plan(planner, &act)?;
         Ok(Self {
             occupying,
+            relating: planner.relating()?,
             has_turns: parsed.tree.doc.has("turns"),
             sorts: meets || ["turns", "cell"].into_iter().all(|name| parsed.tree.doc.has(name)),
             meets,
@@ -70,10 +74,14 @@ impl Step {
             deposited: stocks("deposit"),
             taken: stocks("take"),
             acts_at_once: (meets && state.column_count() == 1 && occupying.is_none())
+                && !parsed.has_names
                 && !(claims || meets_wide_arrays || planner.shader(JOINT)?.arrays.is_by_value),
             stages_wide_arrays: claims && settle.arrays.is_by_value && settle.writes_wide,
             is_meet_plain: state.senses.len() <= 4
-                && !(claims || meets_wide_arrays || meet.needs.contains(&Ability::Chance)),
+                && !(claims || meets_wide_arrays)
+                && ![Ability::Chance, Ability::Asks, Ability::Sends]
+                    .iter()
+                    .any(|it| meet.needs.contains(it)),
             batch: if is_one_load && state.senses.len() <= 8 {
                 parsed.dimensions as u32 + 1
             } else {

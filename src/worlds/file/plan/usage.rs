@@ -42,22 +42,32 @@ pub fn written_through(function: &Function) -> BTreeSet<Handle<Expression>> {
 }
 
 /// For each function and each of its arguments.
-pub struct Usages(HashMap<String, Vec<Usage>>);
+pub struct Usages {
+    arguments: HashMap<String, Vec<Usage>>,
+    /// The members that its callers read of each function's result.
+    results: HashMap<String, u64>,
+}
 
 impl Usages {
     pub fn of(types: &Types) -> Self {
-        let mut known: Vec<Vec<Usage>> = Vec::new();
+        let (mut known, mut results) = (Vec::<Vec<Usage>>::new(), HashMap::new());
         // A function comes after those that it calls.
         for (handle, function) in types.module.functions.iter() {
             let (calls, written) = (statements(&function.body), written_through(function));
             let mut usages = vec![Usage::default(); function.arguments.len()];
             // For an argument and each whole copy of it: which argument, and its uses not yet explained.
-            let mut origins = HashMap::new();
+            // The results of calls are followed in the same way, as further arguments.
+            let (mut origins, mut callees) = (HashMap::new(), Vec::new());
             for (own, expression) in function.expressions.iter() {
                 let uses = types.info[handle][own].ref_count;
                 match *expression {
                     Expression::FunctionArgument(index) => {
                         origins.insert(own, (index as usize, uses));
+                    }
+                    Expression::CallResult(callee) => {
+                        origins.insert(own, (usages.len(), uses));
+                        usages.push(Usage::default());
+                        callees.extend([&types.module.functions[callee].name]);
                     }
                     Expression::Load { pointer: base } | Expression::AccessIndex { base, .. } => {
                         let Some((argument, unexplained)) = origins.get_mut(&base) else {
@@ -90,6 +100,9 @@ impl Usages {
                 let written = if written.contains(&own) { u64::MAX } else { 0 };
                 usages[argument] = usages[argument].and(Usage { written, ..Usage::ALL });
             }
+            for (usage, name) in usages.split_off(function.arguments.len()).iter().zip(callees) {
+                *results.entry(name.clone().unwrap_or_default()).or_default() |= usage.read;
+            }
             for (usage, argument) in usages.iter_mut().zip(&function.arguments) {
                 let is_pointer = types.module.types[argument.ty].inner.pointer_space().is_some();
                 usage.written &= if is_pointer { u64::MAX } else { 0 };
@@ -98,11 +111,15 @@ impl Usages {
         }
         let names =
             types.module.functions.iter().map(|(_, it)| it.name.clone().unwrap_or_default());
-        Self(names.zip(known).collect())
+        Self { arguments: names.zip(known).collect(), results }
+    }
+
+    pub fn of_results(&self, functions: &[&str]) -> u64 {
+        functions.iter().filter_map(|name| self.results.get(*name)).fold(0, |all, read| all | read)
     }
 
     /// None at all, if there is no such function or argument.
     pub fn of_argument(&self, function: &str, index: usize) -> Usage {
-        self.0.get(function).and_then(|all| all.get(index)).copied().unwrap_or_default()
+        self.arguments.get(function).and_then(|all| all.get(index)).copied().unwrap_or_default()
     }
 }

@@ -16,7 +16,8 @@ impl SyntaxTree {
                 self.items.iter().flat_map(|it| self.uses(it)).any(|it| it.name == name);
             !is_called && self.has_signature_of_global_hook(item)
         };
-        let item = Hook::named(name).and(self.function(name));
+        let hook = Hook::named(name).filter(|hook| self.has_links() || !hook.is_of_links());
+        let item = hook.and(self.function(name));
         let item = item.filter(|_| name != "shape" || self.has_shapes());
         if GLOBAL_HOOKS.contains(&name) { item.filter(is_meant) } else { item }
     }

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use super::annotations::Doc;
 use super::print::{Print, Renamed, listed};
+use super::relations::for_sending;
 use super::tree::{Item, Member, Mention, SyntaxTree};
 use crate::gpu::shader_file;
 use crate::worlds::file::language::{Ability, HOOKS, Hook, MEASURES, Place};
@@ -27,11 +28,16 @@ impl Helpers {
         let stocks = file.members_of("Cell");
         let taken = if stocks.is_empty() { "" } else { "taken: user_Cell," };
         let moved = if file.doc.has("one_per_cell") { "moved: bool," } else { "" };
-        wgsl += &filled(
-            "helper_structs",
-            &[("taken", &taken), ("moved", &moved), ("measures", &measures(file)?)],
-        )?;
-        wgsl += &for_occupancy(file)?;
+        let sending = for_sending(file)?;
+        let received = if sending.is_empty() { "" } else { "received: helper_Received," };
+        let outcome = format!("{taken} {moved} {received}");
+        wgsl +=
+            &filled("helper_structs", &[("outcome", &outcome), ("measures", &measures(file)?)])?;
+        wgsl += &only_with(file, "one_per_cell", "helper_occupancy")?;
+        wgsl += &only_with(file, "links", "helper_links")?;
+        if file.item("Agent").is_some() {
+            wgsl += &(sending + &filled("helper_others", &[])?);
+        }
         if !stocks.is_empty() {
             wgsl += &filled("helper_sample", &[])?;
         }
@@ -127,18 +133,16 @@ fn around(dimensions: usize) -> String {
     listed(offsets[1..].iter().map(|[x, y, z]| format!("vec3i({x}, {y}, {z})")))
 }
 
-/// The helpers of `@one_per_cell`. A file that calls one without it is told what it lacks.
-fn for_occupancy(file: &SyntaxTree) -> Checked<String> {
-    let wgsl = filled("helper_occupancy", &[])?;
-    if file.doc.has("one_per_cell") {
+/// The helpers of an `annotation`. A file that calls one without it is told what it lacks.
+fn only_with(file: &SyntaxTree, annotation: &str, skeleton: &str) -> Checked<String> {
+    let wgsl = filled(skeleton, &[])?;
+    if file.doc.has(annotation) {
         return Ok(wgsl);
     }
-    let is_theirs = |it: &&Mention| {
-        file.item(&it.name).is_none() && wgsl.contains(&format!("fn {HELPER}{}(", it.name))
-    };
-    let mentions = file.items.iter().flat_map(|item| &item.mentions).filter(is_theirs);
-    let call = mentions.filter_map(|mention| mention.call.as_ref()).next();
-    call.map_or(Ok(String::new()), |call| Err(Problem::at(call, "this needs //! @one_per_cell")))
+    let mut calls =
+        file.free_calls().filter(|it| wgsl.contains(&format!("fn {HELPER}{}(", it.name)));
+    let refusal = |call| Err(Problem::at(call, format!("this needs //! @{annotation}")));
+    calls.find_map(|mention| mention.call.as_ref()).map_or(Ok(String::new()), refusal)
 }
 
 /// A constant in capitals for each choice, each cause of death and each named neuron.

@@ -10,6 +10,7 @@ mod globals;
 mod helpers;
 mod node;
 mod print;
+mod relations;
 mod shape;
 mod tokens;
 mod tree;
@@ -20,7 +21,7 @@ pub use diagnosis::in_plain_words;
 pub use helpers::{HELPER, Helpers, USER};
 pub use node::{Node, member_span};
 pub use print::{Print, Renamed, listed};
-pub use shape::{Leaf, Number, Shape, Wide};
+pub use shape::{Leaf, NAME, Number, Shape, Wide};
 pub use tokens::{Tokens, is_number, is_word};
 pub use tree::{Item, Member, SyntaxTree};
 pub use types::Types;
@@ -37,6 +38,8 @@ pub struct Parsed {
     pub dimensions: usize,
     /// Otherwise the world is its cells alone.
     pub has_agents: bool,
+    /// Whether agents reach each other at a distance, and so each value of `Agent` knows who it is.
+    pub has_names: bool,
     /// The causes of death.
     pub deaths: Vec<String>,
 }
@@ -66,7 +69,8 @@ impl Parsed {
         }
         let helpers = Helpers::for_file(&tree)?;
         let types = Types::of(&tree, &helpers, dimensions)?;
-        Ok(Self { tree, helpers, types, dimensions, has_agents, deaths })
+        let has_names = helpers.need_names(&tree)?;
+        Ok(Self { tree, helpers, types, dimensions, has_agents, has_names, deaths })
     }
 
     /// Each member of the file's struct `name`, if it has one.

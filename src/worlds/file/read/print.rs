@@ -45,6 +45,11 @@ pub trait Print {
         self.ty(&member.ty)
     }
 
+    /// One that the struct gets besides its own.
+    fn last_member(&self, _owner: &Item) -> Option<String> {
+        None
+    }
+
     /// What takes the place of an expression, or of a statement without its semicolon.
     fn instead(&self, _node: Node<'_>) -> Option<String> {
         None
@@ -65,7 +70,8 @@ pub trait Print {
             }
             _ => {
                 let line = |it: &Member| format!("{}: {},", it.name, self.member_type(item, it));
-                format!("struct {name} {}\n", braced(item.members.iter().map(line)))
+                let members = item.members.iter().map(line).chain(self.last_member(item));
+                format!("struct {name} {}\n", braced(members))
             }
         }
     }

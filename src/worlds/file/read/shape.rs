@@ -7,6 +7,9 @@ use super::types::Types;
 use crate::worlds::file::limits::MAX_NARROW_ARRAY;
 use crate::worlds::file::problem::{Checked, Problem};
 
+/// The member that `Agent` gains in the shaders, where [agents have names](crate::engine::roster).
+pub const NAME: &str = "teem_name";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Number {
     Float,
@@ -113,6 +116,20 @@ impl Shape {
             Ok((member, Self::of(types, typed.ty).ok_or_else(refusal)?))
         };
         file.members_of(name).iter().zip(members).map(shaped).collect()
+    }
+
+    /// With the member by which each agent in it knows who it is.
+    pub fn with_names(self) -> Self {
+        match self {
+            Self::Array(item, length) => Self::Array(item.with_names().into(), length),
+            Self::Struct(name, members) => {
+                let own =
+                    (name == "Agent").then(|| (NAME.to_owned(), Self::Number(Number::Unsigned)));
+                let members = members.into_iter().map(|(name, shape)| (name, shape.with_names()));
+                Self::Struct(name, members.chain(own).collect())
+            }
+            plain => plain,
+        }
     }
 
     /// How many numbers it holds.

@@ -145,6 +145,7 @@ impl SyntaxTree {
                 "Senses" => Place::Sense,
                 "Cell" => Place::Stock,
                 "Globals" if has_globals => Place::Global,
+                "Link" if self.doc.has("links") => Place::Link,
                 _ if groups.contains(&item.name) => Place::Parameter,
                 _ => Place::Layer,
             };

@@ -1,0 +1,15 @@
+// Lets the grid's sort put the ends in the order of their agents' entries.
+
+#import engine/links/reading
+
+var<storage, read_write> adjacency: array<u32>;
+
+fn cell_for(end: u32) -> u32 {
+    return entry_at(end);
+}
+
+fn copy_columns(end: u32, place: u32) {
+    adjacency[place] = end;
+}
+
+fn placed(end: u32, place: u32) {}
