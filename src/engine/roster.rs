@@ -82,10 +82,9 @@ impl Roster {
         self.with_agents().kernel("engine/roster_locate", self.agents.each_live())
     }
 
-    /// Empties the table of ids, if there is one.
-    pub fn forgetting_ids(&self) -> Option<Kernel> {
-        let size = DispatchSize::Items(self.agents.capacity);
-        self.row.finds_ids.then(|| self.with_agents().kernel("engine/roster_forget", size))
+    /// Empties the table of ids.
+    pub fn forgetting_ids(&self) -> Kernel {
+        self.with_agents().kernel("engine/roster_forget", DispatchSize::Items(self.agents.capacity))
     }
 
     /// Copies the rows of wide arrays of each agent's mate, since a child may take the mate's entry.

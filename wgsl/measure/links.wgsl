@@ -40,7 +40,7 @@ fn found() -> Agent {
 fn found_link(link: ptr<function, Link>, number: u32) {
     let first = roll(number, 0, population());
     join(agent_with_id(first), agent_with_id(first + roll(number, 1, 20)));
-    link.age = number % 7;
+    link.age = first % 7;
 }
 
 fn update_link(link: ptr<function, Link>, a: Agent, b: Agent) {

@@ -1,7 +1,7 @@
 // Fills each agent's row of the roster. `skeletons/copying.wgsl` has the copy.
 //
 // With BEGINS_STEP it also empties what the row collects. Later in a step it only shows the agents as
-// they have become: those of one turn, or with ENTERS_IDS all of them, for the births.
+// they have become: those of one turn, or all of them for the births.
 
 #import engine/roster_writing
 #import world_file/base
@@ -15,7 +15,7 @@ fn update(slot: u32) {
         set_row_word(entry, ROW_ID + 1u, own_id().y);
         set_row_word(entry, ROW_GENERATION, own_generation());
     }
-    if ENTERS_IDS && ROW_BUCKET_WORDS > 0u {
+    if ENTERS_IDS {
         let bucket = bucket_of(own_id().x, agent_counts.capacity);
         set_row_word(entry, ROW_NEXT, atomicExchange(&roster[bucket * ROW_WORDS + ROW_BUCKET], entry + 1u));
     }

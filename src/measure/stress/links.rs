@@ -62,11 +62,10 @@ impl State {
             let first = roll(0, number, 0, founders);
             let second = first + roll(0, number, 1, 20);
             if second != first && second < founders {
-                links.entry((first, second)).or_insert((first, Vec::new())).1.push(number % 7);
+                links.insert((first, second), (first, first % 7));
             }
         }
-        let first_age = |(key, (source, ages)): (_, (u32, Vec<u32>))| (key, (source, ages[0]));
-        Self { agents, links: links.into_iter().map(first_age).collect() }
+        Self { agents, links }
     }
 
     /// The state after `step`. The GPU's tells the id of each parent's child, and who of two that ask
@@ -123,7 +122,7 @@ impl State {
     }
 }
 
-pub fn scenario(founders: u64, seed: u64) -> Result<Scenario> {
+fn scenario(founders: u64, seed: u64) -> Result<Scenario> {
     let mut scenario = Scenario::from_world_text("links.wgsl", shader_file("measure/links")?.1)?;
     scenario.set("population", founders)?.set("ids", 2 * founders)?.set("seed", seed)?;
     Ok(scenario)

@@ -1,4 +1,4 @@
-// Of the founding links between the same two agents, keeps only the first.
+// Of the founding links between the same two agents, keeps only one.
 
 #import engine/each_live
 #import engine/links/adjacency

@@ -191,7 +191,7 @@ impl Emitted {
             .constant("IS_OPEN", sizes.is_open)
             .constant("IS_SORTED", step.sorts);
         for (index, name) in SENSES.into_iter().enumerate().take(layout.sense_buffers) {
-            let buffer = match index < layout.moving_columns {
+            let buffer = match step.sorts && index < layout.moving_columns {
                 true => agents.scratch_in_spare(MOVING[index].0),
                 false => Buffer::scratch(name, agents.capacity),
             };

@@ -41,8 +41,9 @@ pub fn overflow_of(column: &MeasureColumn) -> Option<String> {
 }
 
 impl Plan {
+    /// Of the file's own, which its code can read.
     pub(super) fn has_histograms(&self) -> bool {
-        self.measures.iter().any(|column| column.first_bin.is_some())
+        self.measures.iter().any(|column| column.first_bin.is_some() && !column.function.is_empty())
     }
 }
 

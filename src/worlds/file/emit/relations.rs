@@ -142,20 +142,25 @@ impl Parts<'_> {
             .constant("ENTERS_IDS", enters_ids)
     }
 
-    /// Fills the roster for all agents.
-    fn publish_all(&self, roster: &Roster, begins_step: bool, size: DispatchSize) -> Vec<Kernel> {
-        let each = self.publishing(begins_step, true).import("engine/each_live");
-        roster
-            .forgetting_ids()
-            .into_iter()
-            .chain([each.kernel("world_file/publish", size)])
-            .collect()
+    /// Fills the roster for all agents, and its table of ids if a rule of these `sites` looks there.
+    fn publish_all(&self, roster: &Roster, begins_step: bool, sites: &[Site]) -> Vec<Kernel> {
+        let mut shaders = sites.iter().filter_map(|site| self.plan.shaders.get(site));
+        let enters_ids = shaders.any(|shader| shader.calls("agent_with_id"));
+        let size = match sites {
+            // A batch fills its tables of founders one by one, which leaves it the sizes of the last.
+            [Site::FoundLinks] => DispatchSize::Items(self.agents().capacity),
+            _ => self.agents().each_live(),
+        };
+        let each = self.publishing(begins_step, enters_ids).import("engine/each_live");
+        let forgetting = enters_ids.then(|| roster.forgetting_ids());
+        forgetting.into_iter().chain([each.kernel("world_file/publish", size)]).collect()
     }
 
     /// What comes before any agent's rule in a step.
     pub fn relating_stage(&self) -> Option<Stage> {
         let roster = self.roster.as_ref()?;
-        let mut kernels = self.publish_all(roster, true, self.agents().each_live());
+        let sites = [Site::UpdateLinks, Site::Meet, Site::MeetLinks, Site::Act, Site::Settle];
+        let mut kernels = self.publish_all(roster, true, &sites);
         for links in self.links.iter().filter(|_| self.runs(Site::UpdateLinks)) {
             let bindings = self.with_links(Site::UpdateLinks, links);
             let each = links.population.each_live();
@@ -168,7 +173,7 @@ impl Parts<'_> {
     pub fn before_births(&self) -> Vec<Kernel> {
         let is_read = self.plan.step.relating.is_some_and(|it| it.is_read_in_births);
         let Some(roster) = self.roster.as_ref().filter(|_| is_read) else { return Vec::new() };
-        let publishing = self.publish_all(roster, false, self.agents().each_live());
+        let publishing = self.publish_all(roster, false, &[Site::Births]);
         publishing.into_iter().chain(roster.keeping_mates()).collect()
     }
 
@@ -179,8 +184,7 @@ impl Parts<'_> {
 
     pub fn linking(&self) -> Option<Linking> {
         let (roster, links) = self.roster.as_ref().zip(self.links.as_ref())?;
-        // A batch fills its tables of founders one by one, which leaves its sizes at those of the last.
-        let mut make = self.publish_all(roster, true, DispatchSize::Items(self.agents().capacity));
+        let mut make = self.publish_all(roster, true, &[Site::FoundLinks]);
         let (bindings, each) =
             (self.with_links(Site::FoundLinks, links), links.population.each_live());
         make.push(bindings.kernel("world_file/links/found_links", each));

@@ -24,8 +24,11 @@ fn measure(simulation: &mut Simulation, name: &str) -> f64 {
     cells.into_iter().find(|cell| cell.0 == name).unwrap().1.unwrap()
 }
 
+/// The world of `stress`, from no links and with more births, so that both need more room.
 fn churning(seed: u64) -> Scenario {
-    stress::scenario(400, seed).unwrap()
+    let text = crate::gpu::shader_file("measure/links").unwrap().1;
+    let text = text.replace("@links(20_000)", "@links").replace("30u, 3u", "5u, 2u");
+    scenario(&text, &format!("population=200 ids=400 seed={seed}")).unwrap()
 }
 
 #[test]
@@ -47,31 +50,31 @@ fn a_run_with_links_replays_from_a_snapshot_a_rewind_and_in_a_batch() {
         [run.agent_layout(), run.blueprint().links().unwrap()].map(|it| it.capacity)
     };
     let first_room = room(&whole);
-    whole.step(130).unwrap();
-    assert!(room(&whole)[1] > first_room[1], "the links never needed more room");
+    whole.step(26).unwrap();
+    assert!(room(&whole).iter().zip(first_room).all(|(last, first)| *last > first));
     whole.memory().check_canaries().wait().unwrap();
 
     let origin = Origin::read(churning(1)).unwrap();
     let (mut run, mut timeline) = (origin.start(gpu()).wait().unwrap(), Timeline::new(origin));
     timeline.keyframe_interval = std::time::Duration::ZERO;
     for _ in 0..13 {
-        run.step(10).unwrap();
+        run.step(2).unwrap();
         timeline.follow(&mut run).unwrap();
     }
-    timeline.seek(&mut run, 13).wait().unwrap();
-    run.step(13 - run.steps_begun()).unwrap();
+    timeline.seek(&mut run, 5).wait().unwrap();
+    run.step(5 - run.steps_begun()).unwrap();
     let saved = Snapshot::from_bytes(&run.snapshot().unwrap().to_bytes().unwrap()).unwrap();
     let mut restored = Simulation::restore(gpu(), &saved).unwrap();
     assert_eq!(links(&mut restored, ["source", "target"]), links(&mut run, ["source", "target"]));
     for copy in [&mut run, &mut restored] {
-        copy.step(117).unwrap();
+        copy.step(21).unwrap();
         assert_eq!(copy.state_hash().unwrap(), whole.state_hash().unwrap());
     }
 
     let mut batch = Ensemble::new(gpu(), &Vec::from_iter((1..=5).map(churning))).unwrap();
-    batch.step(130).unwrap();
+    batch.step(26).unwrap();
     let mut last = Simulation::new(gpu(), &churning(5)).unwrap();
-    last.step(130).unwrap();
+    last.step(26).unwrap();
     let hashes = batch.state_hashes().unwrap();
     assert_eq!([hashes[0], hashes[4]], [&mut whole, &mut last].map(|it| it.state_hash().ok()));
 }
