@@ -29,6 +29,9 @@ pub struct Layer {
     /// In all, or for each item.
     pub(super) vertices: u32,
     pub(super) population: Option<Population>,
+    /// What is drawn, where that is not the agents themselves.
+    items: Option<Population>,
+    passes: u32,
     culling: Option<Culling>,
     map: Option<DensityMap>,
     shows_map: bool,
@@ -49,6 +52,8 @@ impl Layer {
                 .program(path),
             vertices,
             population: None,
+            items: None,
+            passes: 1,
             culling: None,
             map: None,
             shows_map: false,
@@ -110,6 +115,17 @@ impl Layer {
         self
     }
 
+    /// A culled layer that draws these, such as the agents' links, in place of its agents.
+    pub fn of_items(mut self, items: &Population) -> Self {
+        self.program.bindings = self.program.bindings.with("counts", &items.counts);
+        Self { items: Some(items.clone()), ..self }
+    }
+
+    /// A culled layer that draws all its items so many times, as instances.
+    pub fn in_passes(self, passes: u32) -> Self {
+        Self { passes, ..self }
+    }
+
     fn indirect(self, name: &str) -> Self {
         let arguments = Array::<[u32; 4]>::zeroed(&format!("{name} draw"), 1);
         Self { arguments: Some((*arguments).clone()), ..self }
@@ -137,8 +153,8 @@ impl Layer {
             (Some(culling), population) => {
                 let bindings = self.program.bindings.clone().and(self.splat_bindings());
                 culling.kernels(
-                    bindings.with("draw", draw),
-                    population.as_ref(),
+                    bindings.with("draw", draw).constant("DRAW_PASSES", self.passes),
+                    self.items.as_ref().or(population.as_ref()),
                     self.vertices,
                     self.map.is_some(),
                 )

@@ -43,6 +43,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         place++;
     }
     if tile == last && lane == TILE_THREADS - 1u {
-        draw = vec4u(min(place, 0xffffffffu / shape.vertices) * shape.vertices, 1u, 0u, 0u);
+        draw = vec4u(min(place, 0xffffffffu / shape.vertices) * shape.vertices, DRAW_PASSES, 0u, 0u);
     }
 }

@@ -134,15 +134,35 @@ struct helper_Look {
     colour: vec3f,
     glow: f32,
     extent: f32,
+    // Of a link, the colour and the radius at its target.
+    far: vec4f,
 }
 
-fn helper_disc(colour: vec3f) -> helper_Look { return helper_Look(0u, lowered(vec3f()), 0.25 * setting.spacing, colour, 0.0, 2.0); }
-fn helper_arrow(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(1u, direction, 0.3 * setting.spacing, colour, 0.0, 2.0); }
-fn helper_cube(direction: helper_Vector, colour: vec3f) -> helper_Look { return helper_Look(2u, direction, 0.3 * setting.spacing, colour, 0.0, 2.0); }
-fn helper_sized(look: helper_Look, radius: f32) -> helper_Look { return helper_Look(look.shape, look.direction, radius, look.colour, look.glow, look.extent); }
-fn helper_glowing(look: helper_Look, glow: f32) -> helper_Look { return helper_Look(look.shape, look.direction, look.radius, look.colour, glow, look.extent); }
+fn helper_disc(colour: vec3f) -> helper_Look { return look_with(0u, lowered(vec3f()), 0.25, colour, 2.0); }
+fn helper_arrow(direction: helper_Vector, colour: vec3f) -> helper_Look { return look_with(1u, direction, 0.3, colour, 2.0); }
+fn helper_cube(direction: helper_Vector, colour: vec3f) -> helper_Look { return look_with(2u, direction, 0.3, colour, 2.0); }
 fn helper_shaped(direction: helper_Vector, colour: vec3f, extent: f32) -> helper_Look {
-    return helper_Look(3u, direction, 0.3 * setting.spacing, colour, 0.0, clamp(extent, 1.0, 16.0));
+    return look_with(3u, direction, 0.3, colour, clamp(extent, 1.0, 16.0));
+}
+fn helper_line(colour: vec3f) -> helper_Look { return helper_sized(helper_disc(colour), 0.03 * setting.spacing); }
+
+fn look_with(shape: u32, direction: helper_Vector, spacings: f32, colour: vec3f, extent: f32) -> helper_Look {
+    let radius = spacings * setting.spacing;
+    return helper_Look(shape, direction, radius, colour, 0.0, extent, vec4f(colour, radius));
+}
+
+fn helper_sized(look: helper_Look, radius: f32) -> helper_Look {
+    return helper_Look(look.shape, look.direction, radius, look.colour, look.glow, look.extent, vec4f(look.far.rgb, radius));
+}
+
+fn helper_glowing(look: helper_Look, glow: f32) -> helper_Look {
+    return helper_Look(look.shape, look.direction, look.radius, look.colour, glow, look.extent, look.far);
+}
+
+fn helper_tapered(at_source: helper_Look, at_target: helper_Look) -> helper_Look {
+    let light = 1.0 + clamp(vec2f(at_source.glow, at_target.glow), vec2f(), vec2f(4.0));
+    let far = vec4f(at_target.colour * light.y, at_target.radius);
+    return helper_Look(at_source.shape, at_source.direction, at_source.radius, at_source.colour * light.x, 0.0, at_source.extent, far);
 }
 
 /// @needs(canvas)

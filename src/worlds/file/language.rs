@@ -40,6 +40,8 @@ pub enum Site {
     Network,
     /// `dots.wgsl`, `draw_ground.wgsl` and `try_picture.wgsl`
     Picture,
+    /// `links/strokes.wgsl`
+    LinkPicture,
     /// `measure_tiles.wgsl`, like the next three
     AgentMeasures,
     CellMeasures,
@@ -208,6 +210,11 @@ pub const HOOKS: &[Hook] = &[
                     senses: ptr<function, Senses>)",
         sites: &[Site::MeetLinks],
         abilities: &[Agent, Lattice, Chance, Names, Anyone, Asks, Sends, Cuts],
+    },
+    Hook {
+        signature: "look_link(link: Link, a: Agent, b: Agent) -> Look",
+        sites: &[Site::LinkPicture],
+        abilities: &[Lattice, Names],
     },
 ];
 

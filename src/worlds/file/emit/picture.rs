@@ -2,6 +2,7 @@
 
 use super::blueprint::Parts;
 use crate::engine::paths::Distance;
+use crate::engine::roster::Roster;
 use crate::engine::tool::{Brush, Gesture, Tool, erase};
 use crate::engine::{Scalar, cause_number};
 use crate::gpu::{Array, DispatchSize};
@@ -38,12 +39,16 @@ impl Parts<'_> {
             let edges = (self.plan.parsed.dimensions == 3).then(|| Layer::box_edges(&self.grid));
             ([0.0008, 0.0011, 0.002], [ground.luminous()].into_iter().chain(edges).collect())
         } else if self.plan.parsed.dimensions == 2 {
-            ([0.0008, 0.0011, 0.002], vec![ground, bodies])
+            (
+                [0.0008, 0.0011, 0.002],
+                [ground].into_iter().chain(self.lines()).chain([bodies]).collect(),
+            )
         } else {
             let floor = self.plan.parsed.tree.function("ground").is_some().then_some(ground);
             let edges = (!space.wrapped).then(|| Layer::box_edges(&self.grid));
-            let layers = floor.into_iter().chain([bodies.with_depth(Depth::Write)]).chain(edges);
-            ([0.002, 0.003, 0.007], layers.collect())
+            let layers = floor.into_iter().chain([bodies.with_depth(Depth::Write)]);
+            let lines = self.lines().map(|lines| lines.with_depth(Depth::Test));
+            ([0.002, 0.003, 0.007], layers.chain(lines).chain(edges).collect())
         };
         let framing =
             Framing::new(space.origin + space.size / 2.0, space.size, 0.5 * self.sizes.spacing);
@@ -53,12 +58,28 @@ impl Parts<'_> {
         let margin = if is_entered { (4.9 / depth.powf(0.9)).min(0.62) } else { framing.margin };
         View {
             framing: Framing { margin, ..framing },
-            preparation: Vec::new(),
+            preparation: self
+                .links
+                .iter()
+                .flat_map(|_| &self.roster)
+                .map(Roster::locating)
+                .collect(),
             wants_trails: self.plan.doc().has("trails"),
             wants_glow: !agents.is_absent || self.plan.doc().has("glow"),
             background,
             layers,
         }
+    }
+
+    fn lines(&self) -> Option<Layer> {
+        let links = &self.links.as_ref()?.population;
+        let is_skin = self.plan.shaders.get(&Site::LinkPicture)?.calls("tapered");
+        let seams = if self.sizes.space.wrapped { self.plan.parsed.dimensions as u32 } else { 0 };
+        let (path, bindings) = ("world_file/links/draw_links", self.with(Site::LinkPicture));
+        let lines = (Layer::each(path, &bindings, self.agents(), 6 * (1 + seams)))
+            .culled(path, "world_file/links/strokes", links.capacity)
+            .listed_in(&links.scratch.ranks_or_dead);
+        Some(lines.of_items(links).in_passes(1 + u32::from(is_skin)))
     }
 
     pub fn interaction(&self) -> Interaction {

@@ -95,6 +95,14 @@ impl Writer<'_> {
         filled("link_storing", &[("checks", &checks), ("stores", &lines(stores))])
     }
 
+    /// Only a skin takes the colours that its agents get from a field or a family.
+    pub fn link_picture(&self) -> Result<String> {
+        let is_skin = self.shader.calls("tapered");
+        let colour =
+            if is_skin { "agent_colour(row_word(entry_at(end), ROW_SLOT), own)" } else { "own" };
+        filled("link_picture", &[("skin", &is_skin), ("colour", &colour)])
+    }
+
     pub fn copying(&self) -> Result<String> {
         let stores = self.plan.roster_leaves().map(|(leaf, word)| {
             let bits = leaf.number.bits(&format!("me{}", leaf.path));

@@ -43,6 +43,7 @@ impl Writer<'_> {
             Site::Settle => self.settling(),
             Site::Network => Ok(self.meeting()? + &self.neurons()?),
             Site::Picture => self.picture(),
+            Site::LinkPicture => self.link_picture(),
             Site::AgentMeasures
             | Site::CellMeasures
             | Site::LinkMeasures

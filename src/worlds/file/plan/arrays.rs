@@ -249,7 +249,12 @@ impl Arrays {
         // These run for each pair of neighbours, each link or each vertex.
         let may_copy = !matches!(
             site,
-            Site::Meet | Site::MeetLinks | Site::UpdateLinks | Site::Network | Site::Picture
+            Site::Meet
+                | Site::MeetLinks
+                | Site::UpdateLinks
+                | Site::Network
+                | Site::Picture
+                | Site::LinkPicture
         );
         if !may_copy {
             roots.iter().try_for_each(|root| self.require_in_place(tree, root))?;

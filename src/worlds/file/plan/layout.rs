@@ -152,5 +152,10 @@ fn template_buffers(site: Site, shader: &ShaderPlan) -> usize {
         Site::FoundCells | Site::UpdateCells | Site::PaintCells => 5,
         Site::Picture if shader.needs.contains(&Ability::Agent) => 8,
         Site::Picture => 6 + usize::from(shader.arrays.uses_wide),
+        Site::LinkPicture => {
+            let has_handles = shader.arrays.uses_wide || shader.needs.contains(&Ability::Names);
+            let of_layer = if shader.calls("tapered") { 4 } else { 2 };
+            of_layer + usize::from(has_handles) + usize::from(shader.calls("id_of"))
+        }
     }
 }

@@ -154,7 +154,8 @@ impl Relating {
     pub(super) fn storage_buffers(self, shader: &ShaderPlan) -> usize {
         let is_at = |sites: &[Site]| sites.iter().any(|site| shader.is_at(*site));
         let walks = shader.is_at(Site::MeetLinks) || shader.calls("is_linked_to");
-        let has_link = walks || is_at(&[Site::FoundLinks, Site::UpdateLinks, Site::LinkMeasures]);
+        let has_link = walks
+            || is_at(&[Site::FoundLinks, Site::UpdateLinks, Site::LinkMeasures, Site::LinkPicture]);
         let counts_links = shader.is_at(Site::AgentMeasures) && self.links.is_some();
         let uses_roster = (has_link || is_at(&[Site::Roster, Site::Births, Site::Nests]))
             || (shader.is_at(Site::Settle) && self.row.sums > 0)

@@ -132,6 +132,7 @@ impl Planner<'_> {
             (Site::PaintCells, has_cells),
             (Site::Network, self.network.is_some()),
             (Site::Picture, true),
+            (Site::LinkPicture, tree.has_links()),
             (Site::AgentMeasures, is_measured(Site::AgentMeasures)),
             (Site::CellMeasures, is_measured(Site::CellMeasures)),
             (Site::LinkMeasures, is_measured(Site::LinkMeasures)),
@@ -195,6 +196,8 @@ impl Planner<'_> {
             // Their other agents come from the roster.
             Site::MeetLinks => other = 0,
             Site::UpdateLinks => (me, other) = Default::default(),
+            // Both ends are loaded alike.
+            Site::LinkPicture => me.read |= other,
             Site::LinkMeasures => {
                 let first = |name| usize::from(self.parsed.types.signature(name).0[0] == "Link");
                 let ends =
@@ -265,6 +268,7 @@ impl Planner<'_> {
                     helpers.extend((!self.parsed.has_agents).then_some("ramp"));
                 }
             }
+            Site::LinkPicture => helpers.extend(["line", "sized"]),
             Site::DerivedMeasures => (fields, helpers) = (0, vec!["Measures"]),
             _ => fields = 0,
         }
