@@ -19,6 +19,11 @@ pub enum Command {
     /// An index into [`super::playback::SPEEDS`].
     Speed(usize),
     Seek(u64),
+    /// Plays the branch with this number beside the present one.
+    Compare(Option<u32>),
+    /// Makes it the present one.
+    Switch(u32),
+    Explore(Exploring),
 
     /// Recorded as an event, like the next.
     Change(Change),
@@ -62,6 +67,20 @@ pub enum Command {
     SaveTrial,
     PutTrialBack,
     CloseTrial,
+}
+
+/// What Explore asks for. A number is a variation's place on the wall.
+pub enum Exploring {
+    /// Makes it the parent of the next nine.
+    Choose(usize),
+    /// Keeps it as a preset.
+    Star(usize),
+    /// Makes it the window's run.
+    Open(usize),
+    Back,
+    Stray(f64),
+    /// Whether the parameter with this key varies.
+    Vary(String, bool),
 }
 
 /// A touch's part in its stroke.
@@ -110,6 +129,8 @@ pub enum Action {
     NewSeed,
     Undo,
     Redo,
+    Compare,
+    Explore,
     WholeWorld,
     Follow,
     Family,
@@ -139,7 +160,7 @@ const fn command(key: Key) -> KeyboardShortcut {
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// egui lets a shortcut match with Shift held, so one that needs Shift comes before one that does not.
-pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 26] = [
+pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 28] = [
     (Action::Pause, key(Key::Space), "Pause or play"),
     (Action::Step, key(Key::Period), "Take one step"),
     (Action::StepBack, key(Key::Comma), "Go one step back"),
@@ -150,6 +171,8 @@ pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 26] = [
     (Action::Redo, KeyboardShortcut::new(COMMAND_SHIFT, Key::Z), "Redo"),
     (Action::Redo, command(Key::Y), "Redo"),
     (Action::Undo, command(Key::Z), "Undo a change, or a restart"),
+    (Action::Compare, key(Key::I), "What if: play two branches side by side"),
+    (Action::Explore, key(Key::X), "Explore variations of this world"),
     (Action::WholeWorld, key(Key::Home), "Show the whole world"),
     (Action::Follow, key(Key::F), "Follow the selected creature"),
     (Action::Family, key(Key::K), "Light up its family"),

@@ -16,6 +16,7 @@ const MAX_BYTES: u64 = 1 << 30;
 #[derive(Clone)]
 pub struct EarlierRun {
     pub id: RunId,
+    pub trunk: RunId,
     pub snapshot: Arc<Snapshot>,
     /// With its past events in the snapshot, it can be rewound as before.
     pub origin: Origin,

@@ -6,10 +6,13 @@
 //! come back.
 
 mod autosave;
+mod branches;
 mod command;
+mod comparison;
 mod creature_file;
 mod draft;
 mod earlier;
+mod explore;
 mod files;
 mod frames;
 mod lab;

@@ -30,6 +30,8 @@ impl Default for Pace {
 }
 
 impl Pace {
+    pub const PAUSED: Self = Self { paused: true, speed: 0, is_halted: false };
+
     /// By the user's choice, which no edit or restart overrules.
     pub fn set_paused(&mut self, paused: bool) {
         (self.paused, self.is_halted) = (paused, false);

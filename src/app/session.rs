@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
 
+use super::autosave::RunId;
 use super::frames::FrameLog;
 use super::minimap::Minimap;
 use super::playback::{Pace, Playback, SUBMIT_MS};
@@ -59,6 +60,8 @@ pub async fn compile_shaders(gpu: &Gpu, scenario: &Scenario, format: wgpu::Textu
 pub struct Session {
     pub simulation: Simulation,
     pub timeline: Timeline,
+    /// What its branches have in common.
+    pub trunk: RunId,
     /// Held until the world passes it, or takes another way.
     pub end: Option<End>,
     /// The end of the way that it has just left, which is to be kept as an earlier run.
@@ -81,6 +84,8 @@ pub struct Session {
     pub playback: Playback,
     /// While the way to a step is replayed, the step that it began at and that one.
     pub seeking: Option<[u64; 2]>,
+    /// Whether its picture stays as it is, because the one beside it is at another step.
+    pub keeps_picture: bool,
     /// The last one.
     pub census: Census,
     pub probe: Box<Probe>,
@@ -116,6 +121,7 @@ impl Session {
         let start = Progress { step: census.step, edits: simulation.edit_count() };
         let mut session = Self {
             timeline: Timeline::new(origin),
+            trunk: RunId::fresh(),
             end: None,
             abandoned: None,
             shared_until: None,
@@ -129,6 +135,7 @@ impl Session {
             followed_family: None,
             playback: Playback::new(census.step),
             seeking: None,
+            keeps_picture: false,
             step: census.step,
             population: census.population,
             untried: start,
@@ -238,10 +245,12 @@ impl Session {
     }
 
     /// Takes in what has come back, and returns whether there is anything new to show.
-    pub async fn poll(&mut self, frames: &mut FrameLog) -> Result<bool> {
+    pub async fn poll(&mut self, mut frames: Option<&mut FrameLog>) -> Result<bool> {
         let before = self.step;
         while let Some(report) = self.simulation.poll().await? {
-            frames.record_steps(&report, self.simulation.step_parts())?;
+            if let Some(frames) = &mut frames {
+                frames.record_steps(&report, self.simulation.step_parts())?;
+            }
             if let Some(last) = report.steps.last() {
                 (self.step, self.population) = (last.step, report.counts.population());
             }
@@ -351,6 +360,14 @@ impl Session {
         self.replay_to(step).await
     }
 
+    /// The same for a branch that plays beside `leader`, whose keyframes may shorten the way.
+    pub async fn seek_beside(&mut self, step: u64, leader: &Self) -> Result<()> {
+        let fork = self.simulation.scenario().events.fork(&leader.simulation.scenario().events);
+        let other = (&leader.timeline, leader.step);
+        self.timeline.seek_beside(&mut self.simulation, step, other, fork).await?;
+        self.replay_to(step).await
+    }
+
     /// Takes back the last gesture. Gives the change that it ended on, and the step gone back to.
     pub async fn undo(&mut self) -> Result<Option<(Change, u64)>> {
         let Some((change, step)) = self.timeline.undo(&mut self.simulation).await? else {
@@ -360,12 +377,12 @@ impl Session {
         self.replay_to(step).await.map(|()| Some((change, step)))
     }
 
-    /// Sets an idle world on its way to `end`, with the events that it had before an undo.
-    pub async fn redo(&mut self, events: &Events, end: u64) -> Result<()> {
+    /// Sets an idle world on its way to `step`, with `events` that have been played up to `end`.
+    pub async fn switch_to(&mut self, events: &Events, step: u64, end: u64) -> Result<()> {
         self.timeline.switch_to(&mut self.simulation, events).await?;
         (self.abandoned, self.shared_until) = (self.end.take(), Some(end));
         self.timeline.end = end;
-        self.replay_to(end).await
+        self.replay_to(step).await
     }
 
     async fn replay_to(&mut self, step: u64) -> Result<()> {
@@ -457,7 +474,8 @@ impl Session {
         // The pieces of a slow step change nothing that shows until the last.
         let step = if self.is_slow() { self.step } else { self.simulation.steps_begun() };
         // The steps of a replay would only flicker past.
-        let held = self.drawn.as_ref().filter(|_| self.seeking.is_some()).map(|drawn| drawn.0);
+        let is_held = self.seeking.is_some() || self.keeps_picture;
+        let held = self.drawn.as_ref().filter(|_| is_held).map(|drawn| drawn.0);
         let progress = held.unwrap_or(Progress { step, ..self.progress() });
         // Both pictures use one camera uniform, and the markers need it to be the large one's.
         if self.minimap.draw(

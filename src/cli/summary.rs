@@ -17,6 +17,8 @@ pub struct Summary {
     scenario: Scenario,
     seed: u64,
     census: Census,
+    /// What the window calls species that files only number.
+    species_names: &'static [&'static str],
     state_hash: String,
     adapter: Adapter,
     step_ms: Percentiles,
@@ -39,6 +41,7 @@ impl Summary {
             scenario: simulation.scenario().clone(),
             seed: simulation.seed(),
             census: simulation.census()?,
+            species_names: simulation.interaction().species_names,
             adapter: simulation.gpu().adapter().clone(),
             step_ms: times.percentiles(wall_ms),
             stages: times.stages(),
@@ -109,13 +112,16 @@ impl Summary {
         ];
         let end = |step| format!("at step {}, by the world's rules", grouped(step));
         rows.splice(2..2, census.stopped_at.map(|step| ("stopped".into(), end(step))));
-        for species in census.species.iter().filter(|_| census.species.len() > 1) {
+        for (index, species) in
+            census.species.iter().enumerate().filter(|_| census.species.len() > 1)
+        {
             let genes = species
                 .genes
                 .iter()
                 .filter_map(|g| Some(format!("  {} {:<7}", g.name, short(g.mean?))));
             let text = format!("{:<9}{}", grouped(species.population), genes.collect::<String>());
-            rows.push((format!("  {}", species.name), text));
+            let name = self.species_names.get(index).map_or(String::new(), |it| format!(" {it}"));
+            rows.push((format!("  {}{name}", species.name), text));
         }
         let first = census.species.iter().take(1);
         let gene = |gene: &Gene| {

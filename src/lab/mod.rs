@@ -11,6 +11,8 @@ mod series;
 pub mod sweep;
 
 pub use figures::{Figures, Watch, short};
+#[cfg(feature = "window")]
+pub use figures::{MEAN, RATE};
 pub use folder::{Fill, Folder};
 pub use protocol::Protocol;
 #[cfg(feature = "python")]

@@ -64,6 +64,15 @@ pub struct Events {
     pub is_stalled: bool,
 }
 
+/// Where two lists of events part.
+#[derive(Clone, Copy, Debug)]
+pub struct Fork {
+    /// How many they have in common before that.
+    pub shared: usize,
+    /// With none, the lists are the same.
+    pub step: Option<u64>,
+}
+
 impl Events {
     /// Those of one step keep their order.
     pub fn new(mut events: Vec<Event>) -> Self {
@@ -81,6 +90,12 @@ impl Events {
 
     pub fn coming(&self) -> &[Event] {
         &self.all[self.done..]
+    }
+
+    pub fn fork(&self, other: &Self) -> Fork {
+        let shared = self.all.iter().zip(other.all()).take_while(|(a, b)| a == b).count();
+        let differing = [self, other].into_iter().filter_map(|events| events.all.get(shared));
+        Fork { shared, step: differing.map(|event| event.step).min() }
     }
 
     /// The last one made by hand, past or coming.

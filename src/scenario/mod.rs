@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use event_file::field_value;
-pub(crate) use events::{Change, Event, Events, Fields, Touch};
+pub(crate) use events::{Change, Event, Events, Fields, Fork, Touch};
 pub(crate) use file::syntax_error;
 pub(crate) use lattices::{Filling, Lattices};
 pub(crate) use parameter::{Declaration, Kind, Parameter};

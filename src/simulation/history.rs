@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Census;
-use crate::engine::ancestry::Family;
+use super::{Census, family_colours};
+use crate::engine::ancestry::{Family, SURVEY_EVERY};
 
 /// The newest samples are never thinned.
 const RECENT: usize = 256;
@@ -76,15 +76,28 @@ impl History {
             values.resize(values.len().max(column + 1), None);
             values[column] = value;
         }
+        let mut new = Vec::new();
         for family in &census.families {
-            let parent = self.families.get(&family.id).map_or(family.parent, |known| known.parent);
+            let known = self.families.get(&family.id);
+            new.extend(known.is_none().then_some(family.id));
+            let Family { parent, hue, .. } = *known.unwrap_or(family);
             let parent = parent.filter(|id| self.is_older(*id, family));
-            self.families.insert(family.id, Family { parent, ..family.clone() });
+            self.families.insert(family.id, Family { parent, hue, ..family.clone() });
         }
+        // Every run has a census at each survey, so its colours do not depend on how it is watched.
+        let is_survey = census.step.is_multiple_of(SURVEY_EVERY);
+        family_colours::assign(&mut self.families, &census.families, &new, is_survey);
         let families = census.families.iter().map(|family| (family.id, family.population));
         self.samples.push(Sample { step: census.step, values, families: families.collect() });
         if self.samples.len() > RECENT + MAX_OLDER {
             self.thin();
+        }
+    }
+
+    /// Gives the families of a census the colours that they have here.
+    pub(super) fn colour_families(&self, census: &mut Census) {
+        for family in &mut census.families {
+            family.hue = self.families.get(&family.id).map_or(family.hue, |known| known.hue);
         }
     }
 

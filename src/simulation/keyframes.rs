@@ -15,7 +15,7 @@ pub struct Keyframe {
     pub events: usize,
     /// Without its events.
     scenario: Scenario,
-    has_tree: bool,
+    pub has_tree: bool,
     copies: Copies,
 }
 

@@ -10,6 +10,7 @@ mod census;
 mod changes;
 mod editing;
 mod ensemble;
+mod family_colours;
 mod fault;
 mod foresight;
 mod growth;
@@ -232,8 +233,9 @@ impl Simulation {
 
     pub(crate) async fn census_async(&mut self) -> Result<Census> {
         self.step_async(0).await?;
-        let (_, census) = self.runner.census().await?;
+        let (_, mut census) = self.runner.census().await?;
         self.history.record(&census);
+        self.history.colour_families(&mut census);
         Ok(census)
     }
 

@@ -41,7 +41,7 @@ impl Simulation {
         let mut colouring = Colouring { field: field.map(str::to_owned), ..Colouring::default() };
         if field == Some(FAMILY) && colouring.needs_tree(self.blueprint.agents()) {
             self.track_lineage_async().await?;
-            colouring.adopt(&self.runner.census().await?.1.families);
+            colouring.adopt(&self.census_async().await?.families);
         } else if field.is_some() {
             self.memory.update(&colouring.uniform(self.blueprint.agents()))?;
             self.memory.write(&probe::SEARCH, &[[0; 4]])?;

@@ -89,7 +89,10 @@ impl Simulation {
             let (counts, census) = self.runner.census().await?;
             (report.counts, report.census) = (counts, report.census.and(Some(census)));
         }
-        report.census.iter().for_each(|census| self.history.record(census));
+        if let Some(census) = &mut report.census {
+            self.history.record(census);
+            self.history.colour_families(census);
+        }
         Ok(Some(report))
     }
 

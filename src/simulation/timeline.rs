@@ -9,12 +9,12 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::Simulation;
-use super::keyframes::Keyframes;
+use super::keyframes::{Keyframe, Keyframes};
 use super::origin::{Origin, State};
+use super::{History, Simulation};
 use crate::error::Result;
 use crate::render::Viewpoint;
-use crate::scenario::{Change, Event, Events, Scenario};
+use crate::scenario::{Change, Event, Events, Fork, Scenario};
 
 /// A keyframe costs about as much as a step, so they are at least this far apart.
 const KEYFRAME_STEPS: u64 = 120;
@@ -57,6 +57,14 @@ impl Timeline {
         }
         self.last_keyframe = Instant::now();
         self.keyframes.take(simulation, self.origin.step())
+    }
+
+    /// Takes a keyframe of an idle world that is about to branch, which both ways can start from.
+    pub fn mark_fork(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.forget_setbacks(simulation);
+        let step = simulation.runner.begun();
+        let last = self.keyframes.before(step).map_or(self.origin.step(), |keyframe| keyframe.step);
+        if last < step { self.keyframes.take(simulation, self.origin.step()) } else { Ok(()) }
     }
 
     /// A keyframe is taken without waiting, so the world may have halted or failed before it.
@@ -108,9 +116,8 @@ impl Timeline {
     /// last step up to now that the two runs share, which the world must then be stepped up to.
     pub async fn switch_to(&mut self, simulation: &mut Simulation, events: &Events) -> Result<u64> {
         let (own, now) = (simulation.scenario.events.clone(), simulation.runner.begun());
-        let shared = own.all().iter().zip(events.all()).take_while(|(a, b)| a == b).count();
-        let differing = [&own, events].into_iter().filter_map(|events| events.all().get(shared));
-        let fork = differing.map(|event| event.step).fold(self.end, u64::min);
+        let Fork { shared, step } = own.fork(events);
+        let fork = step.map_or(self.end, |step| step.min(self.end));
         self.branch(simulation, fork, shared);
         simulation.scenario.events = events.at(own.past().len());
         if own.past().len() > shared || now > fork {
@@ -151,9 +158,42 @@ impl Timeline {
         }
     }
 
-    async fn restore(&mut self, simulation: &mut Simulation, step: u64) -> Result<()> {
+    /// As [`Self::seek`], but it may start from a keyframe of another branch, from before the `fork`.
+    /// Those of `other` are known to be sound up to the step `sound`.
+    pub async fn seek_beside(
+        &mut self,
+        simulation: &mut Simulation,
+        step: u64,
+        (other, sound): (&Self, u64),
+        fork: Fork,
+    ) -> Result<()> {
+        simulation.come_to_rest().await?;
+        self.forget_setbacks(simulation);
+        let last = fork.step.map_or(step, |fork| fork.min(step)).min(sound);
+        let now = Some(simulation.runner.begun()).filter(|now| *now <= step);
+        let own = now.max(self.keyframes.before(step).map(|keyframe| keyframe.step));
+        let theirs = other.keyframes.0.iter().rfind(|keyframe| {
+            let suits = keyframe.has_tree == simulation.ancestry().is_some();
+            suits && keyframe.step <= last && keyframe.events <= fork.shared
+        });
+        match theirs.filter(|keyframe| Some(keyframe.step) > own) {
+            Some(keyframe) => self.put_back(simulation, Some(keyframe)).await,
+            None => self.seek(simulation, step).await,
+        }
+    }
+
+    async fn restore(&self, simulation: &mut Simulation, step: u64) -> Result<()> {
+        self.put_back(simulation, self.keyframes.before(step)).await
+    }
+
+    /// With no keyframe, to the beginning.
+    async fn put_back(
+        &self,
+        simulation: &mut Simulation,
+        keyframe: Option<&Keyframe>,
+    ) -> Result<()> {
         let events = std::mem::take(&mut simulation.scenario.events);
-        let restored = match self.keyframes.before(step) {
+        let restored = match keyframe {
             Some(keyframe) => simulation.go_to(keyframe).await.map(|()| keyframe.events),
             None => self.begin_again(simulation).await.map(|()| 0),
         };
@@ -205,6 +245,15 @@ impl Timeline {
             Some(now - self.origin.step()).filter(|steps| *steps > 0 || !kept.all().is_empty());
         let scenario = Scenario { events: kept, run_steps, ..self.origin.scenario.clone() };
         PlayedRun(Origin { scenario, state: self.origin.state.clone() })
+    }
+}
+
+impl Simulation {
+    /// Takes on the graphs of a branch that it is to replay. One that has only just been started
+    /// may take on its `events` too.
+    pub(crate) fn recall(&mut self, events: Option<&Events>, history: &History) {
+        events.into_iter().for_each(|events| self.scenario.events = events.at(0));
+        self.history = history.clone();
     }
 }
 

@@ -44,11 +44,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     let bits = mix_bits(mix_bits(id.x + 1u) ^ id.y);
     var family = Family(id, NOBODY, clock.step, bits & 0xffffu, 0u);
     if family_in(record) != NO_FAMILY {
-        let parent = families[family_in(record)];
-        // From 6 to 17 degrees away.
-        let turn = 1024u + (bits & 0x7ffu);
-        family.parent = parent.id;
-        family.hue = (parent.hue + select(turn, 0u - turn, (bits & 0x800u) == 0u)) & 0xffffu;
+        family.parent = families[family_in(record)].id;
     }
     families[label] = family;
     survey.is_split[family_in(record)] = 1u;

@@ -159,18 +159,19 @@ fn draw_sight(me: Agent, point: vec2f, colour: vec3f) {
     let beam = 0.8 * clamp(round(angle / 0.8), -1.0, 1.0);
     let to_beam = (abs(angle - beam) - 0.2) * length(point);
     if params.senses.plants && cells < 2.0 && to_beam < pixel_width() {
-        let strength = 0.05 + 0.5 * around(me, beam).x * (1.0 - me.diet);
+        let strength = 0.12 + 0.8 * around(me, beam).x * (1.0 - me.diet);
         shine(to_beam, colour * strength * (1.0 - 0.5 * cells) * (1.0 - 0.5 * cells));
     }
 }
 
-// A grazer is plump, with eyes at its sides. A hunter is lean, with spines and jaws.
+// A grazer is plump, with eyes at its sides. A hunter is lean, with long fins and fangs.
 fn shape(me: Agent, point: vec2f, colour: vec3f) {
     draw_sight(me, point, colour);
     if length(point) > 2.5 { return; }
-    // A bite leaves a burst of red on its victim.
-    let rays = 1.4 + 0.9 * abs(fract(angle_of(point) * 9.0 / TAU) - 0.5) * 2.0;
-    shine(length(point) - rays, vec3f(2.0, 0.25, 0.1) * saturate(3.0 * me.pain));
+    // A bite sends sparks flying from its victim. They spread as the pain fades.
+    let ray = abs(fract(angle_of(point) * 9.0 / TAU) - 0.5) * length(point);
+    let spark = length(vec2f(3.0 * ray, length(point) - 2.0 + saturate(2.0 * me.pain))) - 0.45;
+    shine(0.5 * spark, vec3f(2.0, 0.15, 0.08) * saturate(4.0 * me.pain - 0.1));
     let wag = 0.3 * sin(0.45 * f32(me.age % 14u) + 2.0 * max(point.x, -1.5));
     let bent = point + vec2f(0.0, wag * saturate(-0.6 * point.x));
     let side = vec2f(bent.x, abs(bent.y));
@@ -179,7 +180,8 @@ fn shape(me: Agent, point: vec2f, colour: vec3f) {
     let fin = to_line(side, vec2f(0.1, 0.4), vec2f(-0.6 - 0.4 * fierce, 0.9), 0.16 + 0.1 * side.x);
     fill(min(tail, fin), 0.5 * colour);
     let gape = select(0.12, 0.55, me.biting) * fierce;
-    let fang = to_line(side, vec2f(0.7, 0.3), vec2f(0.7 + 1.1 * fierce, gape), 0.25 - 0.12 * side.x);
+    let tip = vec2f(0.7 + 1.1 * fierce, gape);
+    let fang = to_line(side, vec2f(0.7, 0.3), tip, 0.28 - 0.13 * side.x);
     fill(fang, mix(colour, vec3f(1.0), select(0.2, 0.8, me.biting)));
     let body = to_ellipse(bent, vec2f(), vec2f(1.0 + 0.15 * fierce, 0.8 - 0.22 * fierce));
     fill(body, colour * (0.45 - body));
@@ -196,9 +198,10 @@ fn ground(position: vec2f) -> vec3f {
     let plant = sample(floor(position) + 0.5).plants * (1.0 - far);
     if plant > 0.01 {
         let lot = fract(noise(floor(position)) * vec3f(1.0, 37.0, 1013.0));
-        let point = fract(position) - 0.5 - 0.2 * (lot.yz - 0.5);
-        let leaf = 1.0 - 2.0 * abs(fract(angle_of(point) * 5.0 / TAU + lot.x) - 0.5);
-        let to_edge = length(point) - plant * (0.1 + (0.22 + 0.1 * lot.y) * sqrt(leaf));
+        let point = fract(position) - 0.5 - 0.14 * (lot.yz - 0.5);
+        let leaves = floor(5.0 + 3.0 * lot.z);
+        let leaf = 1.001 - 2.0 * abs(fract(angle_of(point) * leaves / TAU + lot.x) - 0.5);
+        let to_edge = length(point) - plant * (0.08 + (0.28 + 0.1 * lot.y) * pow(leaf, 0.7));
         let green = mix(vec3f(0.01, 0.15, 0.06), vec3f(0.06, 0.22, 0.025), lot.z);
         fill(0.6 * to_edge, green * (0.35 + 2.5 * length(point) * leaf + 0.3 * leaf));
     }

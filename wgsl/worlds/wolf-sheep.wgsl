@@ -95,35 +95,61 @@ fn born(child: ptr<function, Agent>) {
 
 fn after_birth(me: ptr<function, Agent>) { me.energy /= 2.0; }
 
+// The rest only draws, and counts the grass.
+
 fn look(me: Agent) -> Look {
-    let radius = select(0.26, 0.32, me.species == WOLF) + 0.04 * min(me.energy, 2.0);
-    return sized(shaped(me.heading, palette(me.species), 2.3), radius);
+    let radius = select(0.26, 0.3, me.species == WOLF) + 0.04 * min(me.energy, 2.0);
+    return sized(shaped(me.heading, palette(me.species), 2.5), radius);
+}
+
+fn draw_wolf(point: vec2f, stride: f32, fur: vec3f) {
+    // Both sides are alike, but for the legs.
+    let side = vec2f(point.x, abs(point.y));
+    let swing = 0.35 * stride * sign(point.y);
+    fill(to_line(side, vec2f(0.4, 0.3), vec2f(0.6 + swing, 0.68), 0.13), 0.25 * fur);
+    fill(to_line(side, vec2f(-0.7, 0.3), vec2f(-0.8 - swing, 0.68), 0.13), 0.25 * fur);
+    let tail = to_ellipse(point, vec2f(-1.7, 0.15 * stride), vec2f(0.7, 0.27));
+    fill(tail, mix(0.5 * fur, vec3f(0.7), smoothstep(1.9, 2.1, -point.x)));
+    fill(to_ellipse(point, vec2f(-0.15, 0.0), vec2f(1.05, 0.46)), fur * (0.3 + side.y));
+    fill(to_line(side, vec2f(1.0, 0.25), vec2f(0.75, 0.66), 0.27 - 0.33 * side.y), 0.45 * fur);
+    let snout = to_line(point, vec2f(1.2, 0.0), vec2f(1.75, 0.0), 0.17);
+    fill(min(snout, to_circle(point, vec2f(1.1, 0.0), 0.42)), 0.85 * fur);
+    let eyes = to_circle(side, vec2f(1.3, 0.2), 0.08);
+    fill(min(eyes, to_circle(point, vec2f(1.85, 0.0), 0.12)), vec3f(0.01));
+}
+
+fn draw_sheep(point: vec2f, wool: vec3f) {
+    let ears = to_ellipse(vec2f(point.x, abs(point.y)), vec2f(1.1, 0.4), vec2f(0.14, 0.28));
+    fill(min(ears, to_ellipse(point, vec2f(1.15, 0.0), vec2f(0.52, 0.33))), 0.22 * wool);
+    let curls = 0.8 * abs(fract(angle_of(point) * 9.0 / TAU) - 0.5);
+    let fleece = to_ellipse(point, vec2f(-0.1, 0.0), vec2f(1.1, 0.88)) + curls * curls;
+    fill(fleece, wool * (0.6 - 0.5 * fleece));
 }
 
 fn shape(me: Agent, point: vec2f, colour: vec3f) {
-    // Both sides are alike.
-    let side = vec2f(point.x, abs(point.y));
     if me.species == WOLF {
-        let tail = vec2f(-1.9, 0.3 * sin(4.0 * (me.position.x + me.position.y) % TAU));
-        fill(to_line(point, vec2f(-0.9, 0.0), tail, 0.2), 0.6 * colour);
-        fill(to_ellipse(point, vec2f(), vec2f(1.2, 0.55)), colour * (0.45 + side.y));
-        fill(to_line(side, vec2f(1.0, 0.25), vec2f(0.7, 0.55), 0.14), 0.3 * colour);
-        fill(to_line(point, vec2f(1.1, 0.0), vec2f(1.7, 0.0), 0.45 - 0.45 * (point.x - 1.1)), colour);
-        fill(to_circle(side, vec2f(1.35, 0.18), 0.08), vec3f(0.01));
+        draw_wolf(point, sin(TAU * fract(me.position.x + me.position.y) - PI), colour);
     } else {
-        let curls = 0.12 * abs(sin(4.5 * angle_of(point) % TAU));
-        fill(to_ellipse(side, vec2f(1.1, 0.4), vec2f(0.14, 0.26)), 0.2 * colour);
-        fill(to_ellipse(point, vec2f(1.15, 0.0), vec2f(0.5, 0.33)), 0.16 * colour);
-        let fleece = to_ellipse(point, vec2f(-0.1, 0.0), vec2f(1.0, 0.75)) - curls;
-        fill(fleece, colour * (0.6 - 0.5 * fleece));
+        draw_sheep(point, colour);
     }
 }
 
 fn ground(position: vec2f) -> vec3f {
-    // Close up, the grass grows in tufts.
-    let tufts = (noise(position * vec2f(7.0, 3.0)) - 0.5) * saturate(1.0 - 5.0 * pixel_width());
-    let grass = saturate(sample(position).grass * (1.0 + 1.1 * tufts));
-    return mix(vec3f(0.022, 0.013, 0.007), vec3f(0.014, 0.11, 0.025), grass);
+    let grass = sample(position).grass;
+    // Close up, there are tufts of three blades, as tall as the grass has grown.
+    let near = 1.0 - smoothstep(0.06, 0.15, pixel_width());
+    if near > 0.0 {
+        let row = floor(2.0 * position.y);
+        let place = 2.0 * position + vec2f(0.37 * row % 1.0, 0.0);
+        let lot = noise(floor(place));
+        let root = vec2f(0.3 + 0.4 * lot, 0.9);
+        let point = vec2f(abs(fract(place.x) - root.x), root.y - fract(place.y));
+        let height = sqrt(grass) * (0.55 + 0.3 * fract(31.0 * lot));
+        let upright = to_line(point, vec2f(), vec2f(0.0, height), 0.05);
+        let blades = min(upright, to_line(point, vec2f(), vec2f(0.33, 0.7) * height, 0.05));
+        shine(0.5 * blades, vec3f(0.03, 0.13, 0.02) * near * smoothstep(0.05, 0.6, grass));
+    }
+    return mix(vec3f(0.02, 0.014, 0.007), vec3f(0.012, 0.085, 0.02), sqrt(grass));
 }
 
 /// @mean @colour(green)

@@ -1,5 +1,5 @@
-//! One experiment in the window. The user watches the first treatment run on the live world; then
-//! all the pairs run unseen, from the same state.
+//! One experiment in the window. The user watches the first treatment run on the live world, beside
+//! its control; then all the pairs run unseen, from the same state.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::error::Result;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::job::Job;
-use crate::lab::experiment::{self, Outcome};
+use crate::lab::experiment::{self, Course, Outcome};
 use crate::lab::{Figures, Protocol};
 use crate::simulation::{Simulation, Snapshot};
 
@@ -22,6 +22,8 @@ pub struct Trial {
     pub after: Option<Figures>,
     pub pairs: Option<Job<Outcome>>,
     pub result: Option<Result<Outcome>>,
+    /// Of that result, for each metric.
+    pub courses: Vec<[Course; 2]>,
     paired_steps: Arc<AtomicU64>,
 }
 
@@ -40,6 +42,7 @@ impl Trial {
             after: None,
             pairs: None,
             result: None,
+            courses: Vec::new(),
             paired_steps: Arc::default(),
         })
     }
@@ -65,14 +68,21 @@ impl Trial {
         self.paired_steps.load(Ordering::Relaxed) as f32 / self.protocol.paired_steps() as f32
     }
 
-    /// Ends the live run, and starts the pairs.
-    pub async fn conclude(&mut self, simulation: &mut Simulation, gpu: &Gpu) -> Result<()> {
+    /// Ends the live run, and starts the pairs. Its control holds `control_bytes` on the GPU.
+    pub async fn conclude(
+        &mut self,
+        simulation: &mut Simulation,
+        gpu: &Gpu,
+        control_bytes: u64,
+    ) -> Result<()> {
         self.after = Some(Figures::of(&simulation.census_async().await?));
         // They get a device of their own, as resizing a window needs its device to be idle.
         let options = GpuOptions {
             adapter: Some(gpu.adapter().name.clone()),
             backend: Some(gpu.adapter().backend.clone()),
-            memory_bytes: Some(gpu.room.total.saturating_sub(simulation.gpu_bytes())),
+            memory_bytes: Some(
+                gpu.room.total.saturating_sub(simulation.gpu_bytes() + control_bytes),
+            ),
             ..GpuOptions::default()
         };
         let (start, protocol) = (self.start.clone(), self.protocol.clone());
@@ -95,6 +105,9 @@ impl Trial {
     /// Returns whether the pairs have just ended.
     pub fn poll(&mut self) -> bool {
         let Some(result) = self.pairs.as_mut().and_then(Job::poll) else { return false };
+        if let Ok(outcome) = &result {
+            self.courses = self.protocol.metrics.iter().map(|it| outcome.courses(it)).collect();
+        }
         (self.pairs, self.result) = (None, Some(result));
         true
     }

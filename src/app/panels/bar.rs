@@ -80,21 +80,26 @@ fn preset_picker(ui: &mut egui::Ui, running: &str, out: &mut Commands) {
     picker.response.on_hover_text("Choose a world or a preset");
 }
 
-fn transport(ui: &mut egui::Ui, view: &View<'_>, out: &mut Commands) {
-    let pause = Button::new(if view.pace.paused { "Play" } else { "Pause" });
-    out.on_click(ui.add(pause.min_size(egui::vec2(54.0, 0.0))), Action::Pause);
-    out.on_click(ui.button("Step"), Action::Step);
-    let speed = speed_name(SPEEDS[view.pace.speed]);
-    let picker = egui::ComboBox::from_id_salt("speed").selected_text(speed);
+pub fn speed_picker(ui: &mut egui::Ui, pace: Pace, out: &mut Commands) {
+    let picker =
+        egui::ComboBox::from_id_salt("speed").selected_text(speed_name(SPEEDS[pace.speed]));
     let picker = picker.width(56.0).height(400.0).show_ui(ui, |ui| {
         for (index, speed) in SPEEDS.into_iter().enumerate() {
-            out.on(ui.selectable_label(view.pace.speed == index, speed_name(speed)), || {
+            out.on(ui.selectable_label(pace.speed == index, speed_name(speed)), || {
                 Command::Speed(index)
             });
         }
     });
     picker.response.on_hover_text("Speed ([ and ])");
+}
+
+fn transport(ui: &mut egui::Ui, view: &View<'_>, out: &mut Commands) {
+    let pause = Button::new(if view.pace.paused { "Play" } else { "Pause" });
+    out.on_click(ui.add(pause.min_size(egui::vec2(54.0, 0.0))), Action::Pause);
+    out.on_click(ui.button("Step"), Action::Step);
+    speed_picker(ui, view.pace, out);
     out.on_click(ui.button("Restart"), Action::Restart);
+    out.on_click(ui.button("Explore"), Action::Explore);
     if view.is_recording {
         let stop = RichText::new("Stop video").color(ui.visuals().error_fg_color);
         out.on_click(ui.button(stop), Action::Video);

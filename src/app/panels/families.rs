@@ -87,7 +87,7 @@ impl FamiliesTab {
             return;
         }
         ui.horizontal_wrapped(|ui| {
-            axis.buttons(ui, view.history, view.census.step);
+            axis.buttons(ui, view.history, view.census.step, None);
             ui.menu_button("Colour", |ui| {
                 let genes = view.agents.scalars().filter(|(_, scalar)| scalar.is_gene);
                 for field in [FAMILY].into_iter().chain(genes.map(|(_, gene)| &*gene.name)) {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use egui::{Color32, RichText, Ui};
 use egui_plot::{Bar, BarChart, Line};
 
+use super::branches::Compared;
 use super::style;
 use super::text::{Legend, seconds, stopwatch, time_at, title, words};
 use super::time_axis::TimeAxis;
@@ -21,28 +22,32 @@ pub struct View<'a> {
     /// The fields of the world's own state.
     pub globals: Option<&'a Population>,
     pub species: &'a Legend,
+    pub compared: Option<&'a Compared<'a>>,
     pub measure_colours: &'a [(String, [f32; 3])],
 }
 
+/// A line in the present branch, and in the one beside it.
+type Points = [Vec<[f64; 2]>; 2];
+
 impl View<'_> {
-    fn levels(&self, column: &str) -> Vec<[f64; 2]> {
-        self.history
-            .series(column)
-            .into_iter()
-            .map(|(step, value)| [seconds(step), value])
-            .collect()
+    fn levels(&self, column: &str) -> Points {
+        [Some(self.history), self.compared.map(|compared| compared.history)].map(|history| {
+            let series = history.map_or(Vec::new(), |history| history.series(column));
+            series.into_iter().map(|(step, value)| [seconds(step), value]).collect()
+        })
     }
 
     /// How fast a total grows, per second, over about two seconds or more.
-    fn rates(&self, column: &str) -> Vec<[f64; 2]> {
-        let mut totals = self.levels(column);
-        // A reload or a single step adds a census just after another, which would make a spike.
-        totals.dedup_by(|later, earlier| later[0] - earlier[0] < 0.25);
-        let rate = |index: usize| {
-            let (old, new) = (totals[index.saturating_sub(4)], totals[index]);
-            [new[0], (new[1] - old[1]).max(0.0) / (new[0] - old[0])]
-        };
-        (1..totals.len()).map(rate).collect()
+    fn rates(&self, column: &str) -> Points {
+        self.levels(column).map(|mut totals| {
+            // A reload or a single step adds a census just after another, which would make a spike.
+            totals.dedup_by(|later, earlier| later[0] - earlier[0] < 0.25);
+            let rate = |index: usize| {
+                let (old, new) = (totals[index.saturating_sub(4)], totals[index]);
+                [new[0], (new[1] - old[1]).max(0.0) / (new[0] - old[0])]
+            };
+            (1..totals.len()).map(rate).collect()
+        })
     }
 }
 
@@ -59,11 +64,11 @@ struct Series {
     /// Its state now, which only the key shows.
     now: Option<String>,
     colour: Color32,
-    points: Vec<[f64; 2]>,
+    points: Points,
 }
 
 /// For what is no species.
-fn plain((index, (name, points)): (usize, (String, Vec<[f64; 2]>))) -> Series {
+fn plain((index, (name, points)): (usize, (String, Points))) -> Series {
     let colour = style::colour(SPECIES_COLOURS[[7, 5, 4, 0, 2, 3, 1, 6][index % 8]]);
     Series { name, now: None, colour, points }
 }
@@ -72,6 +77,7 @@ fn plain((index, (name, points)): (usize, (String, Vec<[f64; 2]>))) -> Series {
 struct Sheet<'a> {
     axis: &'a mut TimeAxis,
     hidden: &'a mut HashSet<(String, String)>,
+    compared: Option<&'a Compared<'a>>,
     out: &'a mut Commands,
 }
 
@@ -102,10 +108,10 @@ impl Sheet<'_> {
             ui.spacing_mut().item_spacing = egui::vec2(10.0, 0.0);
             series.retain(|series| self.key(ui, name, series));
         });
-        for series in &mut series {
-            series.points = self.axis.within(&series.points, |point| point[0]).to_vec();
+        for points in series.iter_mut().flat_map(|series| &mut series.points) {
+            *points = self.axis.within(points, |point| point[0]).to_vec();
         }
-        let values = || series.iter().flat_map(|series| &series.points).map(|point| point[1]);
+        let values = || series.iter().flat_map(|it| &it.points).flatten().map(|point| point[1]);
         // Without a least range, noise would look like change.
         let first = values().next().unwrap_or(0.5);
         let least = if from_zero { [0.0, 1.0] } else { [first - 0.05, first + 0.05] };
@@ -114,7 +120,11 @@ impl Sheet<'_> {
         let margin = 0.05 * (high - low);
         let shown = self.axis.plot(name, height).label_formatter(tooltip).show(ui, |plot| {
             self.axis.frame(plot, [low - margin, high + margin]);
-            for Series { name, colour, points, .. } in series {
+            self.compared.inspect(|compared| compared.mark_changes(plot));
+            for Series { name, colour, points: [points, beside], .. } in series {
+                if let Some(compared) = self.compared {
+                    plot.line(compared.line(&name, colour, beside));
+                }
                 plot.line(Line::new(name, points).color(colour).width(1.5));
             }
         });
@@ -157,7 +167,7 @@ impl Sheet<'_> {
         let mut free = SPECIES_COLOURS.into_iter().filter(is_free).cycle();
         for (name, now) in figures {
             let points = view.levels(name);
-            let is_large = points.iter().any(|point| point[1].abs() > 10.0);
+            let is_large = points.iter().flatten().any(|point| point[1].abs() > 10.0);
             let own = view.measure_colours.iter().find(|own| own.0 == *name).map(|own| own.1);
             let colour = own.or_else(|| free.next()).map_or(style::TEXT, style::colour);
             graphs[usize::from(!is_large)].push(Series { name: words(name), now, colour, points });
@@ -187,8 +197,9 @@ impl Sheet<'_> {
     }
 
     fn turnover(&mut self, ui: &mut Ui, view: &View<'_>) {
-        let has_any =
-            |column: &str| view.history.series(column).last().is_some_and(|last| last.1 > 0.0);
+        let has_any = |column: &str| {
+            view.levels(column).iter().any(|totals| totals.last().is_some_and(|last| last[1] > 0.0))
+        };
         let deaths =
             view.census.deaths.iter().map(|(cause, _)| (words(cause), format!("deaths_{cause}")));
         let totals =
@@ -204,10 +215,11 @@ impl Graphs {
     pub fn show(&mut self, ui: &mut Ui, axis: &mut TimeAxis, view: &View<'_>, out: &mut Commands) {
         let View { history, census: now, .. } = *view;
         ui.horizontal(|ui| {
-            axis.buttons(ui, history, now.step);
+            axis.buttons(ui, history, now.step, view.compared.map(|compared| compared.history));
             out.on(ui.button("Export CSV"), || Command::Ask(Purpose::ExportGraphs));
         });
-        let mut sheet = Sheet { axis, hidden: &mut self.hidden, out };
+        view.compared.inspect(|compared| compared.key(ui));
+        let mut sheet = Sheet { axis, hidden: &mut self.hidden, compared: view.compared, out };
         let by_species = |column: &str, tells_now: bool| {
             let series = |(index, species): (usize, &crate::Species)| {
                 let is_its =
@@ -256,8 +268,9 @@ impl Graphs {
             ..plain((index + 5, (words(name), view.levels(name))))
         };
         // What never changes, such as the ground, is not worth a line.
-        let changes =
-            |series: &Series| series.points.windows(2).any(|pair| pair[0][1] != pair[1][1]);
+        let changes = |series: &Series| {
+            series.points.iter().flat_map(|it| it.windows(2)).any(|pair| pair[0][1] != pair[1][1])
+        };
         let resources = now.resources.iter().enumerate().map(resource).filter(changes);
         sheet.lines(ui, "Resources", 76.0, true, resources.collect());
     }

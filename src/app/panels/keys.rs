@@ -6,7 +6,7 @@ use egui::output::OutputEvent;
 use super::scene::PointerState;
 use crate::app::command::{Action, Command, Commands, SHORTCUTS};
 
-const TOOL_KEYS: [Key; 10] = {
+pub const DIGITS: [Key; 10] = {
     use Key::*;
     [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0]
 };
@@ -58,7 +58,7 @@ pub fn take(
     if is_pressed(&Key::Questionmark) {
         out.push(Command::Act(Action::Help));
     }
-    if let Some(number) = TOOL_KEYS.iter().take(tools + 1).position(is_pressed) {
+    if let Some(number) = DIGITS.iter().take(tools + 1).position(is_pressed) {
         (pointer.tool, pointer.creature) = (number.checked_sub(1), None);
     }
 }

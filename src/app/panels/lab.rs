@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, TextEdit, Ui};
 
-use super::style;
+use super::{lab_plots, style};
 use crate::app::command::{Command, Commands};
 use crate::app::lab::Lab;
 use crate::app::lab::examples::{changes, examples};
@@ -13,7 +13,7 @@ use crate::lab::assistant::Subject;
 use crate::lab::experiment::{Effect, Outcome};
 use crate::lab::{Figures, Protocol, short};
 use crate::scenario::Scenario;
-use crate::simulation::Census;
+use crate::simulation::{Census, History};
 
 /// How often the panel looks at work on other threads.
 const REFRESH_SECONDS: f32 = 0.25;
@@ -27,6 +27,8 @@ pub struct View<'a> {
     pub scenario: &'a Scenario,
     pub census: &'a Census,
     pub step: u64,
+    /// Those of the control and of the treatment, while they play side by side.
+    pub arms: Option<[&'a History; 2]>,
 }
 
 #[derive(Default)]
@@ -41,7 +43,7 @@ pub struct LabTab {
 impl LabTab {
     /// It edits the lab's text and talks to the assistant, and leaves the world to commands.
     pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab, view: View<'_>, out: &mut Commands) {
-        lab.trial.iter().for_each(|running| trial(ui, running, &mut lab.talk, view.step, out));
+        lab.trial.iter().for_each(|running| trial(ui, running, &mut lab.talk, view, out));
         self.editor(ui, lab, view, out);
         assistant(ui, &mut lab.talk, view);
     }
@@ -117,7 +119,13 @@ impl LabTab {
     }
 }
 
-fn trial(ui: &mut Ui, trial: &Trial, talk: &mut Talk, step: u64, out: &mut Commands) {
+fn trial(
+    ui: &mut Ui,
+    trial: &Trial,
+    talk: &mut Talk,
+    View { step, arms, .. }: View<'_>,
+    out: &mut Commands,
+) {
     style::heading(ui, "Experiment");
     if let Some(model) = &trial.protocol.designed_by {
         ui.weak(format!("Designed by the language model {model}"));
@@ -147,6 +155,7 @@ fn trial(ui: &mut Ui, trial: &Trial, talk: &mut Talk, step: u64, out: &mut Comma
         Some(Err(error)) => problem(ui, format!("There is no control: {error}")),
         None => {}
     }
+    lab_plots::show(ui, trial, arms);
     ui.horizontal_wrapped(|ui| {
         let back = ui
             .button("Put the world back")

@@ -6,15 +6,18 @@
 //! here, and a field of [`Views`].
 
 pub mod bar;
+pub mod branches;
 pub mod cell;
 mod clearing;
 mod dialogs;
 pub mod earlier;
+pub mod explore;
 pub mod families;
 pub mod graphs;
 pub mod inspector;
 mod keys;
 pub mod lab;
+mod lab_plots;
 pub mod look;
 mod map_dialog;
 mod minimap;
@@ -46,6 +49,9 @@ pub struct Views<'a> {
     pub bar: bar::View<'a>,
     pub timeline: timeline::View<'a>,
     pub scene: scene::View<'a>,
+    pub compared: Option<&'a branches::Compared<'a>>,
+    /// While it is open, it takes the place of all but the dialogs and the notices.
+    pub explore: Option<explore::View<'a>>,
     pub graphs: graphs::View<'a>,
     pub families: families::View<'a>,
     pub world: world::View<'a>,
@@ -67,7 +73,10 @@ pub struct Panels {
     pub pointer: scene::PointerState,
     /// The corner and the size of the world's picture in the window, in pixels.
     pub picture: (UVec2, UVec2),
-    /// The same for the minimap, while it shows.
+    /// The corner of another branch's picture, which has the same size.
+    pub second_picture: Option<UVec2>,
+    pub wall: explore::Wall,
+    /// The corner and the size of the minimap, while it shows.
     pub minimap: Option<(UVec2, UVec2)>,
     /// The pixel of the picture at which a creature shows between the cards.
     pub clearing: Vec2,
@@ -89,6 +98,8 @@ impl Default for Panels {
             dialogs: Default::default(),
             pointer: Default::default(),
             picture: (UVec2::ZERO, UVec2::ONE),
+            second_picture: None,
+            wall: Default::default(),
             minimap: None,
             clearing: Vec2::ZERO,
             world: Default::default(),
@@ -116,6 +127,10 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, views: &Views<'_>, lab: &mut Lab) -> Commands {
         let (context, mut commands) = (&ui.ctx().clone(), Commands::default());
         let (out, had_menu) = (&mut commands, egui::Popup::is_any_open(context));
+        if let Some(view) = &views.explore {
+            self.show_wall(ui, view, views, out);
+            return commands;
+        }
         keys::take(
             context,
             self.dialogs.is_asking(),
@@ -140,22 +155,50 @@ impl Panels {
             }
             let below = egui::Panel::bottom("timeline").resizable(false).frame(style::panel());
             below
-                .exact_size(timeline::POINTS)
+                .exact_size(timeline::points(&views.timeline))
                 .show(ui, |ui| timeline::show(ui, &views.timeline, out));
         }
         let scene = ui.available_rect_before_wrap();
-        self.picture = self.pointer.show(ui, scene, &views.scene, out);
+        let halves = views.compared.map(|_| branches::halves(scene, context.pixels_per_point()));
+        let own = halves.map_or(scene, |halves| halves[0]);
+        self.picture = self.pointer.show(ui, own, &views.scene, out);
+        self.second_picture = halves.map(|[_, half]| {
+            let camera = (views.scene.camera, views.scene.follows);
+            scene::show_beside(ui, (egui::Id::unique("other world"), half), camera, out).1.0
+        });
+        let captioned = views.compared.zip(halves).filter(|_| !self.are_hidden);
+        let top = captioned.map(|(compared, halves)| compared.captions(context, halves, out));
         self.shows_welcome &= !out.0.iter().any(|command| matches!(command, Command::Pick(..)));
-        self.cards(context, scene, views, out);
+        self.cards(context, [scene.with_min_y(top.unwrap_or(scene.top())), own], views, out);
         self.dialogs.show(context, &views.overlays.interaction.guide, views.overlays.earlier, out);
         if had_menu {
             keys::finish_menu(context);
         }
-        let clear =
-            if views.scene.follows { clearing::find(context, scene) } else { scene.center() };
-        let offset = (clear - scene.center()) * context.pixels_per_point();
+        let clear = if views.scene.follows { clearing::find(context, own) } else { own.center() };
+        let offset = (clear - own.center()) * context.pixels_per_point();
         self.clearing = self.picture.1.as_vec2() / 2.0 + Vec2::new(offset.x, offset.y);
         commands
+    }
+
+    fn show_wall(
+        &mut self,
+        ui: &mut Ui,
+        view: &explore::View<'_>,
+        views: &Views<'_>,
+        out: &mut Commands,
+    ) {
+        let (context, is_asking) = (&ui.ctx().clone(), self.dialogs.is_asking());
+        let had_menu = egui::Popup::is_any_open(context);
+        if !is_asking && !self.dialogs.shows_help {
+            self.wall.take_keys(context, view, out);
+        }
+        keys::take(context, is_asking, 0, &mut self.pointer, out);
+        let wall = self.wall.show(ui, view, out);
+        overlays::notices(context, wall.shrink(4.0 * CARD_GAP), &views.overlays, out);
+        self.dialogs.show(context, &views.overlays.interaction.guide, views.overlays.earlier, out);
+        if had_menu {
+            keys::finish_menu(context);
+        }
     }
 
     fn side_panel(
@@ -176,11 +219,12 @@ impl Panels {
         }
     }
 
-    /// Each card takes its place out of the room that is left, so none covers another.
+    /// Each card takes its place out of the room that is left, so none covers another. The minimap
+    /// stays within the present branch's `own` picture.
     fn cards(
         &mut self,
         context: &egui::Context,
-        scene: Rect,
+        [scene, own]: [Rect; 2],
         views: &Views<'_>,
         out: &mut Commands,
     ) {
@@ -191,8 +235,9 @@ impl Panels {
             overlays::notices(context, room, view, out);
             return;
         }
+        let corner = room.intersect(own.shrink(CARD_GAP));
         let minimap =
-            minimap::show(context, room, views.scene.camera, self.picture.1.as_vec2(), out);
+            minimap::show(context, corner, views.scene.camera, self.picture.1.as_vec2(), out);
         self.minimap = minimap.map(|(_, place)| place);
         let beside = minimap.map_or(room, |(map, _)| room.with_max_x(map.left() - CARD_GAP));
         room.max.y = minimap.map_or(room.max.y, |(map, _)| map.top() - CARD_GAP);

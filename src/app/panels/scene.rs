@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{Key, PointerButton, Response};
+use egui::{Key, PointerButton, Response, Ui};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::stroke::Stroke;
@@ -81,6 +81,12 @@ struct Picture {
 }
 
 impl Picture {
+    fn of(response: Response) -> Self {
+        let (rect, scale) = (response.rect, response.ctx.pixels_per_point());
+        let [corner, end] = [rect.min, rect.max].map(|at| (vector(at.to_vec2()) * scale).round());
+        Self { response, corner, viewport: (end - corner).max(Vec2::ONE), scale }
+    }
+
     fn pixel(&self, at: egui::Pos2) -> Vec2 {
         vector(at.to_vec2()) * self.scale - self.corner
     }
@@ -127,10 +133,9 @@ impl PointerState {
         }
         let response =
             ui.interact(rect, egui::Id::unique("world"), egui::Sense::CLICK | egui::Sense::DRAG);
-        let scale = ui.ctx().pixels_per_point();
-        let [corner, end] = [rect.min, rect.max].map(|at| (vector(at.to_vec2()) * scale).round());
-        let picture = Picture { response, corner, viewport: (end - corner).max(Vec2::ONE), scale };
-        self.steer(&picture, view, out);
+        let picture = Picture::of(response);
+        let Picture { corner, scale, .. } = picture;
+        steer(&picture, (view.camera, view.follows), self.tool.is_some(), true, out);
 
         let (scene, inspects) = (&picture.response, self.tool.is_none() && self.creature.is_none());
         let hovered = scene.hover_pos().filter(|_| inspects && !scene.dragged());
@@ -156,48 +161,6 @@ impl PointerState {
             None => self.stroke = None,
         }
         (corner.as_uvec2(), picture.viewport.as_uvec2())
-    }
-
-    fn steer(&self, picture: &Picture, view: &View<'_>, out: &mut Commands) {
-        let (scene, context, viewport) =
-            (&picture.response, &picture.response.ctx, picture.viewport);
-        let (mut camera, mut pan, pointer) =
-            (view.camera, Vec2::ZERO, scene.hover_pos().map(|at| picture.pixel(at)));
-        let mut zoom = match pointer {
-            Some(_) => {
-                context.input(|i| i.zoom_delta() * (i.smooth_scroll_delta.y * ZOOM_PER_POINT).exp())
-            }
-            None => 1.0,
-        };
-        let is_primary = scene.dragged_by(PointerButton::Primary);
-        if is_primary && self.tool.is_some() {
-        } else if is_primary && !camera.is_flat() && !context.input(|i| i.modifiers.shift) {
-            camera.orbit(vector(scene.drag_delta()) * RADIANS_PER_POINT);
-        } else {
-            pan += vector(scene.drag_delta());
-        }
-        if !super::keys::are_taken(context) {
-            context.input(|input| {
-                let held = |key| f32::from(input.key_down(key) || input.key_pressed(key));
-                let points = KEY_POINTS_PER_SECOND * input.stable_dt.min(0.1);
-                pan.x += points * (held(Key::ArrowLeft) - held(Key::ArrowRight));
-                pan.y += points * (held(Key::ArrowUp) - held(Key::ArrowDown));
-                let closer = held(Key::Plus).max(held(Key::Equals)) - held(Key::Minus);
-                zoom *=
-                    (closer * f32::from(!input.modifiers.command) * points * ZOOM_PER_POINT).exp();
-            });
-        }
-        let pans = pan != Vec2::ZERO;
-        if pans {
-            camera.pan(pan * picture.scale, viewport);
-        }
-        if zoom != 1.0 {
-            let centre = pointer.filter(|_| pans || !view.follows).unwrap_or(viewport / 2.0);
-            camera.zoom(zoom, centre, viewport);
-        }
-        if camera != view.camera {
-            out.push(if pans { Command::Move(camera) } else { Command::Turn(camera) });
-        }
     }
 
     fn use_tool(
@@ -245,6 +208,66 @@ impl PointerState {
         if self.stroke.is_some() {
             context.request_repaint();
         }
+    }
+}
+
+/// Lays a picture into `rect` in which the pointer only steers the camera. Returns the response to
+/// it, and its corner and size in pixels.
+pub fn show_beside(
+    ui: &Ui,
+    (id, rect): (egui::Id, egui::Rect),
+    (camera, follows): (Camera, bool),
+    out: &mut Commands,
+) -> (Response, (UVec2, UVec2)) {
+    let picture = Picture::of(ui.interact(rect, id, egui::Sense::CLICK | egui::Sense::DRAG));
+    steer(&picture, (camera, follows), false, false, out);
+    (picture.response, (picture.corner.as_uvec2(), picture.viewport.as_uvec2()))
+}
+
+/// With a tool in hand, the first button does not steer.
+fn steer(
+    picture: &Picture,
+    (before, follows): (Camera, bool),
+    has_tool: bool,
+    has_keys: bool,
+    out: &mut Commands,
+) {
+    let (scene, context, viewport) = (&picture.response, &picture.response.ctx, picture.viewport);
+    let (mut camera, mut pan, pointer) =
+        (before, Vec2::ZERO, scene.hover_pos().map(|at| picture.pixel(at)));
+    let mut zoom = match pointer {
+        Some(_) => {
+            context.input(|i| i.zoom_delta() * (i.smooth_scroll_delta.y * ZOOM_PER_POINT).exp())
+        }
+        None => 1.0,
+    };
+    let is_primary = scene.dragged_by(PointerButton::Primary);
+    if is_primary && has_tool {
+    } else if is_primary && !camera.is_flat() && !context.input(|i| i.modifiers.shift) {
+        camera.orbit(vector(scene.drag_delta()) * RADIANS_PER_POINT);
+    } else {
+        pan += vector(scene.drag_delta());
+    }
+    if has_keys && !super::keys::are_taken(context) {
+        context.input(|input| {
+            let held = |key| f32::from(input.key_down(key) || input.key_pressed(key));
+            let points = KEY_POINTS_PER_SECOND * input.stable_dt.min(0.1);
+            pan.x += points * (held(Key::ArrowLeft) - held(Key::ArrowRight));
+            pan.y += points * (held(Key::ArrowUp) - held(Key::ArrowDown));
+            let closer = held(Key::Plus).max(held(Key::Equals)) - held(Key::Minus);
+            zoom *= (closer * f32::from(!input.modifiers.command) * points * ZOOM_PER_POINT).exp();
+        });
+    }
+    let pans = pan != Vec2::ZERO;
+    if pans {
+        camera.pan(pan * picture.scale, viewport);
+    }
+    if zoom != 1.0 {
+        let centre = pointer.filter(|_| pans || !follows).unwrap_or(viewport / 2.0);
+        camera.zoom(zoom, centre, viewport);
+    }
+    if camera != before {
+        out.push(if pans { Command::Move(camera) } else { Command::Turn(camera) });
     }
 }
 

@@ -33,15 +33,16 @@ pub struct TimeAxis {
 }
 
 impl TimeAxis {
-    /// Begins a frame, with the buttons that choose the stretch.
-    pub fn buttons(&mut self, ui: &mut Ui, history: &History, step: u64) {
+    /// Begins a frame, with the buttons that choose the stretch. It covers a history `beside` too.
+    pub fn buttons(&mut self, ui: &mut Ui, history: &History, step: u64, beside: Option<&History>) {
         ui.selectable_value(&mut self.choice, Choice::Whole, "Whole run")
             .on_hover_text("Ctrl and the wheel, or a pinch, zoom the graphs. Drag them to move, and click one to go to that time.");
         ui.selectable_value(&mut self.choice, Choice::Last(RECENT_SECONDS), "Last 2 min");
         let [first, last] = [history.samples.first(), history.samples.last()]
             .map(|s| seconds(s.map_or(step, |s| s.step)));
         // A single sample has no span of time to scale the axis by.
-        let last = last.max(first + 1.0);
+        let theirs = beside.and_then(|other| other.samples.last()).map_or(0, |last| last.step);
+        let last = last.max(first + 1.0).max(seconds(theirs));
         (self.whole, self.now) = ([first, last], seconds(step));
         self.shown = match self.choice {
             Choice::Last(span) => [first.max(last - span), last],

@@ -14,6 +14,7 @@ use crate::simulation::Source;
 
 impl Shell {
     pub(super) fn apply(&mut self, command: Command) {
+        let Some(command) = self.apply_to_wall(command) else { return };
         let Self { session, requests, presentation, .. } = self;
         let gesture = self.panels.pointer.gesture;
         if matches!(command, Command::Move(_) | Command::Pick(..) | Command::Select(_)) {
@@ -26,6 +27,10 @@ impl Shell {
                 self.pace.paused = true;
                 requests.push(Request::Seek(step));
             }
+            Command::Compare(Some(number)) => self.compare_from_fork(number),
+            Command::Compare(None) => self.end_comparison(),
+            Command::Switch(number) => requests.push(Request::Switch(number)),
+            Command::Explore(_) => {}
 
             Command::Change(Change::Set(settings)) if settings.is_empty() => {}
             Command::Change(change) => requests.push(Request::Change(change, gesture)),
@@ -118,6 +123,8 @@ impl Shell {
             }
             Action::Undo => self.requests.push(Request::Undo),
             Action::Redo => self.requests.push(Request::Redo),
+            Action::Compare => self.compare_next(),
+            Action::Explore => self.open_explore(),
             Action::WholeWorld => {
                 (session.camera, session.follows) =
                     (Camera::new(session.simulation.view().framing), false);
@@ -155,6 +162,9 @@ impl Shell {
             Action::Back if panels.dialogs.shows_help => panels.dialogs.shows_help = false,
             Action::Back if panels.shows_welcome => panels.shows_welcome = false,
             Action::Back if panels.pointer.put_down() => {}
+            Action::Back if self.comparison.is_some() && session.probe.selection.is_none() => {
+                self.end_comparison()
+            }
             Action::Back => {
                 (session.probe.selection, session.cells.selected_place) = (None, None);
                 presentation.light_family(None);

@@ -27,6 +27,8 @@ impl Shell {
     /// Whether no step may begin.
     pub(super) fn holds_steps(&self) -> bool {
         self.requests.in_hand.is_some()
+            || (self.explore.is_open() && self.session.seeking.is_none())
+            || self.comparison.as_ref().is_some_and(|it| it.holds(&self.session))
             || !(self.requests.waiting.is_empty() || self.awaits_replay())
     }
 
@@ -36,6 +38,7 @@ impl Shell {
         let mut has_news = returned.is_some();
         if let Some(returned) = returned {
             let outcome = self.take_back(returned).await;
+            self.survey_branches();
             match std::mem::take(&mut self.requests.owes_first_run) {
                 true => outcome?,
                 false => outcome.or_else(|error| self.excuse(error))?,
@@ -43,6 +46,7 @@ impl Shell {
         }
         while let Some(request) = self.next_request() {
             self.begin_request(request).await.or_else(|error| self.excuse(error))?;
+            self.survey_branches();
             has_news = true;
         }
         if self.session.is_vacated && self.requests.in_hand.is_none() {
@@ -219,7 +223,11 @@ impl Shell {
                     self.lab.begin_trial(&mut self.session.simulation).await?
                 {
                     if treatment != Change::Set(Vec::new()) {
+                        self.session.timeline.mark_fork(&mut self.session.simulation)?;
+                        let control = self.keep_way_to(end);
                         self.change(treatment, gesture).await?;
+                        self.survey_branches();
+                        self.compare(control, true);
                     }
                     (self.session.playback.stop_at, self.pace.paused) = (Some(end), false);
                 }
@@ -228,6 +236,7 @@ impl Shell {
             Request::Seek(step) => self.session.seek(step).await?,
             Request::Undo => self.undo().await?,
             Request::Redo => self.redo().await?,
+            Request::Switch(number) => self.switch(number).await?,
             Request::Find(wanted) => self.find(&wanted, None).await?,
             Request::FollowFamily(id) => self.find(&self.session.member_of(id), Some(id)).await?,
             Request::Successor if self.session.needs_successor() => self.follow_successor().await?,

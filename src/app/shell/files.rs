@@ -67,6 +67,10 @@ impl Shell {
     pub(super) fn take(&mut self, outcome: FileOutcome) {
         match outcome {
             FileOutcome::Saved(path) => self.notices.news(saved(&path)),
+            FileOutcome::Starred(path) => self.notices.news(format!(
+                "Kept as {0}. This draws the same picture: teem run {0} --screenshot picture.png",
+                path.display()
+            )),
             FileOutcome::Opened(path, Ok(source), auto) => {
                 self.requests.push(Request::Open(path, source, auto))
             }

@@ -7,10 +7,12 @@ use glam::UVec2;
 use super::request::Request;
 use super::restarts::UNDO_KEYS;
 use super::state::Shell;
+use crate::app::comparison::Comparison;
 use crate::app::frames::Meter;
 use crate::app::lab::trial::Trial;
 use crate::app::notices::Subject;
 use crate::app::panels::text::{describe, time_at, title};
+use crate::app::presentation::Presentation;
 use crate::app::session::Session;
 use crate::error::{Error, Result};
 use crate::render::{Passes, Showing};
@@ -20,7 +22,7 @@ use crate::units::grouped;
 impl Shell {
     /// Takes in what is done, and starts what is due. Returns whether there is news to show.
     pub async fn advance(&mut self) -> Result<bool> {
-        let polled = self.session.poll(&mut self.frames).await;
+        let polled = self.session.poll(Some(&mut self.frames)).await;
         let mut has_news = polled.or_else(|error| self.halt(error))? | self.follow_edits();
         has_news |= self.recover().await.or_else(|error| self.halt(error))?;
         self.earlier.fallback.take_if(|_| self.session.has_got_going());
@@ -66,6 +68,13 @@ impl Shell {
         self.session.simulation.time_in_detail(self.frames.detail(self.panels.shows_performance()));
         let submitted = self.session.submit(self.pace, self.holds_steps()).await;
         has_news |= submitted.map(|()| false).or_else(|error| self.halt(error))?;
+        has_news |= self.advance_comparison().await?;
+        let taken = self.session.simulation.gpu_bytes() + self.session.timeline.keyframes.bytes();
+        let explored = self.explore.advance(&self.gpu, taken).await;
+        has_news |= explored.or_else(|error| {
+            self.explore.close();
+            self.excuse(error).map(|()| true)
+        })?;
         Ok(self.pause_at_end() || has_news)
     }
 
@@ -99,6 +108,7 @@ impl Shell {
             (fault.message.trim_end_matches('.'), self.session.recover(fault.step).await?);
         let text = format!("{cause}. The world is back at step {}, paused.", grouped(step));
         self.notices.error_on(Subject::Fault, text);
+        self.survey_branches();
         Ok(true)
     }
 
@@ -125,7 +135,8 @@ impl Shell {
         let Some(trial) = lab.trial.as_mut().filter(has_ended) else { return Ok(has_news) };
         (session.playback.stop_at, self.pace.paused) = (None, true);
         session.recount().await?;
-        trial.conclude(&mut session.simulation, &self.gpu).await?;
+        let control_bytes = self.comparison.as_ref().map_or(0, Comparison::gpu_bytes);
+        trial.conclude(&mut session.simulation, &self.gpu, control_bytes).await?;
         self.notices.news("The experiment has ended, and the world is paused");
         Ok(true)
     }
@@ -181,6 +192,10 @@ impl Shell {
     pub fn draw(&mut self, passes: &mut Passes<'_>, target: &wgpu::Texture) -> Result<()> {
         let (corner, size) = self.panels.picture;
         let size = size.min(UVec2::new(target.width(), target.height())).max(UVec2::ONE);
+        if self.explore.is_open() {
+            self.recorder.has_new_picture = false;
+            return self.draw_wall(target);
+        }
         if self.session.is_vacated {
             self.recorder.has_new_picture = false;
             return self.session.renderer.show(passes, target, corner, size, Showing::Alone);
@@ -190,12 +205,20 @@ impl Shell {
             colour_field: self.presentation.look.colouring.field.clone(),
             listens: self.presentation.speaker.is_some(),
         };
+        if let Some(comparison) = &mut self.comparison {
+            let Presentation { look, lit_family, .. } = &self.presentation;
+            comparison.draw(&mut self.session, look, *lit_family, size)?;
+        }
         self.recorder.has_new_picture =
             self.session.draw(passes, &self.presentation.look, size, question)?;
         if self.panels.shows_performance() {
             self.session.map_occupancy()?;
         }
         self.session.renderer.show(passes, target, corner, size, Showing::WithOverlay)?;
+        let other = self.comparison.as_ref().and_then(|comparison| comparison.other.as_ref());
+        if let Some((other, corner)) = other.zip(self.panels.second_picture) {
+            other.renderer.show(passes, target, corner, size, Showing::Inset)?;
+        }
         self.session.minimap.show(passes, target)
     }
 
@@ -213,6 +236,9 @@ impl Shell {
 
     /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
     pub async fn finish_files(&mut self) -> Result<()> {
+        self.end_comparison();
+        self.unwanted.drain(..).for_each(|mut job| drop(job.wait()));
+        self.explore.finish();
         let mut outcomes = Vec::new();
         match self.requests.in_hand.take().and_then(|(mut job, _)| job.wait()) {
             // Until the next run stands, there is none to save.

@@ -1,5 +1,7 @@
 //! Shows each panel what it needs, and carries out the commands that come back.
 
+use super::branching::compared;
+use super::exploring::wall_view;
 use super::state::Shell;
 use crate::app::minimap::REDRAW_EVERY;
 use crate::app::panels::text::Legend;
@@ -8,6 +10,7 @@ use crate::app::panels::{
     scene, style, timeline, world,
 };
 use crate::app::presentation::colour_fields;
+use crate::app::session::Session;
 use crate::scenario::Scenario;
 
 impl Shell {
@@ -29,7 +32,13 @@ impl Shell {
         let (selection, colouring) =
             (session.probe.selection.as_ref(), &self.presentation.look.colouring);
         let earlier = earlier::View { held: &self.earlier, autosave: &self.files.autosave };
+        let compared = compared(self.comparison.as_ref(), &self.branches, session);
+        let compared = compared.as_ref();
+        let other = self.comparison.as_ref().and_then(|comparison| comparison.other.as_deref());
+        let replay = |it: &Session| it.seeking.map(|[a, b]| (it.step.saturating_sub(a), b - a));
         let views = Views {
+            compared,
+            explore: wall_view(&self.explore),
             bar: bar::View {
                 preset: &scenario.preset,
                 pace: self.pace,
@@ -47,6 +56,8 @@ impl Shell {
                 span: [session.timeline.origin.step(), session.timeline.end.max(destination)],
                 step: destination,
                 events: &scenario.events,
+                branches: &self.branches,
+                compared: compared.map(|compared| compared.number),
                 can_redo: !self.earlier.undone.is_empty(),
                 extinctions: &history.extinctions,
                 census,
@@ -64,6 +75,7 @@ impl Shell {
                 history,
                 census,
                 species,
+                compared,
                 measure_colours: &interaction.measure_colours,
                 globals: self.session.simulation.global_layout(),
             },
@@ -95,7 +107,12 @@ impl Shell {
                 is_recording: self.recorder.is_recording(),
                 folder: &self.files.folder,
             },
-            lab: lab::View { scenario, census, step: session.step },
+            lab: lab::View {
+                scenario,
+                census,
+                step: session.step,
+                arms: compared.filter(|it| it.is_control).map(|it| [it.history, history]),
+            },
             performance: performance::View {
                 gpu: &self.gpu,
                 bytes: simulation.gpu_bytes(),
@@ -139,13 +156,16 @@ impl Shell {
                 notices: &self.notices.shown,
                 differing_file: self.differing_file(),
                 tasks: self.requests.task().into_iter().chain(self.files.tasks()).collect(),
-                replay: session
-                    .seeking
-                    .map(|[from, to]| (session.step.saturating_sub(from), to - from)),
+                replay: replay(session).or(other.and_then(replay)),
                 earlier,
             },
         };
+        let before = (self.panels.picture.1.as_vec2(), self.panels.second_picture.is_some());
         let commands = self.panels.show(ui, &views, &mut self.lab).0;
+        self.fit_wall();
+        if before.1 != self.panels.second_picture.is_some() {
+            self.keep_scale(before.0);
+        }
         if !commands.is_empty() {
             ui.ctx().request_repaint();
         }

@@ -7,6 +7,8 @@
 //! | `request` | What has to wait until the world is between two steps |
 //! | `state` | The shell's parts, and what the viewer may ask of them |
 //! | `views` | Taking on a scenario's view, and saving the window's own |
+//! | `branching` | Keeping the ways that a run has taken, and playing two side by side |
+//! | `exploring` | The wall of variations |
 //! | `restarts` | Replacing the run, and going back to an earlier one |
 //! | `undo` | Changes by hand, undo and redo, and keeping what they leave behind |
 //! | `files` | Opening and saving |
@@ -16,8 +18,10 @@
 //! | `interface` | The panels' views |
 //! | `frame` | What happens between two frames, and at the end |
 
+mod branching;
 mod commands;
 mod execution;
+mod exploring;
 mod files;
 mod frame;
 mod interface;

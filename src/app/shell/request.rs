@@ -47,6 +47,8 @@ pub enum Request {
     Seek(u64),
     Undo,
     Redo,
+    /// To the branch with this number.
+    Switch(u32),
     Find(Wanted),
     FollowFamily(u64),
     Successor,

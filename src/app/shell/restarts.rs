@@ -113,6 +113,7 @@ impl Shell {
     /// Gives a restored world the rest of what its run had.
     fn adopt(&mut self, run: EarlierRun) {
         self.earlier.remove(run.id);
+        self.session.trunk = run.trunk;
         (self.files.autosave.run, self.files.autosave.saved) = (run.id, None);
         (self.session.camera, self.session.is_unframed) = (run.camera, false);
         self.pace.set_paused(true);
@@ -133,6 +134,7 @@ impl Shell {
     pub(super) fn as_earlier_run(&self, end: &End) -> EarlierRun {
         EarlierRun {
             id: self.files.autosave.run,
+            trunk: self.session.trunk,
             snapshot: end.snapshot.clone(),
             origin: self.session.timeline.origin.clone(),
             camera: self.session.camera,
@@ -153,6 +155,7 @@ impl Shell {
 
     /// Gives up the keyframes if a second run needs their memory, and returns whether it then fits.
     pub(super) fn make_room_for(&mut self, needed: u64) -> bool {
+        self.end_comparison();
         let (both, room) = (needed + self.session.simulation.gpu_bytes(), self.gpu.room.total);
         if both + self.session.timeline.keyframes.bytes() > room {
             self.session.timeline.keyframes.0.clear();
@@ -168,6 +171,11 @@ impl Shell {
         found: impl AsyncFnOnce(&Gpu) -> Result<(Simulation, Origin)>,
     ) -> Result<()> {
         let needed = needed_bytes(&self.gpu, scenario)?;
+        self.end_comparison();
+        self.explore.close();
+        if !self.branches.lanes.is_empty() {
+            self.keep_way();
+        }
         let old = self.keep_as_fallback().await?;
         let View { framing, wants_trails: wanted_trails, wants_glow: wanted_glow, .. } =
             *self.session.simulation.view();

@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use super::request::{Request, Requests, is_large};
 use crate::app::autosave::{Autosave, AutosaveOptions};
+use crate::app::branches::Branches;
+use crate::app::comparison::Comparison;
 use crate::app::draft::Draft;
 use crate::app::earlier::EarlierRuns;
+use crate::app::explore::Explore;
 use crate::app::files::Files;
 use crate::app::frames::{FrameLog, Meter};
 use crate::app::lab::Lab;
@@ -20,8 +23,9 @@ use crate::app::watched::Watched;
 use crate::engine::random::fresh_seed;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::job::Job;
 use crate::scenario::Scenario;
-use crate::simulation::{Origin, Source, ceiling};
+use crate::simulation::{Origin, Simulation, Source, ceiling};
 
 pub struct Shell {
     pub(super) gpu: Gpu,
@@ -34,6 +38,11 @@ pub struct Shell {
     pub(super) earlier: EarlierRuns,
     pub(super) files: Files,
     pub(super) lab: Lab,
+    pub(super) branches: Branches,
+    pub(super) comparison: Option<Comparison>,
+    /// Worlds that are still being founded for comparisons that have ended.
+    pub(super) unwanted: Vec<Job<Simulation>>,
+    pub(super) explore: Explore,
 
     pub(super) presentation: Presentation,
     pub(super) panels: Panels,
@@ -68,6 +77,10 @@ impl Shell {
             earlier: EarlierRuns::default(),
             files: Files::new(Autosave::new(autosave, session.progress())),
             lab: Lab::default(),
+            branches: Branches::default(),
+            comparison: None,
+            unwanted: Vec::new(),
+            explore: Explore::default(),
             presentation: Presentation::default(),
             panels: Panels::default(),
             notices: Notices::default(),
@@ -157,18 +170,22 @@ impl Shell {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.pace.paused
+        if self.explore.is_open() { self.explore.pace.paused } else { self.pace.paused }
     }
 
     /// Whether every frame has something new to show.
     pub fn is_animating(&self) -> bool {
-        !self.pace.paused && !self.session.is_slow()
+        !self.pace.paused && !self.session.is_slow() && !self.explore.is_open()
     }
 
     /// Whether the GPU needs looking after before the next frame.
     pub fn is_busy(&self) -> bool {
         let session = &self.session;
-        let has_steps = session.playback.until > session.step || !self.pace.paused;
+        if self.explore.is_busy() || self.comparison.as_ref().is_some_and(|it| it.is_busy(session))
+        {
+            return true;
+        }
+        let has_steps = session.playback.until > session.step || !self.is_paused();
         let has_requests = !self.requests.waiting.is_empty() || self.requests.in_hand.is_some();
         let is_spoiled = session.simulation.fault().is_some();
         session.is_waiting() || has_requests || is_spoiled || (has_steps && !self.is_animating())

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::request::Request;
 use super::restarts::REDO_KEYS;
 use super::state::Shell;
+use crate::app::branches::name_of;
 use crate::app::earlier::{EarlierRun, Undone};
 use crate::app::notices::Subject;
-use crate::app::panels::text::{describe, run_name, time_at};
+use crate::app::panels::text::{describe, time_at};
 use crate::app::session::End;
 use crate::error::Result;
 use crate::scenario::Change;
@@ -22,6 +23,7 @@ impl Shell {
                 Request::Seek(step) => timeline.origin.step().max(*step) < timeline.end,
                 Request::Undo => self.scenario().events.last_by_hand().is_some(),
                 Request::Redo => !self.earlier.undone.is_empty() && self.run_to_redo().is_none(),
+                Request::Switch(_) => true,
                 _ => false,
             }
     }
@@ -38,32 +40,65 @@ impl Shell {
     /// Changes an idle world by hand.
     pub(super) async fn change(&mut self, change: Change, gesture: u32) -> Result<()> {
         let successor = self.requests.prepared.successor.take().transpose()?;
+        let left = self.session.is_rewound().then(|| self.keep_way());
+        if left.is_some() {
+            self.session.timeline.mark_fork(&mut self.session.simulation)?;
+        }
         let changed = self.session.change(change, gesture, successor).await;
         if changed.is_ok() || self.session.abandoned.is_some() {
             self.earlier.undone.clear();
             self.notices.withdraw(Subject::Fault);
         }
-        if let Some(name) = self.keep_abandoned(false) {
-            let news = format!("What came after is kept in Earlier runs, as {name}");
+        self.keep_abandoned(false);
+        if let Some(name) = left.filter(|_| changed.is_ok()).map(name_of) {
+            let news = format!(
+                "What came after is kept as branch {name}. Compare, below, plays the two side by side."
+            );
             self.notices.news_on(Subject::Undo, news);
         }
         changed
     }
 
-    /// Makes the way that the world has left an earlier run, and returns its name. The world goes on
-    /// as a new run, so that its autosaves never replace those of the old one.
-    fn keep_abandoned(&mut self, is_undone: bool) -> Option<String> {
+    /// Makes another branch the present one, at the same time. If that played beside it, they swap.
+    pub(super) async fn switch(&mut self, number: u32) -> Result<()> {
+        let swaps = self.comparison.as_ref().is_some_and(|it| it.number == number);
+        if swaps {
+            self.end_comparison();
+        }
+        let Some(branch) = self.branches.find(self.session.trunk, number).cloned() else {
+            return Ok(());
+        };
+        let (left, step) = (self.keep_way(), self.session.step.min(branch.end));
+        self.session.switch_to(&branch.events, step, branch.end).await?;
+        self.session.simulation.recall(None, &branch.history);
+        self.notices.extinctions.clone_from(&branch.history.extinctions);
+        self.keep_abandoned(false);
+        self.earlier.undone.clear();
+        self.survey_branches();
+        if swaps {
+            self.compare(left, false);
+        }
+        Ok(())
+    }
+
+    /// Makes the way that the world has left an earlier run, if there is one. The world goes on as a
+    /// new run, so that its autosaves never replace those of the old one.
+    fn keep_abandoned(&mut self, is_undone: bool) -> Option<()> {
         let end = self.session.abandoned.take()?;
-        let (name, run) = (run_name(&end.snapshot), self.as_earlier_run(&end));
+        let run = self.as_earlier_run(&end);
         self.write_autosave(&end);
         self.earlier.push(EarlierRun { is_undone, ..run });
         self.files.autosave.restart(None);
-        Some(name)
+        Some(())
     }
 
     /// Takes back the last gesture.
     pub(super) async fn undo(&mut self) -> Result<()> {
         let replay = Some((self.scenario().events.clone(), self.session.timeline.end));
+        let last = self.scenario().events.last_by_hand().map(|event| event.step);
+        if last < Some(self.session.timeline.end) {
+            self.keep_way();
+        }
         let Some((change, step)) = self.session.undo().await? else { return Ok(()) };
         self.earlier.undone.push(Undone { run: self.files.autosave.run, replay });
         let kept = match self.keep_abandoned(true) {
@@ -93,7 +128,8 @@ impl Shell {
         } else if let Some((events, end)) =
             self.earlier.undone.pop().and_then(|undone| undone.replay)
         {
-            self.session.redo(&events, end).await?;
+            self.keep_way();
+            self.session.switch_to(&events, end, end).await?;
             self.keep_abandoned(true);
             let redone = events.last_by_hand().map(|event| describe(&event.change));
             self.pause_with(format!(

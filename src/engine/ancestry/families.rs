@@ -11,7 +11,7 @@
 use bytemuck::pod_read_unaligned;
 use serde::{Deserialize, Serialize};
 
-use super::{Ancestry, BUFFERS};
+use super::{Ancestry, BUFFERS, Tint};
 use crate::engine::reduction::Parts;
 use crate::error::Result;
 use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Kernel, Memory};
@@ -47,7 +47,7 @@ pub struct Family {
     pub parent: Option<u64>,
     /// The step of the survey that found it.
     pub founded: u64,
-    /// In 65,536ths of a turn, and near its parent's.
+    /// A [`Tint`]. The GPU draws one by chance, and the run's history replaces it.
     pub hue: u16,
     pub label: u8,
     /// Without the families that have come from it.
@@ -78,15 +78,9 @@ impl Family {
         name[..1].to_uppercase() + &name[1..]
     }
 
-    /// In linear light. Its brightness tells it from relatives of a like hue.
+    /// In linear light.
     pub fn colour(&self) -> [f32; 3] {
-        let bits = crate::engine::hash::threefry(1, self.id);
-        let [pale, bright] = [0, 8].map(|shift| f32::from((bits >> shift) as u8) / 255.0);
-        let (pale, turns) = (0.12 + 0.25 * pale, f32::from(self.hue) / 65_536.0);
-        [1.0, 2.0 / 3.0, 1.0 / 3.0].map(|phase: f32| {
-            let pure = (((turns + phase).fract() * 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
-            (0.4 + 0.6 * bright) * (pale + (1.0 - pale) * pure).powi(2)
-        })
+        Tint(self.hue).linear_light()
     }
 }
 

@@ -10,6 +10,7 @@
 mod families;
 mod journal;
 mod search;
+mod tint;
 mod traits;
 mod tree;
 
@@ -18,6 +19,7 @@ use std::sync::LazyLock;
 pub use families::{Family, LABELS, LabelSet, SURVEY_EVERY};
 pub use journal::{Birth, Death, Journal, Records};
 pub use search::{Ancestor, Pedigree, Wanted};
+pub use tint::Tint;
 pub use traits::Traits;
 pub use tree::{ALIVE, Relative, Tree};
 

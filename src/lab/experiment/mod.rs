@@ -16,6 +16,8 @@ use std::sync::Arc;
 pub use course::Stretch;
 pub use effect::Effect;
 pub use files::{FILES, PROTOCOL_FILE, REPORT};
+#[cfg(feature = "window")]
+pub use report::Course;
 
 use super::batches::{self, Work};
 use super::figures::{RATE, STOPPED_AT, is_total};

@@ -15,6 +15,9 @@ pair, with Student's t interval; d_z is its mean over its standard deviation. Th
 or higher when the interval leaves out zero. The intervals cover chance from this one starting \
 state, and are not corrected for the number of metrics.";
 
+/// A metric over the seconds since the two arms parted.
+pub type Course = Vec<(f64, Estimate)>;
+
 impl Outcome {
     pub(super) fn report(&self) -> Page {
         let mut page = Page::new(&format!("An experiment on {}", self.control.preset));
@@ -68,23 +71,29 @@ impl Outcome {
         page
     }
 
+    /// The mean over the pairs of the `value` that follows from each pair's two.
+    fn course(&self, metric: &str, value: impl Fn([Option<f64>; 2]) -> Option<f64>) -> Course {
+        let point = |step: u64| {
+            let in_pair =
+                |pair: &Pair| value(pair.runs.each_ref().map(|run| run.series.at(metric, step)));
+            Some((self.seconds_at(step), Estimate::of(self.pairs.iter().filter_map(in_pair))?))
+        };
+        sampled_steps(self.start_step, self.protocol.steps()).filter_map(point).collect()
+    }
+
+    /// In control, and in treatment.
+    pub fn courses(&self, metric: &str) -> [Course; 2] {
+        [0, 1].map(|arm| self.course(metric, |pair| pair[arm]))
+    }
+
     /// Both arms over time, and their difference.
     fn charts(&self, metric: &str) -> [Chart; 2] {
-        let curve = |name: &str, value: &dyn Fn([Option<f64>; 2]) -> Option<f64>| {
-            let point = |step: u64| {
-                let in_pair = |pair: &Pair| {
-                    value(pair.runs.each_ref().map(|run| run.series.at(metric, step)))
-                };
-                Some((self.seconds_at(step), Estimate::of(self.pairs.iter().filter_map(in_pair))?))
-            };
-            let steps = sampled_steps(self.start_step, self.protocol.steps());
-            (name.to_owned(), steps.filter_map(point).collect())
-        };
-        let arms = [0, 1].map(|arm| curve(ARMS[arm], &|pair| pair[arm]));
-        let difference = curve("treatment - control", &|[a, b]| Some(b? - a?));
+        let arms = ARMS.map(str::to_owned).into_iter().zip(self.courses(metric));
+        let difference =
+            ("treatment - control".into(), self.course(metric, |[a, b]| Some(b? - a?)));
         let time = || Axis::linear("simulated seconds since the branch");
         [
-            estimate::chart(time(), metric.trim_end_matches(MEAN), arms.into()),
+            estimate::chart(time(), metric.trim_end_matches(MEAN), arms.collect()),
             estimate::chart(time(), "difference", vec![difference]),
         ]
     }

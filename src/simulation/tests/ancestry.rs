@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::snapshots::bytes_of;
 use super::{SMALL, censuses};
 use crate::blocking::Wait;
-use crate::engine::ancestry::{ALIVE, Records, Relative, Tree, Wanted};
+use crate::engine::ancestry::{ALIVE, Family, Records, Relative, Tint, Tree, Wanted};
 use crate::measure::lineage;
 use crate::scenario::Scenario;
 use crate::simulation::{Simulation, snapshot_file};
@@ -154,10 +154,11 @@ fn a_family_is_a_clade_within_its_parent_and_a_snapshot_keeps_both() {
     assert!(known.values().filter(|family| family.parent.is_some()).count() > 5, "{known:?}");
     for family in known.values() {
         assert_eq!(family.parent, family_from(parents.get(&family.id).copied()));
-        let gap =
-            family.parent.map_or(0, |parent| known[&parent].hue.wrapping_sub(family.hue) as i16);
-        assert!(gap.abs() < 3100);
     }
+    // Between strangers it is a quarter of a turn.
+    let gap = |it: &Family| Some(Tint(it.hue).turns_from(Tint(known[&it.parent?].hue)));
+    let gaps: Vec<_> = known.values().filter_map(gap).collect();
+    assert!(gaps.iter().sum::<f32>() < 0.15 * gaps.len() as f32, "{gaps:?}");
     let mut members = HashMap::<_, Vec<usize>>::new();
     for (place, relative) in tree.relatives.iter().enumerate().filter(|(_, r)| r.death == ALIVE) {
         let family = tree.families.iter().find(|family| family.label == relative.label);

@@ -72,6 +72,13 @@ fn an_experiment_ends_on_its_step_and_can_be_saved_and_undone() {
     let saved = folder.path().join("teem-primordial-0-experiment");
     let ends = std::fs::read_to_string(saved.join("end.csv")).unwrap();
     assert!(ends.contains(&format!("treatment,1,1,{:016x}", hash(&mut tab))), "{ends}");
+    // And beside it, the first control.
+    wait_for(&mut tab, |shell| !shell.is_busy());
+    let control = tab.state_mut().comparison.as_mut().unwrap().other.as_mut().unwrap();
+    let control = control.simulation.state_hash().unwrap();
+    assert!(ends.contains(&format!("control,1,1,{control:016x}")), "{ends}");
+    tab.get_by_label("A (control)");
+    tab.get_by_label("Means over the pairs, with 95% intervals");
     let start = Snapshot::load(saved.join(START_FILE)).unwrap();
     assert_eq!(Simulation::restore(testing::gpu(), &start).unwrap().state_hash().unwrap(), before);
 

@@ -1,7 +1,9 @@
 //! The shell under `egui_kittest`, with a real GPU and no window.
 
+mod branches;
 mod controls;
 mod documents;
+mod explore;
 mod families;
 mod hands;
 mod lab;
