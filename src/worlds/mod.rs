@@ -47,6 +47,10 @@ pub static WORLDS: &[BuiltIn] = &[
     gallery::GRAY_SCOTT,
     gallery::SCHELLING,
     gallery::SUGARSCAPE,
+    gallery::CONTAGION,
+    gallery::HUBS,
+    gallery::VOTERS,
+    gallery::WEALTH,
 ];
 
 impl Model {

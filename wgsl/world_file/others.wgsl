@@ -24,8 +24,15 @@ fn entry_named(name: u32) -> u32 {
     return name - 1u;
 }
 
+fn agent_in_row(entry: u32) -> user_Agent {
+    return agent_with_arrays(entry, entry);
+}
+
 fn agent_named(name: u32) -> user_Agent {
-    return agent_in(name, name - 1u);
+    if name == NO_NAME {
+        return user_Agent();
+    }
+    return agent_in_row(name - 1u);
 }
 
 fn id_named(name: u32) -> u32 {
@@ -59,7 +66,10 @@ fn name_with_id(id: u32) -> u32 {
 
 // Its wide arrays are the copies that `engine/roster_mates.wgsl` has made for the parent.
 fn mate_agent() -> user_Agent {
-    return agent_in(own_mate, agent_counts.capacity + own_parent - 1u);
+    if own_mate == NO_NAME {
+        return user_Agent();
+    }
+    return agent_with_arrays(own_mate - 1u, agent_counts.capacity + own_parent - 1u);
 }
 
 fn note_parents(child: u32, parent: u32) {

@@ -90,7 +90,7 @@ impl Links {
         let bindings = (Bindings::default().with("link_words", population.words(0)))
             .with("link_counts", &population.counts)
             .with("link_starts", &starts)
-            .with("adjacency", &Array::<u32>::scratch("adjacency", end_count))
+            .with("adjacency", &Array::<[u32; 2]>::scratch("adjacency", end_count))
             .constant("LINK_WORDS", population.columns[0].stride())
             .constant("MAX_DEGREE", MAX_DEGREE)
             .define(format!("const BLANK_LINK = array({});", Vec::from_iter(blank).join(", ")));

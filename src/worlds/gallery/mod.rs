@@ -49,6 +49,13 @@ pub const PARTICLE_LIFE: BuiltIn = file("particle-life", &[("particle-life", "")
 pub const FIREFLIES: BuiltIn = file("fireflies", &[("fireflies", "")]);
 pub const PROTOCELLS: BuiltIn = file("protocells", &[("protocells", "")]);
 pub const EVACUATION: BuiltIn = file("evacuation", &[("evacuation", "")]);
+pub const CONTAGION: BuiltIn = file(
+    "contagion",
+    &[("contagion", ""), ("contagion/million", include_str!("contagion/million.toml"))],
+);
+pub const HUBS: BuiltIn = file("hubs", &[("hubs", "")]);
+pub const VOTERS: BuiltIn = file("voters", &[("voters", "")]);
+pub const WEALTH: BuiltIn = file("wealth", &[("wealth", "")]);
 pub const WOLF_SHEEP: BuiltIn = file("wolf-sheep", &[("wolf-sheep", "")]);
 pub const SCHELLING: BuiltIn = file(
     "schelling",

@@ -1,10 +1,11 @@
-// Each agent's ends, in the order of the links. It goes with `reading.wgsl` or `writing.wgsl`.
+// Each agent's ends, in the order of the links.
 
 #import common/state
 
 var<uniform> link_counts: Counts;
 var<storage> link_starts: array<u32>;
-var<storage> adjacency: array<u32>;
+// Each end with the entry at the link's other end, which saves a scattered read.
+var<storage> adjacency: array<vec2u>;
 
 const NO_LINK = 0xffffffffu;
 
@@ -26,8 +27,8 @@ fn link_between(one: u32, other: u32) -> u32 {
     let last = first + ends_to_walk(entries.x);
     var link = NO_LINK;
     for (var place = first; place < last && link == NO_LINK; place++) {
-        let end = adjacency[place];
-        link = select(NO_LINK, end / 2u, entry_at(end ^ 1u) == entries.y);
+        let found = adjacency[place];
+        link = select(NO_LINK, found.x / 2u, found.y == entries.y);
     }
     return link;
 }

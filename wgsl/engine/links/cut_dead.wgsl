@@ -13,6 +13,6 @@ fn on_death(agent: u32, rank: u32) {
     let first = link_starts[entry];
     let last = first + ends_to_walk(entry);
     for (var place = first; place < last; place++) {
-        cut_at(adjacency[place]);
+        cut_at(adjacency[place].x);
     }
 }

@@ -9,8 +9,9 @@ fn update(slot: u32) {
     let first = link_starts[own_entry()];
     let last = first + ends_to_walk(own_entry());
     for (var place = first; place < last; place++) {
-        own_end = adjacency[place];
-        let other = agent_named(entry_at(own_end ^ 1u) + 1u);
+        let found = adjacency[place];
+        own_end = found.x;
+        let other = agent_in_row(found.y);
         call_meet_link(me, other, load_link(own_end / 2u), offset_between(me.position, other.position), &senses);
     }
     if own_fault() != 0u {

@@ -8,7 +8,7 @@ fn update(number: u32) {
     own_end = 2u * number;
     let source = entry_at(own_end);
     var link = load_link(number);
-    call_update_link(&link, agent_named(source + 1u), agent_named(entry_at(own_end + 1u) + 1u));
+    call_update_link(&link, agent_in_row(source), agent_in_row(entry_at(own_end + 1u)));
     commit_link(number, link, IN_UPDATE_LINK, identities[source].id);
     end_rules();
 }

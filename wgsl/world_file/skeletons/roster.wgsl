@@ -2,13 +2,10 @@
 
 $imports
 
-// Nobody has zeros. The agent's wide arrays are those of the entry `pooled`.
-fn agent_in(name: u32, pooled: u32) -> user_Agent {
+// The agent's wide arrays are those of the entry `pooled`.
+fn agent_with_arrays(entry: u32, pooled: u32) -> user_Agent {
     var agent: user_Agent;
-    if name != NO_NAME {
-        let entry = name - 1u;
-        agent.teem_name = name;
+    agent.teem_name = entry + 1u;
 $loads
-    }
     return agent;
 }

@@ -131,7 +131,7 @@ impl Layout {
             + when(step.occupying.is_some() && is_at(Site::Births), 1)
             + when(changes_cells, 1)
             + when(shader.arrays.uses_tables, 1)
-            + step.relating.map_or(0, |relating| relating.storage_buffers(shader))
+            + step.relating.map_or(0, |relating| relating.storage_buffers(shader, state))
             + when(step.fate_site().is_some_and(is_at), 1)
             + shader.sites.iter().map(|site| template_buffers(*site, shader)).max().unwrap_or(0)
     }

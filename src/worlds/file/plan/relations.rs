@@ -3,7 +3,7 @@
 use wgsl_parse::syntax::Statement;
 
 use super::shaders::{Planner, ShaderPlan};
-use super::state::DeclaredField;
+use super::state::{DeclaredField, State};
 use crate::engine::links::{ENDS, LinkChanges};
 use crate::engine::roster::{MAX_REQUESTS, RosterRow};
 use crate::worlds::file::language::{Ability, HOOKS, Site};
@@ -151,18 +151,19 @@ impl Planner<'_> {
 
 impl Relating {
     /// How many a shader binds for all this.
-    pub(super) fn storage_buffers(self, shader: &ShaderPlan) -> usize {
+    pub(super) fn storage_buffers(self, shader: &ShaderPlan, state: &State) -> usize {
         let is_at = |sites: &[Site]| sites.iter().any(|site| shader.is_at(*site));
         let walks = shader.is_at(Site::MeetLinks) || shader.calls("is_linked_to");
-        let has_link = walks
+        let meets_fields = shader.is_at(Site::MeetLinks) && !state.links.is_empty();
+        let has_link = meets_fields
             || is_at(&[Site::FoundLinks, Site::UpdateLinks, Site::LinkMeasures, Site::LinkPicture]);
         let counts_links = shader.is_at(Site::AgentMeasures) && self.links.is_some();
-        let uses_roster = (has_link || is_at(&[Site::Roster, Site::Births, Site::Nests]))
+        let uses_roster = (walks || has_link || is_at(&[Site::Roster, Site::Births, Site::Nests]))
             || (shader.is_at(Site::Settle) && self.row.sums > 0)
             || shader.needs.iter().any(|need| Ability::WITH_NAMES.contains(need));
         let buffers = [
             uses_roster,
-            has_link || shader.calls("random_link_end"),
+            has_link || shader.calls("random_link_end") || shader.calls("unlink"),
             walks || counts_links || shader.calls("degree") || shader.calls("degree_of"),
             walks,
         ];
