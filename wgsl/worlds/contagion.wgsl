@@ -42,5 +42,13 @@ fn act(me: ptr<function, Agent>, senses: Senses) {
     me.position = mix(me.position, 0.48 * world_size() * me.place, 0.02);
 }
 
+fn tint(me: Agent) -> vec3f { return select(vec3f(0.1, 0.3, 0.5), ramp(1.1 - length(me.place)), me.health != SUSCEPTIBLE); }
+fn look(me: Agent) -> Look { return sized(disc(tint(me)), 0.2); }
+
+// Only the links that it has passed along are drawn.
+fn look_link(a: Agent, b: Agent) -> Look {
+    return sized(line(0.5 * tint(a)), 0.04 * f32(all(a.stem == b.place) || all(b.stem == a.place)));
+}
+
 /// The share of all who have caught it. @mean
 fn reached(me: Agent) -> bool { return me.health != SUSCEPTIBLE; }

@@ -29,6 +29,10 @@ fn act(me: ptr<function, Agent>) {
 
 fn update_globals() { if link_count() + 1 >= population() { stop(); } }
 
+fn tint(links: u32) -> vec3f { return ramp(0.3 + log2(f32(links)) / 8); }
+fn look(me: Agent) -> Look { return sized(disc(tint(degree())), 0.13 * sqrt(f32(degree()))); }
+fn look_link(a: Agent, b: Agent) -> Look { return sized(line(0.6 * tint(degree_of(a))), 0.025 * sqrt(f32(degree_of(a)))); }
+
 /// The share of all who have one link. @mean
 fn with_one(me: Agent) -> bool { return degree() == 1; }
 

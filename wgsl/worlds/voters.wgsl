@@ -42,6 +42,12 @@ fn act(me: ptr<function, Agent>, senses: Senses) {
     }
 }
 
+fn tint(me: Agent) -> vec3f { return hue(0.618 * f32(me.opinion)); }
+fn look(me: Agent) -> Look { return sized(disc(tint(me)), 0.4); }
+fn look_link(a: Agent, b: Agent) -> Look {
+    return sized(line(0.5 * tint(a)), select(0.001, 0.08, a.opinion == b.opinion));
+}
+
 /// The links whose ends disagree. @count
 fn quarrels(a: Agent, b: Agent) -> bool { return a.opinion != b.opinion; }
 
