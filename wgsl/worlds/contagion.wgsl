@@ -24,9 +24,8 @@ struct Agent {
 struct Senses { stem: vec2f }
 
 fn found() -> Agent {
-    let health = select(SUSCEPTIBLE, INFECTED, id() < params.first_cases);
-    let radius = select(random_between(0.93, 1), 0.03, health == INFECTED);
-    return Agent(random_position(), radius * random_direction(), vec2f(), health);
+    let place = select(0.97, 0.04, id() < params.first_cases) * random_direction();
+    return Agent(random_position(), place, vec2f(), u32(id() < params.first_cases));
 }
 
 fn meet_link(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Senses>) {
@@ -34,20 +33,19 @@ fn meet_link(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Sense
 }
 
 fn act(me: ptr<function, Agent>, senses: Senses) {
+    me.position = mix(me.position, 0.49 * world_size() * me.place, 0.02);
     if me.health == INFECTED { me.health = RECOVERED; }
-    if me.health == SUSCEPTIBLE && any(senses.stem != vec2f()) {
-        let place = 0.91 * senses.stem + 0.08 * unit(senses.stem) + 0.025 * random_direction();
-        *me = Agent(me.position, place, senses.stem, INFECTED);
-    }
-    me.position = mix(me.position, 0.48 * world_size() * me.place, 0.02);
+    if me.health == RECOVERED || all(senses.stem == vec2f()) { return; }
+    // A new case stands a little further out than its source.
+    let place = 0.86 * senses.stem + 0.12 * unit(senses.stem) + 0.055 * random_direction();
+    *me = Agent(me.position, place, senses.stem, INFECTED);
 }
 
-fn tint(me: Agent) -> vec3f { return select(vec3f(0.1, 0.3, 0.5), ramp(1.1 - length(me.place)), me.health != SUSCEPTIBLE); }
-fn look(me: Agent) -> Look { return sized(disc(tint(me)), 0.2); }
+fn look(me: Agent) -> Look { return sized(disc(ramp(1.15 - length(me.place))), 0.2); }
 
 // Only the links that it has passed along are drawn.
 fn look_link(a: Agent, b: Agent) -> Look {
-    return sized(line(0.5 * tint(a)), 0.04 * f32(all(a.stem == b.place) || all(b.stem == a.place)));
+    return sized(line(ramp(0.7) / 2), f32(all(a.stem == b.place) || all(b.stem == a.place)) / 40);
 }
 
 /// The share of all who have caught it. @mean

@@ -24,14 +24,16 @@ fn act(me: ptr<function, Agent>) {
     link_to(hub);
     // Early members get long branches, since more will grow from them.
     me.heading = unit(0.8 * hub.heading + random_direction());
-    me.position = hub.position + 0.2 * world_size() * me.heading * pow(f32(id()), -0.3);
+    me.position = hub.position + 0.2 * world_size() * me.heading * pow(f32(id()), -0.25);
 }
 
 fn update_globals() { if link_count() + 1 >= population() { stop(); } }
 
 fn tint(links: u32) -> vec3f { return ramp(0.3 + log2(f32(links)) / 8); }
 fn look(me: Agent) -> Look { return sized(disc(tint(degree())), 0.13 * sqrt(f32(degree()))); }
-fn look_link(a: Agent, b: Agent) -> Look { return sized(line(0.6 * tint(degree_of(a))), 0.025 * sqrt(f32(degree_of(a)))); }
+fn look_link(a: Agent, b: Agent) -> Look {
+    return sized(line(0.6 * tint(degree_of(a))), 0.025 * sqrt(f32(degree_of(a))));
+}
 
 /// The share of all who have one link. @mean
 fn with_one(me: Agent) -> bool { return degree() == 1; }

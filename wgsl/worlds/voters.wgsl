@@ -1,6 +1,6 @@
 //! Holme and Newman's voters. One who disagrees with a partner adopts that opinion, or moves the
 //! link to someone who agrees. Much rewiring splits the network into many small groups.
-//! @space(160, 100) @founders(count) @links(2 * count) @reach(4)
+//! @space(130, 100) @founders(count) @links(2 * count) @reach(4)
 
 struct Params {
     /// The number of voters. @default(2000) @range(0, 10000000)
@@ -32,8 +32,9 @@ fn meet_link(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Sense
 fn act(me: ptr<function, Agent>, senses: Senses) {
     me.position += senses.push / max(1, length(senses.push));
     if senses.links == 0 || senses.partner.opinion == me.opinion || chance(0.9) { return; }
-    if !chance(params.rewiring) { me.opinion = senses.partner.opinion; return; }
-    for (var draw = 0; draw < 2000; draw++) {
+    if !chance(params.rewiring) { me.opinion = senses.partner.opinion; }
+    // One who has not given in looks for a stranger of the same mind.
+    for (var draw = 0; draw < 2000 && me.opinion != senses.partner.opinion; draw++) {
         let other = random_agent();
         if other.opinion != me.opinion || id_of(other) == id() || is_linked_to(other) { continue; }
         unlink_from(senses.partner);
@@ -42,7 +43,7 @@ fn act(me: ptr<function, Agent>, senses: Senses) {
     }
 }
 
-fn tint(me: Agent) -> vec3f { return hue(0.618 * f32(me.opinion)); }
+fn tint(me: Agent) -> vec3f { return 0.7 * hue(0.618 * f32(me.opinion)) + 0.04; }
 fn look(me: Agent) -> Look { return sized(disc(tint(me)), 0.4); }
 fn look_link(a: Agent, b: Agent) -> Look {
     return sized(line(0.5 * tint(a)), select(0.001, 0.08, a.opinion == b.opinion));

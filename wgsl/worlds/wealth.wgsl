@@ -1,6 +1,6 @@
 //! All start with one coin, and whoever has any gives one to a random other in each step. The rule
 //! is fair, and yet two in five come to have nothing. The rich float up.
-//! @space(160, 90) @founders(count) @trails
+//! @space(160, 100) @founders(count) @trails
 
 struct Params {
     /// The number of people. @default(6000) @range(0, 10000000)
@@ -18,7 +18,7 @@ fn act(me: ptr<function, Agent>) {
 
 fn settle(me: ptr<function, Agent>, outcome: Outcome) {
     me.coins += outcome.received.coins;
-    me.position.y = mix(me.position.y, (0.98 - 0.11 * f32(me.coins)) * world_size().y, 0.04);
+    me.position.y = mix(me.position.y, (0.99 - 0.17 * f32(me.coins)) * world_size().y, 0.06);
 }
 
 fn look(me: Agent) -> Look { return glowing(disc(ramp(f32(me.coins) / 7)), f32(me.coins) / 10); }
