@@ -9,10 +9,12 @@ use glam::Vec2;
 use serde_json::Value;
 
 use super::autosave::RunId;
+use super::library::Choice;
 use super::saving::{MapRequest, Purpose};
+use super::{editor, shelf};
 use crate::engine::ancestry::Wanted;
 use crate::render::Camera;
-use crate::scenario::{Change, Scenario, Touch};
+use crate::scenario::{Change, Touch};
 
 pub enum Command {
     Act(Action),
@@ -47,7 +49,11 @@ pub enum Command {
     /// A setting that waits for a restart.
     Draft(String, Value),
     Fit,
-    Preset(Box<Scenario>),
+    /// And whether the editor opens beside it.
+    Choose(Choice, bool),
+    Editor(editor::Order),
+    Shelf(shelf::Order),
+    StopExport,
     GoBack(RunId),
     /// And whether it is an autosave.
     Open(PathBuf, bool),
@@ -140,6 +146,10 @@ pub enum Action {
     Sound,
     Screenshot,
     Video,
+    ExportVideo,
+    Worlds,
+    Editor,
+    Widen,
     Open,
     Save,
     Panels,
@@ -160,7 +170,7 @@ const fn command(key: Key) -> KeyboardShortcut {
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// egui lets a shortcut match with Shift held, so one that needs Shift comes before one that does not.
-pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 28] = [
+pub const SHORTCUTS: &[(Action, KeyboardShortcut, &str)] = &[
     (Action::Pause, key(Key::Space), "Pause or play"),
     (Action::Step, key(Key::Period), "Take one step"),
     (Action::StepBack, key(Key::Comma), "Go one step back"),
@@ -181,7 +191,11 @@ pub const SHORTCUTS: [(Action, KeyboardShortcut, &str); 28] = [
     (Action::Glow, key(Key::G), "Glow"),
     (Action::Sound, key(Key::M), "Sound"),
     (Action::Screenshot, key(Key::P), "Save a screenshot"),
-    (Action::Video, key(Key::V), "Start or stop a video"),
+    (Action::ExportVideo, KeyboardShortcut::new(Modifiers::SHIFT, Key::V), "Export a video"),
+    (Action::Video, key(Key::V), "Start or stop recording"),
+    (Action::Worlds, key(Key::W), "Choose a world"),
+    (Action::Editor, key(Key::E), "Edit its rules"),
+    (Action::Widen, key(Key::B), "A broad side panel, or a narrow one"),
     (Action::Open, command(Key::O), "Open a scenario or a snapshot"),
     (Action::Save, command(Key::S), "Save a snapshot"),
     (Action::Panels, key(Key::H), "Hide or show the panels"),

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::files;
 use crate::inputs::Inputs;
 use crate::scenario::{Fields, Scenario};
 use crate::simulation::{Agents, WORLD_COLUMN, read_creature};
@@ -18,17 +17,16 @@ pub struct Kept {
     pub remark: Option<String>,
 }
 
-pub fn write(path: &Path, creature: &Agents, world: &str) -> Result<()> {
-    files::write_whole(path, |out| {
-        let mut table = Vec::new();
-        creature.write_csv(&mut table)?;
-        let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(&table[..]);
-        let mut writer = csv::Writer::from_writer(out);
-        for (row, last) in rows.records().zip([WORLD_COLUMN, world]) {
-            writer.write_record(row?.iter().chain([last]))?;
-        }
-        writer.flush()
-    })
+pub fn table(creature: &Agents, world: &str) -> std::io::Result<String> {
+    let (mut own, mut named) = (Vec::new(), Vec::new());
+    creature.write_csv(&mut own)?;
+    let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(&own[..]);
+    let mut writer = csv::Writer::from_writer(&mut named);
+    for (row, last) in rows.records().zip([WORLD_COLUMN, world]) {
+        writer.write_record(row?.iter().chain([last]))?;
+    }
+    drop(writer);
+    String::from_utf8(named).map_err(std::io::Error::other)
 }
 
 /// Refuses a creature of another world, unless `blueprint` has all its fields, as that of a copied
@@ -38,7 +36,7 @@ pub fn read(path: &Path, world: &str, blueprint: &Blueprint) -> Result<Kept> {
     text.and_then(|text| parse(&text, world, blueprint)).map_err(|error| error.at(path.display()))
 }
 
-fn parse(text: &str, world: &str, blueprint: &Blueprint) -> Result<Kept> {
+pub fn parse(text: &str, world: &str, blueprint: &Blueprint) -> Result<Kept> {
     let (headings, named) = headings_and_world(text).unwrap_or_default();
     let foreign = foreign_fields(&headings, blueprint);
     let home = named.or_else(|| (!foreign.is_empty()).then(|| built_in_with(&headings))?);

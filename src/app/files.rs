@@ -8,7 +8,7 @@ use super::saving::MapRequest;
 use super::watched::Watched;
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::scenario::Lattices;
+use crate::scenario::{Lattices, Scenario};
 use crate::simulation::Source;
 
 /// What a job has done. One that could not write its file fails, unless that is an autosave.
@@ -26,6 +26,28 @@ pub enum FileOutcome {
     /// A map that is of no use to this world.
     Refused(Error),
     Autosaved(Result<PathBuf>),
+    /// A world from the browser.
+    Chosen(Box<Scenario>),
+    /// One from the shelf, for the middle of the picture.
+    Dropped(Kept),
+    /// A PNG file, for the record of this name in the store.
+    Picture(String, Vec<u8>),
+    /// The open file has changed, and its world has been compiled ahead.
+    Edited,
+    /// With the key of the editor's document.
+    Written(String, Written),
+}
+
+/// What has become of the editor's text.
+pub enum Written {
+    Refused(Error),
+    /// The running scenario with it, for a world that has no file.
+    Rules(Box<Scenario>),
+    Saved(String),
+    /// It was not saved, because the file holds this.
+    Rival(String),
+    /// With the running rules, as a scenario that names the new file.
+    SavedAs(Box<Scenario>, String),
 }
 
 pub struct Files {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 
+use super::export::Clip;
 use crate::job::Job;
 use crate::maps::Map;
 use crate::scenario::Scenario;
-use crate::simulation::{Agents, History, PlayedRun, Snapshot};
+use crate::simulation::{History, PlayedRun, Snapshot};
 
 /// On Linux a chooser that is missing answers like one that was cancelled.
 const NOTHING_CHOSEN: &str = "No file was chosen. If no chooser opened, type the path, or install a desktop portal or zenity.";
@@ -35,14 +36,19 @@ pub enum Purpose {
     SaveSettings,
     SaveCreature,
     SaveSnapshot,
+    SaveWorld,
+    ExportVideo,
     ExportGraphs,
 }
 
 pub enum Contents {
     Scenario(Box<PlayedRun>),
     Settings(Box<Scenario>),
-    /// With the name of its world.
-    Creature(Box<Agents>, String),
+    /// As a table.
+    Creature(String),
+    /// The editor's text.
+    World,
+    Video(Box<Clip>),
     Snapshot(PendingSnapshot),
     Graphs(Box<History>),
 }

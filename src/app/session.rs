@@ -207,6 +207,11 @@ impl Session {
         self.end.is_none() && !self.is_shared()
     }
 
+    /// Has the next frame draw the world, whether or not it has changed.
+    pub fn redraw(&mut self) {
+        self.drawn = None;
+    }
+
     /// The step that the picture shows, once there is one.
     pub fn drawn_step(&self) -> Option<u64> {
         self.drawn.as_ref().map(|(progress, ..)| progress.step)

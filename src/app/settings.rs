@@ -26,6 +26,8 @@ pub struct Settings {
     pub timings: Option<PathBuf>,
     pub trace: Option<PathBuf>,
     pub autosave: AutosaveOptions,
+    /// The folder of the preferences, the drafts and the shelf. With none, they do not last.
+    pub store: Option<PathBuf>,
     /// Tells the terminal something.
     pub note: fn(&str),
     /// Whether teem has been asked to end, by Ctrl-C or a signal.

@@ -77,7 +77,7 @@ impl Viewer {
             shell,
             input,
             title: String::new(),
-            fitting_zoom: 1.0,
+            fitting_zoom: 0.0,
             screen,
         })
     }
@@ -141,10 +141,11 @@ impl Viewer {
         let pixels = glam::uvec2(frame.texture.width(), frame.texture.height());
         let zoom = sizing::interface_zoom(pixels, window.scale_factor() as f32);
         if std::mem::replace(&mut self.fitting_zoom, zoom) != zoom {
-            context.set_zoom_factor(zoom);
+            context.set_zoom_factor(zoom * self.shell.zoom().clamp(0.2, 5.0));
         }
         let input = self.input.take_egui_input(&window);
         let mut output = context.run_ui(input, |ui| self.shell.interface(ui));
+        *self.shell.zoom() = (100.0 * context.zoom_factor() / zoom).round() / 100.0;
         self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|v| v.repaint_delay);
         self.repaint_at = delay.and_then(|delay| Instant::now().checked_add(delay));

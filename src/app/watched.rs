@@ -165,15 +165,21 @@ impl Watched {
         }
     }
 
-    /// Reads the file if it has changed, and gives what it holds now.
-    pub fn poll(&mut self) -> Option<Result<Scenario>> {
-        match &mut self.changes {
-            Ok(changes) => self.changed = changes.1.try_iter().last().or(self.changed),
-            Err(why) => return why.take().map(|why| Err(Error::failed(why))),
-        }
-        self.changed.take_if(|changed| changed.elapsed() >= QUIET).map(|_| self.read())
+    /// For a change that the window has made itself.
+    pub fn note_change(&mut self) {
+        self.changed = Some(Instant::now());
     }
 
+    /// Whether the file has changed. It fails once if that cannot be known.
+    pub fn poll(&mut self) -> Result<bool> {
+        match &mut self.changes {
+            Ok(changes) => self.changed = changes.1.try_iter().last().or(self.changed),
+            Err(why) => why.take().map_or(Ok(()), |why| Err(Error::failed(why)))?,
+        }
+        Ok(self.changed.take_if(|changed| changed.elapsed() >= QUIET).is_some())
+    }
+
+    /// What it holds now.
     pub fn read(&mut self) -> Result<Scenario> {
         let loaded = (self.load)().map(|source| source.scenario().clone());
         let has_moved = loaded.as_ref().is_ok_and(|now| {

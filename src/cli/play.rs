@@ -72,6 +72,8 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let path = &arguments.scenario.scenario;
     let is_editable = matches!(source, crate::simulation::Source::Fresh(_)) && path.is_file();
     let usual_folder = || Some(dirs::data_local_dir()?.join("teem").join("autosave"));
+    // Frames that are counted are always of the same window.
+    let store = dirs::data_local_dir().filter(|_| arguments.frames.is_none());
     let summary = app::play(Settings {
         watched: is_editable
             .then(|| Watched::new(path, source.scenario(), move || scenario.read())),
@@ -88,6 +90,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
             folder: arguments.autosave.clone().or_else(usual_folder),
             every: std::time::Duration::from_secs(arguments.autosave_seconds.into()),
         },
+        store: store.map(|data| data.join("teem").join("window")),
         note: |text| output::note(text),
         interrupted: output::interrupted,
     })?;

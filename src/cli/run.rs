@@ -173,6 +173,9 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
 
 fn shot(arguments: &Arguments, source: &Source) -> Result<Shot> {
     let mut viewpoint = source.scenario().view.clone();
+    if viewpoint.is_placed() && viewpoint.trails.is_none() {
+        viewpoint.trails = Some(source.scenario().blueprint()?.view.wants_trails);
+    }
     // A run without pictures keeps no family tree for their colours.
     viewpoint.colour.take_if(|_| arguments.screenshot.is_none() && arguments.video.video.is_none());
     if let Some(name) = &arguments.colour {

@@ -18,6 +18,8 @@ pub(super) struct Projection {
     up: Vec3,
     viewport: Vec2,
     lift: f32,
+    period: Vec2,
+    inverse_period: Vec2,
 }
 
 static PROJECTION: LazyLock<Uniform<Projection>> =
@@ -47,11 +49,21 @@ pub struct Framing {
     pub pitch: f32,
     /// The height of the first view of a box, over its diagonal.
     pub margin: f32,
+    /// Whether a flat world repeats beyond its edges, as a torus does.
+    pub repeats: bool,
 }
 
 impl Framing {
     pub fn new(centre: Vec3, size: Vec3, closest: f32) -> Self {
-        Self { centre, size, closest, rounding: 0.0, pitch: 0.38, margin: WHOLE_BOX }
+        Self {
+            centre,
+            size,
+            closest,
+            rounding: 0.0,
+            pitch: 0.38,
+            margin: WHOLE_BOX,
+            repeats: false,
+        }
     }
 
     /// The height of the first view that shows all of a landscape. `tall` is height over width.
@@ -84,16 +96,17 @@ impl Camera {
         Self { framing, focus: framing.centre, zoom: 1.0, yaw: 0.55, pitch: framing.pitch }
     }
 
-    /// A view of the world's middle that is so many world units high, or else of all of it.
+    /// A view of the world's middle that is so many world units high, or else of all of it,
+    /// once.
     pub fn showing(framing: Framing, height: Option<f32>, size: UVec2) -> Self {
-        let mut camera = Self::new(framing);
+        let mut camera = Self::new(Framing { repeats: false, ..framing });
         height.into_iter().for_each(|height| camera.approach(height, size.as_vec2()));
         camera
     }
 
     /// The view of a minimap: all of the world, and a landscape from straight above.
     pub fn overview(&self) -> Self {
-        let whole = Self::new(Framing { margin: WHOLE_BOX, ..self.framing });
+        let whole = Self::new(Framing { margin: WHOLE_BOX, repeats: false, ..self.framing });
         if !self.is_landscape() {
             return whole;
         }
@@ -124,7 +137,29 @@ impl Camera {
     /// Looks at `point`, or at the nearest that is in the world.
     pub fn look_at(&mut self, point: Vec3) {
         let half = self.framing.size / 2.0;
+        let point = self.in_world(point);
         self.focus = point.clamp(self.framing.centre - half, self.framing.centre + half);
+    }
+
+    /// The distance after which the picture repeats along each axis, if it does.
+    pub(super) fn period(&self) -> Option<Vec2> {
+        self.framing.repeats.then(|| self.framing.size.truncate())
+    }
+
+    /// The repeat of `point` that is nearest to `other`.
+    fn image_near(&self, point: Vec3, other: Vec3) -> Vec3 {
+        let laps = |period: Vec2| period * ((point - other).truncate() / period).round();
+        point - self.period().map_or(Vec2::ZERO, laps).extend(0.0)
+    }
+
+    /// Where a point of the world is drawn. The twin of that in `render/camera.wgsl`.
+    pub fn nearest_image(&self, point: Vec3) -> Vec3 {
+        self.image_near(point, self.focus)
+    }
+
+    /// The point of the world that a point of the picture repeats.
+    fn in_world(&self, point: Vec3) -> Vec3 {
+        self.image_near(point, self.framing.centre)
     }
 
     pub fn is_flat(&self) -> bool {
@@ -187,11 +222,12 @@ impl Camera {
 
     /// Moves the focus towards `goal` for so many seconds. Returns whether it has further to go.
     pub fn pursue(&mut self, goal: Vec3, seconds: f32, viewport: Vec2) -> bool {
-        let pixels = goal.distance(self.focus) / self.pixel_size(viewport);
-        // Across the seam of a torus it jumps.
+        let image = self.nearest_image(goal);
+        let pixels = image.distance(self.focus) / self.pixel_size(viewport);
+        // Across the seam of a box that wraps it jumps.
         let is_leap = pixels < 0.5 || pixels > 2.0 * viewport.max_element();
-        let eased = self.focus.lerp(goal, 1.0 - (-FOLLOW_RATE * seconds).exp());
-        self.focus = if is_leap { goal } else { eased };
+        let eased = self.focus.lerp(image, 1.0 - (-FOLLOW_RATE * seconds).exp());
+        self.focus = self.in_world(if is_leap { goal } else { eased });
         !is_leap
     }
 
@@ -233,7 +269,7 @@ impl Camera {
     pub fn place_under(&self, pixel: Vec2, viewport: Vec2) -> Vec2 {
         let point = self.point_under(pixel, viewport);
         if !self.is_landscape() {
-            return point.truncate();
+            return self.in_world(point).truncate();
         }
         let distance = viewport.y * self.pixel_size(viewport) / 2.0 / HALF_FIELD;
         let eye = self.focus + self.axes()[2] * distance;
@@ -246,7 +282,8 @@ impl Camera {
     /// `other`'s. In perspective there are none, unless the two are the same.
     pub(super) fn seen_by(&self, other: &Self, viewport: Vec2) -> Option<(f32, Vec2)> {
         let scale = self.zoom / other.zoom;
-        let moved = (self.focus - other.focus).truncate() / (other.pixel_size(viewport) * viewport);
+        let moved = (self.focus - self.nearest_image(other.focus)).truncate()
+            / (other.pixel_size(viewport) * viewport);
         (self.is_flat() || self == other).then_some((scale, moved + (1.0 - scale) / 2.0))
     }
 
@@ -273,6 +310,8 @@ impl Camera {
             up,
             viewport,
             lift: 0.0,
+            period: self.period().unwrap_or_default(),
+            inverse_period: self.period().map_or(Vec2::ZERO, Vec2::recip),
         })
     }
 

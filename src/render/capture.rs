@@ -33,11 +33,16 @@ impl Readback {
 
     /// Reads what `renderer` last drew.
     pub async fn take(&self, renderer: &Renderer) -> Result<Image> {
-        let [width, height] = self.size().to_array();
+        self.copy(renderer)?;
+        self.read().await
+    }
+
+    /// The first half of [`Self::take`], which waits for nothing.
+    pub fn copy(&self, renderer: &Renderer) -> Result<()> {
         let mut passes = Passes::new(self.memory.gpu(), None);
         renderer.show(&mut passes, &self.target, UVec2::ZERO, self.size(), Showing::Alone)?;
         let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(row_bytes(width)),
+            bytes_per_row: Some(row_bytes(self.size().x)),
             ..Default::default()
         };
         passes.encoder.copy_texture_to_buffer(
@@ -46,7 +51,11 @@ impl Readback {
             self.target.size(),
         );
         self.memory.gpu().queue.submit([passes.encoder.finish()]);
+        Ok(())
+    }
 
+    pub async fn read(&self) -> Result<Image> {
+        let [width, height] = self.size().to_array();
         let mut padded = vec![0; self.pixels.size() as usize];
         self.memory.read_into(&self.pixels, 0, &mut padded).await?;
         let rows = padded.chunks(row_bytes(width) as usize).map(|row| &row[..4 * width as usize]);

@@ -26,6 +26,8 @@ const GLOW_SHRINK: u32 = 4;
 pub struct Finish {
     /// Where a point of this frame lay in the last: its `uv` times the scale, plus the shift.
     pub trail_shift: Vec2,
+    /// The size in `uv` after which the picture repeats. With 1 it does not.
+    pub period: Vec2,
     pub trail_scale: f32,
     /// The share of the last frame's trails that is left.
     pub trail_kept: f32,

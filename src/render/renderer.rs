@@ -173,6 +173,9 @@ impl Renderer {
         let mut finish = Finish {
             has_trails: has_trails.into(),
             has_glow: has_glow.into(),
+            period: camera.period().map_or(Vec2::ONE, |period| {
+                (period / (camera.pixel_size(viewport) * viewport)).min(Vec2::ONE)
+            }),
             ..Finish::default()
         };
         let last = std::mem::replace(&mut self.trails, has_trails.then_some((*camera, step)));

@@ -55,7 +55,10 @@ impl Viewpoint {
         let own = camera.angles();
         let [yaw, pitch] = [self.yaw, self.pitch].map(|degrees| degrees.map(f32::to_radians));
         camera.turn_to(Vec2::new(yaw.unwrap_or(own.x), pitch.unwrap_or(own.y)));
-        self.height.into_iter().for_each(|height| camera.span(height, viewport));
+        match self.height {
+            Some(height) => camera.span(height, viewport),
+            None => camera.fill(viewport),
+        }
         camera
     }
 }

@@ -200,7 +200,12 @@ impl Scenario {
     /// The preset or the world file as it is without any settings.
     pub(crate) fn base(&self) -> Self {
         let preset = self.model.entry().and_then(|_| Self::preset(&self.preset).ok());
-        preset.unwrap_or_else(|| Self::of(self.model.clone(), &self.preset))
+        preset.unwrap_or_else(|| self.defaults())
+    }
+
+    /// Its world without any settings, even those of its preset.
+    pub(crate) fn defaults(&self) -> Self {
+        Self::of(self.model.clone(), &self.preset)
     }
 
     fn apply(&mut self, entries: &[file::Entry<'_>]) -> Result<()> {

@@ -49,10 +49,11 @@ impl Scenario {
         }
     }
 
-    /// This scenario, once its world file has been edited into `text`.
+    /// This scenario, once its world file has been edited into `text`. A built-in world becomes the
+    /// user's own.
     pub(crate) fn with_rules(&self, text: &str) -> Result<Self> {
-        let built_in = || Error::input("only a world file of your own can be given new rules");
-        let name = &self.model.users_file().ok_or_else(built_in)?.origin.shown_path;
+        let in_rust = || Error::input("only a world file can be given new rules");
+        let name = &self.model.file().ok_or_else(in_rust)?.origin.shown_path;
         let Self { seed, world_seed, scale, room, .. } = *self;
         let (world_path, read) = (self.world_path.clone(), Self::from_world_text(name, text)?);
         let mut edited = Self { seed, world_seed, scale, room, world_path, ..read };
@@ -71,7 +72,7 @@ impl Scenario {
     /// Takes over from `running`, whose world file has been edited into this one, the values that
     /// were changed there. Where the edit gave a parameter another default, that holds instead.
     pub(crate) fn keep_changes_of(&mut self, running: &Self) {
-        let (old_base, new_base) = (running.base(), self.base());
+        let (old_base, new_base) = (running.defaults(), self.defaults());
         for ((parameter, value), default) in running.settings().zip(&old_base.values) {
             let Ok(index) = self.declaration.index_of(&parameter.key) else { continue };
             if value != default

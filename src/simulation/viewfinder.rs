@@ -26,10 +26,14 @@ impl Viewfinder {
         let mut capture = simulation.capture(size)?;
         capture.look.trails = viewpoint.trails == Some(true);
         capture.look.glow = viewpoint.glow.unwrap_or(capture.look.glow);
+        let framing = simulation.view().framing;
         Ok(Self {
             viewpoint: viewpoint.clone(),
             capture,
-            camera: viewpoint.camera(simulation.view().framing, size.as_vec2()),
+            camera: match viewpoint.is_placed() {
+                true => viewpoint.camera(framing, size.as_vec2()),
+                false => Camera::showing(framing, None, size),
+            },
             viewport: size.as_vec2(),
             is_smooth: false,
             has_drawn: false,

@@ -109,6 +109,11 @@ impl Model {
         }
     }
 
+    /// The file, unless the world is written in Rust.
+    pub fn file(&self) -> Option<&file::WorldFile> {
+        if let Self::File(file) = self { Some(file) } else { None }
+    }
+
     /// The file, unless the world is built in.
     pub fn users_file(&self) -> Option<&file::WorldFile> {
         match self {

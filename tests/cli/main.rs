@@ -76,6 +76,7 @@ fn command_in(folder: &Path, arguments: &str) -> Command {
         command.env_remove(variable);
     }
     command.env("XDG_CONFIG_HOME", folder.join("config"));
+    command.env("XDG_DATA_HOME", folder.join("config"));
     if cfg!(target_os = "macos") {
         command.env("HOME", folder.join("config"));
     }

@@ -2,6 +2,7 @@
 
 struct Finish {
     trail_shift: vec2f,
+    period: vec2f,
     trail_scale: f32,
     trail_kept: f32,
     has_trails: u32,

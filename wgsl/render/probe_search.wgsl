@@ -29,7 +29,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     let seen = dot_of(agent);
     let screen = on_screen(seen);
-    let miss = distance(screen.xy, query.pointer) / (screen.z + abs(query.slack));
+    // The pointer may be on any repeat of the world.
+    let apart = (screen.xy - query.pointer) * camera.pixel_size;
+    let laps = round(apart * camera.inverse_period) * camera.period / camera.pixel_size;
+    let miss = distance(screen.xy - laps, query.pointer) / (screen.z + abs(query.slack));
     if query.slack > 0.0 && is_in_view(seen, screen) && miss < 1.0 {
         // Both a close hit and a place near the eye count.
         let score = (1.0 - 0.5 * miss) / (1.0 + screen.w * screen.w);

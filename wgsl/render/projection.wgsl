@@ -9,4 +9,7 @@ struct Projection {
     viewport: vec2f,
     // How far a landscape has raised the focus, to keep the camera above its ground.
     lift: f32,
+    // The size of a flat world that repeats beyond its edges. Both are zero for any other.
+    period: vec2f,
+    inverse_period: vec2f,
 }

@@ -28,7 +28,7 @@ fn pose_of(agent: u32) -> Pose {
     begin(agent, WATCHING_ROUNDS);
     let me = load_me(agent);
     let look = look_of(me);
-    let position = lifted(me.position);
+    let position = nearest_image(lifted(me.position));
     let glow = clamp(look.glow, 0.0, 4.0);
     var colour = agent_colour(agent, clamp(look.colour, vec3f(), vec3f(4.0))) * (1.0 + glow);
     var size = min(look.radius, length(grid.size));

@@ -17,7 +17,7 @@ fn fragment(in: Point) -> @location(0) vec4f {
     // Mesa 22.3 gets a derivative wrong along a triangle's edge if it depends on a buffer.
     let pixel = max(abs(dpdx(in.position)), abs(dpdy(in.position)));
     let cells = on_floor(vec3f(lattice.cells));
-    let middle = on_floor((in.position - lattice.origin) * lattice.cells_per_unit);
+    let middle = on_floor((place_of(in) - lattice.origin) * lattice.cells_per_unit);
     let width = on_floor(pixel * lattice.cells_per_unit);
     let reach = select(0.5 * width, vec2f(), width < vec2f(LEAST_WIDTH));
     let low = clamp(middle - reach, vec2f(), cells * 0.999999);

@@ -10,8 +10,16 @@ struct Point {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Point {
-    let position = grid.origin + grid.size * off_floor(0.5 + 0.5 * quad_corner(index));
+    var position = grid.origin + grid.size * off_floor(0.5 + 0.5 * quad_corner(index));
+    if DIMENSIONS == 2u {
+        let middle = grid.origin.xy + 0.5 * grid.size.xy;
+        position = vec3f(drawn_corner(middle, grid.size.xy, quad_corner(index)), position.z);
+    }
     return Point(clip_from_world(position), position);
+}
+
+fn place_of(in: Point) -> vec3f {
+    return vec3f(in_world(in.position.xy, grid.origin.xy), in.position.z);
 }
 
 fn off_floor(point: vec2f) -> vec3f {

@@ -127,6 +127,10 @@ impl Tile {
         self.world.as_ref().map_or(Ok(()), show)
     }
 
+    pub fn renderer(&self) -> Option<&Renderer> {
+        self.world.as_ref().map(|world| &world.renderer)
+    }
+
     /// Its last picture, as the window shows it.
     #[cfg(test)]
     pub fn picture(&self) -> crate::render::Image {

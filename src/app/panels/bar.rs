@@ -7,7 +7,6 @@ use super::text::time_at;
 use crate::app::command::{Action, Command, Commands};
 use crate::app::playback::{Pace, SPEEDS};
 use crate::gpu::Adapter;
-use crate::scenario::Scenario;
 use crate::units::grouped;
 use crate::worlds::interaction::Day;
 
@@ -16,16 +15,36 @@ pub enum Tab {
     Graphs,
     Families,
     World,
+    Editor,
     Look,
+    Shelf,
     Lab,
     Performance,
 }
 
-const TABS: [Tab; 6] =
-    [Tab::Graphs, Tab::Families, Tab::World, Tab::Look, Tab::Lab, Tab::Performance];
+const TABS: &[Tab] = &[
+    Tab::Graphs,
+    Tab::Families,
+    Tab::World,
+    Tab::Editor,
+    Tab::Look,
+    Tab::Shelf,
+    Tab::Lab,
+    Tab::Performance,
+];
+
+impl Tab {
+    pub fn named(name: &str) -> Option<Self> {
+        TABS.iter().copied().find(|tab| format!("{tab:?}") == name)
+    }
+}
 
 pub struct View<'a> {
     pub preset: &'a str,
+    /// Whether the editor holds edits that are in no file.
+    pub has_draft: bool,
+    /// The share of a video's export that is done.
+    pub export: Option<f32>,
     pub pace: Pace,
     pub step: u64,
     pub population: u32,
@@ -47,9 +66,9 @@ fn speed_name(speed: f64) -> String {
 
 pub fn show(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mut Commands) {
     // In a narrow window the tabs and the counts take a second row.
-    let is_wide = ui.available_width() > 1230.0;
+    let is_wide = ui.available_width() > 1400.0;
     ui.horizontal_wrapped(|ui| {
-        preset_picker(ui, view.preset, out);
+        world_button(ui, view.preset, out);
         transport(ui, view, out);
         if is_wide {
             tabs_and_counts(ui, view, open, out);
@@ -60,24 +79,9 @@ pub fn show(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mu
     }
 }
 
-fn preset_picker(ui: &mut egui::Ui, running: &str, out: &mut Commands) {
-    let picker = egui::ComboBox::from_id_salt("preset").selected_text(running);
-    let height = ui.ctx().content_rect().height() - 60.0;
-    let picker = picker.width(170.0).height(height).show_ui(ui, |ui| {
-        for name in Scenario::preset_names() {
-            let text = match name.split_once('/') {
-                Some((_, variant)) => RichText::new(format!("    {variant}")),
-                None => RichText::new(name).color(style::ACCENT),
-            };
-            let entry = ui.selectable_label(name == running, text).on_hover_ui(|ui| {
-                ui.label(Scenario::preset(name).map(|s| s.description).unwrap_or_default());
-            });
-            if let Some(Ok(scenario)) = entry.clicked().then(|| Scenario::preset(name)) {
-                out.push(Command::Preset(Box::new(scenario)));
-            }
-        }
-    });
-    picker.response.on_hover_text("Choose a world or a preset");
+fn world_button(ui: &mut egui::Ui, running: &str, out: &mut Commands) {
+    let button = Button::new((RichText::new("Worlds").color(style::ACCENT), running)).gap(8.0);
+    out.on_click(ui.add(button).accessible_name("Worlds"), Action::Worlds);
 }
 
 pub fn speed_picker(ui: &mut egui::Ui, pace: Pace, out: &mut Commands) {
@@ -104,14 +108,26 @@ fn transport(ui: &mut egui::Ui, view: &View<'_>, out: &mut Commands) {
         let stop = RichText::new("Stop video").color(ui.visuals().error_fg_color);
         out.on_click(ui.button(stop), Action::Video);
     }
+    if let Some(share) = view.export {
+        let stop = ui.button("Stop export").on_hover_text("The video keeps its frames so far");
+        out.on(stop, || Command::StopExport);
+        style::gauge(ui, share, 60.0, style::ACCENT);
+        ui.label(format!("{:.0}%", 100.0 * share));
+        ui.ctx().request_repaint_after_secs(0.5);
+    }
 }
 
 fn tabs_and_counts(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mut Commands) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         out.on_click(ui.selectable_label(false, "Help"), Action::Help);
-        for tab in TABS.into_iter().rev() {
+        for tab in TABS.iter().copied().rev() {
             let is_open = *open == Some(tab);
-            if ui.selectable_label(is_open, format!("{tab:?}")).clicked() {
+            let label = ui.selectable_label(is_open, format!("{tab:?}"));
+            if tab == Tab::Editor && view.has_draft {
+                let corner = label.rect.right_top() + egui::vec2(-4.0, 4.0);
+                ui.painter().circle_filled(corner, 2.5, ui.visuals().warn_fg_color);
+            }
+            if label.clicked() {
                 *open = (!is_open).then_some(tab);
             }
         }

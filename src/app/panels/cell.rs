@@ -30,10 +30,16 @@ impl View<'_> {
         ui.strong(format!("Cell {x}, {y}"));
     }
 
-    fn fields(&self, ui: &mut Ui, cell: &SeenCell, mut show: impl FnMut(&mut Ui, &Scalar, &[u32])) {
+    fn fields(
+        &self,
+        ui: &mut Ui,
+        cell: &SeenCell,
+        rows: usize,
+        mut show: impl FnMut(&mut Ui, &Scalar, &[u32]),
+    ) {
         let grid = egui::Grid::new("cell fields").num_columns(2).min_col_width(82.0);
         grid.min_row_height(14.0).spacing([6.0, 2.0]).show(ui, |ui| {
-            for (column, scalar) in self.lattice.cells.scalars() {
+            for (column, scalar) in self.lattice.cells.scalars().take(rows) {
                 ui.weak(title(&scalar.name));
                 show(ui, scalar, &cell.elements[column]);
                 ui.end_row();
@@ -54,7 +60,8 @@ impl View<'_> {
         for (cell, opacity) in [(self.pointed_at, 130), (self.selected, 255)] {
             let Some(cell) = cell else { continue };
             let ends = [0.0, 1.0].map(|share| self.lattice.point_in(cell.index, share).extend(0.0));
-            let [low, high] = ends.map(|end| point(camera.pixel_of(end, size)));
+            let laps = camera.nearest_image(ends[0]) - ends[0];
+            let [low, high] = ends.map(|end| point(camera.pixel_of(end + laps, size)));
             let stroke = (1.5, Color32::from_white_alpha(opacity));
             painter.rect_stroke(
                 Rect::from_two_pos(low, high).expand(1.0),
@@ -71,7 +78,7 @@ impl View<'_> {
         let Some(cell) = self.pointed_at.filter(is_other) else { return };
         inspector::by_the_pointer(context, room, |ui| {
             self.headline(ui, cell);
-            self.fields(ui, cell, plain_value);
+            self.fields(ui, cell, inspector::HOVER_ROWS, plain_value);
         });
     }
 }
@@ -99,7 +106,7 @@ impl Inspector {
                         ui.add(Button::new("Edit").selected(self.is_editing)).clicked();
                 }
             });
-            view.fields(ui, cell, |ui, scalar, element| {
+            view.fields(ui, cell, usize::MAX, |ui, scalar, element| {
                 let Some(tool) = view.brush_for(scalar).filter(|_| self.is_editing) else {
                     return plain_value(ui, scalar, element);
                 };

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Id, Modal, Ui};
 
-use super::{earlier, map_dialog, style};
+use super::{clip, earlier, map_dialog, style};
 use crate::app::command::{Command, Commands, SHORTCUTS, key_name};
-use crate::app::saving::{MapRequest, PathRequest, Purpose};
+use crate::app::saving::{Contents, MapRequest, PathRequest, Purpose};
 
-const GESTURES: [(&str, &str); 8] = [
+const GESTURES: [(&str, &str); 9] = [
     ("Drag", "Move a flat world, or orbit a 3D one"),
     ("Right drag", "Move, in any world and with any tool"),
     ("Scroll, pinch", "Zoom"),
@@ -16,6 +16,7 @@ const GESTURES: [(&str, &str); 8] = [
     ("Double click", "Follow it"),
     ("Arrows, + and -", "Move and zoom"),
     ("1, 2 to 7", "Inspect, or choose a tool"),
+    ("Ctrl+Enter", "Apply the editor's text"),
     ("Drop a file", "Open it, or load a map"),
 ];
 
@@ -94,9 +95,14 @@ impl Dialogs {
                 Purpose::SaveCreature => ("Save this creature, to drop into another run", "Save"),
                 Purpose::SaveSettings => ("Save the settings as a scenario file", "Save"),
                 Purpose::SaveSnapshot => ("Save the whole world as a snapshot", "Save"),
+                Purpose::SaveWorld => ("Save these rules as a world file", "Save"),
+                Purpose::ExportVideo => ("Export a stretch of the timeline as a video", "Export"),
                 Purpose::ExportGraphs => ("Export the census as CSV", "Export"),
             };
             style::heading(ui, heading);
+            if let Some(Contents::Video(choices)) = &mut request.contents {
+                clip::show(ui, choices);
+            }
             let field = egui::TextEdit::singleline(&mut request.text).hint_text("Path");
             let field = ui.add(field.desired_width(f32::INFINITY));
             let is_entered = field.lost_focus() && ui.input(|i| i.key_pressed(egui::Key::Enter));
@@ -152,7 +158,7 @@ fn help_text(ui: &mut Ui, guide: &str) {
     ui.label(guide);
     ui.separator();
     let gestures = GESTURES.map(|(gesture, meaning)| (gesture.to_owned(), meaning));
-    let keys = SHORTCUTS.map(|(_, keys, meaning)| (key_name(ui.ctx(), &keys), meaning));
+    let keys = SHORTCUTS.iter().map(|(_, keys, meaning)| (key_name(ui.ctx(), keys), *meaning));
     let rows: Vec<_> = gestures.into_iter().chain(keys).collect();
     let (left, right) = rows.split_at(rows.len().div_ceil(2));
     ui.columns_const(|[first, second]| {

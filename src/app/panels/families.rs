@@ -7,7 +7,7 @@ use egui::{Button, Color32, RichText, Sense, Stroke, Ui, pos2};
 use super::muller::{Muller, Shading};
 use super::text::{percent, time_at, title, words};
 use super::time_axis::TimeAxis;
-use super::{pedigree, style};
+use super::{large, pedigree, style};
 use crate::app::command::{Command, Commands};
 use crate::engine::Population;
 use crate::engine::ancestry::Family;
@@ -99,8 +99,9 @@ impl FamiliesTab {
             });
             pedigree::find_menu(ui, true, out);
         });
-        style::heading(ui, "Share of the living");
-        self.muller.show(ui, axis, view.history, (view.lit, view.shading()), out);
+        large::graph(ui, "Share of the living", 170.0, |ui, height| {
+            self.muller.show(ui, axis, view.history, (view.lit, view.shading()), height, out)
+        });
         if let Some((Shading { range: [low, high], .. }, gene)) =
             view.shading().zip(view.colour_field)
         {

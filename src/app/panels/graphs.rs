@@ -6,9 +6,9 @@ use egui::{Color32, RichText, Ui};
 use egui_plot::{Bar, BarChart, Line};
 
 use super::branches::Compared;
-use super::style;
 use super::text::{Legend, seconds, stopwatch, time_at, title, words};
 use super::time_axis::TimeAxis;
+use super::{large, style};
 use crate::app::command::{Command, Commands};
 use crate::app::saving::Purpose;
 use crate::engine::{Population, ScalarKind};
@@ -91,8 +91,9 @@ impl Sheet<'_> {
         series: Vec<Series>,
     ) {
         if !series.is_empty() {
-            style::heading(ui, heading);
-            self.plot(ui, heading, height, from_zero, series);
+            large::graph(ui, heading, height, |ui, height| {
+                self.plot(ui, heading, height, from_zero, series)
+            });
         }
     }
 
@@ -258,9 +259,11 @@ impl Graphs {
             });
             if now.species.len() > 1 {
                 let means = by_species(&format!("mean_{}", genes[self.gene].name), false);
-                sheet.plot(ui, "gene by species", 76.0, false, means);
+                sheet.lines(ui, "Its mean by species", 76.0, false, means);
             }
-            histogram(ui, view, self.gene);
+            large::graph(ui, "Its spread now", 76.0, |ui, height| {
+                histogram(ui, view, self.gene, height)
+            });
         }
 
         let resource = |(index, (name, count)): (usize, &(String, u32))| Series {
@@ -290,8 +293,9 @@ fn measured_histogram(ui: &mut Ui, name: &str, counts: &[u32]) {
     let tooltip =
         |bar: &Bar, _: &BarChart| format!("{}: {}", bar.argument, grouped(bar.value as u64));
     let chart = BarChart::new(name, bars).color(colour).element_formatter(Box::new(tooltip));
-    style::heading(ui, &title(name));
-    style::plot(&format!("histogram of {name}"), 76.0).show(ui, |plot| plot.bar_chart(chart));
+    large::graph(ui, &title(name), 76.0, |ui, height| {
+        style::plot(&format!("histogram of {name}"), height).show(ui, |plot| plot.bar_chart(chart));
+    });
 }
 
 fn tooltip(hover: &egui_plot::HoverPosition<'_>) -> Option<String> {
@@ -306,7 +310,7 @@ fn tooltip(hover: &egui_plot::HoverPosition<'_>) -> Option<String> {
     Some(format!("{plot_name}: {value} at {}", stopwatch(position.x)))
 }
 
-fn histogram(ui: &mut Ui, view: &View<'_>, chosen: usize) {
+fn histogram(ui: &mut Ui, view: &View<'_>, chosen: usize, height: f32) {
     let now = view.census;
     let [low, high] = now.species[0].genes[chosen].range.map(f64::from);
     let mut charts: Vec<BarChart> = Vec::new();
@@ -325,7 +329,7 @@ fn histogram(ui: &mut Ui, view: &View<'_>, chosen: usize) {
             move |bar: &Bar, _: &BarChart| format!("{name}: {}", grouped(bar.value as u64));
         charts.push(chart.element_formatter(Box::new(tooltip)));
     }
-    let plot = style::plot("histogram", 76.0).include_x(low).include_x(high);
+    let plot = style::plot("histogram", height).include_x(low).include_x(high);
     let plot = plot.set_margin_fraction(egui::vec2(0.07, 0.05));
     let plot = plot.x_axis_formatter(|mark, _| style::short(mark.value));
     plot.show(ui, |plot| charts.into_iter().for_each(|chart| plot.bar_chart(chart)));

@@ -6,22 +6,27 @@ use egui::{Align2, Button, Color32, Rect, RichText, Ui};
 use super::text::{Legend, time_at, title, words};
 use super::{network, pedigree, style};
 use crate::app::command::{Action, Command, Commands};
-use crate::app::saving::Purpose;
+use crate::app::shelf;
 use crate::engine::ancestry::Family;
 use crate::engine::census::range_of;
 use crate::engine::{Population, Scalar, ScalarKind};
 use crate::scenario::Change;
+use crate::simulation::Census;
 use crate::simulation::probe::{Creature, Selection};
 use crate::units::{grouped, significant};
 use crate::worlds::interaction::Network;
 
 pub(super) const CARD_POINTS: f32 = 204.0;
+/// The most on a hover card.
+pub(super) const HOVER_ROWS: usize = 5;
 /// What the network's card leaves beside it, if it can.
 const BETWEEN_POINTS: f32 = 160.0;
 
 pub struct View<'a> {
     pub agents: &'a Population,
     pub species: &'a Legend,
+    pub census: &'a Census,
+    pub colour_field: Option<&'a str>,
     pub network: Option<&'a Network>,
     pub selection: Option<&'a Selection>,
     pub pointed_at: Option<&'a Creature>,
@@ -97,27 +102,31 @@ impl Inspector {
             let clone =
                 ui.button("Clone").on_hover_text("Add a copy of it, without parents, where it is");
             out.on(clone, || Command::Change(Change::Add(creature.fields(view.agents))));
-            let keep = ui.button("Keep").on_hover_text(
-                "Save it to a file. Open that in any run of this world to drop it in.",
-            );
-            out.on(keep, || Command::Ask(Purpose::SaveCreature));
+            let hint = "Put it on the shelf, to drop into any run of this world";
+            out.on(ui.button("Keep").on_hover_text(hint), || Command::Shelf(shelf::Order::Keep));
             if view.network.is_some() {
                 self.hides_network ^=
                     ui.add(Button::new("Network").selected(!self.hides_network)).clicked();
             }
         });
-        fields(ui, "selected fields", view, creature, |ui, scalar, element| match scalar.kind {
-            ScalarKind::Id if scalar.number(element) >= 0.0 => {
-                pedigree::link(ui, scalar.get(element), out)
+        let unit = view.agents.scalar("x").map(|(_, x)| x.unit.as_deref().unwrap_or_default());
+        let all = shown_fields(view);
+        fields(ui, "selected fields", creature, &all, unit, |ui, scalar, element| {
+            match scalar.kind {
+                ScalarKind::Id if scalar.number(element) >= 0.0 => {
+                    pedigree::link(ui, scalar.get(element), out)
+                }
+                ScalarKind::Id => value(ui, scalar, element, colour),
+                _ if self.is_editing && is_alive && !scalar.is_derived => {
+                    let edit = self
+                        .editor(ui, scalar, element)
+                        .map(|text| vec![(scalar.name.clone(), text)]);
+                    out.0.extend(
+                        edit.map(|fields| Command::Change(Change::Edit(selection.id, fields))),
+                    );
+                }
+                _ => value(ui, scalar, element, colour),
             }
-            ScalarKind::Id => value(ui, scalar, element, colour),
-            _ if self.is_editing && is_alive && !scalar.is_derived => {
-                let edit =
-                    self.editor(ui, scalar, element).map(|text| vec![(scalar.name.clone(), text)]);
-                out.0
-                    .extend(edit.map(|fields| Command::Change(Change::Edit(selection.id, fields))));
-            }
-            _ => value(ui, scalar, element, colour),
         });
         if let Some(known) = &selection.pedigree {
             ui.horizontal_wrapped(|ui| {
@@ -187,9 +196,14 @@ pub fn hover_card(context: &egui::Context, room: Rect, view: &View<'_>) {
     let Some(creature) = view.pointed_at.filter(is_other) else { return };
     by_the_pointer(context, room, |ui| {
         let colour = headline(ui, view, creature);
-        fields(ui, "hovered fields", view, creature, |ui, scalar, element| {
-            value(ui, scalar, element, colour)
-        });
+        fields(
+            ui,
+            "hovered fields",
+            creature,
+            &telling_fields(view, creature),
+            None,
+            |ui, scalar, element| value(ui, scalar, element, colour),
+        );
     });
 }
 
@@ -225,26 +239,57 @@ fn headline(ui: &mut Ui, view: &View<'_>, creature: &Creature) -> Color32 {
     view.species.colour(species)
 }
 
+/// Each with its column, and the genes last.
+fn shown_fields<'a>(view: &View<'a>) -> Vec<(usize, &'a Scalar)> {
+    let mut fields: Vec<_> = view.agents.scalars().collect();
+    fields.retain(|(_, s)| s.is_shown && !["id", "species"].contains(&s.name.as_str()));
+    fields.sort_by_key(|(_, scalar)| scalar.is_gene);
+    fields
+}
+
+/// The few that say most: what colours it, its energy and its age, then the genes in which it is
+/// least like its species, then the world's other fields.
+fn telling_fields<'a>(view: &View<'a>, creature: &Creature) -> Vec<(usize, &'a Scalar)> {
+    let species =
+        view.census.species.get(creature.bits(view.agents, "species").unwrap_or(0) as usize);
+    let weight = |&(column, scalar): &(usize, &Scalar)| {
+        let gene = species.and_then(|it| it.genes.iter().find(|gene| gene.name == scalar.name));
+        match gene.and_then(|gene| gene.mean.zip(gene.standard_deviation)) {
+            _ if Some(&*scalar.name) == view.colour_field => f64::INFINITY,
+            _ if ["energy", "age"].contains(&&*scalar.name) => f64::MAX,
+            Some((mean, spread)) => {
+                (scalar.number(&creature.elements[column]) - mean).abs() / spread.max(1e-30)
+            }
+            None if matches!(scalar.kind, ScalarKind::Id) => -2.0,
+            None => -1.0,
+        }
+    };
+    let mut fields: Vec<_> = shown_fields(view).into_iter().enumerate().collect();
+    fields.sort_by(|a, b| weight(&b.1).total_cmp(&weight(&a.1)));
+    fields.truncate(HOVER_ROWS);
+    fields.sort_by_key(|(place, _)| *place);
+    fields.into_iter().map(|(_, field)| field).collect()
+}
+
 fn fields(
     ui: &mut Ui,
     name: &str,
-    view: &View<'_>,
     creature: &Creature,
+    fields: &[(usize, &Scalar)],
+    sense_unit: Option<&str>,
     mut cell: impl FnMut(&mut Ui, &Scalar, &[u32]),
 ) {
     let grid = egui::Grid::new(name).num_columns(2).min_col_width(82.0).min_row_height(14.0);
     grid.spacing([6.0, 2.0]).show(ui, |ui| {
-        let mut fields: Vec<_> = view.agents.scalars().collect();
-        fields.retain(|(_, s)| s.is_shown && !["id", "species"].contains(&s.name.as_str()));
-        fields.sort_by_key(|(_, scalar)| scalar.is_gene);
-        for (column, scalar) in fields {
+        for &(column, scalar) in fields {
             ui.weak(title(&scalar.name));
             cell(ui, scalar, &creature.elements[column]);
             ui.end_row();
         }
-        ui.weak("Sense radius");
-        let unit = view.agents.scalar("x").and_then(|(_, x)| x.unit.as_deref()).unwrap_or_default();
-        ui.label(format!("{:.1} {unit}", creature.sighting.sense_radius).trim_end());
+        if let Some(unit) = sense_unit {
+            ui.weak("Sense radius");
+            ui.label(format!("{:.1} {unit}", creature.sighting.sense_radius).trim_end());
+        }
     });
 }
 

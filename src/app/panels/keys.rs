@@ -43,9 +43,11 @@ pub fn take(
     let is_free = |action| match action {
         Action::Quit | Action::Fullscreen => true,
         Action::Open | Action::Save | Action::Help => !is_asking,
+        // Whatever lies over the window closes by itself.
+        Action::Back if context.memory(|memory| memory.top_modal_layer().is_some()) => false,
         _ => !is_typing && !is_asking,
     };
-    for (action, shortcut, _) in SHORTCUTS.into_iter().filter(|entry| is_free(entry.0)) {
+    for (action, shortcut, _) in SHORTCUTS.iter().copied().filter(|entry| is_free(entry.0)) {
         let presses = |input: &mut egui::InputState| {
             input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key)
         };

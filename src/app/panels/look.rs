@@ -53,6 +53,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, out: &mut Commands) {
         out.on_click(ui.button("Screenshot"), Action::Screenshot);
         let video = egui::Button::new("Record video").selected(view.is_recording);
         out.on_click(ui.add(video), Action::Video);
+        out.on_click(ui.button("Export video"), Action::ExportVideo);
     });
     let folder = std::path::absolute(view.folder.join(".")).unwrap_or_default();
     ui.weak(format!("Files go to {}", folder.display()));

@@ -9,15 +9,19 @@ pub mod bar;
 pub mod branches;
 pub mod cell;
 mod clearing;
+mod clip;
 mod dialogs;
 pub mod earlier;
+pub mod editor;
 pub mod explore;
 pub mod families;
 pub mod graphs;
+mod highlighting;
 pub mod inspector;
 mod keys;
 pub mod lab;
 mod lab_plots;
+mod large;
 pub mod look;
 mod map_dialog;
 mod minimap;
@@ -28,12 +32,16 @@ mod parameters;
 mod pedigree;
 pub mod performance;
 pub mod scene;
+pub mod shelf;
+mod side;
 mod stroke;
 pub mod style;
 pub mod text;
+mod textures;
 mod time_axis;
 pub mod timeline;
 pub mod world;
+pub mod worlds;
 
 pub use bar::Tab;
 use egui::{Align2, Rect, Ui};
@@ -42,10 +50,12 @@ use style::CARD_GAP;
 
 use super::command::{Command, Commands};
 use super::lab::Lab;
-
-const SIDE_POINTS: f32 = 340.0;
+use super::preferences::Preferences;
 
 pub struct Views<'a> {
+    pub worlds: worlds::View<'a>,
+    pub editor: editor::View<'a>,
+    pub shelf: shelf::View<'a>,
     pub bar: bar::View<'a>,
     pub timeline: timeline::View<'a>,
     pub scene: scene::View<'a>,
@@ -69,6 +79,10 @@ pub struct Panels {
     pub tab: Option<Tab>,
     pub are_hidden: bool,
     pub shows_welcome: bool,
+    pub preferences: Preferences,
+    pub browser: worlds::Browser,
+    editor: editor::EditorTab,
+    textures: textures::Textures,
     pub dialogs: dialogs::Dialogs,
     pub pointer: scene::PointerState,
     /// The corner and the size of the world's picture in the window, in pixels.
@@ -95,6 +109,10 @@ impl Default for Panels {
             tab: Some(Tab::Graphs),
             are_hidden: false,
             shows_welcome: true,
+            preferences: Default::default(),
+            browser: Default::default(),
+            editor: Default::default(),
+            textures: Default::default(),
             dialogs: Default::default(),
             pointer: Default::default(),
             picture: (UVec2::ZERO, UVec2::ONE),
@@ -114,6 +132,27 @@ impl Default for Panels {
 }
 
 impl Panels {
+    pub fn adopt(&mut self, preferences: Preferences) {
+        self.tab = preferences.tab.as_deref().and_then(Tab::named);
+        self.pointer.brush_points = preferences.brush_points.clamp(5.0, 250.0);
+        (self.shows_welcome, self.preferences) = (!preferences.has_got_it, preferences);
+    }
+
+    /// As they are now.
+    pub fn preferences(&mut self) -> &Preferences {
+        self.preferences.tab = self.tab.map(|tab| format!("{tab:?}"));
+        self.preferences.brush_points = self.pointer.brush_points;
+        &self.preferences
+    }
+
+    pub fn open_editor(&mut self) {
+        (self.tab, self.are_hidden, self.editor.wants_focus) = (Some(Tab::Editor), false, true);
+    }
+
+    pub fn toggle_width(&mut self) {
+        side::toggle_width(&mut self.preferences, self.tab);
+    }
+
     /// Drops what was worked out for a run that has been replaced.
     pub fn forget_run(&mut self) {
         self.world.forget_run();
@@ -131,13 +170,11 @@ impl Panels {
             self.show_wall(ui, view, views, out);
             return commands;
         }
-        keys::take(
-            context,
-            self.dialogs.is_asking(),
-            views.scene.tools.len(),
-            &mut self.pointer,
-            out,
-        );
+        let is_asking = self.dialogs.is_asking() || self.browser.is_open;
+        if self.tab == Some(Tab::Editor) && !self.are_hidden && !is_asking {
+            self.editor.take_keys(context, &views.editor);
+        }
+        keys::take(context, is_asking, views.scene.tools.len(), &mut self.pointer, out);
         if let Some(path) = context.input(|i| Some(i.raw.dropped_files.first()?.path().to_owned()))
         {
             out.push(Command::Open(path, false));
@@ -146,12 +183,16 @@ impl Panels {
             let bar = egui::Panel::top("bar").frame(style::panel());
             bar.show(ui, |ui| bar::show(ui, &views.bar, &mut self.tab, out));
             if let Some(tab) = self.tab {
-                let widest = 0.6 * ui.available_width();
-                let side = egui::Panel::right("side").resizable(false).frame(style::panel());
-                side.exact_size(SIDE_POINTS.min(widest)).show(ui, |ui| {
+                let mut preferences = self.preferences.clone();
+                side::show(ui, tab, &mut preferences, |ui| {
                     let scroll = egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false);
-                    scroll.show(ui, |ui| self.side_panel(ui, tab, views, lab, out));
+                    match tab {
+                        // Its text scrolls between its buttons and its status.
+                        Tab::Editor => self.side_panel(ui, tab, views, lab, out),
+                        _ => scroll.show(ui, |ui| self.side_panel(ui, tab, views, lab, out)).inner,
+                    }
                 });
+                self.preferences = preferences;
             }
             let below = egui::Panel::bottom("timeline").resizable(false).frame(style::panel());
             below
@@ -170,6 +211,7 @@ impl Panels {
         let top = captioned.map(|(compared, halves)| compared.captions(context, halves, out));
         self.shows_welcome &= !out.0.iter().any(|command| matches!(command, Command::Pick(..)));
         self.cards(context, [scene.with_min_y(top.unwrap_or(scene.top())), own], views, out);
+        self.browser.show(context, &views.worlds, &mut self.textures, out);
         self.dialogs.show(context, &views.overlays.interaction.guide, views.overlays.earlier, out);
         if had_menu {
             keys::finish_menu(context);
@@ -213,6 +255,8 @@ impl Panels {
             Tab::Graphs => self.graphs.show(ui, &mut self.time_axis, &views.graphs, out),
             Tab::Families => self.families.show(ui, &mut self.time_axis, &views.families, out),
             Tab::World => self.world.show(ui, &views.world, out),
+            Tab::Editor => self.editor.show(ui, &views.editor, out),
+            Tab::Shelf => shelf::show(ui, &views.shelf, &mut self.textures, out),
             Tab::Look => look::show(ui, &views.look, out),
             Tab::Lab => self.lab.show(ui, lab, views.lab, out),
             Tab::Performance => performance::show(ui, &views.performance, &mut self.occupancy, out),
@@ -275,6 +319,7 @@ impl Panels {
             let has_tips = scene.width() > 700.0 && scene.height() > 480.0;
             style::card(context, "welcome", (room, Align2::LEFT_TOP), 290.0, |ui| {
                 self.shows_welcome = overlays::welcome(ui, view, has_tips, out);
+                self.preferences.has_got_it |= !self.shows_welcome;
             });
         }
     }

@@ -172,6 +172,7 @@ impl Muller {
         axis: &mut TimeAxis,
         history: &History,
         look: Look,
+        points: f32,
         out: &mut Commands,
     ) {
         self.update(axis, history, look);
@@ -193,7 +194,7 @@ impl Muller {
             .tick_label_font(egui::FontId::proportional(11.0))
             .min_thickness(34.0);
         let plot =
-            axis.plot("muller", 170.0).custom_y_axes(vec![shares]).show_x(false).show_y(false);
+            axis.plot("muller", points).custom_y_axes(vec![shares]).show_x(false).show_y(false);
         // The bands go under the mark for the present, so their place is kept until the plot has its size.
         let [ground, bands] = [(); 2].map(|()| ui.painter().add(egui::Shape::Noop));
         let shown = plot

@@ -20,7 +20,7 @@ use crate::worlds::Interaction;
 const THINGS_TO_TRY: [&str; 5] = [
     "Scroll to zoom, and drag to look around.",
     "Click a creature to inspect it, and double-click to follow it.",
-    "Open World and change a rule while it runs.",
+    "Move a slider in World, or change a rule in Editor.",
     "Drag the timeline below to go back in time.",
     "Pick another world at the top left.",
 ];

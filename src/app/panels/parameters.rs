@@ -4,12 +4,14 @@ use egui::{RichText, Slider, SliderClamping, Ui};
 use serde_json::Value;
 
 use super::style;
-use super::text::{title, words};
+use super::text::{Legend, title, words};
 use crate::app::command::{Command, Commands};
 use crate::scenario::{Change, Kind, Parameter, Scenario};
 
 /// A slider is logarithmic when its top is this many times its default.
 const WIDE_RANGE: f64 = 12.0;
+/// The width of one number of an array.
+const BOX_POINTS: f32 = 42.0;
 
 fn slider<'a>(number: &'a mut f64, min: f64, max: f64, parameter: &Parameter) -> Slider<'a> {
     let usual = parameter.default.as_f64().filter(|usual| *usual > 0.0).unwrap_or(max / 100.0);
@@ -61,12 +63,27 @@ fn control(ui: &mut Ui, parameter: &Parameter, value: &Value, label: egui::Id) -
     (response.labelled_by(label).changed() && new != *value).then_some(new)
 }
 
+/// The name and the colour of a row or a column. Where there is one for each species, it is that.
+fn heading(index: usize, count: usize, species: &Legend) -> (String, egui::Color32) {
+    match species.0.get(index).filter(|_| count == species.0.len() && count > 1) {
+        Some((name, colour)) => (words(name), *colour),
+        None => (index.to_string(), style::TEXT),
+    }
+}
+
+fn label(ui: &mut Ui, (name, colour): (String, egui::Color32), width: f32) {
+    ui.add_sized(
+        [width, 14.0],
+        egui::Label::new(RichText::new(name).size(11.0).color(colour)).truncate(),
+    );
+}
+
 /// A box for each number of an array, tinted by its sign. Returns the array if one was changed.
-fn table(ui: &mut Ui, parameter: &Parameter, mut value: Value) -> Option<Value> {
-    let Kind::Array(item, _) = &parameter.kind else { return None };
-    let (kind, columns) = match &**item {
-        Kind::Array(number, length) => (&**number, *length),
-        number => (number, 6),
+fn table(ui: &mut Ui, parameter: &Parameter, mut value: Value, species: &Legend) -> Option<Value> {
+    let Kind::Array(item, length) = &parameter.kind else { return None };
+    let (kind, columns, is_matrix) = match &**item {
+        Kind::Array(number, columns) => (&**number, *columns, true),
+        number => (number, if *length <= 8 { *length } else { 6 }, false),
     };
     let (min, max, decimals) = match *kind {
         Kind::Float { min, max } => (min, max, 2),
@@ -83,7 +100,22 @@ fn table(ui: &mut Ui, parameter: &Parameter, mut value: Value) -> Option<Value> 
     let mut is_changed = false;
     let grid = egui::Grid::new(&parameter.key).spacing([2.0, 2.0]).min_col_width(0.0);
     let rows = |ui: &mut Ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
+        // A long list is folded, and each of its rows is headed by its first index.
+        let across = |column| heading(column, if is_matrix { columns } else { *length }, species);
+        let down = |row| match is_matrix {
+            true => heading(row, *length, species),
+            false if *length > columns => ((row * columns).to_string(), style::TEXT),
+            false => (String::new(), style::TEXT),
+        };
+        ui.label("");
+        (0..columns).for_each(|column| label(ui, across(column), BOX_POINTS));
+        ui.end_row();
         for (index, cell) in cells.into_iter().enumerate() {
+            let (row, column) = (index / columns, index % columns);
+            if column == 0 {
+                label(ui, down(row), BOX_POINTS);
+            }
             let mut number = cell.as_f64().unwrap_or(0.0);
             let share = (number / max.abs().max(min.abs())) as f32;
             let tint = if share < 0.0 { [0.3, 0.03, 0.01] } else { [0.01, 0.16, 0.1] };
@@ -91,10 +123,14 @@ fn table(ui: &mut Ui, parameter: &Parameter, mut value: Value) -> Option<Value> 
                 style::colour(tint.map(|c| 0.012 + c * share.abs()));
             let drag =
                 egui::DragValue::new(&mut number).range(min..=max).speed((max - min) / 200.0);
-            let hint =
-                format!("{}: row {}, column {}", parameter.key, index / columns, index % columns);
-            if ui.add_sized([46.0, 20.0], drag.min_decimals(decimals)).on_hover_text(hint).changed()
-            {
+            let hint = match is_matrix {
+                true => {
+                    format!("{}: row {}, column {}", parameter.key, down(row).0, across(column).0)
+                }
+                false => format!("{}: {}", parameter.key, across(index).0),
+            };
+            let drag = ui.add_sized([BOX_POINTS, 20.0], drag.min_decimals(decimals));
+            if drag.on_hover_text(hint).changed() {
                 (*cell, is_changed) = (number.into(), true);
             }
             if (index + 1) % columns == 0 {
@@ -121,7 +157,7 @@ pub struct Parameters {
 
 impl Parameters {
     /// `shown` has the values that the controls show.
-    pub fn show(&mut self, ui: &mut Ui, shown: &Scenario, out: &mut Commands) {
+    pub fn show(&mut self, ui: &mut Ui, shown: &Scenario, species: &Legend, out: &mut Commands) {
         let search = egui::TextEdit::singleline(&mut self.filter).hint_text("Search");
         ui.add(search.desired_width(f32::INFINITY));
         ui.weak("Those in italics wait for a restart. The rest act at once.");
@@ -143,7 +179,8 @@ impl Parameters {
             let group = rows[0].1.group_and_name().0;
             let mut contents = |ui: &mut Ui| {
                 for &(index, parameter) in rows {
-                    row(ui, parameter, &shown.values[index], presets.get(index), shown.seed, out);
+                    let (value, preset) = (&shown.values[index], presets.get(index));
+                    row(ui, parameter, value, preset, shown.seed, species, out);
                 }
             };
             match declaration.groups.iter().find(|(name, _)| name == group) {
@@ -164,31 +201,36 @@ fn row(
     value: &Value,
     preset: Option<&Value>,
     seed: Option<u64>,
+    species: &Legend,
     out: &mut Commands,
 ) {
     let reset_to = preset.filter(|preset| *preset != value);
     let name = words(parameter.group_and_name().1);
     let name = parameter.unit.as_ref().map_or(name.clone(), |unit| format!("{name} ({unit})"));
     let drawn = || parameter.drawn(value, seed.unwrap_or(0));
+    let spare = (ui.available_width() - 320.0).clamp(0.0, 400.0);
     let row = ui.horizontal(|ui| {
         let text = RichText::new(name).size(12.0);
         let text = if parameter.restart { text.italics() } else { text };
         let text = if reset_to.is_some() { text.color(style::ACCENT) } else { text };
-        let (size, layout) =
-            (egui::vec2(118.0, 18.0), egui::Layout::left_to_right(egui::Align::Center));
+        let (size, layout) = (
+            egui::vec2(118.0 + 0.3 * spare, 18.0),
+            egui::Layout::left_to_right(egui::Align::Center),
+        );
         let label = ui.allocate_ui_with_layout(size, layout, |ui| {
             ui.set_min_size(size);
             ui.add(egui::Label::new(text).wrap()).on_hover_text(tooltip(parameter))
         });
-        ui.spacing_mut().slider_width = 80.0;
+        ui.spacing_mut().slider_width = 80.0 + 0.7 * spare;
         ui.spacing_mut().button_padding.x = 3.0;
         let changed = control(ui, parameter, &drawn(), label.inner.id);
         let mut is_reset =
             |to: &&Value| ui.small_button("reset").on_hover_text(format!("Back to {to}")).clicked();
         changed.or(reset_to.filter(&mut is_reset).cloned())
     });
-    let edited =
-        matches!(parameter.kind, Kind::Array(..)).then(|| table(ui, parameter, drawn())).flatten();
+    let edited = matches!(parameter.kind, Kind::Array(..))
+        .then(|| table(ui, parameter, drawn(), species))
+        .flatten();
     if let Some(new) = row.inner.or(edited) {
         let key = parameter.key.clone();
         out.push(match parameter.restart {

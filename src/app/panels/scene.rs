@@ -145,7 +145,9 @@ impl PointerState {
             &self.creature,
         ) {
             (Some(pixel), Some(Kept { fields, .. })) => {
-                let fields = [place_at(view, pixel, picture.viewport), fields.clone()].concat();
+                let ground = (view.agents, view.stands_on_ground);
+                let place = place_at(&view.camera, ground, pixel, picture.viewport);
+                let fields = [place, fields.clone()].concat();
                 out.push(Command::Change(Change::Add(fields)));
             }
             (Some(_), None)
@@ -272,14 +274,20 @@ fn steer(
 }
 
 /// The position under a pixel, or the nearest in the world.
-fn place_at(view: &View<'_>, pixel: Vec2, viewport: Vec2) -> Fields {
-    let on_map = view.camera.place_under(pixel, viewport);
-    let point = match view.stands_on_ground {
+pub fn place_at(
+    camera: &Camera,
+    (agents, stands_on_ground): (&Population, bool),
+    pixel: Vec2,
+    viewport: Vec2,
+) -> Fields {
+    let on_map = camera.place_under(pixel, viewport);
+    let point = match stands_on_ground {
         true => Vec3::new(on_map.x, 0.0, on_map.y),
-        false => view.camera.point_under(pixel, viewport),
+        false if camera.is_flat() => on_map.extend(0.0),
+        false => camera.point_under(pixel, viewport),
     };
-    let field = |(axis, along): (&str, f32)| match &view.agents.scalar(axis)?.1.kind {
-        ScalarKind::Float(range) if axis != "y" || !view.stands_on_ground => {
+    let field = |(axis, along): (&str, f32)| match &agents.scalar(axis)?.1.kind {
+        ScalarKind::Float(range) if axis != "y" || !stands_on_ground => {
             Some((axis.to_owned(), along.max(*range.start()).min(*range.end()).to_string()))
         }
         _ => None,

@@ -6,6 +6,7 @@ use egui::{RichText, Ui};
 use serde_json::Value;
 
 use super::parameters::Parameters;
+use super::text::Legend;
 use super::{earlier, style};
 use crate::app::command::{Action, Command, Commands};
 use crate::app::saving::Purpose;
@@ -42,6 +43,7 @@ pub struct View<'a> {
     /// The population that was measured to fit.
     pub fitting: Option<u64>,
     pub room: Footprint,
+    pub species: &'a Legend,
     pub watched: Option<&'a Path>,
     pub earlier: earlier::View<'a>,
 }
@@ -125,7 +127,7 @@ impl WorldTab {
             let text = RichText::new("Restart to apply").color(ui.visuals().warn_fg_color);
             out.on_click(ui.button(text), Action::Restart);
         }
-        self.parameters.show(ui, &view.shown(), out);
+        self.parameters.show(ui, &view.shown(), view.species, out);
     }
 }
 

@@ -3,10 +3,10 @@
 use super::request::Request;
 use super::state::Shell;
 use crate::app::command::{Action, Command};
+use crate::app::export::Export;
 use crate::app::playback::SPEEDS;
 use crate::app::saving::Purpose;
 use crate::app::sound::Speaker;
-use crate::app::watched::Watched;
 use crate::engine::random::fresh_seed;
 use crate::render::{Camera, Lit};
 use crate::scenario::Change;
@@ -69,15 +69,16 @@ impl Shell {
                 }
             }
             Command::Fit => requests.push(Request::Fit),
-            Command::Preset(scenario) => requests.push(Request::Preset(scenario)),
+            Command::Choose(choice, edits) => self.choose(choice, edits),
+            Command::Editor(order) => self.edit(order),
+            Command::Shelf(order) => {
+                self.use_shelf(order).unwrap_or_else(|error| self.notices.error(error))
+            }
+            Command::StopExport => self.export.iter_mut().for_each(Export::stop),
             Command::GoBack(run) => requests.push(Request::GoBack(Some(run))),
             Command::Open(path, is_autosave) => self.open(path, is_autosave),
             Command::LoadMap(request, lattice) => self.load_map(*request, lattice),
-            Command::Reload => {
-                if let Some(loaded) = self.files.watched.as_mut().map(Watched::read) {
-                    self.request_reload(loaded);
-                }
-            }
+            Command::Reload => self.read_again(),
             Command::Ask(purpose) => self.ask_for_path(purpose),
             Command::UsePath(path) => self.use_path(path),
             Command::ToggleTimings => {
@@ -149,6 +150,13 @@ impl Shell {
                 let outcome = self.start_video();
                 self.notices.report(outcome);
             }
+            Action::ExportVideo => self.ask_for_path(Purpose::ExportVideo),
+            Action::Worlds => {
+                self.explore.close();
+                panels.browser.is_open = true;
+            }
+            Action::Editor => panels.open_editor(),
+            Action::Widen => panels.toggle_width(),
             Action::Open => self.ask_for_path(Purpose::Open),
             Action::Save => self.ask_for_path(Purpose::SaveSnapshot),
             Action::Panels => {

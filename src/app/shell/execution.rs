@@ -119,7 +119,7 @@ impl Shell {
         let rules = request.new_rules(self.scenario());
         let task = match (&request, &next) {
             // It only finds out what the edit does.
-            (Request::Reload(..), _) => None,
+            (Request::Reload(..) | Request::Rewrite(_), _) => None,
             (_, Some(next)) => Some(format!("Starting {}", next.preset)),
             _ if rules.is_some() => Some("Changing the rules".to_owned()),
             (Request::Snapshot(_) | Request::Autosave | Request::HoldEnd, _) => {
@@ -208,9 +208,14 @@ impl Shell {
                     if matches!(*source, Source::Fresh(_)) && path.is_file() {
                         self.watch(&path, source.scenario());
                     }
+                    if !is_autosave && path.is_file() {
+                        self.note_recent(&path, &source.scenario().description);
+                    }
                 }
             },
             Request::Reload(name, edited) => self.reload(&name, *edited).await?,
+            Request::Rewrite(edited) => self.rewrite(*edited).await?,
+            Request::Portrait(key, viewpoint) => self.take_portrait(key, &viewpoint).await?,
             Request::TakeIn(edit) => self.take_in(*edit).await?,
             Request::Change(change, gesture) => self.change(change, gesture).await?,
             Request::Touch(touch, phase, gesture) => {

@@ -2,12 +2,14 @@
 
 use glam::UVec2;
 
+use super::keeping::picture_for;
 use super::request::Request;
 use super::state::Shell;
 use crate::app::command::{Action, Command, Exploring};
 use crate::app::explore::tile::Drawing;
 use crate::app::explore::{Explore, TILES};
 use crate::app::files::FileOutcome;
+use crate::app::library;
 use crate::app::panels::explore::View;
 use crate::app::playback::SPEEDS;
 use crate::app::saving::unused_name;
@@ -118,6 +120,9 @@ impl Shell {
         };
         let stem = format!("{}-{}", scenario.world(), tile.name.to_lowercase());
         let path = unused_name(&self.files.folder, &stem, "toml");
+        let record = library::note(&mut self.store, &path, &scenario.description);
+        let picture = tile.renderer().and_then(|it| picture_for(record, it, drawing.size).ok());
+        self.files.jobs.extend(picture.map(|job| (job, None)));
         self.explore.starred.insert(tile.name.clone());
         let job =
             Job::start(async move |_| scenario.save(&path).map(|()| FileOutcome::Starred(path)));

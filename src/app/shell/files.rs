@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 
 use super::request::Request;
 use super::state::Shell;
-use crate::app::creature_file;
 use crate::app::files::FileOutcome;
 use crate::app::saving::{
     Contents, MAP_ENDINGS, PathRequest, PendingSnapshot, Purpose, unused_name,
 };
 use crate::app::watched::Watched;
+use crate::app::{creature_file, library};
 use crate::disk::Video;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::job::Job;
 use crate::measure::census_csv;
 use crate::scenario::{Change, Scenario};
-use crate::simulation::{Agents, Source};
+use crate::simulation::Source;
 
 fn saved(path: &Path) -> String {
     format!("Saved {}", path.display())
@@ -75,9 +75,23 @@ impl Shell {
                 self.requests.push(Request::Open(path, source, auto))
             }
             FileOutcome::Opened(path, Err(error), true) => self.refuse_autosave(&path, &error),
-            FileOutcome::Opened(_, Err(error), false)
-            | FileOutcome::Creature(Err(error))
-            | FileOutcome::Refused(error) => self.notices.error(error),
+            FileOutcome::Opened(path, Err(error), false) => {
+                if !path.exists() {
+                    library::forget(&mut self.store, &path);
+                }
+                self.notices.error(error);
+            }
+            FileOutcome::Creature(Err(error)) | FileOutcome::Refused(error) => {
+                self.notices.error(error)
+            }
+            FileOutcome::Chosen(scenario) => self.requests.push(Request::Preset(scenario)),
+            FileOutcome::Dropped(kept) => {
+                kept.remark.iter().for_each(|remark| self.notices.news(remark));
+                self.drop_in_the_middle(kept.fields);
+            }
+            FileOutcome::Picture(record, png) => self.store.put_picture(&record, png),
+            FileOutcome::Edited => self.read_again(),
+            FileOutcome::Written(key, written) => self.take_written(&key, written),
             FileOutcome::Map(maps) => {
                 let gesture = self.panels.pointer.lone_gesture();
                 self.requests.push(Request::Change(Change::Lattices(maps), gesture))
@@ -112,13 +126,15 @@ impl Shell {
                 let settings = self.with_view(self.next_scenario());
                 (self.new_file(step, "toml"), Some(Contents::Settings(settings.into())))
             }
-            Purpose::SaveCreature => {
-                let Some(selection) = &session.probe.selection else { return };
-                let creature = Agents::one(session.agents(), selection.creature.elements.clone());
-                let stem = format!("teem-{}-creature-{}", self.scenario().world(), selection.id);
-                let contents =
-                    Contents::Creature(creature.into(), self.scenario().world().to_owned());
-                (unused_name(&self.files.folder, &stem, "csv"), Some(contents))
+            // The shelf asks for that itself.
+            Purpose::SaveCreature => return,
+            Purpose::SaveWorld => {
+                let path = unused_name(&self.files.folder, self.scenario().world(), "wgsl");
+                (path, Some(Contents::World))
+            }
+            Purpose::ExportVideo => {
+                let clip = self.clip();
+                (self.new_file(clip.stretch[0], "mp4"), Some(Contents::Video(clip.into())))
             }
             Purpose::SaveSnapshot => {
                 let snapshot = PendingSnapshot::default();
@@ -132,6 +148,10 @@ impl Shell {
                 (self.new_file(last, "csv"), Some(Contents::Graphs(history)))
             }
         };
+        self.ask(purpose, &path, contents);
+    }
+
+    pub(super) fn ask(&mut self, purpose: Purpose, path: &Path, contents: Option<Contents>) {
         let text = path.display().to_string();
         self.panels.dialogs.request =
             Some(PathRequest { purpose, text, chooser: None, trouble: None, contents });
@@ -157,6 +177,8 @@ impl Shell {
             .is_some_and(|open| same_file::is_same_file(&open.path, path).unwrap_or(false));
         let is_scenario = matches!(purpose, Purpose::SaveScenario | Purpose::SaveSettings);
         let why = match purpose {
+            Purpose::SaveWorld if ends_in("wgsl") => return Ok(()),
+            Purpose::SaveWorld => "does not end in .wgsl",
             _ if ends_in("wgsl") => "is a name for a world file",
             _ if is_scenario && ends_in("teem") => "is a name for a snapshot",
             _ if is_scenario && ends_in("csv") => "is a name for a table",
@@ -171,8 +193,20 @@ impl Shell {
     }
 
     fn save(&mut self, contents: &Contents, path: PathBuf) -> Result<()> {
-        files::check_outputs([path.as_path()])?;
+        // A video may be a folder, and checks its own name.
+        if !matches!(contents, Contents::Video(_)) {
+            files::check_outputs([path.as_path()])?;
+        }
+        if matches!(contents, Contents::Snapshot(_) | Contents::Scenario(_) | Contents::Settings(_))
+        {
+            self.note_recent(&path, &self.scenario().description.clone());
+        }
         match contents {
+            Contents::Video(clip) => return self.start_export((**clip).clone(), path),
+            Contents::World => {
+                self.save_world(path);
+                return Ok(());
+            }
             Contents::Snapshot(snapshot) => {
                 self.requests.push(Request::Save(path, snapshot.clone()));
                 return Ok(());
@@ -190,7 +224,9 @@ impl Shell {
                 scenario.save(&path)?;
                 self.watch(&path, &Scenario::from_file(&path)?);
             }
-            Contents::Creature(creature, world) => creature_file::write(&path, creature, world)?,
+            Contents::Creature(table) => {
+                files::write_whole(&path, |out| out.write_all(table.as_bytes()))?
+            }
             Contents::Graphs(history) => {
                 files::write_whole(&path, |out| census_csv::write_history(history, out))?
             }
@@ -232,6 +268,7 @@ impl Shell {
 
     /// Reads back the picture of the frame that was just submitted, if it is wanted.
     pub(super) async fn capture(&mut self) -> Result<()> {
+        self.take_wanted_picture()?;
         let session = &self.session;
         if std::mem::take(&mut self.recorder.wants_screenshot) {
             let size = self.panels.picture.1;

@@ -8,6 +8,8 @@ use super::request::Request;
 use super::restarts::UNDO_KEYS;
 use super::state::Shell;
 use crate::app::comparison::Comparison;
+use crate::app::editor::Editor;
+use crate::app::export::Export;
 use crate::app::frames::Meter;
 use crate::app::lab::trial::Trial;
 use crate::app::notices::Subject;
@@ -34,6 +36,10 @@ impl Shell {
             }
             has_news = true;
         }
+        has_news |= self.editor.as_mut().is_some_and(Editor::poll);
+        self.store.poll().unwrap_or_else(|error| self.notices.error(error));
+        has_news |=
+            self.advance_export().await.or_else(|error| self.excuse(error).map(|()| true))?;
         has_news |= self.advance_lab().await.or_else(|error| self.halt(error))?;
         let kills = std::mem::take(&mut self.session.probe.kills);
         self.presentation.speaker.iter().for_each(|speaker| speaker.play(&kills));
@@ -236,10 +242,12 @@ impl Shell {
 
     /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
     pub async fn finish_files(&mut self) -> Result<()> {
+        // What was typed comes first, since it needs no GPU.
+        let mut outcomes = vec![self.store.finish()];
+        outcomes.extend(self.export.take().map(Export::finish));
         self.end_comparison();
         self.unwanted.drain(..).for_each(|mut job| drop(job.wait()));
         self.explore.finish();
-        let mut outcomes = Vec::new();
         match self.requests.in_hand.take().and_then(|(mut job, _)| job.wait()) {
             // Until the next run stands, there is none to save.
             Some(returned) if self.session.is_vacated => {

@@ -3,11 +3,12 @@
 use super::branching::compared;
 use super::exploring::wall_view;
 use super::state::Shell;
+use crate::app::export::Export;
 use crate::app::minimap::REDRAW_EVERY;
 use crate::app::panels::text::Legend;
 use crate::app::panels::{
-    Views, bar, cell, earlier, families, graphs, inspector, lab, look, overlays, performance,
-    scene, style, timeline, world,
+    Views, bar, cell, earlier, editor, families, graphs, inspector, lab, look, overlays,
+    performance, scene, shelf, style, timeline, world, worlds,
 };
 use crate::app::presentation::colour_fields;
 use crate::app::session::Session;
@@ -16,6 +17,7 @@ use crate::scenario::Scenario;
 impl Shell {
     pub fn interface(&mut self, ui: &mut egui::Ui) {
         self.notices.expire();
+        self.sync_editor();
         if self.draft.scenario.model != self.scenario().model && !self.requests.owes_first_run {
             self.draft.scenario =
                 Scenario { seed: self.draft.scenario.seed, ..self.scenario().clone() };
@@ -36,11 +38,27 @@ impl Shell {
         let compared = compared.as_ref();
         let other = self.comparison.as_ref().and_then(|comparison| comparison.other.as_deref());
         let replay = |it: &Session| it.seeking.map(|[a, b]| (it.step.saturating_sub(a), b - a));
+        let document = self.editor.as_ref().map(|editor| &editor.document);
+        let file_name = document.and_then(|document| document.file.as_ref()?.file_name());
         let views = Views {
             compared,
             explore: wall_view(&self.explore),
+            worlds: worlds::View { running: &scenario.preset, store: &self.store, earlier },
+            editor: editor::View {
+                world: scenario.world(),
+                editor: self.editor.as_ref(),
+                is_applied: document.map(|document| &*document.text) == self.running_text(),
+            },
+            shelf: shelf::View {
+                shelf: &self.shelf,
+                store: &self.store,
+                world: scenario.world(),
+                has_selection: selection.is_some(),
+            },
             bar: bar::View {
-                preset: &scenario.preset,
+                preset: file_name.and_then(|name| name.to_str()).unwrap_or(&scenario.preset),
+                has_draft: self.editor.as_ref().is_some_and(|editor| editor.is_draft),
+                export: self.export.as_ref().map(Export::progress),
                 pace: self.pace,
                 step: session.step,
                 population: session.population,
@@ -94,6 +112,7 @@ impl Shell {
                 waiting: self.requests.settings().collect(),
                 fitting: self.draft.fitting_population(),
                 room: self.gpu.room,
+                species,
                 watched: self.files.watched.as_ref().map(|watched| &*watched.path),
                 earlier,
             },
@@ -125,6 +144,8 @@ impl Shell {
             inspector: inspector::View {
                 agents: session.agents(),
                 species,
+                census,
+                colour_field: colouring.field.as_deref(),
                 network: interaction.network.as_ref(),
                 selection,
                 pointed_at: session.probe.pointed_at.as_ref(),
@@ -170,6 +191,7 @@ impl Shell {
             ui.ctx().request_repaint();
         }
         commands.into_iter().for_each(|command| self.apply(command));
+        self.keep_preferences(ui.ctx());
         self.move_camera(ui.ctx());
         self.presentation.fit_colours(&self.session, self.pace.paused);
     }

@@ -13,6 +13,9 @@
 //! | `undo` | Changes by hand, undo and redo, and keeping what they leave behind |
 //! | `files` | Opening and saving |
 //! | `reloading` | Taking in the edits of the open file |
+//! | `keeping` | The preferences, the recent files and the shelf |
+//! | `editing` | The editor's text, to and from the world |
+//! | `exporting` | Export video |
 //! | `execution` | Carrying out the requests. |
 //! | `commands` | What a panel's command or a key does |
 //! | `interface` | The panels' views |
@@ -20,11 +23,14 @@
 
 mod branching;
 mod commands;
+mod editing;
 mod execution;
 mod exploring;
+mod exporting;
 mod files;
 mod frame;
 mod interface;
+mod keeping;
 mod maps;
 mod reloading;
 mod request;

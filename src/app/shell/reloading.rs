@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use super::request::Request;
 use super::state::Shell;
+use crate::app::files::FileOutcome;
 use crate::app::notices::Subject;
 use crate::app::watched::Watched;
 use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::scenario::{Change, Scenario};
 use crate::simulation::Source;
+use crate::worlds::file::MAX_FILE_BYTES;
 
 /// What an edit means for the running world.
 pub enum Effect {
@@ -18,20 +21,46 @@ pub enum Effect {
 }
 
 pub struct Edit {
-    file_name: String,
+    /// With none, it comes from the editor.
+    pub file_name: Option<String>,
     /// What the file holds now.
-    version: Scenario,
+    pub version: Scenario,
     pub effect: Effect,
 }
 
 impl Shell {
-    /// Requests an edit of the open file to be taken in, and returns whether there was one.
+    /// Has an edit of the open file compiled in the background. Returns whether there is news.
     pub(super) fn follow_edits(&mut self) -> bool {
-        let loaded = self.files.watched.as_mut().and_then(Watched::poll);
-        loaded.map(|loaded| self.request_reload(loaded)).is_some()
+        let Some(watched) = &mut self.files.watched else { return false };
+        match watched.poll() {
+            Ok(false) => return false,
+            Ok(true) => {
+                let known = watched.scenario.clone();
+                let job = Job::start(async move |_| {
+                    // The compiler remembers its last world, and repeats any error.
+                    if let Some((path, rules)) = known.world_path.as_ref().zip(known.model.file())
+                        && let Ok(text) = known.inputs.text(path, MAX_FILE_BYTES)
+                    {
+                        Scenario::from_world_text(&rules.origin.shown_path, &text).ok();
+                    }
+                    Ok(FileOutcome::Edited)
+                });
+                self.files.jobs.push((job, None));
+            }
+            Err(error) => self.request_reload(Err(error)),
+        }
+        true
     }
 
-    pub(super) fn request_reload(&mut self, loaded: Result<Scenario>) {
+    /// Reads the open file again, for the world and for the editor.
+    pub(super) fn read_again(&mut self) {
+        if let Some(loaded) = self.files.watched.as_mut().map(Watched::read) {
+            self.request_reload(loaded);
+            self.follow_file();
+        }
+    }
+
+    fn request_reload(&mut self, loaded: Result<Scenario>) {
         let Some(name) = self.files.watched.as_ref().map(|file| file.path.display().to_string())
         else {
             return;
@@ -60,9 +89,9 @@ impl Shell {
         let before = watched.version_in(self.scenario()).clone();
         let effect = match self.effect_of(&before, edited.clone()).await {
             Ok(effect) => effect,
-            Err(error) => return self.refuse_edit(name, error),
+            Err(error) => return self.refuse_edit(&format!("reload {name}"), error),
         };
-        let edit = Edit { file_name: name.to_owned(), version: edited, effect };
+        let edit = Edit { file_name: Some(name.to_owned()), version: edited, effect };
         self.requests.waiting.push_front(Request::TakeIn(edit.into()));
         Ok(())
     }
@@ -71,17 +100,21 @@ impl Shell {
         &mut self,
         Edit { file_name, version, effect }: Edit,
     ) -> Result<()> {
+        let (done, deed) = match file_name {
+            Some(name) => (format!("Reloaded {name}"), format!("reload {name}")),
+            None => ("Applied the text".to_owned(), "apply the text".to_owned()),
+        };
         match self.take_effect(effect, version).await {
             Ok(ending) => {
-                self.notices.news_on(Subject::Rules, format!("Reloaded {file_name}{ending}"));
+                self.notices.news_on(Subject::Rules, format!("{done}{ending}"));
                 self.gpu.check()
             }
-            Err(error) => self.refuse_edit(&file_name, error),
+            Err(error) => self.refuse_edit(&deed, error),
         }
     }
 
-    fn refuse_edit(&mut self, name: &str, error: Error) -> Result<()> {
-        self.notices.error_on(Subject::Rules, error.at(format_args!("cannot reload {name}")));
+    fn refuse_edit(&mut self, deed: &str, error: Error) -> Result<()> {
+        self.notices.error_on(Subject::Rules, error.at(format_args!("cannot {deed}")));
         self.gpu.check()
     }
 
@@ -105,10 +138,13 @@ impl Shell {
             .users_file()
             .filter(|_| is_edit && has_same_plan)
             .map(|file| file.text().to_owned());
-        let Some(text) = text.filter(|_| running.model.users_file().is_some()) else {
+        let Some(text) = text.filter(|_| running.model.file().is_some()) else {
             return Ok(Effect::Restart(edited.into()));
         };
         edited.keep_changes_of(&running);
+        if edited.scale == before.scale {
+            edited.scale = running.scale;
+        }
         (edited.scale.start_rows, edited.room) = (running.scale.start_rows, running.room);
         if !self.session.simulation.can_take_rules(&edited).await? {
             return Ok(Effect::Restart(edited.into()));

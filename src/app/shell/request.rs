@@ -11,6 +11,7 @@ use crate::engine::ancestry::Wanted;
 use crate::error::Result;
 use crate::job::Job;
 use crate::measure::fitting::Fitting;
+use crate::render::Viewpoint;
 use crate::scenario::{Change, Scenario, Touch};
 use crate::simulation::{Origin, Simulation, Snapshot, Source};
 use crate::worlds::Model;
@@ -35,6 +36,8 @@ pub enum Request {
     Open(PathBuf, Box<Source>, bool),
     /// Takes an edited file: its name, and what it holds now.
     Reload(String, Box<Scenario>),
+    /// Takes the editor's rules, for a world that has no file.
+    Rewrite(Box<Scenario>),
     /// A reload whose turn has come, and whose effect is known.
     TakeIn(Box<Edit>),
     /// Returns to this earlier run, or to the next in line.
@@ -52,6 +55,8 @@ pub enum Request {
     Find(Wanted),
     FollowFamily(u64),
     Successor,
+    /// Draws the picture of this record of the shelf.
+    Portrait(String, Box<Viewpoint>),
     /// Starts the lab's protocol, as a gesture.
     Experiment(u32),
     /// Reads the world back, for a `Save` that may follow.
@@ -69,7 +74,9 @@ impl Request {
             Self::Start(source) | Self::StartOver(source, _) | Self::Open(_, source, _) => {
                 Some(source.scenario())
             }
-            Self::Preset(scenario) | Self::Reload(_, scenario) => Some(scenario),
+            Self::Preset(scenario) | Self::Reload(_, scenario) | Self::Rewrite(scenario) => {
+                Some(scenario)
+            }
             Self::TakeIn(edit) if let Effect::Restart(scenario) = &edit.effect => Some(scenario),
             _ => None,
         }

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
+use super::keeping::WantedPicture;
 use super::request::{Request, Requests, is_large};
 use crate::app::autosave::{Autosave, AutosaveOptions};
 use crate::app::branches::Branches;
 use crate::app::comparison::Comparison;
 use crate::app::draft::Draft;
 use crate::app::earlier::EarlierRuns;
+use crate::app::editor::Editor;
 use crate::app::explore::Explore;
+use crate::app::export::Export;
 use crate::app::files::Files;
 use crate::app::frames::{FrameLog, Meter};
 use crate::app::lab::Lab;
@@ -19,6 +22,8 @@ use crate::app::presentation::Presentation;
 use crate::app::recorder::Recorder;
 use crate::app::session::Session;
 use crate::app::settings::Settings;
+use crate::app::shelf::Shelf;
+use crate::app::store::Store;
 use crate::app::watched::Watched;
 use crate::engine::random::fresh_seed;
 use crate::error::{Error, Result};
@@ -37,6 +42,12 @@ pub struct Shell {
     pub(super) draft: Draft,
     pub(super) earlier: EarlierRuns,
     pub(super) files: Files,
+    pub(super) store: Store,
+    pub(super) shelf: Shelf,
+    pub(super) wanted_pictures: Vec<WantedPicture>,
+    /// A world in Rust has none.
+    pub(super) editor: Option<Editor>,
+    pub(super) export: Option<Export>,
     pub(super) lab: Lab,
     pub(super) branches: Branches,
     pub(super) comparison: Option<Comparison>,
@@ -76,6 +87,11 @@ impl Shell {
             draft: Draft::new(session.timeline.origin.scenario.clone()),
             earlier: EarlierRuns::default(),
             files: Files::new(Autosave::new(autosave, session.progress())),
+            store: Store::default(),
+            shelf: Shelf::default(),
+            wanted_pictures: Vec::new(),
+            editor: None,
+            export: None,
             lab: Lab::default(),
             branches: Branches::default(),
             comparison: None,
@@ -131,6 +147,10 @@ impl Shell {
             self.draft.note_fitting(&settings.source.scenario().preset, fitting);
         }
         self.files.watched = settings.watched.clone();
+        self.open_store(Store::open(settings.store.clone()));
+        if let Some(file) = settings.watched.as_ref().filter(|_| settings.store.is_some()) {
+            self.note_recent(&file.path, &file.scenario.description);
+        }
         self.panels.tab.take_if(|_| !has_room_for_tab);
         let stages = self.session.simulation.stage_names();
         settings.timings.iter().try_for_each(|path| self.frames.start_timings(path, &stages))?;
@@ -155,7 +175,10 @@ impl Shell {
         let next =
             Scenario { seed: self.draft.scenario.seed, scale: self.draft.scenario.scale, ..next };
         let (running, origin) = (self.scenario(), &self.session.timeline.origin.scenario);
-        let is_edited = |file: &&Watched| file.differs_from(running) || next.model != origin.model;
+        let is_edited = |file: &&Watched| {
+            let has_reloaded = next.model != origin.model && next.model == file.scenario.model;
+            file.differs_from(running) || has_reloaded
+        };
         let Some(file) = self.files.watched.as_ref().filter(is_edited) else { return next };
         let edited = file.with_changes_of(&next, running);
         Scenario { seed: if next.seed == origin.seed { edited.seed } else { next.seed }, ..edited }

@@ -46,9 +46,6 @@ impl Shell {
         let viewport = self.panels.picture.1.as_vec2();
         (session.camera, session.follows) =
             (view.camera(session.simulation.view().framing, viewport), false);
-        if view.height.is_none() {
-            session.camera.fill(viewport);
-        }
     }
 
     /// Looks for the creature that the view follows, in every new picture until it is born.

@@ -72,6 +72,28 @@ fn a_dot_takes_over_from_its_sprite_without_a_jump_and_does_not_flicker() {
 }
 
 #[test]
+fn a_wrapped_world_goes_on_across_its_edges_and_repeats_from_afar() {
+    let mut studio = Studio::new("x,y,size,species\n3990,10,10,0\n");
+    let lit =
+        |picture: Vec<Vec3>| (0..48 * 48).filter(|at| picture[*at].z > 0.3).collect::<Vec<_>>();
+    studio.camera.look_at(Vec3::new(4010.0, -10.0, 0.0));
+    assert_eq!(studio.camera.focus, Vec3::new(10.0, 3990.0, 0.0));
+    assert!(lit(studio.shoot(2.0, CLEAR, 0)).contains(&(34 * 48 + 14)));
+
+    // The world is 16 pixels wide, so it shows nine times. Only its left half has anyone.
+    let simulation = crowd(|place, _| (place.x < 2000.0).then_some((0, 0.0)));
+    let (renderer, camera) = (
+        simulation.renderer(wgpu::TextureFormat::Rgba8Unorm),
+        Camera::new(simulation.view().framing),
+    );
+    let far = Studio { simulation, renderer, camera }.shoot(250.0, CLEAR, 0);
+    for at in (0..32 * 48).filter(|at| at % 48 < 32) {
+        assert!(far[at].distance(far[at + 16 * 48 + 16]) < 0.02, "{at}");
+    }
+    assert!(far[8 * 48 + 4].z > far[8 * 48 + 12].z + 0.05);
+}
+
+#[test]
 fn a_crowd_in_one_pixel_keeps_its_colour() {
     let mut studio = Studio::new(&format!("x,y,size,species\n{}", "2000,2000,10,1\n".repeat(3000)));
     let brightest = studio.shoot(12.4, CLEAR, 0).into_iter().reduce(Vec3::max).unwrap();

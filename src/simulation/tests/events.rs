@@ -82,7 +82,7 @@ fn events_read_back_as_they_are_written_and_a_wrong_one_names_its_line() {
         ("step = 1\nedit = { energy = 1 }", "needs an `id`"),
         ("step = 1\nedit = { id = 1, parent = 2 }", "keeps an agent's `parent`"),
         ("step = 1\nadd = { speed = 2 }", "is not a number from"),
-        ("step = 1\nworld_source = ''", "a world file of your own"),
+        ("step = 1\nworld_source = ''", "only a world file"),
     ] {
         let error = Scenario::from_toml(&format!("preset = 'primordial'\n[[events]]\n{event}"))
             .unwrap_err();

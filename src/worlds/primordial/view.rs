@@ -40,7 +40,7 @@ pub fn view(parameters: &Parameters, layout: &Layout, bindings: &Bindings, burst
     let spacing = (inhabited * world.width * world.height / founders.count as f32).sqrt();
     let bindings = &with_radius(bindings);
     View {
-        framing: Framing::new(space.size / 2.0, space.size, 60.0),
+        framing: Framing { repeats: true, ..Framing::new(space.size / 2.0, space.size, 60.0) },
         preparation: Vec::new(),
         wants_trails: false,
         wants_glow: true,

@@ -59,7 +59,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) pass_numbe
     out.last_colour = colour_along(link, course, look, stroke.shares.y);
     out.light = vec3f(dot(LIGHT.xy, along), dot(LIGHT.xy, across), f32(pass_number));
     if DIMENSIONS == 3u {
-        let start = course.start - grid.size * laps_to(course.start + 0.5 * (piece.x + piece.y) * course.offset);
+        let start = course.start - grid.size * laps_to(course, course.start + 0.5 * (piece.x + piece.y) * course.offset);
         out.first_colour = depth_cued(out.first_colour, start + stroke.shares.x * course.offset);
         out.last_colour = depth_cued(out.last_colour, start + stroke.shares.y * course.offset);
         // A little behind its own agents. In perspective, clip z is the same everywhere.

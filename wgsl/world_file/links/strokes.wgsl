@@ -25,11 +25,15 @@ struct Stroke {
 struct Course {
     start: vec3f,
     offset: vec3f,
+    // The lowest corner of the space that is drawn.
+    corner: vec3f,
 }
 
 fn course_of(link: u32) -> Course {
     let start = agent_at(2u * link).position;
-    return Course(lifted(start), lifted(offset_between(start, agent_at(2u * link + 1u).position)));
+    let offset = offset_between(start, agent_at(2u * link + 1u).position);
+    let corner = select(grid.origin, camera.focus - 0.5 * grid.size, camera.period.x > 0.0);
+    return Course(lifted(start), lifted(offset), corner);
 }
 
 fn look_of_link(link: u32, course: Course) -> helper_Look {
@@ -43,8 +47,8 @@ fn look_of_link(link: u32, course: Course) -> helper_Look {
 }
 
 // How many whole spaces a point lies beyond the one that is drawn.
-fn laps_to(position: vec3f) -> vec3f {
-    return floor((position - grid.origin) * grid.inverse_size) * f32(WRAPPED);
+fn laps_to(course: Course, position: vec3f) -> vec3f {
+    return floor((position - course.corner) * grid.inverse_size) * f32(WRAPPED);
 }
 
 // The shares of the way at which a piece begins and ends.
@@ -52,7 +56,7 @@ fn piece_of(course: Course, piece: u32) -> vec2f {
     if !WRAPPED {
         return vec2f(0.0, 1.0);
     }
-    let inside = course.start - grid.origin - grid.size * laps_to(course.start);
+    let inside = course.start - course.corner - grid.size * laps_to(course, course.start);
     let room = select(inside, grid.size - inside, course.offset > vec3f());
     let crosses = abs(course.offset) > max(room, vec3f());
     let seams = select(vec3f(1.0), saturate(room / max(abs(course.offset), vec3f(1e-20))), crosses);
@@ -83,7 +87,7 @@ fn share_drawn(course: Course, width: f32, nearness: f32) -> f32 {
 }
 
 fn stroke_of(link: u32, course: Course, look: helper_Look, piece: vec2f) -> Stroke {
-    let start = course.start - grid.size * laps_to(course.start + 0.5 * (piece.x + piece.y) * course.offset);
+    let start = course.start - grid.size * laps_to(course, course.start + 0.5 * (piece.x + piece.y) * course.offset);
     let ahead = vec2f(clip_from_world(start).w, clip_from_world(start + course.offset).w) - NEAREST;
     let shares = where_positive(piece, ahead.x, ahead.y);
     let radii = clamp(vec2f(look.radius, look.far.w), vec2f(), vec2f(length(grid.size)));

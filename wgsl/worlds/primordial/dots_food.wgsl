@@ -8,5 +8,6 @@ const PELLET_RADIUS = 1.6;
 // Far out, food would only veil the organisms, so it fades away.
 fn dot_of(pellet: u32) -> Dot {
     let opacity = 0.7 * smoothstep(0.12, 0.5, PELLET_RADIUS / camera.pixel_size);
-    return Dot(vec3f(pellets[pellet].position, 0.0), PELLET_RADIUS, vec4f(0.30, 0.52, 0.22, opacity), f32(opacity > 0.0 && !is_removed(pellet)));
+    let position = nearest_image(vec3f(pellets[pellet].position, 0.0));
+    return Dot(position, PELLET_RADIUS, vec4f(0.30, 0.52, 0.22, opacity), f32(opacity > 0.0 && !is_removed(pellet)));
 }

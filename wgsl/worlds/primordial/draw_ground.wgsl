@@ -5,7 +5,7 @@
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return clip_from_world(vec3f((0.5 + 0.5 * quad_corner(index)) * grid.size.xy, 0.0));
+    return clip_from_world(vec3f(drawn_corner(0.5 * grid.size.xy, grid.size.xy, quad_corner(index)), 0.0));
 }
 
 @fragment

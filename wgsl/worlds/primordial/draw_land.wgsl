@@ -13,7 +13,7 @@ struct Point {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Point {
-    let position = (0.5 + 0.5 * quad_corner(index)) * grid.size.xy;
+    let position = drawn_corner(0.5 * grid.size.xy, grid.size.xy, quad_corner(index));
     return Point(clip_from_world(vec3f(position, 0.0)), position);
 }
 
@@ -25,7 +25,7 @@ fn soil_colour(fertility: f32, temperature: f32) -> vec3f {
 
 @fragment
 fn fragment(in: Point) -> @location(0) vec4f {
-    let around = cells_around(in.position);
+    let around = cells_around(in_world(in.position, vec2f()));
     let cells = around.cells;
     let ground = height_at(around);
     let height = ground.x;

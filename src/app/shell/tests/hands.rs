@@ -196,6 +196,7 @@ fn a_creature_of_another_world_is_refused_by_that_worlds_name() {
     brains.shell().session.probe.click((Vec2::splat(150.0), 1000.0));
     brains.settle();
     brains.click("Keep");
+    brains.click("To a file");
     brains.answer("kept.csv", "Save");
     let (kept, unnamed) = (brains.path("kept.csv"), brains.path("unnamed.csv"));
     brains.simulation().agents().unwrap().save_csv(&unnamed).unwrap();

@@ -3,9 +3,11 @@
 mod branches;
 mod controls;
 mod documents;
+mod editor;
 mod explore;
 mod families;
 mod hands;
+mod keeping;
 mod lab;
 mod large;
 mod layout;

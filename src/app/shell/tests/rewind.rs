@@ -95,7 +95,9 @@ fn all_that_is_done_by_hand_replays_from_a_saved_scenario() {
         window.settle();
         assert!(window.simulation().field("speed").contains(&0.75));
         window.click("Keep");
+        window.click("To a file");
         window.answer("kept.csv", "Save");
+        window.click("Shelf");
         window.press(Key::Escape);
         let kept = window.path("kept.csv");
         window.shell().open(kept, false);

@@ -57,7 +57,11 @@ impl Parts<'_> {
         let is_entered = space.wrapped && !agents.is_absent;
         let margin = if is_entered { (4.9 / depth.powf(0.9)).min(0.62) } else { framing.margin };
         View {
-            framing: Framing { margin, ..framing },
+            framing: Framing {
+                margin,
+                repeats: space.wrapped && self.plan.parsed.dimensions == 2,
+                ..framing
+            },
             preparation: self
                 .links
                 .iter()
