@@ -9,6 +9,7 @@ use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::{Format, Log};
 use crate::measure::lineage::{self, FamilyRows};
+use crate::scenario::Scenario;
 use crate::simulation::{Census, LogEnd, OpenFamily, Simulation, Snapshot};
 
 /// Where each log goes, by the word that snapshots know it by.
@@ -31,7 +32,14 @@ pub struct AncestryArguments {
 }
 
 impl AncestryArguments {
-    pub fn claim(&self, destinations: &mut Destinations) -> Result<AncestryPaths> {
+    pub fn claim(
+        &self,
+        destinations: &mut Destinations,
+        scenario: &Scenario,
+    ) -> Result<AncestryPaths> {
+        if self.needs_tree() || self.births.is_some() || self.deaths.is_some() {
+            scenario.blueprint()?.agents().check_present()?;
+        }
         self.lineage.iter().try_for_each(|path| destinations.state(path, Format::TREE, None))?;
         let mut paths = Vec::new();
         for (kind, path) in

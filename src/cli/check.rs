@@ -30,7 +30,8 @@ pub fn execute(Arguments { file }: &Arguments) -> Result<()> {
     let agents = &blueprint.populations[blueprint.counted()];
     let fields = agents.listed_scalars().into_iter().map(|(_, scalar)| &*scalar.name);
     let columns = |are_global: bool| {
-        let columns = blueprint.measures.columns.iter();
+        let columns =
+            blueprint.measures.columns.iter().filter(|it| it.statistic != Statistic::Unlisted);
         columns
             .filter(move |it| (it.statistic == Statistic::Global) == are_global)
             .map(|it| &*it.name)

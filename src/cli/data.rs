@@ -71,9 +71,10 @@ impl DataArguments {
         scenario: &Scenario,
         start: &str,
     ) -> Result<Option<PathBuf>> {
-        self.agents
-            .iter()
-            .try_for_each(|path| destinations.state(path, Format::TABLE, Some(start)))?;
+        for path in &self.agents {
+            scenario.blueprint()?.agents().check_present().map_err(|error| error.at("--agents"))?;
+            destinations.state(path, Format::TABLE, Some(start))?;
+        }
         for (name, path) in self.lattices.iter().map(|argument| named(argument)) {
             let blueprint = scenario.blueprint()?;
             let cells = blueprint.lattice_cells(name).map_err(|error| error.at("--lattices"))?;

@@ -111,7 +111,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     let mut destinations = Destinations { claims, first_step, last_step };
     let log_paths = claim_files(arguments, &mut destinations)?;
     let tracks_path = arguments.data.claim(&mut destinations, &scenario, START_FILE)?;
-    let ancestry_paths = arguments.ancestry.claim(&mut destinations)?;
+    let ancestry_paths = arguments.ancestry.claim(&mut destinations, &scenario)?;
     let video_path = arguments.video.claim(&mut destinations, arguments.size)?;
     let claims = destinations.claims;
 

@@ -28,6 +28,8 @@ pub enum Statistic {
     Histogram(usize),
     /// One number of the world's state, which comes back as the sum of itself.
     Global,
+    /// A sum that only the rules read, since the census has it from a faster kernel.
+    Unlisted,
 }
 
 impl Statistic {
@@ -102,6 +104,7 @@ impl Measures {
             let name = measure.name.clone();
             match measure.statistic {
                 Statistic::Global => all.globals.push((name, as_written(record.sum()))),
+                Statistic::Unlisted => {}
                 Statistic::Histogram(count) => {
                     all.histograms.push((name, bins[..count].to_vec()));
                     bins = &bins[count..];

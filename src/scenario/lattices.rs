@@ -1,5 +1,6 @@
 //! The maps of a scenario: its `[lattices]`, and those that its events load.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::file::Entry;
-use super::{Change, Scenario};
+use super::{Change, Event, Scenario};
 use crate::engine::{Population, Scalar};
 use crate::error::{Error, Result};
 use crate::inputs::Inputs;
@@ -190,17 +191,23 @@ impl Scenario {
         Ok(lattices)
     }
 
-    /// Its own maps, and those of the events to come.
-    fn maps(&self) -> impl Iterator<Item = &Map> {
-        let loaded = self.events.coming().iter().filter_map(|event| match &event.change {
+    /// Its own maps and those of the `events`, each with its lattice.
+    fn maps_with<'a>(&'a self, events: &'a [Event]) -> impl Iterator<Item = &'a (String, Map)> {
+        let loaded = events.iter().filter_map(|event| match &event.change {
             Change::Lattices(lattices) => Some(lattices),
             _ => None,
         });
-        [&self.lattices].into_iter().chain(loaded).flat_map(|all| &all.0).map(|(_, map)| map)
+        [&self.lattices].into_iter().chain(loaded).flat_map(|all| &all.0)
+    }
+
+    /// The lattices that a map has filled so far.
+    pub(crate) fn mapped_lattices(&self) -> BTreeSet<&str> {
+        self.maps_with(self.events.past()).map(|(name, _)| name.as_str()).collect()
     }
 
     pub(crate) fn map_files(&self) -> impl Iterator<Item = &Path> {
-        self.maps().filter(|map| !map.is_embedded).map(|map| &*map.path)
+        let maps = self.maps_with(self.events.coming()).map(|(_, map)| map);
+        maps.filter(|map| !map.is_embedded).map(|map| &*map.path)
     }
 
     fn change_event_maps(&mut self, change: impl Fn(&mut Map)) {

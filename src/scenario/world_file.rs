@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
 
-use super::{Scenario, names_world_file};
+use super::{Lattices, Scenario, names_world_file};
 use crate::error::{Error, Result};
 use crate::inputs::Inputs;
 use crate::units::grouped;
@@ -57,8 +57,10 @@ impl Scenario {
         let Self { seed, world_seed, scale, room, .. } = *self;
         let (world_path, read) = (self.world_path.clone(), Self::from_world_text(name, text)?);
         let mut edited = Self { seed, world_seed, scale, room, world_path, ..read };
-        (edited.lattices, edited.view) = (self.lattices.clone(), self.view.clone());
+        edited.view = self.view.clone();
         edited.keep_changes_of(self);
+        let kept = self.lattices.0.iter().filter(|(name, _)| edited.lattice_named(name).is_ok());
+        edited.lattices = Lattices(kept.cloned().collect());
         Ok(edited)
     }
 

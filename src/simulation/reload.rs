@@ -7,10 +7,12 @@ use super::start::Start;
 use super::start::columns::ABSENT;
 use super::{Simulation, Snapshot};
 use crate::engine::ancestry::{ALIVE, Tree};
+use crate::engine::lattice::MAX_STOCKS;
 use crate::engine::{Population, Scalar, ScalarKind, Totals};
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::scenario::Scenario;
+use crate::maps::Map;
+use crate::scenario::{Lattices, Scenario};
 use crate::worlds::{Blueprint, Room, Scale};
 
 /// For a dead ancestor whose species the new rules do not list. Files leave its cell empty.
@@ -32,8 +34,7 @@ impl Snapshot {
         let live = self.populations[0].counts.live;
         let scale = Scale { start_rows: Some(live), ..edited.scale };
         let start = species_in(old.agents(), &self.populations[0], new.agents());
-        // The cells are carried over, so no map is needed.
-        let fresh = Scenario { scale, lattices: Default::default(), ..edited.clone() };
+        let fresh = Scenario { scale, lattices: self.maps_for(&old, &new)?, ..edited.clone() };
         let mut founded = Simulation::begin(gpu, &fresh, start.as_ref(), None).await?;
         let mut populations = founded.snapshot_async().await?.populations;
         let is_wrapped = new.interaction.grid.space.wrapped;
@@ -50,6 +51,37 @@ impl Snapshot {
         let links = new.links().ok().and(populations.last()).map_or(0, |links| links.counts.live);
         let room = Room { slots: edited.room.slots.max(live), links, ..edited.room };
         Ok(Self { scenario: Scenario { room, ..edited }, populations, tree, ..self })
+    }
+
+    /// The lattices that maps have filled, as they are now, for the founders to see. The maps' own
+    /// files may be gone, or no longer fit.
+    fn maps_for(&self, old: &Blueprint, new: &Blueprint) -> Result<Lattices> {
+        let mut maps = Lattices::default();
+        for name in self.scenario.mapped_lattices() {
+            let (Ok((before, column, from)), Ok((after, _, to))) =
+                (old.lattice(name), new.lattice(name))
+            else {
+                continue;
+            };
+            let mut saved = old.populations.iter().zip(&self.populations);
+            let Some((_, saved)) = saved.find(|(own, _)| own.name == before.name) else { continue };
+            if new.paths.iter().any(|paths| paths.name == to.name) {
+                continue;
+            }
+            let [old_size, size] = [before, after].map(|it| it.lattice_size.unwrap_or_default());
+            let stride = before.columns[column].stride() as usize;
+            let mut element = [0; MAX_STOCKS];
+            let value = |cell| {
+                let own = &saved.columns[column][cell_under(cell, size, old_size) * stride..];
+                let Some(bits) = converted(from, own, to, false) else { return f64::NAN };
+                to.put(&mut element, bits);
+                to.number(&element)
+            };
+            let values: Vec<_> = (0..after.capacity as usize).map(value).collect();
+            let shape = [size.z, size.y, size.x].map(|side| side as usize);
+            maps.insert(&to.name, Map::from_values(&shape, &values)?);
+        }
+        Ok(maps)
     }
 }
 

@@ -90,7 +90,9 @@ fn update_cell(cell: ptr<function, Cell>) { cell.grains += 1u; }
             assert_eq!(folder.read("back.csv"), folder.read("c.csv"), "{maps}");
         }
     }
-    folder.refuses("run life --tracks t.csv", &["no agents"]);
+    for flag in ["--tracks", "--agents", "--lineage", "--births"] {
+        folder.refuses(&format!("run life {flag} t.csv"), &["no agents"]);
+    }
 }
 
 #[test]

@@ -231,11 +231,20 @@ impl Batch {
         let Clock { step, .. } = replicate.books.clock;
         let expected = self.cursor.steps + u64::from(self.cursor.dispatch > 0);
         match self.program.halted_at(&replicate.books.clock) {
-            Some(reached) if replicate.books.totals.has_stopped() => replicate.reached = reached,
-            Some(reached) => {
-                let crowd_limit = replicate.needs.founding[0].crowd_limit;
-                replicate.shortage = Some(Shortage::at(&replicate.books.clock, crowd_limit));
+            Some(reached) if replicate.books.totals.has_stopped() || !replicate.is_sound() => {
                 replicate.reached = reached;
+            }
+            Some(reached) => {
+                let limits = replicate.needs.founding[0];
+                let shortage = Shortage::at(&replicate.books.clock, limits.crowd_limit);
+                let is_met = |wanted| limits.grows == 0 || wanted <= limits.capacity;
+                // More room would not help, so it would halt there again for ever.
+                if matches!(shortage, Shortage::Slots(wanted) if is_met(wanted)) {
+                    let why =
+                        format!("the GPU halted in step {} for no known cause", reached.steps + 1);
+                    replicate.failure = Some(Failure::from(&crate::Error::failed(why)));
+                }
+                (replicate.reached, replicate.shortage) = (reached, Some(shortage));
             }
             None if step == expected => replicate.reached = self.cursor,
             // On some drivers a submit that was killed looks finished.

@@ -3,6 +3,7 @@
 use super::group::Group;
 use super::{Ensemble, batch_shaders, has_same_bits, shares};
 use crate::blocking::Wait;
+use crate::engine::Counts;
 use crate::gpu::{Footprint, Gpu, KernelConfig, MIN_STORAGE_BUFFERS};
 use crate::scenario::Scenario;
 use crate::simulation::{Origin, Simulation};
@@ -169,6 +170,17 @@ fn one_that_grows_fails_or_dies_out_leaves_the_others_alone() {
     assert!(sizes[0] > Some(2000) && sizes[5] > Some(4000), "{sizes:?}");
     assert_eq!([sizes[2], sizes[4], sizes[7]], [None, Some(0), None]);
     assert!(ensemble.simulation(2).unwrap_err().to_string().ends_with("in step 17"));
+}
+
+#[test]
+fn one_that_halts_for_no_known_cause_fails_alone() {
+    let mut ensemble = Ensemble::new(gpu(), &colonies(&["rate=0"; 4])).unwrap();
+    let Group::Batch(batch) = &ensemble.groups[0] else { panic!("it is no batch") };
+    let counts = Counts { crowd_limit: 0, ..batch.replicates[1].needs.founding[0] };
+    batch.memory.replicate(1).write(&batch.blueprint.agents().counts, &[counts]).unwrap();
+    ensemble.record(3, 1).unwrap();
+    let errors = [0, 1].map(|place| ensemble.error(place));
+    assert_eq!(errors, [None, Some("the GPU halted in step 1 for no known cause")]);
 }
 
 #[test]

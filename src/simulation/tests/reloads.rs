@@ -2,8 +2,9 @@
 
 use crate::blocking::Wait;
 use crate::engine::ancestry::ALIVE;
-use crate::scenario::{Change, Scenario};
-use crate::simulation::Simulation;
+use crate::maps::Map;
+use crate::scenario::{Change, Lattices, Scenario};
+use crate::simulation::{Simulation, Snapshot};
 use crate::testing::gpu;
 
 const SAVERS: &str = "//! @space(8, 4) @open @founders(3) @cell(2)
@@ -97,4 +98,33 @@ fn the_dead_keep_their_species_and_their_causes() {
     assert_eq!(relatives.iter().filter(|relative| relative.death != ALIVE).count(), 3);
     assert!(relatives.iter().all(|relative| relative.species == 0), "{relatives:?}");
     assert_eq!(simulation.census().unwrap().deaths[..2], [("old".into(), 3), ("eaten".into(), 0)]);
+}
+
+#[test]
+fn a_new_field_is_founded_on_the_maps_and_a_lattice_takes_its_map_with_it() {
+    let text = "//! @space(2, 1) @cell(1) @founders(2)
+        struct Agent { position: vec2f, /*new*/ }
+        struct Cell { grass: f32, depth: u32 }
+        fn found() -> Agent {
+            var me: Agent;
+            me.position.x = f32(id()) + 0.5;
+            /*found*/
+            return me;
+        }
+        fn act() {}";
+    let map = |values: [f64; 2]| Map::from_values(&[1, 2], &values).unwrap();
+    let mut scenario = Scenario::from_wgsl(text).unwrap();
+    scenario.set_lattice("grass", &map([3.0, 5.0])).unwrap();
+    let mut simulation = Simulation::new(gpu(), &scenario).unwrap();
+    let dropped = Change::Lattices(Lattices::one("depth", map([10.0, 20.0])));
+    simulation.change(dropped, None, None).wait().unwrap();
+    let found = "me.home = sample(me.position).grass + f32(sample(me.position).depth);";
+    let edits = [("/*new*/", "home: f32"), ("/*found*/", found), ("@cell(1)", "@cell(0.5)")];
+    reload(&mut simulation, text, &edits);
+    assert_eq!(simulation.field("home"), [13.0, 25.0]);
+
+    reload(&mut simulation, text, &[("grass: f32,", "")]);
+    let bytes = simulation.snapshot().unwrap().to_bytes().unwrap();
+    assert!(simulation.scenario.lattices.0.is_empty());
+    Snapshot::from_bytes(&bytes).unwrap();
 }

@@ -303,9 +303,9 @@ impl Parts<'_> {
         }
         stages.extend(self.relinking_stage());
         if let Some(stocks) = &self.stocks {
-            let update =
-                stocks.rewrite("world_file/update_cells", &self.with(Site::UpdateCells), true);
-            stages.push(Stage::new("lattice", [update]));
+            let bindings = self.runs(Site::UpdateCells).then(|| self.with(Site::UpdateCells));
+            let update = bindings.map(|it| stocks.rewrite("world_file/update_cells", &it, true));
+            stages.push(Stage::new("lattice", update));
         }
         stages.extend(self.global_stage());
         stages

@@ -52,7 +52,8 @@ impl Writer<'_> {
     pub fn all_measures(&self, is_wanted: fn(&MeasureColumn) -> bool) -> Vec<String> {
         let columns = self.plan.measures.iter().enumerate();
         let columns = columns.filter(|(_, it)| it.site != Site::DerivedMeasures && is_wanted(it));
-        let columns = columns.filter(|(_, it)| !it.function.is_empty());
+        let columns = columns
+            .filter(|(_, it)| !it.function.is_empty() || it.statistic == Statistic::Unlisted);
         let members = columns.map(|(index, it)| {
             let (ty, count) = (number_type(it).wgsl(), item_count(it.site));
             let value = match it.statistic {
@@ -65,9 +66,12 @@ impl Writer<'_> {
                         it.first_bin.unwrap_or(0)
                     )
                 }
-                Statistic::Sum | Statistic::Global => format!("sum_over({index}u, {ty}, 1u)"),
+                _ => format!("sum_over({index}u, {ty}, 1u)"),
             };
-            format!("all.{}{} = {value};", it.function, it.part)
+            match it.statistic {
+                Statistic::Unlisted => format!("all.{} = {value};", it.name),
+                _ => format!("all.{}{} = {value};", it.function, it.part),
+            }
         });
         let start = ["var all: helper_Measures;", "all.population = f32(agent_counts.live);"];
         start.map(String::from).into_iter().chain(members).collect()

@@ -14,7 +14,7 @@ use crate::engine::lattice_spans::Spans;
 use crate::worlds::file::language::Site;
 use crate::worlds::file::limits::check_limit;
 use crate::worlds::file::problem::{Checked, Problem};
-use crate::worlds::file::read::{Argument, Number, Shape};
+use crate::worlds::file::read::{Annotation, Argument, Number, Shape};
 use crate::worlds::{Room, Scale};
 
 const EDGES: [(&str, Edge); 3] =
@@ -33,12 +33,16 @@ impl DeclaredField {
         self.leaves[0].number
     }
 
+    /// The first annotation by which a lattice changes by itself.
+    pub(super) fn dynamics(&self) -> Option<&Annotation> {
+        ["diffuse", "decay", "regrow"].iter().find_map(|name| self.doc.get(name))
+    }
+
     pub(super) fn check_as_stock(&self) -> Checked {
         if !matches!(self.shape, Shape::Number(_)) {
             return Err(Problem::at(&self.span, "a member of `Cell` is an f32, u32, i32 or bool"));
         }
-        let dynamics = ["diffuse", "decay", "regrow"].iter().find_map(|name| self.doc.get(name));
-        if let Some(given) = dynamics.filter(|_| self.number() != Number::Float) {
+        if let Some(given) = self.dynamics().filter(|_| self.number() != Number::Float) {
             return Err(Problem::at(&given.span, format!("`@{}` is for an f32", given.name)));
         }
         check_limit(self.choices.len(), MAX_CHOICES, &self.span, "choices in a cell")

@@ -187,6 +187,22 @@ pub fn read(parsed: &Parsed, state: &State, usages: &Usages) -> Checked<Vec<Meas
             });
         }
     }
+    for count in file.used_cell_counts() {
+        let Some(stock) = state.stocks.iter().find(|it| it.name == count.lattice) else { continue };
+        check_limit(columns.len() + 1, MAX_MEASURES, &stock.span, "measures")?;
+        let test =
+            if stock.choices.is_empty() { String::new() } else { format!(" == {}u", count.value) };
+        columns.push(MeasureColumn {
+            function: String::new(),
+            part: format!("cell_at(item).{}{test}", stock.name),
+            number: Number::Bool,
+            statistic: Statistic::Unlisted,
+            first_bin: None,
+            site: Site::CellMeasures,
+            is_in_step: is_in_step(parsed, usages, &count.name),
+            name: count.name,
+        });
+    }
     for field in &state.globals {
         for leaf in &field.leaves {
             claim(&leaf.name, &field.span)?;

@@ -7,8 +7,6 @@ use crate::engine::paths::Distance;
 use crate::worlds::file::problem::{Checked, Problem};
 use crate::worlds::file::read::{Argument, Number, Parsed};
 
-const DYNAMICS: [&str; 3] = ["diffuse", "decay", "regrow"];
-
 pub fn read(
     parsed: &Parsed,
     state: &State,
@@ -23,8 +21,8 @@ pub fn read(
                 .suggesting(text, stocks.iter().map(|it| &*it.name).filter(|it| it != text))
         })
     };
-    let changer = |index: usize| match DYNAMICS.iter().find(|it| stocks[index].doc.has(it)) {
-        Some(name) => Some(format!("its `@{name}`")),
+    let changer = |index: usize| match stocks[index].dynamics() {
+        Some(given) => Some(format!("its `@{}`", given.name)),
         None if step.deposited.contains(&index) => Some("a deposit".to_owned()),
         None if step.taken.contains(&index) => Some("a take".to_owned()),
         None => (written >> index & 1 == 1).then(|| "`update_cell`".to_owned()),

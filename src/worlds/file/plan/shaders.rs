@@ -128,7 +128,7 @@ impl Planner<'_> {
             (Site::Nests, step.breeds && step.occupying.is_some()),
             (Site::Housing, step.occupying.is_some() || step.books_in_turns()),
             (Site::FoundCells, has_cells),
-            (Site::UpdateCells, has_cells),
+            (Site::UpdateCells, step.rewrites_cells),
             (Site::PaintCells, has_cells),
             (Site::Network, self.network.is_some()),
             (Site::Picture, true),

@@ -20,6 +20,9 @@ pub struct Step {
     /// The lattices that agents add to, and those that they take from.
     pub deposited: Vec<usize>,
     pub taken: Vec<usize>,
+    /// Whether a step ends by rewriting the cells. That kernel also keeps the books of a world
+    /// without agents.
+    pub rewrites_cells: bool,
     /// Whether `act` runs in the kernel of `meet`. That saves storing the senses, and is possible
     /// where an agent is so small that all of it can be written anew. A wide array is changed in
     /// place, so no neighbour may be reading it then.
@@ -59,7 +62,11 @@ impl Step {
         // registers. Runs are longer in 3D.
         let is_one_load = state.moving(meet.other).all(|(.., column)| column == 0);
         let occupying = Occupying::plan(planner, &act)?;
+        let (deposited, taken): (Vec<_>, Vec<_>) = (stocks("deposit"), stocks("take"));
         Ok(Self {
+            rewrites_cells: !(deposited.is_empty() && taken.is_empty() && parsed.has_agents)
+                || state.stocks.iter().any(|stock| stock.dynamics().is_some())
+                || (!state.stocks.is_empty() && planner.has_hooks(Site::UpdateCells)),
             occupying,
             relating: planner.relating()?,
             has_turns: parsed.tree.doc.has("turns"),
@@ -71,8 +78,8 @@ impl Step {
             dies,
             has_turnover: breeds || dies || parsed.tree.doc.has("cull_above"),
             has_fate_in_act: act.calls("die") || act.calls("breed"),
-            deposited: stocks("deposit"),
-            taken: stocks("take"),
+            deposited,
+            taken,
             acts_at_once: (meets && state.column_count() == 1 && occupying.is_none())
                 && !parsed.has_names
                 && !(claims || meets_wide_arrays || planner.shader(JOINT)?.arrays.is_by_value),

@@ -149,14 +149,10 @@ fn with_advice(problem: Problem, span: &Span, file: &SyntaxTree, helpers: &Helpe
     let members = file.items.iter().chain(&helpers.0.items).flat_map(|item| &item.members);
     let members = members.map(|member| member.name.as_str());
     if tokens.before(token) == "." {
-        let owner = tokens.before(token - 1);
+        let (owner, counts) = (tokens.before(token - 1), file.cell_counts());
         return match members.clone().any(|member| member == word) {
             true => problem.hint(format!("another struct has `{word}`, but not that of `{owner}`")),
-            false if word.starts_with("cells_") => problem.hint(
-                "`all` has only the measures that the file declares; count these cells in a \
-                 `@count` function that takes `cell: Cell`",
-            ),
-            false => problem.suggesting(word, members),
+            false => problem.suggesting(word, members.chain(counts.iter().map(|it| &*it.name))),
         };
     }
     let is_declared = |index: &usize| {

@@ -170,7 +170,7 @@ fn constants(file: &SyntaxTree) -> Checked<Vec<(String, usize)>> {
     Ok(constants)
 }
 
-/// The members of `Measures`: one for each measure that is not derived.
+/// The members of `Measures`: one for each measure that is not derived, and teem's counts of cells.
 fn measures(file: &SyntaxTree) -> Checked<String> {
     let mut members = String::new();
     for item in file.items.iter().filter(|item| item.name != "population") {
@@ -187,5 +187,6 @@ fn measures(file: &SyntaxTree) -> Checked<String> {
         };
         members += &format!("    {}: {ty},\n", item.name);
     }
+    members.extend(file.used_cell_counts().iter().map(|it| format!("    {}: f32,\n", it.name)));
     Ok(members)
 }

@@ -4,6 +4,7 @@
 //! user's own text.
 
 mod annotations;
+mod cell_counts;
 mod comments;
 mod diagnosis;
 mod globals;
@@ -16,7 +17,7 @@ mod tokens;
 mod tree;
 mod types;
 
-pub use annotations::{Argument, Doc};
+pub use annotations::{Annotation, Argument, Doc};
 pub use diagnosis::in_plain_words;
 pub use helpers::{HELPER, Helpers, USER};
 pub use node::{Node, member_span};

@@ -309,6 +309,34 @@ fn cells_alone_have_a_state_and_an_end() {
 }
 
 #[test]
+fn the_counts_of_cells_are_among_the_measures() {
+    let text = "//! @space(70, 9) @cell(1)
+        struct Cell {
+            /// @choices(tree, fire, ash)
+            State: u32,
+            wet: bool,
+        }
+        struct Globals { trees: f32 }
+        fn found_cell(at: vec2f) -> Cell { return Cell(u32(at.x < 1), at.x > 5 && at.x < 7); }
+        fn update_cell(cell: ptr<function, Cell>) {
+            let catches = cell.State == TREE && !cell.wet && neighbour(AROUND[2]).State == FIRE;
+            if cell.State == FIRE { cell.State = ASH; } else if catches { cell.State = FIRE; }
+        }
+        /// @derived
+        fn dry(all: Measures) -> f32 { return all.population - all.cells_wet; }
+        fn update_globals(globals: ptr<function, Globals>, all: Measures) {
+            globals.trees = all.cells_state_tree;
+            if all.cells_state_fire == 0 { stop(); }
+        }";
+    let last = start(text, "").record(100, 60).unwrap().pop().unwrap();
+    assert_eq!((last.stopped_at, values(&last)[0]), (Some(5), 65.0 * 9.0));
+    let found: Vec<_> = last.measures.iter().map(|(_, value)| value.unwrap() / 9.0).collect();
+    assert_eq!(found, [68.0, 65.0, 0.0, 5.0, 2.0]);
+    let error = scenario(&text.replace("cells_wet", "cells_wett"), "").unwrap_err().to_string();
+    assert!(error.contains("did you mean `cells_wet`?"), "{error}");
+}
+
+#[test]
 fn a_file_keeps_its_own_use_of_these_names() {
     let text = format!(
         "{BARE} struct Globals {{ turn: mat2x2f, step: f32 }}

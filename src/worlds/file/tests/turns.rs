@@ -65,31 +65,35 @@ const PASTURE: &str = "//! @space(12, 1) @wrap @cell(1) @founders(40) @turns(5)
         clock: f32,
         /// @regrow(7, 40)
         grass: f32,
+        /*more*/
         /// @range(0, 30)
         dung: f32,
     }
-    fn found() -> Agent { var me: Agent; me.position.x = f32(id() * id() % 12); return me; }
-    fn found_cell() -> Cell { return Cell(0.0, 40.0, 0.0); }
+    fn found() -> Agent { return Agent(vec2f(f32(id() * id() % 12), world_centre().y), 0, 0, 0); }
+    fn found_cell() -> Cell { var cell: Cell; cell.grass = 40.0; return cell; }
     fn act(me: ptr<function, Agent>) {
         me.turn = sample(vec2f()).clock / 8.0;
-        me.seen = sample(me.position + 1.0).dung;
+        me.seen = sample(me.position + vec2f(1, 0)).dung;
         deposit_clock(vec2f(), 1.0);
         take_grass(me.position, f32(1 + id() % 4));
     }
     fn settle(me: ptr<function, Agent>, outcome: Outcome) {
         me.got = outcome.taken.grass;
-        for (var i = 0.0; i < 3.0; i += 1.0) { deposit_dung(me.position + i, me.got - 1.0); }
+        for (var x = 0.0; x < 3; x += 1) { deposit_dung(me.position + vec2f(x, 0), me.got - 1.0); }
     }
     fn update_cell(cell: ptr<function, Cell>) { cell.clock = 0.0; }";
 
-#[test]
-fn takes_and_deposits_agree_with_a_serial_version() {
-    let mut simulation = start(PASTURE, "");
+fn is_near(a: f64, b: f64) -> bool {
+    (a - b).abs() < 1e-3
+}
+
+/// Holds what the agents see and get in some steps against a serial version, and gives its grass
+/// and dung.
+fn graze(simulation: &mut Simulation, steps: u32) -> [[f64; 12]; 2] {
     let (mut grass, mut dung) = ([40.0f64; 12], [0.0f64; 12]);
-    let is_near = |a: f64, b: f64| (a - b).abs() < 1e-3;
-    for _ in 0..4 {
+    for _ in 0..steps {
         simulation.step(1).unwrap();
-        let agents = rows(&mut simulation, ["id", "x", "turn", "seen", "got"]);
+        let agents = rows(simulation, ["id", "x", "turn", "seen", "got"]);
         for turn in (0..5).map(f64::from) {
             let acting = || agents.iter().filter(|agent| agent[2] == turn);
             let (mut demands, mut deposits) = ([0.0; 12], [0.0; 12]);
@@ -107,11 +111,28 @@ fn takes_and_deposits_agree_with_a_serial_version() {
             }
         }
         grass = grass.map(|amount| (amount + 7.0).min(40.0));
-        for (name, expected) in [("grass", grass), ("dung", dung)] {
-            let found = lattice(&mut simulation, name);
-            assert!(found.iter().zip(expected).all(|(a, b)| is_near(*a, b)), "{found:?}");
-        }
     }
+    [grass, dung]
+}
+
+#[test]
+fn takes_and_deposits_agree_with_a_serial_version() {
+    let mut simulation = start(PASTURE, "");
+    for (name, expected) in ["grass", "dung"].into_iter().zip(graze(&mut simulation, 4)) {
+        let found = lattice(&mut simulation, name);
+        assert!(found.iter().zip(expected).all(|(a, b)| is_near(*a, b)), "{found:?}");
+    }
+}
+
+/// The agents' row is the middle one, so its changes lie in both buffers.
+#[test]
+fn so_they_do_on_a_lattice_that_spans_buffers() {
+    let text = PASTURE.replace("/*more*/", "a: u32, b: u32, c: u32, d: u32, e: u32,");
+    let mut simulation = start(&text.replace("(12, 1)", "(12, 350001)"), "");
+    let buffers = simulation.blueprint().buffers().unwrap();
+    assert!(buffers.iter().any(|buffer| buffer.label.starts_with("lattice changes_1")));
+    assert_eq!(simulation.blueprint().populations[1].columns.len(), 2);
+    graze(&mut simulation, 2);
 }
 
 #[test]
