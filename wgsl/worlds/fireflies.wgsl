@@ -7,7 +7,8 @@ struct Params {
     count: u32,
     /// How strongly the swarm draws each one. @default(2) @range(0, 10) @unit(1/s)
     coupling: f32,
-    /// Half of all frequencies lie this near to the middle one. @default(0.5) @range(0, 2) @unit(rad/s) @restart
+    /// Half of all frequencies lie this near to the middle one.
+    /// @default(0.5) @range(0, 2) @unit(rad/s) @restart
     spread: f32,
 }
 
@@ -19,9 +20,9 @@ struct Globals { field: vec2f }
 
 // They gather in the bushes, and their frequencies follow a Lorentzian.
 fn found() -> Agent {
-    var position = random_position();
-    while !chance(pow(noise(position / 12.0), 5.0)) { position = random_position(); }
-    return Agent(position, random_between(-PI, PI), 3.0 + params.spread * tan(PI * (random() - 0.5)));
+    var at = random_position();
+    while !chance(pow(noise(at / 12.0), 5.0)) { at = random_position(); }
+    return Agent(at, random_between(-PI, PI), 3.0 + params.spread * tan(PI * (random() - 0.5)));
 }
 
 // One that lags behind the swarm hurries, and one that is ahead waits.
@@ -34,13 +35,14 @@ fn act(me: ptr<function, Agent>) {
 // Runs once, at the end of each step. So nobody has to look at everybody else.
 fn update_globals(globals: ptr<function, Globals>, all: Measures) { globals.field = all.rhythm; }
 
-fn look(me: Agent) -> Look {
-    let flash = exp(5.0 * (cos(me.phase) - 1.0));
-    return glowing(sized(disc(mix(vec3f(0.006, 0.03, 0.03), vec3f(0.5, 0.42, 0.03), flash)), 0.09 + 0.07 * flash), flash);
-}
+// `lit` is 1 at the peak of a flash.
+fn tint(lit: f32) -> vec3f { return mix(vec3f(0.006, 0.03, 0.03), vec3f(0.5, 0.42, 0.03), lit); }
+fn lamp(lit: f32) -> Look { return glowing(sized(disc(tint(lit)), 0.09 + 0.07 * lit), lit); }
+fn look(me: Agent) -> Look { return lamp(exp(5.0 * (cos(me.phase) - 1.0))); }
 
 // The bushes light up when the swarm flashes.
-fn ground(position: vec2f) -> vec3f { return vec3f(0.001, 0.002, 0.007) + vec3f(0.01, 0.04, 0.016) * pow(noise(position / 12.0), 4.0) * noise(position) * exp(1.5 * globals.field.x); }
+fn bush(at: vec2f) -> f32 { return pow(noise(at / 12.0), 4.0) * noise(at) * exp(globals.field.x); }
+fn ground(at: vec2f) -> vec3f { return vec3f(0.001, 0.002, 0.007) + 0.05 * hue(0.4) * bush(at); }
 
 /// @mean
 fn rhythm(me: Agent) -> vec2f { return direction_at(me.phase); }

@@ -27,7 +27,8 @@ struct Senses { crowd: f32, core: f32, side: f32 }
 // Cells begin where the soup is a little thicker.
 fn found() -> Agent {
     let position = random_position();
-    return Agent(position + 3.0 * direction_at(TAU * noise(position / 30.0)), random_direction(), 0.0, 0.0);
+    let drift = 3.0 * direction_at(TAU * noise(position / 30.0));
+    return Agent(position + drift, random_direction(), 0.0, 0.0);
 }
 
 fn meet(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Senses>) {
@@ -47,10 +48,10 @@ fn act(me: ptr<function, Agent>, senses: Senses) {
 
 // The colours are those of the paper, where spores are magenta.
 fn look(me: Agent) -> Look {
-    var colour = mix(vec3f(0.012, 0.07, 0.035), vec3f(0.16, 0.11, 0.03), smoothstep(11.0, 15.0, me.crowd));
-    if me.crowd > 15.0 { colour = mix(vec3f(0.03, 0.25, 0.9), vec3f(0.9, 0.6, 0.05), smoothstep(28.0, 38.0, me.crowd)); }
-    if me.core > 15.0 { colour = vec3f(0.8, 0.05, 0.5); }
-    return glowing(sized(disc(colour), 0.6), 0.5 * f32(me.crowd > 15.0));
+    let free = mix(vec3f(0.01, 0.07, 0.04), vec3f(0.16, 0.11, 0.03), smoothstep(11, 15, me.crowd));
+    let cell = mix(vec3f(0.03, 0.25, 0.9), vec3f(0.9, 0.6, 0.05), smoothstep(28, 38, me.crowd));
+    let colour = select(select(free, cell, bound(me)), vec3f(0.8, 0.05, 0.5), me.core > 15.0);
+    return glowing(sized(disc(colour), 0.6), 0.5 * f32(bound(me)));
 }
 
 /// The share of the particles that are part of a cell or a spore. @mean

@@ -30,71 +30,62 @@ struct Agent {
 struct Cell { sugar: f32 }
 
 // Two hills, with terraces that hold from 1 to 4.
-fn fertility(position: vec2f) -> f32 {
-    let place = position % 50.0;
-    let from_top = min(distance(place, vec2f(15, 35)), distance(place, vec2f(35, 15)));
+fn fertility(at: vec2f) -> f32 {
+    let from_top = min(distance(at % 50.0, vec2f(15, 35)), distance(at % 50.0, vec2f(35, 15)));
     return max(4.0 - floor(from_top / 5.5), 0.0);
 }
 
 fn found_cell(position: vec2f) -> Cell { return Cell(fertility(position)); }
+
+// Sugar grows back, up to what the soil bears.
 fn update_cell(cell: ptr<function, Cell>, position: vec2f) {
     cell.sugar = min(cell.sugar + params.regrowth, fertility(position));
 }
 
-fn from_to(low: u32, high: u32) -> u32 { return low + random_below(high - low + 1); }
+// A whole number from `low` to `high`.
+fn roll(low: u32, high: u32) -> f32 { return f32(low + random_below(high - low + 1)); }
+
 fn found() -> Agent {
-    return Agent(random_empty_cell(), from_to(1, 6), f32(from_to(5, 25)), f32(from_to(1, 4)),
-        i32(from_to(60, 100)));
+    return Agent(random_empty_cell(), u32(roll(1, 6)), roll(5, 25), roll(1, 4), i32(roll(60, 100)));
 }
 
-// A place, with its appeal as `z`. The most sugar wins, among equals the nearest, and then chance.
-fn offer(place: vec2f, steps: f32) -> vec3f {
-    return vec3f(place, 1000.0 * sample(place).sugar - steps + random());
-}
-fn better(best: vec3f, other: vec3f) -> vec3f {
-    return select(best, other, other.z > best.z && is_empty(other.xy));
-}
+// The most sugar wins, among equals the nearest, and then chance.
+fn appeal(at: vec2f, steps: f32) -> f32 { return 1000.0 * sample(at).sugar - steps + random(); }
 
-// Look along both axes, and go to the best cell that is empty.
+// Look along both axes, and go to the best cell that is empty. `best` has its appeal as `z`.
 fn act(me: ptr<function, Agent>) {
-    var best = offer(me.position, 0.0);
+    var best = vec3f(me.position, appeal(me.position, 0.0));
     for (var steps = 1.0; steps <= f32(me.vision); steps += 1.0) {
-        let north = offer(me.position - vec2f(0.0, steps), steps);
-        let south = offer(me.position + vec2f(0.0, steps), steps);
-        let west = offer(me.position - vec2f(steps, 0.0), steps);
-        let east = offer(me.position + vec2f(steps, 0.0), steps);
-        best = better(better(better(better(best, north), south), west), east);
+        for (var way = 0; way < 4; way++) {
+            let place = me.position + steps * vec2f(AROUND[way]);
+            let offer = appeal(place, steps);
+            if offer > best.z && is_empty(place) { best = vec3f(place, offer); }
+        }
     }
     move_to(best.xy);
 }
 
 // Eat all that is here, whether or not the move has succeeded. Whoever dies is replaced.
 fn settle(me: ptr<function, Agent>) {
-    let harvest = sample(me.position).sugar;
-    deposit_sugar(me.position, -harvest);
-    me.wealth += harvest - me.upkeep;
+    me.wealth += sample(me.position).sugar - me.upkeep;
+    deposit_sugar(me.position, -sample(me.position).sugar);
     me.steps_left -= 1;
-    if me.wealth <= 0.0 || me.steps_left < 0 {
-        die(select(OLD_AGE, STARVATION, me.wealth <= 0.0));
-        breed(1);
-    }
+    if me.wealth <= 0.0 { die(STARVATION); }
+    if me.steps_left < 0 { die(OLD_AGE); }
+    if me.wealth <= 0.0 || me.steps_left < 0 { breed(1); }
 }
 
 // The newcomer inherits nothing.
 fn born(child: ptr<function, Agent>) { *child = found(); }
 
 fn look(me: Agent) -> Look {
-    let rank = saturate(me.wealth / 160.0);
-    let colour = mix(vec3f(0.01, 0.3, 0.7), vec3f(0.85, 0.95, 1.0), rank * rank);
-    return glowing(sized(disc(colour), 0.24 + 0.22 * rank), rank * rank);
+    let rank = smoothstep(0.0, 200.0, me.wealth);
+    return glowing(sized(disc(mix(vec3f(0.01, 0.3, 0.7), vec3f(1), rank)), 0.3 + rank / 6), rank);
 }
 
 // From night through plum to amber. Sampling a cell's middle keeps its edges sharp.
-fn shade(share: f32) -> vec3f {
-    return vec3f(0.003, 0.002, 0.007) + vec3f(0.05, 0.004, 0.03) * share
-        + vec3f(0.5, 0.21, -0.02) * share * share * share;
-}
-fn ground(position: vec2f) -> vec3f { return shade(sample(floor(position) + 0.5).sugar / 4.0); }
+fn shade(x: f32) -> vec3f { return vec3f(0.55, 0.21, 0.02) * pow(vec3f(x), vec3f(2.3, 3.3, 0.5)); }
+fn ground(at: vec2f) -> vec3f { return shade(max(sample(floor(at) + 0.5).sugar / 4.0, 0.1)); }
 
 /// @histogram(501)
 fn hoards(me: Agent) -> u32 { return u32(me.wealth); }
