@@ -62,12 +62,19 @@ fn wealth(bench: &Bench, turns: u32, seeds: usize) -> Result<[f64; 2]> {
     Ok([mean(censuses.iter().map(|it| measure(it, "gini"))), mean(wealths)])
 }
 
+/// With the turns of its default, and those of its million.
 fn sugarscape(bench: &mut Bench) -> Result<()> {
-    let found = wealth(bench, 25, SEEDS.count())?;
-    for (found, (name, expected)) in found.into_iter().zip([("gini", 0.475), ("mean_wealth", 50.5)])
-    {
-        let holds = (found / expected - 1.0).abs() < 0.04;
-        bench.require(holds, format_args!("{name} {found:.3}, expected {expected}"));
+    for turns in [25, 12] {
+        let found = wealth(bench, turns, SEEDS.count())?;
+        for (found, (name, expected)) in
+            found.into_iter().zip([("gini", 0.475), ("mean_wealth", 50.5)])
+        {
+            let holds = (found / expected - 1.0).abs() < 0.04;
+            bench.require(
+                holds,
+                format_args!("{turns} turns: {name} {found:.3}, expected {expected}"),
+            );
+        }
     }
     Ok(())
 }
@@ -89,7 +96,8 @@ fn turns(bench: &mut Bench) -> Result<()> {
 
 /// The milliseconds of a step, over the first ones.
 fn in_teem(bench: &Bench, world: &str, population: u64) -> Result<f64> {
-    let mut simulation = bench.start(world, 1, &[("population", &population.to_string())])?;
+    let preset = format!("{world}/million");
+    let mut simulation = bench.start(&preset, 1, &[("population", &population.to_string())])?;
     // This waits for the founding.
     simulation.census()?;
     let began = Instant::now();

@@ -14,6 +14,8 @@ use super::{Column, Population, Scalar, ScalarKind, Space, clock};
 use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, Uniform};
 
 pub const MAX_STOCKS: usize = 8;
+/// See `whole_numbers` in `common/math.wgsl`.
+pub(super) const SHORT_SIDE: u32 = 1 << 23;
 /// A thread takes several rows of packed cells only while that leaves so many threads.
 const LEAST_THREADS: u32 = 1 << 15;
 const MAX_THREAD_ROWS: u32 = 16;
@@ -59,6 +61,8 @@ pub struct Stock {
     /// What a cell gains, up to `full`.
     pub regrowth: f32,
     pub full: f32,
+    /// Whether any of those may be other than 0. A step spares the others that work.
+    pub has_dynamics: bool,
     /// These cost two and three words per cell.
     pub takes_deposits: bool,
     pub takes_demands: bool,
@@ -105,7 +109,6 @@ pub struct LatticeOptions {
 #[derive(Debug, ShaderType)]
 struct LatticeRules {
     origin: Vec3,
-    is_wrapped: u32,
     cell_size: Vec3,
     row_words: u32,
     cells_per_unit: Vec3,
@@ -162,7 +165,6 @@ impl Stocks {
         let outside = |first| UVec4::from_array(std::array::from_fn(|i| stock(first + i).outside));
         let rules = LatticeRules {
             origin: space.origin,
-            is_wrapped: space.wrapped.into(),
             cell_size: space.size / size.as_vec3(),
             row_words,
             cells_per_unit: Vec3::select(space.size.cmpgt(Vec3::ZERO), per_unit, Vec3::ZERO),
@@ -178,6 +180,10 @@ impl Stocks {
             .import("engine/stock_cells")
             .and(amounts)
             .and(spans.change_bindings(&cells, change_words, Stock::books_in_turns(stocks)))
+            .constant("LATTICE_WRAPS", space.wrapped)
+            .constant("LATTICE_IS_FLAT", space.size.z == 0.0)
+            .constant("LATTICE_IS_SHORT", size.max_element() <= SHORT_SIDE)
+            .constant("DYNAMIC_STOCKS", mask(stocks.iter().map(|it| it.has_dynamics)))
             .constant("BOOKS_IN_TURNS", Stock::books_in_turns(stocks))
             .constant("STOCKS", stocks.len() as u32)
             .constant("FLOAT_STOCKS", mask(fields.iter().map(is_float)))

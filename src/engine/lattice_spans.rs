@@ -76,7 +76,7 @@ impl Spans {
     /// of a word, of which a cell has so many.
     ///
     /// `in_turns` there is one set, and nothing is left in it for that kernel. The turns use
-    /// `or_into_change` and `drain_change`.
+    /// `or_into_change` and `clear_change`.
     pub(super) fn change_bindings(
         self,
         cells: &Population,
@@ -112,12 +112,7 @@ impl Spans {
                 "return atomicOr(&",
                 ", bits);",
             ),
-            (
-                "drain_change(word: u32) -> u32",
-                "stock_changes",
-                "return atomicExchange(&",
-                ", 0u);",
-            ),
+            ("clear_change(word: u32)", "stock_changes", "atomicStore(&", ", 0u); return;"),
             ("booked_change(word: u32) -> u32", "booked_changes", "return ", ";"),
             ("clear_next_change(word: u32)", "next_changes", "", " = 0u; return;"),
         ] {

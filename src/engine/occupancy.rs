@@ -3,22 +3,25 @@
 //! It follows from the agents' positions, so it is neither saved nor hashed, and is built anew when
 //! they are loaded. One buffer holds, in this order:
 //!
-//! - for each cell 0, a bid for it, or its occupant's entry in the pool plus 1. No sort or
-//!   compaction changes an entry.
-//! - the agents in each block of 64, of 4,096 and of 262,144 cells, which lead to the n-th empty cell
-//!   however few are left;
+//! - for each cell a bid for it, which has its top bit set, or its last occupant's entry in the
+//!   pool plus 1. No sort or compaction changes an entry.
+//! - a bit for each cell that has an agent;
+//! - the agents in each block of 4,096 and of 262,144 cells, which with those bits lead to the n-th
+//!   empty cell however few are left;
 //! - for each entry a copy of the agent, which others read while the original changes.
 
 use encase::ShaderType;
 use glam::{UVec3, UVec4, Vec3};
 
+use super::lattice::SHORT_SIDE;
 use super::scan::{self, Scan};
 use super::{Population, Space};
 use crate::gpu::{Array, Bindings, Buffer, DispatchSize, Kernel, Uniform};
 
 /// A child's order shares a word with its cell.
 pub const MAX_CELLS: u32 = 1 << 28;
-const BLOCK: u32 = 64;
+/// The cells that a word stands for, on each level.
+const BLOCKS: [u32; 4] = [1, 32, 4096, 262_144];
 
 /// A space that is cut into cells.
 #[derive(Clone, Copy, Debug)]
@@ -71,8 +74,8 @@ impl Occupancy {
     /// For at most [`MAX_CELLS`], and copies of `copy_words` each.
     pub fn new(agents: &Population, tiling: Tiling, copy_words: u32) -> Self {
         let (Tiling { space, cells }, mut ends) = (tiling, [0; 5]);
-        for level in 0..4 {
-            ends[level + 1] = ends[level] + tiling.count().div_ceil(BLOCK.pow(level as u32));
+        for (level, block) in BLOCKS.into_iter().enumerate() {
+            ends[level + 1] = ends[level] + tiling.count().div_ceil(block);
         }
         let cleared = ends[4];
         let shape = OccupancyShape {
@@ -98,6 +101,8 @@ impl Occupancy {
             keeps_counts: false,
         };
         let bindings = Bindings::default()
+            .constant("TILING_IS_FLAT", space.size.z == 0.0)
+            .constant("TILING_IS_SHORT", cells.max_element() <= SHORT_SIDE)
             .with("tiling", &Uniform::new("tiling", &shape))
             .with("occupancy", &Array::<u32>::zeroed("occupants", words))
             .with("homeless", &homeless.rarely_touched())

@@ -36,3 +36,9 @@ fn multiply_wide(a: u32, b: u32) -> vec2u {
     let second = low.x * high.y + (first & 0xffffu);
     return vec2u(a * b, high.x * high.y + (first >> 16u) + (second >> 16u));
 }
+
+// For whole numbers that are not negative. llvmpipe converts one thread's number at a time, which
+// it is spared where they `are_short`: at most 2^23. A larger one then gives 2^23 or more.
+fn whole_numbers(numbers: vec3f, are_short: bool) -> vec3u {
+    return select(vec3u(numbers), bitcast<vec3u>(numbers + 8388608.0) - 0x4b000000u, are_short);
+}

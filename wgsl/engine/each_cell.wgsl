@@ -54,6 +54,10 @@ fn on_both_sides(place: vec3i, axis: vec3i, stock: u32) -> vec2f {
 fn after_step(cell: u32, place: vec3i, stock: u32) -> f32 {
     let dynamics = lattice.dynamics[stock];
     let own = booked(cell, stock);
+    let is_changed = (((DEPOSITED_STOCKS | DEMANDED_STOCKS) >> stock) & 1u) == 1u && !BOOKS_IN_TURNS;
+    if !is_changed && ((DYNAMIC_STOCKS >> stock) & 1u) == 0u {
+        return own.amount;
+    }
     var change = own.change;
     var amount = own.amount + change;
     if dynamics.x > 0.0 {
@@ -80,14 +84,23 @@ fn after_step(cell: u32, place: vec3i, stock: u32) -> f32 {
     return select(sum, dynamics.w, is_full);
 }
 
+// Dividing whole numbers is slow, so only the workgroup's `first` cell is. The rest is so small, or
+// so near to one row, that a float gets it right.
+fn row_of(first: u32, lane: u32) -> u32 {
+    let width = lattice.cells.x;
+    let rest = first % width + lane;
+    let rows = whole_numbers(vec3f(floor((f32(rest) + 0.5) / f32(width))), true).x;
+    return first / width + select(rows, u32(rest >= width), width >= WORKGROUP_SIZE);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     if is_halted() {
         return;
     }
     let cell = item_index(group, lane);
-    let row = cell / lattice.cells.x;
-    let layer = row / lattice.cells.y;
+    let row = row_of(item_index(group, 0u), lane);
+    let layer = select(row / lattice.cells.y, u32(row >= lattice.cells.y), LATTICE_IS_FLAT);
     if layer >= lattice.cells.z {
         return;
     }

@@ -1,6 +1,8 @@
 // Who is in each cell of a world with one agent to a cell. `engine/occupancy.rs` describes the
 // buffer, which `occupancy_reading.wgsl` or `occupancy_writing.wgsl` declares.
 
+#import common/math
+
 struct OccupancyShape {
     origin: vec3f,
     cells_per_unit: vec3f,
@@ -17,8 +19,11 @@ var<uniform> tiling: OccupancyShape;
 
 const NO_CELL = 0xffffffffu;
 const TOP_LEVEL = 3u;
-// A block holds 64 of the level below.
-const BLOCK_BITS = 6u;
+
+// A block of a level has 2 to this power cells.
+fn block_bits(level: u32) -> u32 {
+    return select(6u * level, 5u, level == 1u);
+}
 
 fn tiled_cells() -> u32 {
     return tiling.starts.y;
@@ -36,7 +41,8 @@ fn tile_at(position: vec3f) -> vec3f {
 }
 
 fn nearest_tile(place: vec3f) -> vec3u {
-    return vec3u(clamp(place, vec3f(), vec3f(tiling.cells - 1u)));
+    let tile = min(whole_numbers(max(place, vec3f()), TILING_IS_SHORT), tiling.cells - 1u);
+    return vec3u(tile.xy, select(tile.z, 0u, TILING_IS_FLAT));
 }
 
 fn number_of_tile(tile: vec3u) -> u32 {
@@ -62,31 +68,28 @@ fn middle_of_tile(tile: vec3u) -> vec3f {
 
 fn middle_of(cell: u32) -> vec3f {
     let row = cell / tiling.cells.x;
-    let layer = row / tiling.cells.y;
+    let layer = select(row / tiling.cells.y, 0u, TILING_IS_FLAT);
     return middle_of_tile(vec3u(cell - row * tiling.cells.x, row - layer * tiling.cells.y, layer));
 }
 
-// A bid has its top bit set, and leaves the cell empty.
-fn is_agent(word: u32) -> bool {
-    return bitcast<i32>(word) > 0;
+// By level 1, which is small enough to stay in a cache.
+fn has_agent(cell: u32) -> bool {
+    let bits = occupancy_word(tiling.starts.y + min(cell, tiled_cells() - 1u) / 32u);
+    return (cell != NO_CELL) & (((bits >> (cell % 32u)) & 1u) == 1u);
 }
 
 fn is_vacant(cell: u32) -> bool {
-    return (cell != NO_CELL) & !is_agent(occupancy_word(min(cell, tiled_cells() - 1u)));
-}
-
-fn has_won_cell(cell: u32, key: u32) -> bool {
-    return cell != NO_CELL && occupancy_word(min(cell, tiled_cells() - 1u)) == key;
+    return (cell != NO_CELL) & !has_agent(cell);
 }
 
 fn last_block(level: u32) -> u32 {
-    return (tiled_cells() - 1u) >> (BLOCK_BITS * level);
+    return (tiled_cells() - 1u) >> block_bits(level);
 }
 
 fn vacancies_in(level: u32, block: u32) -> u32 {
     let word = occupancy_word(tiling.starts[level] + block);
-    let cells = min(1u << (BLOCK_BITS * level), tiled_cells() - (block << (BLOCK_BITS * level)));
-    return cells - select(word, u32(is_agent(word)), level == 0u);
+    let cells = min(1u << block_bits(level), tiled_cells() - (block << block_bits(level)));
+    return cells - select(word, countOneBits(word), level == 1u);
 }
 
 // At most 1,024 rounds, for 2^28 cells.
@@ -103,10 +106,10 @@ fn vacancies() -> u32 {
 fn vacancy(rank: u32) -> u32 {
     var left = rank;
     var block = 0u;
-    for (var depth = 0u; depth <= TOP_LEVEL; depth++) {
-        let level = TOP_LEVEL - depth;
-        block <<= BLOCK_BITS;
-        let last = min(last_block(level), select(block + 63u, NO_CELL, depth == 0u));
+    for (var level = TOP_LEVEL; level >= 1u; level--) {
+        let parts = 1u << (block_bits(level + 1u) - block_bits(level));
+        block *= parts;
+        let last = min(last_block(level), select(block + parts - 1u, NO_CELL, level == TOP_LEVEL));
         var here = vacancies_in(level, block);
         while here <= left && block < last {
             left -= here;
@@ -114,5 +117,10 @@ fn vacancy(rank: u32) -> u32 {
             here = vacancies_in(level, block);
         }
     }
-    return block;
+    let empty = ~occupancy_word(tiling.starts.y + block);
+    var bit = 0u;
+    for (var span = 16u; span > 0u; span /= 2u) {
+        bit += select(0u, span, countOneBits(empty << (32u - bit - span)) <= left);
+    }
+    return min(32u * block + bit, tiled_cells() - 1u);
 }

@@ -1,7 +1,6 @@
 // The occupancy, for a shader that bids for cells or changes who is in them.
 //
-// Those who want an empty cell bid in one dispatch, and learn in a later one who has won. The
-// winner must then overwrite its bid.
+// Those who want an empty cell bid in one dispatch, and learn in a later one who has won.
 
 #import engine/occupancy
 
@@ -16,25 +15,32 @@ fn bid_for(cell: u32, key: u32) -> u32 {
     if !is_vacant(cell) {
         return NO_CELL;
     }
-    atomicMax(&occupancy[cell], key);
+    // A CPU fetches the words of several threads at once for a load, but not for an atomic.
+    if occupancy_word(cell) < key {
+        atomicMax(&occupancy[cell], key);
+    }
     return cell;
 }
 
-fn withdraw_bid(cell: u32) {
-    atomicStore(&occupancy[cell], 0u);
+// Each bidder must ask, once. The winner clears the bid, which makes nobody else a winner.
+fn wins_cell(cell: u32, key: u32) -> bool {
+    let wins = cell != NO_CELL && occupancy_word(min(cell, tiled_cells() - 1u)) == key;
+    if wins {
+        atomicStore(&occupancy[cell], 0u);
+    }
+    return wins;
 }
 
-// Either cell may be NO_CELL. Only an agent that comes from none must give its `word`.
-fn change_cell(word: u32, old_cell: u32, new_cell: u32) {
-    var occupant = word;
+// Either cell may be NO_CELL.
+fn change_cell(old_cell: u32, new_cell: u32) {
     if old_cell != NO_CELL {
-        occupant = atomicExchange(&occupancy[old_cell], 0u);
+        atomicAnd(&occupancy[tiling.starts.y + old_cell / 32u], ~(1u << (old_cell % 32u)));
     }
     if new_cell != NO_CELL {
-        atomicStore(&occupancy[new_cell], occupant);
+        atomicOr(&occupancy[tiling.starts.y + new_cell / 32u], 1u << (new_cell % 32u));
     }
-    for (var level = 1u; level <= TOP_LEVEL; level++) {
-        let blocks = vec2u(old_cell, new_cell) >> vec2u(BLOCK_BITS * level);
+    for (var level = 2u; level <= TOP_LEVEL; level++) {
+        let blocks = vec2u(old_cell, new_cell) >> vec2u(block_bits(level));
         if blocks.x != blocks.y && old_cell != NO_CELL {
             atomicSub(&occupancy[tiling.starts[level] + blocks.x], 1u);
         }

@@ -7,7 +7,6 @@
 
 struct LatticeRules {
     origin: vec3f,
-    is_wrapped: u32,
     cell_size: vec3f,
     // Where the cells are packed: the words of a row, and the rows that one thread takes in a step.
     row_words: u32,
@@ -97,7 +96,7 @@ fn is_slight(own: Booked) -> bool {
 fn lattice_place(place: vec3i) -> vec3i {
     let cells = vec3i(lattice.cells);
     let around = place + cells * (vec3i(place < vec3i()) - vec3i(place >= cells));
-    return clamp(select(place, around, lattice.is_wrapped == 1u), vec3i(), cells - 1);
+    return clamp(select(place, around, LATTICE_WRAPS), vec3i(), cells - 1);
 }
 
 fn lattice_index(place: vec3i) -> u32 {
@@ -108,9 +107,16 @@ fn lattice_index(place: vec3i) -> u32 {
 fn in_lattice(position: vec3f) -> vec3f {
     let cells = vec3f(lattice.cells);
     let place = (position - lattice.origin) * lattice.cells_per_unit;
-    return clamp(select(place, place - cells * floor(place / cells), lattice.is_wrapped == 1u), vec3f(), cells);
+    return clamp(select(place, place - cells * floor(place / cells), LATTICE_WRAPS), vec3f(), cells);
+}
+
+// On a torus, a position may round up to the far edge, which is the near one.
+fn place_under(position: vec3f) -> vec3i {
+    let place = whole_numbers(floor(in_lattice(position)), LATTICE_IS_SHORT);
+    let inside = select(select(lattice.cells - 1u, vec3u(), LATTICE_WRAPS), place, place < lattice.cells);
+    return vec3i(vec3u(inside.xy, select(inside.z, 0u, LATTICE_IS_FLAT)));
 }
 
 fn lattice_cell(position: vec3f) -> u32 {
-    return lattice_index(vec3i(in_lattice(position)));
+    return index_of_place(place_under(position));
 }

@@ -7,6 +7,15 @@
 // Beyond those of the hooks.
 const BOOKING_PURPOSE = 2000u;
 
+// Only the thread that has listed a cell comes here, so it needs no exchange.
+fn drain_change(word: u32) -> u32 {
+    let change = change_so_far(word);
+    if change != 0u {
+        clear_change(word);
+    }
+    return change;
+}
+
 fn amount_after_turn(cell: u32, stock: u32, amount: f32) -> f32 {
     var demands = vec3u();
     var deposits = vec2u();

@@ -18,18 +18,12 @@ fn bid_key(slot: u32, place: u32) -> u32 {
     return claim_key(8u * slot + place);
 }
 
-// The occupant's entry in the pool plus 1, or 0.
-fn occupant_of(cell: u32) -> u32 {
-    let word = occupancy_word(min(cell, tiled_cells() - 1u));
-    return select(0u, word, cell != NO_CELL && is_agent(word));
-}
-
 fn occupant_at(position: Place) -> user_Agent {
     let point = checked_point(position);
-    let occupant = occupant_of(cell_under(point));
+    let cell = cell_under(point);
     var agent: user_Agent;
-    if occupant != 0u {
-        agent = copy_of(occupant);
+    if has_agent(cell) {
+        agent = copy_of(occupancy_word(cell));
         agent.position = lowered(middle_of_tile(nearest_tile(tile_at(point))));
     }
     return agent;

@@ -7,7 +7,7 @@ fn cell_at(index: u32) -> user_Cell {
 }
 
 fn sample_cell(position: Place) -> user_Cell {
-    var amounts = amounts_at_place(lattice_place(vec3i(in_lattice(checked_point(position)))));
+    var amounts = amounts_at_place(place_under(checked_point(position)));
     if !samples_smoothly {
         return cell_with(amounts);
     }

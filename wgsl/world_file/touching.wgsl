@@ -15,8 +15,11 @@ fn link_word(cell: u32) -> u32 {
 }
 
 fn touch(cell: u32) {
-    if BOOKS_IN_TURNS && or_into_change(link_word(cell), TOUCHED) == 0u {
-        or_into_change(link_word(cell), last_touched);
+    // The load comes first for the same reason as in `bid_for`.
+    if BOOKS_IN_TURNS && change_so_far(link_word(cell)) == 0u && or_into_change(link_word(cell), TOUCHED) == 0u {
+        if last_touched != 0u {
+            or_into_change(link_word(cell), last_touched);
+        }
         last_touched = cell + 1u;
     }
 }

@@ -15,6 +15,7 @@ const GRASS: Stock = Stock {
     decay: 0.0625,
     regrowth: 0.25,
     full: 2.0,
+    has_dynamics: true,
     takes_deposits: true,
     takes_demands: true,
     outside: 0,

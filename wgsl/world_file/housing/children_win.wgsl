@@ -9,9 +9,7 @@ fn update(parent: u32) {
     var winners = 0u;
     for (var order = 0u; order < min(children_in(fate), 7u); order++) {
         let cell = nests[parent].cells[order];
-        if has_won_cell(cell, bid_key(parent, order)) {
-            // `@capacity` may yet refuse the child.
-            withdraw_bid(cell);
+        if wins_cell(cell, bid_key(parent, order)) {
             nests[parent].cells[winners] = cell | (order << ORDER_SHIFT);
             winners++;
         }

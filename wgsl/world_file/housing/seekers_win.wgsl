@@ -3,7 +3,7 @@
 #import world_file/housing/each_seeker
 
 fn seek(slot: u32) {
-    if has_won_cell(sought[slot], bid_key(slot, MOVE)) {
+    if wins_cell(sought[slot], bid_key(slot, MOVE)) {
         enter(slot, sought[slot]);
     } else {
         homeless[slot] = 1u;

@@ -4,7 +4,7 @@
 fn helper_is_empty(position: helper_Vector) -> bool { return is_vacant(cell_under(checked_point(position))); }
 
 /// @needs(lattice)
-fn helper_is_occupied(position: helper_Vector) -> bool { return occupant_of(cell_under(checked_point(position))) != 0u; }
+fn helper_is_occupied(position: helper_Vector) -> bool { return has_agent(cell_under(checked_point(position))); }
 
 /// @needs(lattice)
 fn helper_occupant(position: helper_Vector) -> user_Agent { return occupant_at(position); }

@@ -3,6 +3,7 @@
 #import engine/occupancy_$access
 #import world_file/occupants
 
+const READS_OCCUPANTS = $reads;
 const COPY_WORDS = $words;
 
 // For an entry of the pool plus 1.

@@ -18,6 +18,10 @@ use crate::worlds::file::plan::{Plan, Step};
 use crate::worlds::file::read::Leaf;
 use crate::worlds::file::skeleton::filled;
 
+/// Learns what has come of a bid, and leaves the cell in `won` if the agent has got it.
+const LEARN_MOVE: &str = "let wanted = intents[slot].destination;
+    let won = select(NO_CELL, wanted, wins_cell(wanted, bid_key(slot, MOVE)));";
+
 /// The twin of that in `engine/turn.wgsl`.
 #[derive(Debug, ShaderType)]
 struct Turn {
@@ -52,9 +56,10 @@ impl Step {
     /// Those that give `settle` its `outcome`, and the `agent` in its new cell.
     pub(super) fn turn_loads(&self) -> impl Iterator<Item = String> {
         let loads = [
-            (self.moves(), "let wanted = intents[slot].destination;"),
-            (self.moves(), "outcome.moved = has_won_cell(wanted, bid_key(slot, MOVE));"),
-            (self.moves(), "if outcome.moved { agent.position = lowered(middle_of(wanted)); }"),
+            (self.moves(), LEARN_MOVE),
+            (self.moves(), "intents[slot].destination = won;"),
+            (self.moves(), "outcome.moved = won != NO_CELL;"),
+            (self.moves(), "if outcome.moved { agent.position = lowered(middle_of(won)); }"),
             (self.books_in_turns(), "last_touched = intents[slot].touched;"),
         ];
         loads.into_iter().filter(|(is_kept, _)| *is_kept).map(|(_, it)| it.to_owned())
@@ -69,7 +74,8 @@ impl Writer<'_> {
             return Ok(String::new());
         }
         let bids = shader.is_at(Site::Nests) || shader.calls("move_to");
-        let writes = bids || shader.is_at(Site::Housing);
+        let learns = shader.is_at(Site::Settle) && plan.step.moves();
+        let writes = bids || learns || shader.is_at(Site::Housing);
         let loads = plan.copied_leaves().zip(0..).map(|(leaf, word)| {
             let value = leaf.number.with_bits(&format!("occupancy_word(word + {word}u)"));
             format!("agent{} = {value};", leaf.path)
@@ -78,6 +84,7 @@ impl Writer<'_> {
             "occupants",
             &[
                 ("access", &if writes { "writing" } else { "reading" }),
+                ("reads", &plan.step.occupying.is_some_and(|it| it.copied != 0)),
                 ("words", &format!("{}u", plan.copied_leaves().count())),
                 ("loads", &(lines(loads) + &self.naming("occupant"))),
             ],
@@ -94,9 +101,13 @@ impl Writer<'_> {
                 format!("atomicStore(&occupancy[word + {word}u], {bits});")
             });
             wgsl += &filled("publishing", &[("stores", &lines(stores))])?;
-            let wanted = if step.moves() { "intents[slot].destination" } else { "NO_CELL" };
+            let won = match (step.moves(), step.settles) {
+                (false, _) => "let won = NO_CELL;",
+                (true, false) => LEARN_MOVE,
+                (true, true) => "let won = intents[slot].destination;",
+            };
             let fate = if step.passes_fate() { "intents[slot].fate" } else { "0u" };
-            statements.push(format!("move_or_leave(slot, {wanted}, {fate});"));
+            statements.push(format!("{won} move_or_leave(slot, won, {fate});"));
             statements.extend(only_dies.then(|| format!("set_fate(slot, cause_in({fate}), 0u);")));
             statements.extend(
                 (step.breeds).then(|| {

@@ -297,6 +297,7 @@ impl Plan {
                 decay: rate("decay", 1.0)?,
                 regrowth: rate("regrow", 1e30)?,
                 full: full.map_or(Ok(0.0), |full| evaluator.number(full))? as f32,
+                has_dynamics: field.dynamics().is_some(),
                 takes_deposits: self.step.deposited.contains(&index),
                 takes_demands: self.step.taken.contains(&index),
                 outside: field.outside(|argument| evaluator.number(argument))?,
