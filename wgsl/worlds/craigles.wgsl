@@ -215,8 +215,9 @@ fn born(child: ptr<function, Agent>) {
 }
 
 fn look(me: Agent) -> Look {
-    if params.body.shape == CUBE {
-        return sized(cube(me.velocity, hue(me.hue / 360.0)), me.size);
-    }
-    return sized(arrow(me.velocity, hue(me.hue / 360.0)), me.size);
+    // The first few would be specks in the empty cube, so they are drawn larger.
+    let fullness = f32(population()) / (f32(params.world.cap) * world_scale());
+    let size = me.size * mix(2.6, 1.0, sqrt(saturate(1.5 * fullness)));
+    if params.body.shape == CUBE { return sized(cube(me.velocity, hue(me.hue / 360.0)), size); }
+    return sized(arrow(me.velocity, hue(me.hue / 360.0)), size);
 }

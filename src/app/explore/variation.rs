@@ -43,8 +43,9 @@ fn strayed_number(value: f64, [min, max]: [f64; 2], by: f64) -> f64 {
         0.0 => 0.05 * by.abs() * max.min(20.0),
         _ => value * (1.2 * by).exp(),
     };
-    // Folded back, so that no end of the range gathers the variations.
-    let folded = moved - 2.0 * ((moved - max).max(0.0) + (moved - min).min(0.0));
+    // Mirrored back, so that no end of the range gathers the variations.
+    let end = moved.max(min).min(max);
+    let folded = if min < 0.0 || moved == 0.0 { 2.0 * end - moved } else { end * end / moved };
     significant(folded, 3).parse().unwrap_or(value).max(min).min(max)
 }
 
@@ -113,6 +114,7 @@ mod tests {
                     assert_eq!(&parameter.parse(&new.to_string()).unwrap(), new);
                     assert!(new == old || keys.contains(&parameter.key));
                     let [new, old] = [new, old].map(|it| it.as_f64().unwrap_or(0.0));
+                    assert!(preset != "slime" || new > 0.0, "{} is 0", parameter.key);
                     distances[far] += (new - old).abs() / (new.abs() + old.abs() + 1e-9);
                 }
             }

@@ -2,6 +2,7 @@
 
 use egui::{Button, RichText, TextEdit, Ui};
 
+use super::text::metric_name;
 use super::{lab_plots, style};
 use crate::app::command::{Command, Commands};
 use crate::app::lab::Lab;
@@ -26,6 +27,7 @@ fn problem(ui: &mut Ui, text: impl Into<String>) {
 pub struct View<'a> {
     pub scenario: &'a Scenario,
     pub census: &'a Census,
+    pub species_names: &'a [&'a str],
     pub step: u64,
     /// Those of the control and of the treatment, while they play side by side.
     pub arms: Option<[&'a History; 2]>,
@@ -52,7 +54,7 @@ impl LabTab {
         &mut self,
         ui: &mut Ui,
         lab: &mut Lab,
-        View { scenario, census, .. }: View<'_>,
+        View { scenario, census, species_names, .. }: View<'_>,
         out: &mut Commands,
     ) {
         let examples = examples(scenario);
@@ -108,7 +110,11 @@ impl LabTab {
                 let census = Figures::of(census);
                 egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                     for name in census.metrics() {
-                        if ui.button(&name).on_hover_text("Add it to the metrics").clicked() {
+                        if ui
+                            .button(metric_name(&name, species_names))
+                            .on_hover_text("Add it to the metrics")
+                            .clicked()
+                        {
                             let list = format!("metrics = [\"{name}\", ");
                             lab.text = lab.text.replacen("metrics = [", &list, 1);
                         }
@@ -123,7 +129,7 @@ fn trial(
     ui: &mut Ui,
     trial: &Trial,
     talk: &mut Talk,
-    View { step, arms, .. }: View<'_>,
+    View { step, arms, species_names, .. }: View<'_>,
     out: &mut Commands,
 ) {
     style::heading(ui, "Experiment");
@@ -155,7 +161,7 @@ fn trial(
         Some(Err(error)) => problem(ui, format!("There is no control: {error}")),
         None => {}
     }
-    lab_plots::show(ui, trial, arms);
+    lab_plots::show(ui, trial, arms, species_names);
     ui.horizontal_wrapped(|ui| {
         let back = ui
             .button("Put the world back")

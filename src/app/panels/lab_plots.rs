@@ -4,7 +4,7 @@ use egui::{Color32, Ui};
 use egui_plot::{FilledArea, Line, LineStyle};
 
 use super::style;
-use super::text::{seconds, stopwatch};
+use super::text::{metric_name, seconds, stopwatch};
 use crate::app::lab::trial::Trial;
 use crate::lab::{MEAN, RATE};
 use crate::simulation::History;
@@ -34,7 +34,7 @@ fn course(history: &History, metric: &str, trial: &Trial) -> Vec<[f64; 2]> {
 }
 
 /// The means over the pairs once those are there. Until then, the `live` control and treatment.
-pub fn show(ui: &mut Ui, trial: &Trial, live: Option<[&History; 2]>) {
+pub fn show(ui: &mut Ui, trial: &Trial, live: Option<[&History; 2]>, species_names: &[&str]) {
     let heading = match (&trial.courses[..], live) {
         ([], None) => return,
         ([], _) => "In the two worlds on the screen",
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, trial: &Trial, live: Option<[&History; 2]>) {
     ui.weak(heading);
     style::key(ui, ARMS.into_iter().rev().map(|(name, colour, _)| (colour, name.to_owned())));
     for (index, metric) in trial.protocol.metrics.iter().enumerate() {
-        ui.label(metric);
+        ui.label(metric_name(metric, species_names));
         let plot = style::plot(&format!("lab {index}"), 84.0)
             .include_x(0.0)
             .include_x(seconds(trial.protocol.steps()))

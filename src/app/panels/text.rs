@@ -34,6 +34,13 @@ pub fn title(name: &str) -> String {
     }
 }
 
+/// A metric of the Lab, with the name of its species if the census only numbers that.
+pub fn metric_name(metric: &str, species_names: &[&str]) -> String {
+    let number = metric.split('.').next().and_then(|column| column.rsplit_once('_'));
+    let name = number.and_then(|(_, number)| species_names.get(number.parse::<usize>().ok()?));
+    name.map_or(metric.to_owned(), |name| format!("{metric} ({name})"))
+}
+
 /// In a few words.
 pub fn describe(change: &Change) -> String {
     match change {

@@ -130,6 +130,7 @@ impl Shell {
                 scenario,
                 census,
                 step: session.step,
+                species_names: interaction.species_names,
                 arms: compared.filter(|it| it.is_control).map(|it| [it.history, history]),
             },
             performance: performance::View {

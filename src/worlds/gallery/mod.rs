@@ -44,8 +44,28 @@ pub const CIRCLES: BuiltIn = BuiltIn {
 pub const VICSEK: BuiltIn =
     file("vicsek", &[("vicsek", ""), ("vicsek/bands", include_str!("vicsek/bands.toml"))]);
 pub const EPIDEMIC: BuiltIn = file("epidemic", &[("epidemic", "")]);
-pub const SLIME: BuiltIn = file("slime", &[("slime", "")]);
-pub const PARTICLE_LIFE: BuiltIn = file("particle-life", &[("particle-life", "")]);
+pub const SLIME: BuiltIn = file(
+    "slime",
+    &[
+        ("slime", ""),
+        ("slime/weave", include_str!("slime/weave.toml")),
+        ("slime/cables", include_str!("slime/cables.toml")),
+        ("slime/foam", include_str!("slime/foam.toml")),
+        ("slime/stars", include_str!("slime/stars.toml")),
+        ("slime/comets", include_str!("slime/comets.toml")),
+    ],
+);
+pub const PARTICLE_LIFE: BuiltIn = file(
+    "particle-life",
+    &[
+        ("particle-life", ""),
+        ("particle-life/eyes", include_str!("particle-life/eyes.toml")),
+        ("particle-life/amoebas", include_str!("particle-life/amoebas.toml")),
+        ("particle-life/paisley", include_str!("particle-life/paisley.toml")),
+        ("particle-life/lanterns", include_str!("particle-life/lanterns.toml")),
+        ("particle-life/marble", include_str!("particle-life/marble.toml")),
+    ],
+);
 pub const FIREFLIES: BuiltIn = file("fireflies", &[("fireflies", "")]);
 pub const PROTOCELLS: BuiltIn = file("protocells", &[("protocells", "")]);
 pub const EVACUATION: BuiltIn = file("evacuation", &[("evacuation", "")]);
@@ -56,7 +76,8 @@ pub const CONTAGION: BuiltIn = file(
 pub const HUBS: BuiltIn = file("hubs", &[("hubs", "")]);
 pub const VOTERS: BuiltIn = file("voters", &[("voters", "")]);
 pub const WEALTH: BuiltIn = file("wealth", &[("wealth", "")]);
-pub const WOLF_SHEEP: BuiltIn = file("wolf-sheep", &[("wolf-sheep", "")]);
+pub const WOLF_SHEEP: BuiltIn =
+    file("wolf-sheep", &[("wolf-sheep", include_str!("wolf-sheep/default.toml"))]);
 pub const SCHELLING: BuiltIn = file(
     "schelling",
     &[
@@ -78,7 +99,7 @@ pub const BRAINS: BuiltIn = BuiltIn {
     ..file(
         "brains",
         &[
-            ("brains", ""),
+            ("brains", include_str!("brains/default.toml")),
             ("brains/predators", include_str!("brains/predators.toml")),
             ("brains/million", include_str!("brains/million.toml")),
         ],
