@@ -13,6 +13,7 @@ fn main() -> std::process::ExitCode {
     common::run(&[
         ("foraging", foraging),
         ("mutation", mutation),
+        ("sex", sex),
         ("hunting", hunting),
         ("lasting", lasting),
         ("scale", scale),
@@ -72,6 +73,50 @@ fn mutation(bench: &mut Bench) -> Result<()> {
     report("plants without mutation", &fixed);
     bench.require_share("steering is still over 0.75", 6, steering.iter().map(|s| *s > 0.75));
     report("steering", &steering);
+    Ok(())
+}
+
+/// The step at which `steering` passes 0.7, between two censuses. Then its value, and that of
+/// `plants`, after half a minute.
+fn learning(
+    bench: &Bench,
+    preset: &str,
+    seed: u64,
+    crossover: &[(&str, &str)],
+) -> Result<[f64; 3]> {
+    const EVERY: u64 = 60;
+    let censuses = bench.start(preset, seed, crossover)?.record(MINUTE / 2, EVERY)?;
+    let steering: Vec<_> = censuses.iter().map(|census| measure(census, "steering")).collect();
+    let passing = steering.windows(2).zip(0..).find(|(pair, _)| pair[1] > 0.7);
+    let step = passing.map_or(f64::NAN, |(pair, before)| {
+        (f64::from(before) + (0.7 - pair[0]) / (pair[1] - pair[0])) * EVERY as f64
+    });
+    let last = censuses.last().expect("a census");
+    Ok([step, measure(last, "steering"), measure(last, "plants")])
+}
+
+/// The three begin with the same founders. The last needs a mate too, but takes nothing from it.
+fn sex(bench: &mut Bench) -> Result<()> {
+    const ARMS: [(&str, &str, &[(&str, &str)]); 3] = [
+        ("dividing", "brains", &[]),
+        ("crossing", "brains/sexual", &[]),
+        ("only mating", "brains/sexual", &[("crossover", "0")]),
+    ];
+    const FIGURES: [&str; 3] = ["step", "steering", "plants"];
+    let names: [_; 9] = std::array::from_fn(|i| format!("{} {}", ARMS[i / 3].0, FIGURES[i % 3]));
+    let columns = over_seeds(16, names.each_ref().map(String::as_str), |seed| {
+        let mut figures = [0.0; 9];
+        for ((_, preset, crossover), own) in ARMS.iter().zip(figures.chunks_mut(3)) {
+            own.copy_from_slice(&learning(bench, preset, seed, crossover)?);
+        }
+        Ok(figures)
+    })?;
+    let forages = columns[4].iter().map(|steering| *steering > 0.75);
+    bench.require_share("with two parents, steering is over 0.75 in half a minute", 14, forages);
+    names.iter().zip(&columns).for_each(|(name, column)| report(name, column));
+    for (i, (name, column)) in names.iter().zip(&columns).enumerate().skip(3) {
+        report(&format!("{name}, less dividing"), &paired(column, &columns[i % 3], |a, b| a - b));
+    }
     Ok(())
 }
 

@@ -13,7 +13,7 @@ use crate::gpu::{AWAITED, Gpu, GpuOptions};
 use crate::maps::Map;
 use crate::render::Image;
 use crate::scenario::Scenario;
-use crate::simulation::{Agents, Census, Ensemble, LimitsMet, Simulation, Snapshot};
+use crate::simulation::{Agents, Census, Ensemble, LimitsMet, LinkSource, Simulation, Snapshot};
 use crate::table::Table;
 
 pub trait Wait: Future + Sized {
@@ -183,6 +183,15 @@ impl Simulation {
     /// Removes agents, as deaths of the cause `erased`. It fails unless all are alive.
     pub fn remove_agents(&mut self, ids: &[u64]) -> Result<()> {
         self.remove_agents_async(ids).wait()
+    }
+
+    /// Replaces all links with one for each row of a table, as `teem run --start-links` has them.
+    ///
+    /// The columns `source` and `target` are the ids of living agents, and the others are fields of
+    /// `Link`. It returns a warning for each kind of row or column that it has left out, such as a
+    /// second link between the same two agents. On an error nothing changes.
+    pub fn set_links(&mut self, links: &Table) -> Result<Vec<String>> {
+        self.set_links_async(&LinkSource::Table(links.clone().into())).wait()
     }
 
     /// Fills a lattice of a world file from a map. A cell for which that has no data stays as it is.

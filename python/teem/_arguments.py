@@ -71,16 +71,16 @@ def column_names(table: Any, subject: str) -> Iterable[Any]:
     raise InputError(f"{subject} a dict of arrays or a DataFrame, not {kind}")
 
 
-def columns(table: Table) -> list[tuple[str, Column]]:
+def columns(table: Table, row: str = "agent") -> list[tuple[str, Column]]:
     """Each column with its name. A single value stands for all rows."""
     arrays = []
-    for name in column_names(table, "agents are"):
+    for name in column_names(table, f"{row}s are"):
         try:
             array = np.asarray(table[name])
         except ValueError as cause:
             raise InputError(f"{name} is not an array: {cause}") from cause
         if array.ndim > 1:
-            raise InputError(f"{name} has the shape {array.shape}; give one value for each agent")
+            raise InputError(f"{name} has the shape {array.shape}; give one value for each {row}")
         if array.dtype == bool and str(name).strip().lower() == "id":
             raise InputError('give ids and not a mask, as in agents["id"][mask]')
         if np.ma.is_masked(table[name]):

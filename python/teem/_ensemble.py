@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ._arguments import Table, columns, gpu_choice, is_list, nested, text
 from ._errors import InputError
+from ._links import Links, native_links
 from ._map import MapLike
 from ._native import EnsembleHandle
 from ._simulation import Count, Path, Simulation
@@ -39,6 +40,7 @@ class Ensemble:
         population: Count | Iterable[Count] | None = None,
         settings: Mapping[str, object] | None = None,
         founders: Table | None = None,
+        links: Links | None = None,
         lattices: Mapping[str, MapLike] | None = None,
         adapter: str | int | None = None,
         backend: str | None = None,
@@ -47,7 +49,8 @@ class Ensemble:
         """Found the replicates, or branch them from a snapshot.
 
         Args:
-            source: As for `Simulation`, like `wgsl`, `founders`, `lattices` and the choice of a GPU.
+            source: As for `Simulation`, like `wgsl`, `founders`, `links`, `lattices` and the
+                choice of a GPU.
             seed: The first replicate's, from which the others count up. Without one, a seed is
                 drawn. That of a snapshot is its own.
             seeds: How many replicates there are, or else the seed of each.
@@ -72,6 +75,7 @@ class Ensemble:
             [(key, nested(value)) for key, value in given.items()],
             count,
             None if founders is None else columns(founders),
+            None if links is None else native_links(links),
             gpu_choice(adapter, backend, gpu_memory),
         )
         self._told_failures: set[int] = set()

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import GpuChoice, Table, columns, gpu_choice, text
 from ._image import Image
+from ._links import Links, native_links
 from ._map import Map, MapLike, native
 from ._native import Handle
 from ._source import source_with
@@ -45,6 +46,7 @@ class Simulation:
         population: Count | None = None,
         settings: Mapping[str, object] | None = None,
         founders: Table | None = None,
+        links: Links | None = None,
         lattices: Mapping[str, MapLike] | None = None,
         adapter: str | int | None = None,
         backend: str | None = None,
@@ -60,6 +62,7 @@ class Simulation:
             population: Grows the world to so many agents, such as 2500 or "1M".
             settings: Parameters by their keys, as `parameters` lists them.
             founders: Columns as `agents` returns them, of which only the position is required.
+            links: In place of those that the world would found. See `set_links`.
             lattices: Maps by their lattices' names, which the founders see. See `set_lattice`.
             adapter: Part of a GPU's name, or its index. The default is the fastest.
             backend: "vulkan", "metal" or "dx12".
@@ -68,6 +71,7 @@ class Simulation:
         self._handle = Handle(
             source_with(source, wgsl, {"population": population, "seed": seed}, settings, lattices),
             None if founders is None else columns(founders),
+            None if links is None else native_links(links),
             gpu_choice(adapter, backend, gpu_memory),
         )
         for warning in self._handle.setup_warnings():
@@ -189,6 +193,10 @@ class Simulation:
         """
         return self._handle.agents()
 
+    def links(self) -> Arrays:
+        """Copy every link: the ids of its `source` and `target`, and then the fields of `Link`."""
+        return self._handle.links()
+
     def resource(self, name: str) -> Arrays:
         """Copy one of the world's other populations, such as "food"."""
         return self._handle.resource(name)
@@ -204,6 +212,10 @@ class Simulation:
     def save_agents(self, path: Path) -> None:
         """Write the living as `--agents` does: to a `.csv`, `.parquet` or `.npy` file."""
         self._handle.save_agents(path)
+
+    def save_links(self, path: Path) -> None:
+        """Write the links as `--links` does, in the same formats."""
+        self._handle.save_links(path)
 
     def save_lattices(self, path: Path, name: str | None = None) -> None:
         """Write all lattices, or one, as `--lattices` does: in those formats, or as `.png`."""
@@ -236,6 +248,16 @@ class Simulation:
     def remove_agents(self, ids: ArrayLike) -> None:
         """Remove the living agents with these ids. They count as deaths of the cause `erased`."""
         self._handle.remove(columns({"id": ids}))
+
+    def set_links(self, links: Links) -> None:
+        """Replace all links. Their ends are the ids of living agents.
+
+        They may be columns as `links` returns them, an array or a list of pairs, the `edges` of a
+        NetworkX graph, or the path of a file as `--start-links` takes it. A second link between two
+        agents, and one from an agent to itself, is left out with a warning.
+        """
+        for warning in self._handle.set_links(native_links(links)):
+            warnings.warn(warning, stacklevel=2)
 
     def track_lineage(self) -> None:
         """Keep the family tree from now on. Those alive now are its roots. The run is the same."""

@@ -55,6 +55,7 @@ def sweep(
     steps: Count = 600,
     population: Count | None = None,
     settings: Mapping[str, object] | None = None,
+    links: Path | None = None,
     lattices: Mapping[str, MapLike] | None = None,
     out: Path | None = None,
     metrics: Iterable[str] = (),
@@ -75,6 +76,7 @@ def sweep(
         seeds: How many each setting has. The default is 3, or 1 with a design.
         seed: The first. Without one, a seed is drawn.
         steps: In each run.
+        links: A file of those that each run begins with, as for `--start-links`.
         out: A folder for the tables and the report. Runs that it holds are not repeated, so a sweep
             that Ctrl-C has stopped goes on from there.
         metrics: Those that the report begins with.
@@ -95,6 +97,7 @@ def sweep(
                 "vary": [f"{key}={','.join(nested(v)[1])}" for key, v in (vary or {}).items()],
                 "design_file": path,
                 "design_text": rows,
+                "links": links,
                 "seeds": None if seeds is None else text(seeds),
                 "steps": text(steps),
                 "metrics": named,

@@ -120,6 +120,7 @@ impl Watched {
         self.has_failed
             || taken != now
             || self.version_in(running).lattices != self.scenario.lattices
+            || self.version_in(running).start_links != self.scenario.start_links
     }
 
     /// The file as it is now, with what the user has set in `tuned` wherever no edit says otherwise.

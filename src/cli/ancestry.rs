@@ -8,7 +8,7 @@ use super::destinations::Destinations;
 use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::{Format, Log};
-use crate::measure::lineage::{self, FamilyRows};
+use crate::measure::lineage::{self, BirthColumns, FamilyRows};
 use crate::scenario::Scenario;
 use crate::simulation::{Census, LogEnd, OpenFamily, Simulation, Snapshot};
 
@@ -23,7 +23,7 @@ pub struct AncestryArguments {
     /// Write the largest families and their gene means, at each census
     #[arg(long, value_name = "F.csv")]
     families: Option<PathBuf>,
-    /// Write a row for every birth, with its parent and genes
+    /// Write a row for every birth, with its parents and genes
     #[arg(long, value_name = "F.csv")]
     births: Option<PathBuf>,
     /// Write a row for every death, with its cause
@@ -85,8 +85,7 @@ pub struct AncestryLogs {
     every: u64,
     /// The step of the families' last rows.
     written: Option<u64>,
-    /// Whether the log of births has that column.
-    has_species: bool,
+    birth_columns: BirthColumns,
 }
 
 impl AncestryLogs {
@@ -103,9 +102,11 @@ impl AncestryLogs {
         let files: Vec<_> = paths.iter().map(open).collect::<Result<_>>()?;
         let start = |(kind, log): (&'static str, _)| {
             let has_species = !traits.species_names().is_empty();
+            let columns =
+                BirthColumns { has_species, has_second_parent: traits.has_second_parent() };
             let header = match kind {
                 "families" => FamilyRows::header(&census),
-                "births" => lineage::births_header(&traits.gene_names(), has_species),
+                "births" => columns.header(&traits.gene_names()),
                 _ => lineage::DEATHS_HEADER.to_owned(),
             };
             Ok((kind, CsvLog::start(log, header, resumed.map(|saved| saved.log_ends.get(kind)))?))
@@ -116,8 +117,11 @@ impl AncestryLogs {
         let open = continued.map(|saved| saved.open_families.clone()).unwrap_or_default();
         let written = end.and_then(|(_, row)| row.split(',').next()?.parse().ok());
         let births_header = tables.get("births").map_or("", |table| &table.header);
-        let has_species = births_header.split(',').any(|column| column == "species");
-        let mut logs = Self { tables, families: FamilyRows { open }, every, written, has_species };
+        let has = |name| births_header.split(',').any(|column| column == name);
+        let birth_columns =
+            BirthColumns { has_species: has("species"), has_second_parent: has("second_parent") };
+        let mut logs =
+            Self { tables, families: FamilyRows { open }, every, written, birth_columns };
         logs.census(&census, continued.is_none()).map(|()| logs)
     }
 
@@ -140,8 +144,8 @@ impl AncestryLogs {
         });
         if let Some(table) = self.tables.get_mut("births") {
             for births in records.births.chunk_by(|a, b| a.gene_names == b.gene_names) {
-                let header = lineage::births_header(&births[0].gene_names, self.has_species);
-                let rows = births.iter().map(|birth| lineage::birth_row(birth, self.has_species));
+                let header = self.birth_columns.header(&births[0].gene_names);
+                let rows = births.iter().map(|birth| self.birth_columns.row(birth));
                 table.write(&header, rows)?;
             }
         }

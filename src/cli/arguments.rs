@@ -77,6 +77,9 @@ pub struct ScenarioArguments {
     /// after commas: resample, nodata=V, black=V, white=V, or a legend such as #0000ff=water
     #[arg(long = "lattice", value_name = "NAME=FILE")]
     maps: Vec<String>,
+    /// Take the links of step 0 from a file as --links, NetworkX, igraph or Gephi writes it
+    #[arg(long, value_name = "F.csv")]
+    start_links: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,6 +101,9 @@ pub const USUAL_SIZE: UVec2 = UVec2::new(1920, 1080);
 /// The role of a SCENARIO that is a snapshot, which `--save` may replace.
 pub const SNAPSHOT: &str = "the input snapshot";
 
+/// The role of a file that `--links` may replace.
+pub const START_LINKS: &str = "the input of --start-links";
+
 impl ScenarioArguments {
     /// The start of a command's claims, in which the file that `source` came from is an input.
     pub fn claims(&self, source: &Source, prints_json: bool) -> Claims {
@@ -112,7 +118,9 @@ impl ScenarioArguments {
             .scenario()
             .files()
             .chain(source.scenario().start_from.as_deref())
+            .chain(source.scenario().start_links.as_deref().filter(|_| self.start_links.is_none()))
             .for_each(|path| claims.input("a file that the scenario names", path));
+        self.start_links.iter().for_each(|path| claims.input(START_LINKS, path));
         claims
     }
 
@@ -185,6 +193,9 @@ impl ScenarioArguments {
         for argument in &self.maps {
             let (name, map) = parse_map(argument)?;
             source.set_lattice(name, &map)?;
+        }
+        if let Some(path) = &self.start_links {
+            source.set_start_links(path).map_err(|error| error.at("--start-links"))?;
         }
         // The lattice's size follows the population.
         if self.population != Some(Population::Auto) {

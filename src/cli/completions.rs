@@ -38,7 +38,7 @@ pub fn execute(&Arguments { shell }: &Arguments, teem: clap::Command) -> Result<
             "scenario" if mixes_files => PossibleValuesParser::new(&presets),
             "protocol" if mixes_files => PossibleValuesParser::new(&protocols),
             "settings" | "vary" => PossibleValuesParser::new(&keys),
-            "from" => PossibleValuesParser::new(super::new::gallery().map(|(name, _)| name)),
+            "from" => PossibleValuesParser::new(super::new::gallery()),
             "backend" => PossibleValuesParser::new(["vulkan", "metal", "dx12"]),
             _ => return argument,
         };

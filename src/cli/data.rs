@@ -1,8 +1,8 @@
-//! `teem run --agents`, `--lattices` and `--tracks`
+//! `teem run --agents`, `--links`, `--lattices` and `--tracks`
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::parse_interval;
+use super::arguments::{START_LINKS, parse_interval};
 use super::destinations::Destinations;
 use crate::error::{Error, Result};
 use crate::export::Kind;
@@ -16,6 +16,9 @@ pub struct DataArguments {
     /// Write the last state, a row per live agent; may be repeated
     #[arg(long, value_name = "F.csv|F.parquet|F.npy")]
     agents: Vec<PathBuf>,
+    /// Write the last links, a row for each with the ids of its source and target; may be repeated
+    #[arg(long, value_name = "F.csv|F.parquet|F.npy")]
+    links: Vec<PathBuf>,
     /// Write the last state of the lattices, or of one; may be repeated
     #[arg(long, value_name = "[NAME=]F.csv|F.parquet|F.npy|F.png")]
     lattices: Vec<PathBuf>,
@@ -61,7 +64,7 @@ impl DataArguments {
     /// Those that hold one state.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let lattices = self.lattices.iter().map(|argument| named(argument).1);
-        self.agents.iter().map(PathBuf::as_path).chain(lattices)
+        self.agents.iter().chain(&self.links).map(PathBuf::as_path).chain(lattices)
     }
 
     /// Returns the path of the tracks. The agents may replace the input that has the role `start`.
@@ -74,6 +77,10 @@ impl DataArguments {
         for path in &self.agents {
             scenario.blueprint()?.agents().check_present().map_err(|error| error.at("--agents"))?;
             destinations.state(path, Format::TABLE, Some(start))?;
+        }
+        for path in &self.links {
+            scenario.check_has_links().map_err(|error| error.at("--links"))?;
+            destinations.state(path, Format::TABLE, Some(START_LINKS))?;
         }
         for (name, path) in self.lattices.iter().map(|argument| named(argument)) {
             let blueprint = scenario.blueprint()?;
@@ -93,6 +100,9 @@ impl DataArguments {
             let agents = simulation.agents()?;
             let paths = self.agents.iter().filter(|path| is_wanted(path));
             written.extend(paths.map(|path| agents.save(numbered(path, step))));
+        }
+        for path in self.links.iter().filter(|path| is_wanted(path)) {
+            written.push(simulation.links().and_then(|links| links.save(numbered(path, step))));
         }
         for (name, path) in self.lattices.iter().map(|it| named(it)).filter(|it| is_wanted(it.1)) {
             written.push(simulation.lattice(name).and_then(|it| it.save(numbered(path, step))));

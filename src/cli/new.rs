@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::output;
 use crate::error::{Error, Result};
 use crate::gpu::shader_file;
-use crate::worlds::WORLDS;
+use crate::scenario::Scenario;
+use crate::worlds::{Model, WORLDS};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,24 +25,30 @@ pub struct Arguments {
     from: Option<String>,
 }
 
-pub fn gallery() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
-    WORLDS.iter().filter_map(|world| Some((world.name, world.text()?)))
+/// The built-in world files, and the presets that have rules of their own.
+pub fn gallery() -> impl Iterator<Item = &'static str> + Clone {
+    let files = WORLDS.iter().filter(|world| world.text().is_some());
+    files.flat_map(|it| [it.name].into_iter().chain(it.variants.iter().map(|(name, _)| *name)))
 }
 
-fn text_of(name: &str) -> Result<&'static str> {
-    let names = gallery().map(|(name, _)| name);
-    match gallery().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
-        Some((_, text)) => Ok(text),
-        None if WORLDS.iter().any(|world| world.name == name) => Err(Error::input(format!(
+fn text_of(name: &str) -> Result<String> {
+    let names = gallery();
+    let known = gallery().find(|known| known.eq_ignore_ascii_case(name.trim()));
+    match known.map(Scenario::preset).transpose()?.map(|preset| preset.model) {
+        Some(Model::File(file)) => Ok(file.text().to_owned()),
+        _ if WORLDS.iter().any(|world| world.name == name) => Err(Error::input(format!(
             "{name} is written in Rust; the world files are {}",
             names.collect::<Vec<_>>().join(", ")
         ))),
-        None => Err(Error::unknown("world file", name, names)),
+        _ => Err(Error::unknown("world file", name, names)),
     }
 }
 
 pub fn execute(Arguments { file, from }: &Arguments) -> Result<()> {
-    let text = from.as_deref().map_or_else(|| Ok(shader_file("world_file/starter")?.1), text_of)?;
+    let text = match from {
+        Some(name) => text_of(name)?,
+        None => shader_file("world_file/starter")?.1.to_owned(),
+    };
     let path = match file.extension() {
         _ if file == "-" => return output::print(text.trim_end()),
         None => file.with_extension("wgsl"),

@@ -36,6 +36,7 @@ Examples:
   teem run primordial --steps 3600 --lineage tree.nwk --families families.csv
   teem run circles --steps 100 --agents - | head
   teem run wolf-sheep --agents a.parquet --lattices grass.png --tracks t.csv --track 0-9
+  teem run contagion --population 34 --start-links edges.csv --links last.parquet
   teem run island --steps 300 --video island.mp4 --size 1280x720
   teem run primordial --population 1M --steps 10 --screenshot world.png --close-up 2000";
 
@@ -63,8 +64,8 @@ pub struct Arguments {
     /// Write a snapshot of the last state. In the name of any output, {step} becomes the step
     #[arg(long, value_name = "F.teem")]
     save: Option<PathBuf>,
-    /// Also write it at each multiple of N steps, with the agents, lattices, trees and pictures that
-    /// have {step}
+    /// Also write it at each multiple of N steps, with the agents, links, lattices, trees and
+    /// pictures that have {step}
     #[arg(long, value_name = "N", value_parser = parse_interval)]
     checkpoint_every: Option<u64>,
     /// Write a picture of the last state
@@ -325,7 +326,7 @@ impl Run<'_> {
         write(self).inspect_err(|_| self.has_gap = true)
     }
 
-    /// Writes the trees, the agents, the lattices and the picture of this step, where their paths are wanted.
+    /// Writes the trees, the tables and the picture of this step, where their paths are wanted.
     fn export(&mut self, is_wanted: fn(&Path) -> bool) -> Result<()> {
         let Self { arguments, simulation, screenshots, .. } = self;
         if simulation.fault().is_some() {

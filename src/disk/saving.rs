@@ -20,8 +20,9 @@ impl Snapshot {
 }
 
 impl Agents {
-    /// Writes a file as `teem run --agents` does, or `--lattices` if these are cells. The name's
-    /// ending chooses `.parquet`, `.npy` or, for one flat lattice, `.png`. Otherwise it is CSV.
+    /// Writes a file as `teem run --agents` does, or `--links` or `--lattices` if these are links
+    /// or cells. The name's ending chooses `.parquet`, `.npy` or, for one flat lattice, `.png`.
+    /// Otherwise it is CSV.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let (path, kind) = (path.as_ref(), Kind::of(path.as_ref()));
         Format::LATTICE.check(path)?;
@@ -81,24 +82,30 @@ impl Scenario {
         };
         let world_path = self.world_path.as_deref().filter(|path| path.exists()).map(from_folder);
         let start_from = self.start_from.as_deref().map(from_folder);
+        let start_links = self.start_links.as_deref().map(from_folder);
         let moved =
             self.with_paths(|path| from_folder(Path::new(path))).with_map_paths(from_folder);
-        Self { world_path, start_from, ..moved }
+        Self { world_path, start_from, start_links, ..moved }
     }
 }
 
 impl PlayedRun {
-    /// Writes the scenario, and beside it the snapshot or the table that the run began from.
+    /// Writes the scenario, and beside it the snapshot or the tables that the run began from.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let start = self.start_ending().and_then(|ending| {
+        let beside = |role: &str, ending: &str| {
             // Another scenario may start from a file of the usual name.
             let named = |copy| match copy {
-                1 => path.with_extension(format!("start.{ending}")),
-                _ => path.with_extension(format!("start-{copy}.{ending}")),
+                1 => path.with_extension(format!("{role}.{ending}")),
+                _ => path.with_extension(format!("{role}-{copy}.{ending}")),
             };
             (1..u32::MAX).map(named).find(|path| !path.exists())
-        });
+        };
+        let start = self.start_ending().and_then(|ending| beside("start", ending));
         start.iter().try_for_each(|start| write_whole(start, |out| self.write_start(out)))?;
-        self.scenario(start).save(path)
+        let links = self.start_links().and_then(|_| beside("links", "csv"));
+        if let Some((links, text)) = links.as_ref().zip(self.start_links()) {
+            write_whole(links, |out| out.write_all(text.as_bytes()))?;
+        }
+        self.scenario(start, links).save(path)
     }
 }

@@ -113,18 +113,33 @@ pub fn write_newick(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-pub fn births_header(genes: &[String], has_species: bool) -> String {
-    let own = ["step", "id", "parent"].into_iter().chain(has_species.then_some("species"));
-    header_of(own.chain(genes.iter().map(String::as_str)))
+/// The columns that only some logs of births have.
+#[derive(Clone, Copy)]
+pub struct BirthColumns {
+    pub has_species: bool,
+    pub has_second_parent: bool,
 }
 
-pub fn birth_row(
-    Birth { step, id, parent, species, genes, .. }: &Birth,
-    has_species: bool,
-) -> String {
-    let species = if has_species { format!(",{species}") } else { String::new() };
-    let genes: String = genes.iter().copied().map(gene_cell).collect();
-    format!("{step},{id},{}{species}{genes}", parent.unwrap_or(u64::MAX) as i64)
+impl BirthColumns {
+    pub fn header(self, genes: &[String]) -> String {
+        let own = ["step", "id", "parent"].into_iter().chain(self.has_species.then_some("species"));
+        let last = self.has_second_parent.then_some("second_parent");
+        header_of(own.chain(genes.iter().map(String::as_str)).chain(last))
+    }
+
+    pub fn row(
+        self,
+        Birth { step, id, parent, second_parent, species, genes, .. }: &Birth,
+    ) -> String {
+        let species = if self.has_species { format!(",{species}") } else { String::new() };
+        let genes: String = genes.iter().copied().map(gene_cell).collect();
+        let mate = match second_parent {
+            _ if !self.has_second_parent => String::new(),
+            Some(id) => format!(",{}", *id as i64),
+            None => ",".to_owned(),
+        };
+        format!("{step},{id},{}{species}{genes}{mate}", parent.unwrap_or(u64::MAX) as i64)
+    }
 }
 
 pub const DEATHS_HEADER: &str = "step,id,cause";

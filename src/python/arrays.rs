@@ -1,11 +1,15 @@
 //! Tables and agents as dicts of NumPy arrays. No value becomes a Python object on the way.
 
+use std::path::PathBuf;
+
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::error::Result;
 use crate::export::{Numbers, Rows};
-use crate::simulation::Agents;
+use crate::inputs::Inputs;
+use crate::simulation::{Agents, LinkSource};
 use crate::table::{Table, Values};
 
 /// A column as `columns` in the package prepares it.
@@ -22,6 +26,21 @@ pub fn table_from(columns: Vec<(String, NumpyColumn<'_>)>) -> Table {
         NumpyColumn::Integers(integers) => table.with(name, integers.as_array().to_vec()),
         NumpyColumn::Texts(texts) => table.with(name, texts),
     })
+}
+
+#[derive(FromPyObject)]
+pub enum GivenLinks<'py> {
+    File(PathBuf),
+    Columns(Vec<(String, NumpyColumn<'py>)>),
+}
+
+impl GivenLinks<'_> {
+    pub fn read(self) -> Result<LinkSource> {
+        match self {
+            Self::File(path) => LinkSource::read(&path, &Inputs::Disk),
+            Self::Columns(columns) => Ok(LinkSource::Table(table_from(columns).into())),
+        }
+    }
 }
 
 pub fn of_table(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {

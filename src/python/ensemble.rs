@@ -7,7 +7,7 @@ use numpy::{IntoPyArray, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::arrays::{NumpyColumn, table_from};
+use super::arrays::{GivenLinks, NumpyColumn, table_from};
 use super::gpu::{self, GpuChoice};
 use super::interrupts::until_interrupted;
 use super::simulation::Handle;
@@ -166,9 +166,11 @@ impl EnsembleHandle {
         settings: Vec<(String, Setting)>,
         seeds: Option<String>,
         founders: Option<Vec<(String, NumpyColumn<'_>)>>,
+        links: Option<GivenLinks<'_>>,
         gpu: GpuChoice,
     ) -> Result<Self> {
-        let founders = founders.map(table_from);
+        let (founders, links) =
+            (founders.map(table_from), links.map(GivenLinks::read).transpose()?);
         py.detach(|| {
             let mut source = sources::open(&source, &gpu)?;
             let (mut shared, mut lists) = (Vec::new(), Vec::new());
@@ -183,6 +185,7 @@ impl EnsembleHandle {
             let count = count_of(&lists, seeds.transpose()?)?;
             let origins =
                 founders.into_iter().try_fold(Origins::new(&source)?, Origins::with_founders);
+            let origins = links.into_iter().try_fold(origins?, Origins::with_links);
             let origins = each_origin(&source, origins?, &lists, count)?;
             for (key, values) in
                 lists.iter().filter(|_| !origins[0].scenario.events.all().is_empty())

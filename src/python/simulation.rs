@@ -6,17 +6,17 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
-use super::arrays::{NumpyColumn, of_agents, of_table, table_from};
+use super::arrays::{GivenLinks, NumpyColumn, of_agents, of_table, table_from};
 use super::gpu::{self, GpuChoice};
 use super::interrupts::until_interrupted;
 use super::maps::GivenMap;
 use super::sources::{self, Given};
 use crate::blocking::Wait;
-use crate::engine::ScalarKind;
+use crate::engine::{Population, ScalarKind};
 use crate::error::{Error, Result};
 use crate::export::Rows;
 use crate::render::{Colouring, Image};
-use crate::simulation::{Census, Simulation, Snapshot, Source};
+use crate::simulation::{Census, Origins, Simulation, Snapshot, Source};
 use crate::table::Table;
 use crate::units::parse_count;
 
@@ -58,11 +58,18 @@ impl Handle {
         py: Python<'_>,
         source: Given,
         founders: Option<Columns<'_>>,
+        links: Option<GivenLinks<'_>>,
         gpu: GpuChoice,
     ) -> Result<Self> {
-        let founders = founders.map(table_from);
+        let (founders, links) =
+            (founders.map(table_from), links.map(GivenLinks::read).transpose()?);
         let start = || {
             let (source, gpu) = (sources::open(&source, &gpu)?, gpu::shared(&gpu)?);
+            if let Some(links) = links {
+                let origins = Origins::new(&source)?.with_links(links)?;
+                let mut origins = founders.into_iter().try_fold(origins, Origins::with_founders)?;
+                return origins.with([])?.start(&gpu).wait();
+            }
             match (&source, founders) {
                 (Source::Fresh(scenario), None) => Simulation::new(&gpu, scenario),
                 (Source::Fresh(scenario), Some(table)) => {
@@ -134,6 +141,10 @@ impl Handle {
         py.detach(|| self.live()?.agents()?.save(path))
     }
 
+    fn save_links(&mut self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        py.detach(|| self.live()?.links()?.save(path))
+    }
+
     fn save_lattices(&mut self, py: Python<'_>, path: PathBuf, name: Option<&str>) -> Result<()> {
         py.detach(|| self.live()?.lattice(name)?.save(path))
     }
@@ -166,7 +177,9 @@ impl Handle {
             }
             _ => None,
         };
-        self.simulation.agent_layout().scalars().filter_map(named).collect()
+        // An agent's field comes later, and so keeps a name that a link's has too.
+        let links = self.simulation.link_layout().into_iter().flat_map(Population::scalars);
+        links.chain(self.simulation.agent_layout().scalars()).filter_map(named).collect()
     }
 
     fn setup_warnings(&self) -> Vec<String> {
@@ -212,6 +225,17 @@ impl Handle {
 
     fn agents<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         of_agents(py, py.detach(|| self.live()?.agents())?)
+    }
+
+    fn links<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        of_agents(py, py.detach(|| self.live()?.links())?)
+    }
+
+    /// Returns the warnings.
+    fn set_links(&mut self, py: Python<'_>, links: GivenLinks<'_>) -> Result<Vec<String>> {
+        self.simulation.link_layout()?;
+        let links = links.read()?;
+        py.detach(|| self.live()?.set_links_async(&links).wait())
     }
 
     fn resource<'py>(&mut self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyDict>> {

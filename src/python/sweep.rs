@@ -25,6 +25,7 @@ pub struct Request {
     vary: Vec<String>,
     design_file: Option<PathBuf>,
     design_text: Option<String>,
+    links: Option<PathBuf>,
     seeds: Option<String>,
     steps: String,
     metrics: Vec<String>,
@@ -44,7 +45,9 @@ fn perform(
     let (mut claims, open_gpu) = (Claims::default(), &|| gpu::shared(gpu));
     claims.input("the source", &source.0);
     design_file.iter().for_each(|path| claims.input("the design", path));
-    let source = sources::open(source, gpu)?;
+    request.links.iter().for_each(|path| claims.input("the links", path));
+    let mut source = sources::open(source, gpu)?;
+    request.links.iter().try_for_each(|path| source.set_start_links(path))?;
     let design = match (design_file, design_text) {
         (Some(path), _) => Some(Design::read(path, &source)?),
         (_, Some(text)) => {

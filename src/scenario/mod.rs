@@ -33,6 +33,7 @@ use crate::units::{parse_count, two_digits};
 use crate::worlds::{Blueprint, Model, Room, Scale, WORLDS};
 
 const BUDGET: &str = "neighbours.budget";
+const START_LINKS: &str = "start_links";
 /// Hours of a held tool.
 const MAX_FILE_BYTES: u64 = 64_000_000;
 
@@ -67,6 +68,8 @@ pub struct Scenario {
     pub(crate) lattices: Lattices,
     /// A snapshot or a table of founders.
     pub(crate) start_from: Option<PathBuf>,
+    /// A file of links, in place of those that the world would found.
+    pub(crate) start_links: Option<PathBuf>,
     /// What `teem run` takes, unless it is told otherwise.
     pub(crate) run_steps: Option<u64>,
     /// How the window, pictures and videos show it.
@@ -90,7 +93,7 @@ impl Scenario {
         else {
             return Err(Error::unknown("preset", name, Self::preset_names()));
         };
-        let mut scenario = Self::of(world.model()?, preset);
+        let mut scenario = Self::of(world.model(preset)?, preset);
         scenario.apply(&file::read(text)?.0)?;
         Ok(scenario)
     }
@@ -118,6 +121,7 @@ impl Scenario {
             events,
             lattices: Lattices::default(),
             start_from,
+            start_links: None,
             run_steps,
             view: Viewpoint::default(),
             inputs: Inputs::default(),
@@ -171,11 +175,12 @@ impl Scenario {
         scenario.apply(&settings)?;
         scenario.read_own_maps(&maps, folder)?;
         scenario.read_events(&events, folder)?;
-        let start_from = scenario.start_from.take();
+        let (start_from, start_links) = (scenario.start_from.take(), scenario.start_links.take());
         let Some(folder) = folder else { return Ok(scenario) };
         // A scenario that was written on Windows opens anywhere.
         let beside = |path: &str| folder.join(path.replace('\\', "/"));
         scenario.start_from = start_from.map(|path| beside(&path.to_string_lossy()));
+        scenario.start_links = start_links.map(|path| beside(&path.to_string_lossy()));
         Ok(scenario.with_paths(beside))
     }
 
@@ -221,6 +226,11 @@ impl Scenario {
                     self.start_from = Some(entry.text().into());
                     continue;
                 }
+                START_LINKS if !self.hides_start_links() => {
+                    self.check_has_links().map_err(|error| entry.blame(error))?;
+                    self.start_links = Some(entry.text().into());
+                    continue;
+                }
                 "run_steps" => {
                     let steps = parse_count(entry.text()).map_err(|error| error.at("run_steps"));
                     self.run_steps = Some(steps.map_err(|error| entry.blame(error))?);
@@ -251,6 +261,16 @@ impl Scenario {
             }
         }
         Ok(self)
+    }
+
+    /// Whether a parameter has that key, as one may in a world without links.
+    fn hides_start_links(&self) -> bool {
+        self.settings().any(|(parameter, _)| parameter.key.split('.').next() == Some(START_LINKS))
+    }
+
+    pub(crate) fn check_has_links(&self) -> Result<()> {
+        // The settings may contradict each other until all are set.
+        self.blueprint().or_else(|_| self.base().blueprint())?.links().map(drop)
     }
 
     /// The name of the world.
@@ -304,7 +324,7 @@ impl Scenario {
 
     /// Without what only matters before a run begins.
     pub(crate) fn as_running(&self) -> Self {
-        Self { start_from: None, run_steps: None, ..self.clone() }
+        Self { start_from: None, start_links: None, run_steps: None, ..self.clone() }
     }
 
     /// The world's own founders at another size, and nothing done to them.

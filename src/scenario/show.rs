@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::parameter::RANDOM;
-use super::{Event, MAX_FILE_BYTES, Scenario};
+use super::{Event, MAX_FILE_BYTES, START_LINKS, Scenario};
 use crate::error::{Error, Result};
 use crate::units::byte_size;
 
@@ -55,6 +55,10 @@ impl Scenario {
                 "\n# The snapshot, or the table of founders, that the run begins from.".to_owned(),
             );
             lines.push(format!("start_from = {}", toml::Value::from(&*path.to_string_lossy())));
+        }
+        if let Some(path) = &self.start_links {
+            lines.push("\n# The file of links that the run begins with.".to_owned());
+            lines.push(format!("{START_LINKS} = {}", toml::Value::from(&*path.to_string_lossy())));
         }
         if self.run_steps.is_some() {
             lines.push("\n# The steps that `teem run` takes without --steps.".to_owned());
@@ -113,6 +117,9 @@ impl Scenario {
         keys["population"] = count("Scales the base world at constant density.");
         keys["start_from"] =
             text("The snapshot, or the table of founders, that the run begins from.");
+        if self.check_has_links().is_ok() {
+            keys[START_LINKS] = text("The file of links that the run begins with.");
+        }
         keys["run_steps"] = count("The steps that `teem run` takes without --steps.");
         let table = |doc| json!({ "description": doc, "type": "object" });
         let maps = json!({

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Footprint, Gpu};
 use crate::scenario::Scenario;
 use crate::units::{byte_size, grouped};
-use crate::worlds::{Blueprint, Scale};
+use crate::worlds::{Blueprint, Room, Scale};
 
 /// No binding holds a 16-byte column for more agents than this.
 pub const MAX_AGENTS: u64 = 1 << 27;
@@ -19,6 +19,12 @@ pub fn fitting_buffers(
     let (needed, room) = (Footprint::of(&buffers), gpu.room);
     if needed.fits(room) {
         return Ok(buffers);
+    }
+    let unlinked = Scenario { room: Room { links: 0, ..scenario.room }, ..scenario.clone() };
+    if scenario.room.links > 0 && Footprint::of(&unlinked.blueprint()?.buffers()?).fits(room) {
+        let (links, limit) = (grouped(scenario.room.links), binding_limit(needed, needed, room));
+        let adapter = &gpu.adapter().name;
+        return Err(Error::input(format!("{links} links do not fit on {adapter}: {limit}.")));
     }
     let largest = largest_population(scenario, room)?;
     let first_over = scenario.with_population(largest.map_or(0, |largest| largest + 1));

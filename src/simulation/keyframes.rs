@@ -1,6 +1,6 @@
 //! Copies of a world's state that stay on the GPU, for a rewind to start from.
 
-use super::Simulation;
+use super::{Simulation, Tables};
 use crate::error::Result;
 use crate::gpu::{Buffer, Copies};
 use crate::scenario::Scenario;
@@ -32,7 +32,8 @@ impl Simulation {
     /// Puts an idle world back to a keyframe.
     pub(super) async fn go_to(&mut self, keyframe: &Keyframe) -> Result<()> {
         if keyframe.scenario.model != self.scenario.model {
-            let mut other = Self::begin(self.memory.gpu(), &keyframe.scenario, None, None).await?;
+            let mut other =
+                Self::begin(self.memory.gpu(), &keyframe.scenario, Tables::default(), None).await?;
             if keyframe.has_tree {
                 other.make_room_for_tree()??;
             }

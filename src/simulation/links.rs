@@ -1,22 +1,9 @@
 //! A world's links, as its user sees them: with the ids of their ends.
 
+use super::growth::Shortage;
+use super::start::links::{LinkList, LinkSource, Members};
 use super::{Agents, Simulation};
-use crate::engine::Column;
-use crate::engine::links::{ENDS, LINKS};
-use crate::engine::{Population, Scalar, ScalarKind};
 use crate::error::Result;
-
-/// The fields of `links`, with ends that are ids.
-pub(crate) fn with_ids(links: &Population) -> Population {
-    let member = |column: Column, (_, field): (usize, &Scalar)| {
-        let is_end = ENDS.contains(&&*field.name);
-        let field = if is_end { Scalar::new(&field.name, ScalarKind::Id) } else { field.clone() };
-        // As single words, so that no padding follows.
-        column.member(&field.name.clone(), "u32", [field])
-    };
-    let column = links.scalars().fold(Column::new("link_rows", "LinkRow"), member);
-    Population::unsorted(LINKS, 0, links.capacity, vec![column])
-}
 
 impl Simulation {
     pub(crate) async fn links_async(&mut self) -> Result<Agents> {
@@ -30,6 +17,22 @@ impl Simulation {
             words.extend(ends.flat_map(|id| [id as u32, (id >> 32) as u32]));
             words.extend(&row[2..]);
         }
-        Ok(Agents { population: with_ids(links), columns: vec![words] })
+        Ok(Agents { population: links.with_ids(), columns: vec![words] })
+    }
+
+    /// Returns the warnings.
+    pub(crate) async fn set_links_async(&mut self, source: &LinkSource) -> Result<Vec<String>> {
+        self.blueprint.links()?;
+        self.step_async(0).await?;
+        let members = Members::with_ids(&self.blueprint.agents().read_ids(&self.memory).await?);
+        let LinkList { count, words, warnings, .. } =
+            source.checked(self.blueprint.links()?, &members)?;
+        if count > self.blueprint.links()?.capacity {
+            self.grow(Shortage::Links(count)).await?;
+        }
+        self.blueprint.links()?.write_links(&self.memory, self.blueprint.agents(), words).await?;
+        self.memory.run(self.blueprint.linking.iter().flat_map(|linking| &linking.indexing))?;
+        self.runner.be_cautious();
+        self.note_edit().await.map(|()| warnings)
     }
 }

@@ -57,12 +57,14 @@ pub(crate) use fault::Fault;
 pub(crate) use history::{History, Sample};
 pub(crate) use observers::footprint_with_tree;
 pub(crate) use origin::Origin;
+use origin::Tables;
 pub(crate) use origins::Origins;
 pub(crate) use runner::{Report, Runner};
 use snapshot::SavedPopulation;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::{LogEnd, OpenFamily};
 pub(crate) use source::Source;
+pub(crate) use start::links::LinkSource;
 pub(crate) use start::{WORLD_COLUMN, number as csv_number, read_creature, table as csv_table};
 pub(crate) use step_program::StepParts;
 pub(crate) use timeline::{PlayedRun, Timeline};
@@ -101,7 +103,7 @@ pub struct Simulation {
     observers: Observers,
     /// The tool last used, compiled.
     tool: Option<(usize, Vec<Dispatch>)>,
-    /// About the table of founders, or the snapshot's tree.
+    /// About the tables of founders and links, or the snapshot's tree.
     start_warnings: Vec<String>,
 }
 
@@ -122,14 +124,12 @@ impl Simulation {
             )));
         }
         let start = start::Start::of_table(founders, &scenario.blueprint()?)?;
-        let mut scenario = scenario.clone().unrun();
-        scenario.scale.start_rows = Some(start.rows);
-        scenario.seed.get_or_insert_with(crate::engine::random::fresh_seed);
-        Self::begin(gpu, &scenario, Some(&start), None).await
+        let origin = Origin::with_start(scenario.clone(), start.into(), Default::default());
+        origin.with_own_links()?.start(gpu).await
     }
 
     pub(crate) async fn restore_async(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self> {
-        Self::begin(gpu, &snapshot.scenario, None, Some(snapshot)).await
+        Self::begin(gpu, &snapshot.scenario, Tables::default(), Some(snapshot)).await
     }
 
     /// For memory that holds the world at `step`.

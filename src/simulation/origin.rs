@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::start::links::{LinkList, LinkSource, Members};
 use super::start::{self, Start};
 use super::{Simulation, Snapshot, Source, ceiling, lattices, snapshot_file};
 use crate::engine::clock::{CLOCK, Clock};
@@ -18,6 +19,23 @@ pub struct Origin {
     /// With its seed. None of its events has happened.
     pub scenario: Scenario,
     pub state: State,
+    /// In place of the world's founding links.
+    pub links: Option<Arc<LinkList>>,
+}
+
+/// What tables give a new run, in place of what its world would found.
+#[derive(Clone, Copy, Default)]
+pub struct Tables<'a> {
+    pub founders: Option<&'a Start>,
+    pub links: Option<&'a LinkList>,
+}
+
+impl Tables<'_> {
+    /// What was left out of them, or assumed.
+    fn warnings(self) -> Vec<String> {
+        let of_links = self.links.iter().flat_map(|links| &links.warnings);
+        self.founders.iter().flat_map(|start| &start.warnings).chain(of_links).cloned().collect()
+    }
 }
 
 #[derive(Clone)]
@@ -42,12 +60,15 @@ impl Origin {
         Self {
             scenario: Scenario { events, ..snapshot.scenario.clone() },
             state: State::Saved(snapshot),
+            links: None,
         }
     }
 
-    /// Reads the file that the scenario starts from, if it names one.
+    /// Reads the files that the scenario starts from, if it names any.
     pub fn read(scenario: Scenario) -> Result<Self> {
-        let Some(path) = scenario.start_from.clone() else { return Ok(Self::founded(scenario)) };
+        let Some(path) = scenario.start_from.clone() else {
+            return Self::founded(scenario).with_own_links();
+        };
         if !snapshot_file::is_meant(&path, &scenario.inputs) {
             return Self::with_founders(scenario, &path);
         }
@@ -57,7 +78,7 @@ impl Origin {
 
     pub(super) fn founded(mut scenario: Scenario) -> Self {
         scenario.seed.get_or_insert_with(fresh_seed);
-        Self { scenario: scenario.unrun(), state: State::Founded }
+        Self { scenario: scenario.unrun(), state: State::Founded, links: None }
     }
 
     /// `snapshot` is the file at `path`.
@@ -71,6 +92,11 @@ impl Origin {
         // The snapshot has what the pictures gave, wherever they are now.
         let [saved, wanted] = [&snapshot.scenario, &scenario].map(|s| s.with_paths(|_| "".into()));
         let at_file = |error: Error| error.at(format_args!("start_from {}", path.display()));
+        if scenario.start_links.is_some() {
+            return Err(at_file(Error::input(
+                "it holds its own links, so it takes no start_links",
+            )));
+        }
         saved.check_live_change(&wanted).map_err(at_file)?;
         scenario.check_maps_are_those_of(&snapshot.scenario).map_err(at_file)?;
         if let Some(early) = scenario.events.coming().first().filter(|e| e.step < snapshot.step) {
@@ -79,7 +105,7 @@ impl Origin {
                 "it is at step {step}, after the event at step {first}"
             ))));
         }
-        Ok(Self { scenario, state: State::Saved(snapshot) })
+        Ok(Self { scenario, state: State::Saved(snapshot), links: None })
     }
 
     /// With founders from a CSV file such as [`super::Agents::write_csv`] writes.
@@ -88,7 +114,7 @@ impl Origin {
         let read = |text: String| Ok((Start::parse(&text, &blueprint)?, text));
         let text = scenario.inputs.text(csv, start::MAX_BYTES);
         let (start, text) = text.and_then(read).map_err(|e| e.at(csv.display()))?;
-        Ok(Self::with_start(scenario, start.into(), text.into()))
+        Self::with_start(scenario, start.into(), text.into()).with_own_links()
     }
 
     pub(super) fn with_start(mut scenario: Scenario, start: Arc<Start>, text: Arc<str>) -> Self {
@@ -96,17 +122,42 @@ impl Origin {
         Self { state: State::Table(start, text), ..Self::founded(scenario) }
     }
 
+    /// With those of the file that its scenario names, if it names one.
+    pub(super) fn with_own_links(self) -> Result<Self> {
+        let Some(source) = LinkSource::named_by(&self.scenario)? else { return Ok(self) };
+        let links = self.checked_links(&source)?;
+        Ok(self.with_links(links.into()))
+    }
+
+    /// Fails unless they can join its founders.
+    pub(super) fn checked_links(&self, source: &LinkSource) -> Result<LinkList> {
+        let blueprint = self.scenario.blueprint()?;
+        let ids = self.tables().founders.and_then(Start::ids);
+        let members = ids.map_or(Members::numbered(blueprint.agents().founders), Members::with_ids);
+        source.checked(blueprint.links()?, &members)
+    }
+
+    pub(super) fn with_links(mut self, links: Arc<LinkList>) -> Self {
+        self.scenario.room.links = links.count;
+        Self { links: Some(links), ..self }
+    }
+
+    pub fn tables(&self) -> Tables<'_> {
+        let founders = if let State::Table(start, _) = &self.state { Some(&**start) } else { None };
+        Tables { founders, links: self.links.as_deref() }
+    }
+
     pub fn step(&self) -> u64 {
         self.state.snapshot().map_or(0, |snapshot| snapshot.step)
     }
 
     /// What was left out of a table, or assumed.
-    pub fn warnings(&self) -> &[String] {
-        if let State::Table(start, _) = &self.state { &start.warnings } else { &[] }
+    pub fn warnings(&self) -> Vec<String> {
+        self.tables().warnings()
     }
 
     pub async fn start(&self, gpu: &Gpu) -> Result<Simulation> {
-        Simulation::begin(gpu, &self.scenario, self.state.table(), self.state.snapshot()).await
+        Simulation::begin(gpu, &self.scenario, self.tables(), self.state.snapshot()).await
     }
 
     /// Puts a world of the same rules back to the start, in the memory that it has.
@@ -116,7 +167,7 @@ impl Origin {
         let Simulation { memory, blueprint, scenario, .. } = &*simulation;
         memory.zero()?;
         let saved = self.state.snapshot().map(|s| s.fitted_to(memory.gpu().config)).transpose()?;
-        populate_one(memory, blueprint, scenario, self.state.table(), saved.as_deref()).await?;
+        populate_one(memory, blueprint, scenario, self.tables(), saved.as_deref()).await?;
         let Some(ancestry) = simulation.ancestry() else { return Ok(()) };
         match saved.as_deref().and_then(|saved| Some((saved.tree.as_ref()?, saved))) {
             Some((tree, saved)) => {
@@ -128,10 +179,6 @@ impl Origin {
 }
 
 impl State {
-    pub fn table(&self) -> Option<&Start> {
-        if let Self::Table(start, _) = self { Some(start) } else { None }
-    }
-
     pub fn snapshot(&self) -> Option<&Snapshot> {
         if let Self::Saved(snapshot) = self { Some(snapshot) } else { None }
     }
@@ -142,7 +189,7 @@ impl Simulation {
     pub(super) async fn begin(
         gpu: &Gpu,
         scenario: &Scenario,
-        table: Option<&Start>,
+        tables: Tables<'_>,
         saved: Option<&Snapshot>,
     ) -> Result<Self> {
         let scenario = scenario.as_running().fitted_to(gpu.config);
@@ -151,10 +198,10 @@ impl Simulation {
         let blueprint = scenario.blueprint()?;
         let memory = Memory::new(gpu, &ceiling::fitting_buffers(gpu, &scenario, &blueprint)?)?;
         memory.warm_up(blueprint.step_kernels())?;
-        populate_one(&memory, &blueprint, &scenario, table, saved).await?;
+        populate_one(&memory, &blueprint, &scenario, tables, saved).await?;
         let mut simulation =
             Self::of(scenario, blueprint, memory, saved.map_or(0, |saved| saved.step))?;
-        simulation.start_warnings = table.map_or(Vec::new(), |table| table.warnings.clone());
+        simulation.start_warnings = tables.warnings();
         let Some(saved) = saved else {
             return simulation.runner.look_for_fault().await.map(|()| simulation);
         };
@@ -183,7 +230,7 @@ pub struct Beginning<'a> {
     pub scenario: &'a Scenario,
     /// See [`Blueprint::founding_counts`].
     pub founding: &'a [Counts],
-    pub table: Option<&'a Start>,
+    pub tables: Tables<'a>,
     pub saved: Option<&'a Snapshot>,
 }
 
@@ -191,15 +238,16 @@ async fn populate_one(
     memory: &Memory,
     blueprint: &Blueprint,
     scenario: &Scenario,
-    table: Option<&Start>,
+    tables: Tables<'_>,
     saved: Option<&Snapshot>,
 ) -> Result<()> {
-    let run = Beginning { scenario, founding: &blueprint.founding_counts(), table, saved };
+    let run = Beginning { scenario, founding: &blueprint.founding_counts(), tables, saved };
     populate(memory, blueprint, &[run], |_| Ok((memory.clone(), blueprint.clone()))).await
 }
 
 /// Fills memory that is as at first, with a run for each of its replicates. Either all are saved or
-/// none is. `own` gives a replicate's own blueprint, and its memory under those handles.
+/// none is, and the same goes for tables of links. `own` gives a replicate's own blueprint, and its
+/// memory under those handles.
 ///
 /// Even a saved world is founded first, which rebuilds whatever follows from the scenario alone.
 pub async fn populate(
@@ -232,7 +280,7 @@ pub async fn populate(
     blueprint.find_paths(memory).await?;
     founding::run(memory, founders, items_per_submit).await?;
     for (index, run) in runs.iter().enumerate() {
-        let Some(table) = run.table else { continue };
+        let Some(table) = run.tables.founders else { continue };
         let (memory, blueprint) = own(index)?;
         blueprint.agents().write_sizes(&memory, table.rows)?;
         table.apply(&blueprint, &memory).await?;
@@ -258,6 +306,24 @@ pub async fn populate(
         population.write_each_counts(memory, &counts)?;
         memory.run(&population.deal_handles())?;
     }
+    let has_links = load_links(memory, blueprint, runs).await? || !saved.is_empty();
     memory.run(&blueprint.indexing())?;
-    memory.run(blueprint.link_founding().iter().filter(|_| saved.is_empty()))
+    memory.run(blueprint.link_founding().iter().filter(|_| !has_links))
+}
+
+/// Returns whether the runs have tables of links. A founder's entry in the pool is its slot.
+async fn load_links(
+    memory: &Memory,
+    blueprint: &Blueprint,
+    runs: &[Beginning<'_>],
+) -> Result<bool> {
+    let mut counts = Vec::new();
+    for (replicate, run) in runs.iter().enumerate() {
+        let Some((list, founding)) = run.tables.links.zip(run.founding.last()) else {
+            return Ok(false);
+        };
+        memory.replicate(replicate).upload(blueprint.links()?.words(0), 0, &list.words).await?;
+        counts.push(Counts { live: list.count, ..*founding });
+    }
+    blueprint.links()?.write_each_counts(memory, &counts).map(|()| true)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::start::links::{LinkList, LinkSource};
 use super::start::{self, Start};
 use super::{Origin, Snapshot, Source, snapshot_file};
 use crate::error::{Error, Result};
@@ -17,6 +18,9 @@ pub struct Origins {
     beginning: Beginning,
     /// The founders as they were checked for the last run.
     checked: Option<(Settings, Arc<Start>)>,
+    links: Option<LinkSource>,
+    /// The links as they were checked for the last run, and the number of its founders.
+    checked_links: Option<(u32, Arc<LinkList>)>,
 }
 
 /// A scenario's values and its population.
@@ -50,7 +54,8 @@ impl Origins {
                 Beginning::File(path.into(), text.map_err(|e| e.at(path.display()))?.into())
             }
         };
-        Ok(Self { scenario, beginning, checked: None })
+        let links = LinkSource::named_by(&scenario)?;
+        Ok(Self { scenario, beginning, checked: None, links, checked_links: None })
     }
 
     /// As [`super::Simulation::with_founders`].
@@ -62,8 +67,35 @@ impl Origins {
         }
     }
 
+    /// In place of the world's founding links, and of any that the scenario names.
+    #[cfg_attr(not(feature = "python"), allow(dead_code))]
+    pub fn with_links(self, links: LinkSource) -> Result<Self> {
+        match self.beginning {
+            Beginning::Saved(_) | Beginning::Continued(..) => {
+                Err(Error::input("a snapshot holds its own links, so it takes no others"))
+            }
+            _ => Ok(Self { links: Some(links), ..self }),
+        }
+    }
+
     /// That of the source, after [`Source::set`] with each of these.
     pub fn with<'a>(
+        &mut self,
+        settings: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Origin> {
+        let origin = self.without_links(settings)?;
+        let Some(source) = &self.links else { return Ok(origin) };
+        // No setting changes the fields of a link or the ids in a table.
+        let founders = origin.scenario.blueprint()?.agents().founders;
+        let links = match self.checked_links.take() {
+            Some((known, links)) if known == founders => links,
+            _ => origin.checked_links(source)?.into(),
+        };
+        self.checked_links = Some((founders, links.clone()));
+        Ok(origin.with_links(links))
+    }
+
+    fn without_links<'a>(
         &mut self,
         settings: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Origin> {
@@ -75,9 +107,9 @@ impl Origins {
         };
         match self.beginning.clone() {
             Beginning::Saved(saved) => {
-                let Origin { scenario, state } = Origin::clone(&saved);
+                let scenario = saved.scenario.clone();
                 let scenario = settings.try_fold(scenario, |old, (k, v)| old.changed_live(k, v))?;
-                Ok(Origin { scenario, state })
+                Ok(Origin { scenario, ..Origin::clone(&saved) })
             }
             Beginning::Founded => changed().map(Origin::founded),
             Beginning::Continued(path, snapshot) => Origin::continuing(changed()?, &path, snapshot),

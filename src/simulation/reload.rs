@@ -2,6 +2,7 @@
 
 use glam::UVec3;
 
+use super::origin::Tables;
 use super::snapshot::SavedPopulation;
 use super::start::Start;
 use super::start::columns::ABSENT;
@@ -35,7 +36,8 @@ impl Snapshot {
         let scale = Scale { start_rows: Some(live), ..edited.scale };
         let start = species_in(old.agents(), &self.populations[0], new.agents());
         let fresh = Scenario { scale, lattices: self.maps_for(&old, &new)?, ..edited.clone() };
-        let mut founded = Simulation::begin(gpu, &fresh, start.as_ref(), None).await?;
+        let tables = Tables { founders: start.as_ref(), links: None };
+        let mut founded = Simulation::begin(gpu, &fresh, tables, None).await?;
         let mut populations = founded.snapshot_async().await?.populations;
         let is_wrapped = new.interaction.grid.space.wrapped;
         for (place, (new, fresh)) in new.populations.iter().zip(&mut populations).enumerate() {

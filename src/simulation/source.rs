@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Simulation, Snapshot, snapshot_file};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::inputs::Inputs;
 use crate::maps::Map;
@@ -54,6 +54,16 @@ impl Source {
                 Ok(())
             }
         }
+    }
+
+    /// Takes the links of step 0 from a file, which is read when a run starts.
+    pub fn set_start_links(&mut self, path: &Path) -> Result<()> {
+        let Self::Fresh(scenario) = self else {
+            return Err(Error::input("a snapshot holds its own links, so it takes no others"));
+        };
+        scenario.check_has_links()?;
+        scenario.start_links = Some(path.to_owned());
+        Ok(())
     }
 
     /// Fails if a map that the run begins with does not fit its lattice.

@@ -111,6 +111,11 @@ impl Simulation {
         self.observers.has_tree
     }
 
+    #[cfg(feature = "python")]
+    pub(crate) fn link_layout(&self) -> crate::error::Result<&crate::engine::Population> {
+        self.blueprint.links()
+    }
+
     /// Whether an agent's height follows from where it stands.
     pub(crate) fn has_ground(&self) -> bool {
         self.blueprint.grounding.is_some()

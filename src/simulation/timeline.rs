@@ -11,7 +11,7 @@ use web_time::Instant;
 
 use super::keyframes::{Keyframe, Keyframes};
 use super::origin::{Origin, State};
-use super::{History, Simulation};
+use super::{History, LinkSource, Simulation};
 use crate::error::Result;
 use crate::render::Viewpoint;
 use crate::scenario::{Change, Event, Events, Fork, Scenario};
@@ -244,7 +244,7 @@ impl Timeline {
         let run_steps =
             Some(now - self.origin.step()).filter(|steps| *steps > 0 || !kept.all().is_empty());
         let scenario = Scenario { events: kept, run_steps, ..self.origin.scenario.clone() };
-        PlayedRun(Origin { scenario, state: self.origin.state.clone() })
+        PlayedRun(Origin { scenario, ..self.origin.clone() })
     }
 }
 
@@ -284,9 +284,18 @@ impl PlayedRun {
         }
     }
 
-    /// `start_from` is where that file has been put.
-    pub fn scenario(&self, start_from: Option<PathBuf>) -> Scenario {
-        let mut scenario = Scenario { start_from, ..self.0.scenario.clone() };
+    /// The text of the file of links that the run began from, if there was one.
+    pub fn start_links(&self) -> Option<&str> {
+        if let LinkSource::File(_, text) = &self.0.links.as_ref()?.source {
+            Some(text)
+        } else {
+            None
+        }
+    }
+
+    /// With the places where those two files have been put.
+    pub fn scenario(&self, start_from: Option<PathBuf>, start_links: Option<PathBuf>) -> Scenario {
+        let mut scenario = Scenario { start_from, start_links, ..self.0.scenario.clone() };
         // A world file may be edited again, and the events go with the text that the run began with.
         scenario.world_path.take_if(|_| !scenario.events.all().is_empty());
         scenario

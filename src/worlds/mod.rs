@@ -16,6 +16,7 @@ pub mod probe;
 mod scale;
 #[cfg(test)]
 mod tests;
+mod variant;
 mod warnings;
 
 pub use blueprint::{Blueprint, Stage, stage_names};

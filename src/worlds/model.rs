@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Blueprint, Room, Scale, file, parameters};
+use super::{Blueprint, Room, Scale, file, parameters, variant};
 use crate::error::{Error, Result};
 use crate::gpu::shader_file;
 
@@ -42,6 +42,8 @@ pub struct Published {
 pub struct BuiltIn {
     pub name: &'static str,
     pub presets: &'static [(&'static str, &'static str)],
+    /// The presets that have rules of their own, each with the diff that makes them from the file.
+    pub variants: &'static [(&'static str, &'static str)],
     pub protocols: &'static [(&'static str, &'static str)],
     pub published: &'static [Published],
     /// Without them, it is `wgsl/worlds/<name>.wgsl`.
@@ -76,6 +78,7 @@ impl BuiltIn {
         Self {
             name: R::NAME,
             presets: R::PRESETS,
+            variants: &[],
             protocols: R::PROTOCOLS,
             published: &[],
             rules: Some(rules),
@@ -87,17 +90,21 @@ impl BuiltIn {
         shader_file(&format!("worlds/{}", self.name)).ok().map(|(_, text)| text)
     }
 
-    pub fn model(&self) -> Result<Model> {
+    /// The rules of one of its presets.
+    pub fn model(&self, preset: &str) -> Result<Model> {
         static READ: LazyLock<Mutex<HashMap<&str, Model>>> = LazyLock::new(Mutex::default);
         if let Some(rules) = self.rules {
             return Ok(Model::Rust(rules));
         }
+        let variant = self.variants.iter().find(|(name, _)| *name == preset);
+        let (key, diff) = variant.copied().unwrap_or((self.name, ""));
         let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(model) = read.get(self.name) {
+        if let Some(model) = read.get(key) {
             return Ok(model.clone());
         }
-        let file = file::WorldFile::built_in(self.name, self.text().unwrap_or_default())?;
-        Ok(read.entry(self.name).or_insert(Model::File(file.into())).clone())
+        let text = variant::patched(self.text().unwrap_or_default(), diff)?;
+        let file = file::WorldFile::built_in(self.name, &text)?;
+        Ok(read.entry(key).or_insert(Model::File(file.into())).clone())
     }
 }
 
@@ -140,8 +147,15 @@ impl Model {
 
 impl PartialEq for Model {
     fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other]
-            .map(|model| (model.name(), model.users_file().map(file::WorldFile::text)));
-        ours == theirs
+        match (self, other) {
+            (Self::File(ours), Self::File(theirs)) if !Arc::ptr_eq(ours, theirs) => {
+                let [ours, theirs] =
+                    [ours, theirs].map(|it| (&it.origin.name, it.origin.is_built_in, it.text()));
+                ours == theirs
+            }
+            (Self::File(_), Self::File(_)) => true,
+            (Self::Rust(ours), Self::Rust(theirs)) => ours.name == theirs.name,
+            _ => false,
+        }
     }
 }

@@ -8,6 +8,7 @@ mod events;
 mod faults;
 mod instruments;
 mod lab;
+mod links;
 mod maps;
 mod outputs;
 mod resume;

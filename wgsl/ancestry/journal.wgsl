@@ -19,11 +19,15 @@ fn begin_row(agent: u32, words: u32) -> u32 {
 }
 
 fn log_birth(agent: u32) {
-    let word = begin_row(agent, 6u + GENES);
+    let word = begin_row(agent, 6u + GENES + select(0u, 2u, HAS_SECOND_PARENT));
     journal.words[word] = parent_of(agent).x;
     journal.words[word + 1u] = parent_of(agent).y;
     journal.words[word + 2u] = species_of(agent);
     for (var gene = 0u; gene < GENES; gene++) {
         journal.words[word + 3u + gene] = gene_of(agent, gene);
+    }
+    if HAS_SECOND_PARENT {
+        journal.words[word + 3u + GENES] = second_parent_of(agent).x;
+        journal.words[word + 4u + GENES] = second_parent_of(agent).y;
     }
 }

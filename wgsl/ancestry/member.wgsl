@@ -1,5 +1,6 @@
 // What the family tree keeps of each of the living. `engine/ancestry/mod.rs` explains the tree, and
-// generates `entry_of`, `id_of`, `parent_of`, `species_of`, `gene_of`, `age_of` and `copy_traits`.
+// generates `entry_of`, `id_of`, `parent_of`, `second_parent_of`, `species_of`, `gene_of`,
+// `age_of` and `copy_traits`.
 #import common/dispatch
 #import common/random
 

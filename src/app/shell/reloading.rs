@@ -124,7 +124,8 @@ impl Shell {
         edited.seed = edited.seed.or(seed.filter(|_| edited.start_from == before.start_from));
         let has_same_plan = (edited.seed, &edited.start_from, edited.events.all())
             == (seed, &before.start_from, before.events.all())
-            && edited.lattices == before.lattices;
+            && edited.lattices == before.lattices
+            && edited.start_links == before.start_links;
         if has_same_plan && before.check_live_change(&edited).is_ok() {
             let settings = edited.differences_from(before);
             return Ok(match settings.is_empty() {

@@ -60,6 +60,7 @@ impl Shell {
         let found = async |gpu: &Gpu| found(gpu, source.clone()).await;
         Box::pin(self.replace_run(source.scenario(), keeps, found)).await?;
         self.begin_with(version);
+        self.session.timeline.origin.warnings().iter().for_each(|it| self.notices.news(it));
         if self.session.is_unframed {
             self.adopt_own_view();
         }

@@ -109,6 +109,7 @@ impl Shell {
         shell.presentation.look.trails = simulation.view().wants_trails;
         shell.presentation.look.glow = simulation.view().wants_glow;
         shell.notices.begin_run(&simulation.history().extinctions);
+        shell.session.timeline.origin.warnings().iter().for_each(|it| shell.notices.news(it));
         shell.notices.is_world_empty = shell.session.population == 0;
         shell.requests.note_compiled(&source.scenario().model);
         shell.adopt_own_view();

@@ -19,6 +19,8 @@ pub struct Birth {
     pub id: u64,
     /// `None` for one that arrived or was dropped in.
     pub parent: Option<u64>,
+    /// `u64::MAX` for nobody, and `None` for a child that was culled before it was made.
+    pub second_parent: Option<u64>,
     /// Empty in a world without species, and for a child that was culled before it was made.
     pub species: Arc<str>,
     /// NaN for such a child.
@@ -86,7 +88,7 @@ impl Journal {
     }
 
     fn birth_words(&self) -> u32 {
-        6 + self.traits.gene_count()
+        6 + self.traits.gene_count() + 2 * u32::from(self.traits.has_second_parent())
     }
 
     /// For the births, the deaths, and the parents of children that were culled.
@@ -128,12 +130,17 @@ impl Journal {
         let [births, deaths, culls] = self.buffers();
         let gene_names: Arc<[_]> = self.traits.gene_names().into();
         let (species, culled) = (shared(self.traits.species_names()), Arc::<str>::from("culled"));
+        let after_genes = 6 + gene_names.len();
         let birth = |row: &[u32]| Birth {
             step: step_before(now, row[0]),
             id: wide(row[1], row[2]),
             parent: Some(wide(row[3], row[4])).filter(|id| *id != u64::MAX),
+            second_parent: Some(match row[after_genes..] {
+                [low, high] => wide(low, high),
+                _ => u64::MAX,
+            }),
             species: species.get(row[5] as usize).cloned().unwrap_or_default(),
-            genes: row[6..].iter().copied().map(f32::from_bits).collect(),
+            genes: row[6..after_genes].iter().copied().map(f32::from_bits).collect(),
             gene_names: gene_names.clone(),
         };
         let words = self.birth_words();
@@ -157,6 +164,7 @@ impl Journal {
                 step,
                 id,
                 parent,
+                second_parent: None,
                 species: Arc::default(),
                 genes,
                 gene_names,

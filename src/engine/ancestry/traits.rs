@@ -26,6 +26,11 @@ impl Traits {
         self.genes().count() as u32
     }
 
+    pub fn has_second_parent(&self) -> bool {
+        let field = self.agents.scalar("second_parent");
+        field.is_some_and(|(_, field)| matches!(field.kind, ScalarKind::Id))
+    }
+
     /// Empty for a world without species.
     pub fn species_names(&self) -> &[String] {
         match self.agents.scalar("species").map(|(_, scalar)| &scalar.kind) {
@@ -86,11 +91,14 @@ impl Traits {
             let declaration = format!("var<storage> {name}: array<u32>;");
             bindings = bindings.with(&name, &agents.words(column).declaring(&declaration));
         }
+        let mate = if self.has_second_parent() { id("second_parent") } else { "NOBODY".to_owned() };
+        let bindings = bindings.constant("HAS_SECOND_PARENT", self.has_second_parent());
         bindings.constant("GENES", self.gene_count()).define(format!(
             "var<storage> handle_words: array<u32>;
 fn entry_of(slot: u32) -> u32 {{ return handle_words[slot * {}u]; }}
 fn id_of(slot: u32) -> vec2u {{ return {}; }}
 fn parent_of(slot: u32) -> vec2u {{ return {}; }}
+fn second_parent_of(slot: u32) -> vec2u {{ return {mate}; }}
 fn species_of(slot: u32) -> u32 {{ return {species}; }}
 fn age_of(slot: u32, steps: u32) -> u32 {{ return {age}; }}
 fn gene_of(slot: u32, gene: u32) -> u32 {{\n    var word = 0u;\n{words}    return word;\n}}",

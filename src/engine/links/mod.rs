@@ -12,7 +12,7 @@ mod rows;
 
 use encase::ShaderType;
 
-pub use rows::ENDS;
+pub use rows::{BadLink, ENDS};
 
 use super::roster::Roster;
 use super::scan::{self, Scan};

@@ -1,7 +1,7 @@
 //! Links on the CPU, where an end is its agent's slot and never an entry of the pool.
 
-use super::MAX_DEGREE;
-use crate::engine::{Population, ScalarKind};
+use super::{LINKS, MAX_DEGREE};
+use crate::engine::{Column, Counts, Population, Scalar, ScalarKind};
 use crate::error::Result;
 use crate::gpu::Memory;
 
@@ -36,6 +36,38 @@ impl Population {
             field.put(&mut words, bits.into());
         }
         words
+    }
+
+    /// The same fields as users see them, with ends that are ids.
+    pub fn with_ids(&self) -> Self {
+        let member = |column: Column, (_, field): (usize, &Scalar)| {
+            let is_end = ENDS.contains(&&*field.name);
+            let field =
+                if is_end { Scalar::new(&field.name, ScalarKind::Id) } else { field.clone() };
+            // As single words, so that no padding follows.
+            column.member(&field.name.clone(), "u32", [field])
+        };
+        let column = self.scalars().fold(Column::new("link_rows", "LinkRow"), member);
+        Self::unsorted(LINKS, 0, self.capacity, vec![column])
+    }
+
+    /// The inverse of [`Self::read_links`], for rows that are sound and have room. They are then
+    /// still to be [indexed](super::Linking::indexing).
+    pub async fn write_links(
+        &self,
+        memory: &Memory,
+        agents: &Self,
+        mut rows: Vec<u32>,
+    ) -> Result<()> {
+        let live = memory.read_one(&agents.counts).await?.live.min(agents.capacity);
+        let entries = agents.read_entries(memory, live as usize).await?;
+        let stride = self.columns[0].stride() as usize;
+        for end in rows.chunks_exact_mut(stride).flat_map(|row| &mut row[..2]) {
+            *end = entries[*end as usize] as u32;
+        }
+        memory.upload(self.words(0), 0, &rows).await?;
+        let counts = memory.read_one(&self.counts).await?;
+        self.write_counts(memory, Counts { live: (rows.len() / stride) as u32, ..counts })
     }
 
     /// The rows of these links, which are between `agents`.

@@ -72,6 +72,7 @@ fn start_hash(source: &Source) -> String {
     }
     if matches!(source, Source::Fresh(_)) {
         let files = scenario.files().chain(scenario.start_from.as_deref());
+        let files = files.chain(scenario.start_links.as_deref());
         sum = files.fold(sum, |sum, name| hash_of_file(sum, name, &scenario.inputs));
     }
     if let Source::Saved(snapshot) = source {

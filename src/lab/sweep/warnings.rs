@@ -23,7 +23,7 @@ pub fn of_settings(grid: &Grid, origin: &Origin) -> Vec<String> {
         let mut values = grid.values(setting * grid.seeds);
         values.all(|(key, value)| scenario.set(key, value).is_ok()).then_some(scenario)
     });
-    let (mut warnings, base) = (origin.warnings().to_vec(), origin.scenario.base());
+    let (mut warnings, base) = (origin.warnings(), origin.scenario.base());
     for warning in scenarios.flat_map(|scenario| scenario.warnings_beside(&base)) {
         if !warnings.contains(&warning) {
             warnings.push(warning);

@@ -352,7 +352,7 @@ async fn found(
     let beginnings = saved.map(|(run, saved)| Beginning {
         scenario: &run.origin.scenario,
         founding: &run.needs.founding,
-        table: run.origin.state.table(),
+        tables: run.origin.tables(),
         saved,
     });
     let own = |index: usize| {

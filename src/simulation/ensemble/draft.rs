@@ -63,6 +63,7 @@ impl Draft {
         let [our_images, their_images] = [&self.blueprint, &plan.blueprint]
             .map(|it| it.images.iter().map(|image| (&image.path, image.cells)));
         ours == theirs
+            && first.links.is_some() == origin.links.is_some()
             && first.scenario.model == origin.scenario.model
             && self.layout.is_like(&plan.layout)
             && our_images.eq(their_images)

@@ -124,7 +124,7 @@ impl Ensemble {
         let (mut seeds, mut start_warnings) = (vec![0; runs().count()], Vec::new());
         for run in runs() {
             seeds[run.place] = run.origin.scenario.seed.unwrap_or_default();
-            add_new(&mut start_warnings, run.origin.warnings().iter().cloned());
+            add_new(&mut start_warnings, run.origin.warnings());
         }
         let (groups, failures) = (Vec::new(), vec![None; seeds.len()]);
         let mut ensemble =

@@ -1,4 +1,4 @@
-//! Agents' fields from a [`Table`], with the checks that the cells of a start file get.
+//! The fields of agents or links from a [`Table`], with the checks that the cells of a start file get.
 
 use super::number;
 use crate::engine::clock::CLOCK;

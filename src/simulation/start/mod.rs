@@ -1,12 +1,13 @@
 //! Founders from a table, in the format that `--agents` writes or as other programs save it.
 
 pub mod columns;
+pub mod links;
 pub mod number;
+mod rows;
 pub mod table;
 
 use columns::{ABSENT, Checked, Given};
-use csv::StringRecord;
-use number::DecimalMarks;
+use rows::{MAX_ROWS, ReadRows};
 use table::{CsvTable, axes};
 
 use super::occupancy::surplus;
@@ -20,7 +21,6 @@ use crate::worlds::Blueprint;
 pub const MAX_BYTES: u64 = 4_000_000_000;
 /// In the file of a kept creature, it names the world.
 pub const WORLD_COLUMN: &str = "kept_from";
-const MAX_ROWS: u32 = 1 << 27;
 
 /// The fields that a file gives. The world's founding kernel supplies the rest.
 #[derive(Debug, PartialEq)]
@@ -29,14 +29,6 @@ pub struct Start {
     /// What was left out or assumed.
     pub warnings: Vec<String>,
     fields: Given,
-}
-
-/// A column of the file that names a field.
-struct FieldColumn<'a> {
-    cell: usize,
-    scalar: &'a Scalar,
-    is_required: bool,
-    values: Vec<u64>,
 }
 
 /// The fields of the first agent in a table, from any run of the world. Who and where it was is left out.
@@ -71,100 +63,30 @@ fn ignored(heading: &str) -> String {
     format!("this world has no field {heading:?}, so that column is ignored")
 }
 
-/// Also returns the warnings about the header.
-fn fields_of<'a>(
-    table: &CsvTable<'_>,
-    agents: &'a Population,
-    required: &[&str],
-) -> Result<(Vec<FieldColumn<'a>>, Vec<String>)> {
-    let (mut fields, mut warnings) = (Vec::<FieldColumn<'_>>::new(), Vec::new());
-    if table.header_line == 0 {
-        let names = table.headings.join(", ");
-        warnings.push(format!("the start file has no header, so its columns are read as {names}"));
-    }
-    for (cell, heading) in table.headings.iter().enumerate() {
-        match agents.scalar(&heading.to_lowercase()) {
-            Some((_, scalar)) if fields.iter().any(|seen| seen.scalar.name == scalar.name) => {
-                let (line, name) = (table.header_line, &scalar.name);
-                return Err(Error::input(format!(
-                    "line {line}: there are two columns named {name}"
-                )));
-            }
-            Some((_, scalar)) => {
-                let is_required = required.contains(&scalar.name.as_str());
-                fields.push(FieldColumn { cell, scalar, is_required, values: Vec::new() });
-            }
-            None if heading.is_empty() || heading.starts_with("Unnamed: ") => {}
-            None if heading == WORLD_COLUMN => {}
-            None => warnings.push(ignored(heading)),
-        }
-    }
-    Ok((fields, warnings))
-}
-
-/// Whether each axis has a word such as `m` or `[px]` in place of a number.
-fn holds_units(row: &StringRecord, fields: &[FieldColumn<'_>]) -> bool {
-    let is_word = |cell: &str| {
-        !number::is_missing(cell) && !number::is_number(cell) && !cell.contains(char::is_numeric)
-    };
-    fields.iter().filter(|f| f.is_required).all(|field| row.get(field.cell).is_some_and(is_word))
-}
-
 impl Start {
     pub fn parse(text: &str, blueprint: &Blueprint) -> Result<Self> {
         let agents = blueprint.agents();
         agents.check_present()?;
         let required = required(blueprint);
         let table = CsvTable::find(text, agents, &required)?;
-        let (mut fields, mut warnings) = fields_of(&table, agents, &required)?;
-        let (mut lines, mut marks, width) =
-            (Vec::new(), DecimalMarks::default(), table.headings.len());
-        // A column that is not read may hold anything, such as the colour #ff0000.
-        let reads_first_cell = fields.iter().any(|field| field.cell == 0);
-        let mut may_hold_units = true;
-        for (line, row) in table.rows() {
-            let blame = |why: String| Error::input(format!("line {line}: {why}"));
-            let has_position =
-                || fields.iter().filter(|f| f.is_required).all(|f| number::is_number(&row[f.cell]));
-            if table::is_comment(&row)
-                && (reads_first_cell || row.len() != width || !has_position())
-            {
-                continue;
-            }
-            if std::mem::take(&mut may_hold_units) && holds_units(&row, &fields) {
-                warnings.push(format!(
-                    "line {line} of the start file looks like units, and is skipped; no unit is converted"
-                ));
-                continue;
-            }
-            if row.len() != width {
-                let other = if table.header_line == 0 { "first" } else { "header" };
-                let cells = row.len();
-                return Err(blame(format!(
-                    "the row has {cells} cells and the {other} has {width}"
-                )));
-            }
-            if lines.len() == MAX_ROWS as usize {
-                return Err(blame(format!("a file holds at most {} rows", grouped(MAX_ROWS))));
-            }
-            for FieldColumn { cell, scalar, is_required, values } in &mut fields {
-                let cell = &row[*cell];
-                values.push(match number::value(scalar, cell) {
-                    Ok(bits) => bits,
-                    Err(_) if !*is_required && number::is_missing(cell) => ABSENT,
-                    Err(why) => return Err(blame(format!("{} = '{cell}' {why}", scalar.name))),
-                });
-                let fits = |other: &str| number::value(scalar, other).is_ok();
-                marks.see(cell, fits, || format!("line {line}: {} = '{cell}'", scalar.name));
-            }
-            lines.push(line);
+        let ReadRows { checked: Checked { fields, unknown, .. }, lines, units, doubt } =
+            rows::read(&table, table.rows().map(Ok), agents, &required)?;
+        let mut warnings = Vec::new();
+        if table.header_line == 0 {
+            let names = table.headings.join(", ");
+            warnings
+                .push(format!("the start file has no header, so its columns are read as {names}"));
         }
+        warnings.extend(unknown.iter().filter(|it| *it != WORLD_COLUMN).map(|it| ignored(it)));
+        warnings.extend(units.map(|line| {
+            format!(
+                "line {line} of the start file looks like units, and is skipped; no unit is converted"
+            )
+        }));
         if lines.is_empty() {
             warnings.push("the start file has no rows, so there are no founders".to_owned());
         }
-        warnings.extend(marks.check(table.delimiter)?.map(|doubt| format!("start file, {doubt}")));
-        let fields =
-            fields.into_iter().map(|field| (field.scalar.name.clone(), field.values)).collect();
+        warnings.extend(doubt.map(|doubt| format!("start file, {doubt}")));
         let start =
             Self::completed(lines.len() as u32, fields, warnings, "start file's", blueprint);
         match start.field("id").and_then(columns::repeated) {
@@ -215,6 +137,11 @@ impl Start {
         let mut start = Self { rows, warnings, fields };
         start.fill_ids(blueprint.agents());
         start
+    }
+
+    /// Those of the rows, unless they are numbered from 0.
+    pub fn ids(&self) -> Option<&[u64]> {
+        self.field("id")
     }
 
     fn field(&self, name: &str) -> Option<&[u64]> {

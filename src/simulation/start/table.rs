@@ -1,4 +1,4 @@
-//! Finds the table in a start file or a design: its header, its delimiter and its rows.
+//! Finds the table in a start file, a file of links or a design: its header, its delimiter and its rows.
 
 use std::cmp::Reverse;
 
@@ -9,9 +9,9 @@ use crate::engine::Population;
 use crate::error::{Error, Result};
 
 /// The header must come within this many rows, after any title.
-const HEADER_SEARCH: usize = 50;
+pub const HEADER_SEARCH: usize = 50;
 /// Stands for any run of white space.
-const SPACES: u8 = b' ';
+pub const SPACES: u8 = b' ';
 const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', SPACES];
 /// As NumPy, MATLAB and CloudCompare write them.
 const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
@@ -19,10 +19,11 @@ const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 /// A row that is not blank, and its line number.
 pub type Row = (u64, StringRecord);
 
+#[derive(Clone)]
 pub struct CsvTable<'a> {
     text: &'a str,
     pub delimiter: u8,
-    /// Rows come after this line. It is 0 for a file of bare positions.
+    /// Rows come after this line. It is 0 for a file with no header.
     pub header_line: u64,
     /// One for each cell of a row.
     pub headings: Vec<String>,
@@ -74,7 +75,10 @@ pub fn widest_row(text: &str) -> (u64, Vec<String>) {
 }
 
 /// At most a screenful, and with no control characters.
-fn listed(cells: &[String]) -> String {
+pub fn listed(cells: &[String]) -> String {
+    if cells.is_empty() {
+        return "nothing".to_owned();
+    }
     let named = cells.iter().filter(|cell| !cell.is_empty()).map(String::as_str);
     let list = named.collect::<Vec<_>>().join(", ");
     list.chars().filter(|c| !c.is_control()).take(400).collect()
@@ -106,13 +110,13 @@ impl<'a> CsvTable<'a> {
         let others = fields.into_iter().filter(|name| !required.contains(name));
         Err(Error::input(format!(
             "line {line}: {problem}. The file has: {}. This world needs {}, and also takes {}.",
-            if found.is_empty() { "nothing".to_owned() } else { listed(&found) },
+            listed(&found),
             required.join(", "),
             others.collect::<Vec<_>>().join(", ")
         )))
     }
 
-    fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &str) -> bool {
         self.headings.iter().any(|heading| heading.eq_ignore_ascii_case(name))
     }
 
@@ -168,18 +172,35 @@ impl<'a> CsvTable<'a> {
     /// A file with no header, whose rows hold a position and nothing else.
     fn bare(text: &'a str, agents: &Population, required: &[&str]) -> Option<Self> {
         let axes = axes(agents);
-        // Commas come last, as they may be decimal marks.
-        [b';', b'\t', b'|', SPACES, b','].into_iter().find_map(|delimiter| {
-            let (_, row) = first_row(text, delimiter, 0)?;
+        Self::without_header(text, |row, _| {
             let names = [&axes[..], required].into_iter().find(|names| names.len() == row.len())?;
-            let headings = names.iter().map(|&name| name.to_owned()).collect();
-            row.iter().all(is_number).then_some(Self { text, delimiter, header_line: 0, headings })
+            row.iter().all(is_number).then(|| names.iter().map(|&name| name.to_owned()).collect())
         })
     }
 
+    /// With the first delimiter for whose first row there are `headings`.
+    pub fn without_header(
+        text: &'a str,
+        headings: impl Fn(&StringRecord, u8) -> Option<Vec<String>>,
+    ) -> Option<Self> {
+        // Commas come last, as they may be decimal marks.
+        [b';', b'\t', b'|', SPACES, b','].into_iter().find_map(|delimiter| {
+            let headings = headings(&first_row(text, delimiter, 0)?.1, delimiter)?;
+            Some(Self { text, delimiter, header_line: 0, headings })
+        })
+    }
+
+    pub fn check_width(&self, row: &StringRecord) -> Result<(), String> {
+        let (cells, width) = (row.len(), self.headings.len());
+        let other = if self.header_line == 0 { "first" } else { "header" };
+        let refusal = || format!("the row has {cells} cells and the {other} has {width}");
+        (cells == width).then_some(()).ok_or_else(refusal)
+    }
+
     /// Every row after the header, comments included.
-    pub fn rows(&self) -> impl Iterator<Item = Row> {
-        records(self.text, self.delimiter).skip_while(|(line, _)| *line <= self.header_line)
+    pub fn rows(&self) -> impl Iterator<Item = Row> + use<'a> {
+        let header_line = self.header_line;
+        records(self.text, self.delimiter).skip_while(move |(line, _)| *line <= header_line)
     }
 }
 

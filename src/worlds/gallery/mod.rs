@@ -7,7 +7,7 @@ mod tests;
 use super::BuiltIn;
 
 const fn file(name: &'static str, presets: &'static [(&'static str, &'static str)]) -> BuiltIn {
-    BuiltIn { name, presets, protocols: &[], published: &[], rules: None }
+    BuiltIn { name, presets, variants: &[], protocols: &[], published: &[], rules: None }
 }
 
 pub const CRAIGLES: BuiltIn = BuiltIn {
@@ -92,6 +92,7 @@ pub const SUGARSCAPE: BuiltIn = file(
 );
 
 pub const BRAINS: BuiltIn = BuiltIn {
+    variants: &[("brains/sexual", include_str!("brains/sexual.diff"))],
     protocols: &[
         ("brains-blind", include_str!("../../../protocols/brains-blind.toml")),
         ("brains-no-mutation", include_str!("../../../protocols/brains-no-mutation.toml")),
@@ -101,6 +102,7 @@ pub const BRAINS: BuiltIn = BuiltIn {
         &[
             ("brains", include_str!("brains/default.toml")),
             ("brains/predators", include_str!("brains/predators.toml")),
+            ("brains/sexual", include_str!("brains/sexual.toml")),
             ("brains/million", include_str!("brains/million.toml")),
         ],
     )

@@ -86,6 +86,7 @@ impl Reader<'_> {
             let (key, path) = (format!("{key}{name}"), format!("{path}.{}", member.name));
             let is_group = matches!(shape, Shape::Struct(..));
             if RESERVED.contains(&&*key)
+                || (key == "start_links" && self.parsed.tree.has_links())
                 || (key == "world" && !is_group)
                 || properties.contains_key(&name)
             {

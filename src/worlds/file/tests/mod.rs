@@ -7,6 +7,7 @@ mod faults;
 mod globals;
 mod growth;
 mod helpers;
+mod link_files;
 mod link_looks;
 mod links;
 mod numbers;

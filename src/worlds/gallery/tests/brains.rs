@@ -1,3 +1,7 @@
+use std::collections::HashMap;
+
+use crate::blocking::Wait;
+use crate::simulation::Simulation;
 use crate::testing::{scenario, start, start_from};
 
 /// A creature whose only weights lead from the bias to `outputs`, by way of the first hidden neuron.
@@ -103,4 +107,42 @@ fn the_million_fits_the_smallest_binding_and_the_rules_are_short() {
     assert!(footprint.total < 1_500_000_000 && footprint.largest <= 128 << 20, "{footprint:?}");
     let (rules, _) = super::super::BRAINS.text().unwrap().split_once("// The rest only").unwrap();
     assert!(rules.lines().count() <= 150);
+}
+
+#[test]
+fn with_two_parents_each_neuron_comes_whole_from_one_and_the_log_names_both() {
+    let settings = "width=30 height=30 count=100 meal=2 regrowth=0.1 mutation.weights=0";
+    let mut simulation = start("brains/sexual", settings);
+    simulation.log_births_and_deaths().wait().unwrap();
+    let networks = |simulation: &mut Simulation| -> HashMap<i64, Vec<f64>> {
+        let agents = simulation.agents().unwrap();
+        let weights = Vec::from_iter((0..256).map(|i| agents.field(&format!("weights_{i}"))));
+        let own = |slot: usize| weights.iter().flatten().map(|all| all[slot]).collect();
+        let ids = agents.field("id").unwrap().into_iter().enumerate();
+        ids.map(|(slot, id)| (id as i64, own(slot))).collect()
+    };
+    let neuron = |network: &[f64], hidden: usize| -> Vec<f64> {
+        let inputs = (0..24).map(|input| 8 * input + hidden);
+        inputs.chain(192 + 8 * hidden..200 + 8 * hidden).map(|i| network[i]).collect()
+    };
+    let founders = networks(&mut simulation);
+    simulation.step(8).unwrap();
+    let (living, mut from_mate) = (networks(&mut simulation), Vec::new());
+    for birth in simulation.take_records().unwrap().births {
+        assert_ne!(birth.parent, birth.second_parent);
+        let parents = [birth.parent, birth.second_parent].map(|id| id.unwrap() as i64);
+        assert!(parents.iter().all(|parent| living.contains_key(parent)), "{birth:?}");
+        let [Some(first), Some(mate)] = parents.map(|id| founders.get(&id)) else { continue };
+        for hidden in 0..8 {
+            let own = neuron(&living[&(birth.id as i64)], hidden);
+            assert!(own == neuron(first, hidden) || own == neuron(mate, hidden));
+            from_mate.push(f64::from(own == neuron(mate, hidden)));
+        }
+    }
+    let share = from_mate.iter().sum::<f64>() / from_mate.len() as f64;
+    assert!(from_mate.len() > 400 && (0.42..0.58).contains(&share), "{share}");
+
+    let [sexual, dividing] = ["brains/sexual", "brains"].map(|preset| scenario(preset, ""));
+    assert!(sexual.model != dividing.model && sexual.world() == dividing.world());
+    assert!(dividing.blueprint().unwrap().agents().scalar("second_parent").is_none());
 }

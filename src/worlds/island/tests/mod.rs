@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3};
 use map::Map;
 
 use super::layout::{SPECIES, STATES};
+use crate::blocking::Wait;
 use crate::engine::clock::{CLOCK, Clock};
 use crate::engine::tool::Brush;
 use crate::render::Camera;
@@ -110,7 +111,12 @@ fn the_wounded_rest_and_so_do_leafers_at_night() {
 fn of_three_suitors_one_pair_has_one_child_and_only_they_pay() {
     let suitors = ["cooldown=0", "cooldown=0 x=20.5", "cooldown=0 x=21.2"];
     let mut simulation = scene("upkeep.base=0 food.plants=0", &suitors);
+    simulation.log_births_and_deaths().wait().unwrap();
     simulation.step(60).unwrap();
+    let births = simulation.take_records().unwrap().births;
+    assert!(
+        matches!([births[0].parent, births[0].second_parent], [Some(a), Some(b)] if a + b == 1)
+    );
     assert_close(&by_id(&mut simulation, "energy"), &[1.0, 1.0, 1.3, 0.5], 0.05);
     let mut parents = ["parent", "second_parent"].map(|name| by_id(&mut simulation, name)[3]);
     parents.sort_by(f32::total_cmp);
