@@ -11,6 +11,7 @@ use crate::gpu::{Buffer, Dispatch, Memory, Staging};
 use crate::render::Colouring;
 use crate::scenario::Fields;
 use crate::worlds::Interaction;
+use crate::worlds::link_list::LinkList;
 use crate::worlds::probe::{
     CHILDREN, Children, DEATHS, Deaths, MAP, MAX_KILLS, NEURONS, Query, SEARCH, SIGHTINGS, Sighting,
 };
@@ -49,6 +50,8 @@ pub struct Selection {
     pub children: (u32, Vec<u64>),
     /// Where it has a network, the values of its neurons.
     pub neurons: Vec<f32>,
+    /// In a world with links.
+    pub links: Option<LinkList>,
 }
 
 impl Selection {
@@ -105,7 +108,14 @@ fn sources(interaction: &Interaction, ancestry: Option<&Ancestry>) -> Vec<Buffer
     let always = [&**SEARCH, &SIGHTINGS, &CHILDREN, &interaction.fields()].map(Clone::clone);
     let pedigree = ancestry.map(|ancestry| (*ancestry.pedigree_words()).clone());
     let neurons = interaction.network.as_ref().map(|_| (**NEURONS).clone());
-    always.into_iter().chain(neurons).chain(pedigree).chain([(**DEATHS).clone()]).collect()
+    let links = interaction.links.as_ref().map(|links| (*links.words).clone());
+    always
+        .into_iter()
+        .chain(neurons)
+        .chain(links)
+        .chain(pedigree)
+        .chain([(**DEATHS).clone()])
+        .collect()
 }
 
 impl Probe {
@@ -188,6 +198,7 @@ impl Probe {
                 pedigree: None,
                 children: (0, Vec::new()),
                 neurons: Vec::new(),
+                links: None,
             })
         });
     }
@@ -267,6 +278,8 @@ impl Probe {
         let (fields, rest) = rest.split_at(self.interaction.fields().bytes() as usize);
         let neuron_bytes = self.interaction.network.as_ref().map_or(0, |_| NEURONS.bytes());
         let (neurons, rest) = rest.split_at(neuron_bytes as usize);
+        let link_bytes = self.interaction.links.as_ref().map_or(0, |links| links.words.bytes());
+        let (links, rest) = rest.split_at(link_bytes as usize);
         let pedigree_bytes = self.ancestry.as_ref().map_or(0, |tree| tree.pedigree_words().bytes());
         let (pedigree, deaths) = rest.split_at(pedigree_bytes as usize);
 
@@ -295,6 +308,7 @@ impl Probe {
             if let Some(creature) = selected {
                 selection.creature = creature;
                 selection.neurons = neurons.chunks(4).map(pod_read_unaligned).collect();
+                selection.links = self.interaction.links.as_ref().map(|it| it.read(links));
                 selection.pedigree =
                     self.ancestry.as_ref().map(|tree| tree.read_pedigree(pedigree));
                 selection.children =

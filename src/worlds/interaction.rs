@@ -5,6 +5,7 @@
 
 use glam::{UVec2, UVec3, Vec2};
 
+use super::link_list::LinkProbe;
 use crate::engine::tool::Tool;
 use crate::engine::{Compaction, Grid, Population, Space};
 use crate::error::{Error, Result};
@@ -38,6 +39,7 @@ pub struct Interaction {
     /// Where there is day and night, the window's clock shows it.
     pub day: Option<Day>,
     pub network: Option<Network>,
+    pub links: Option<LinkProbe>,
     pub lattice: Option<FlatLattice>,
 }
 
@@ -132,6 +134,7 @@ impl Interaction {
             tools: Vec::new(),
             day: None,
             network: None,
+            links: None,
             lattice: None,
         }
     }

@@ -9,6 +9,7 @@ mod gallery;
 pub mod interaction;
 mod island;
 pub mod lattice_image;
+pub mod link_list;
 mod model;
 mod parameters;
 mod primordial;
@@ -40,6 +41,7 @@ pub static WORLDS: &[BuiltIn] = &[
     gallery::PARTICLE_LIFE,
     gallery::WOLF_SHEEP,
     gallery::BRAINS,
+    gallery::BODIES,
     gallery::FIREFLIES,
     gallery::PROTOCELLS,
     gallery::EVACUATION,

@@ -154,8 +154,8 @@ impl Interaction {
             .import(self.dots)
     }
 
-    /// Fills the search and the children, which must start at zero, then the sightings, the fields and
-    /// the neurons.
+    /// Fills the search and the children, which must start at zero, then the sightings, the fields,
+    /// the neurons and the links.
     pub fn pick(&self, colouring: &Colouring) -> Vec<Kernel> {
         let (agents, bindings) = (self.agents(), self.probing(colouring));
         let copy = |column: usize| {
@@ -177,6 +177,7 @@ impl Interaction {
             .into_iter()
             .chain((0..agents.columns.len()).map(copy))
             .chain(neurons)
+            .chain(self.links.iter().map(|links| links.kernel.clone()))
             .collect()
     }
 

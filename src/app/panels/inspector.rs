@@ -4,7 +4,7 @@ use egui::scroll_area::ScrollBarVisibility;
 use egui::{Align2, Button, Color32, Rect, RichText, Ui};
 
 use super::text::{Legend, time_at, title, words};
-use super::{network, pedigree, style};
+use super::{links, network, pedigree, style};
 use crate::app::command::{Action, Command, Commands};
 use crate::app::shelf;
 use crate::engine::ancestry::Family;
@@ -128,6 +128,9 @@ impl Inspector {
                 _ => value(ui, scalar, element, colour),
             }
         });
+        if let Some(list) = selection.links.as_ref().filter(|_| is_alive) {
+            links::show(ui, list, out);
+        }
         if let Some(known) = &selection.pedigree {
             ui.horizontal_wrapped(|ui| {
                 let children = if known.children == 1 { "child" } else { "children" };

@@ -22,6 +22,7 @@ mod keys;
 pub mod lab;
 mod lab_plots;
 mod large;
+mod links;
 pub mod look;
 mod map_dialog;
 mod minimap;

@@ -9,6 +9,7 @@
 //! made or broken a link.
 
 mod rows;
+mod tools;
 
 use encase::ShaderType;
 

@@ -108,6 +108,16 @@ pub const BRAINS: BuiltIn = BuiltIn {
     )
 };
 
+pub const BODIES: BuiltIn = file(
+    "bodies",
+    &[
+        ("bodies", include_str!("bodies/default.toml")),
+        ("bodies/swimmers", include_str!("bodies/swimmers.toml")),
+        ("bodies/fins", include_str!("bodies/fins.toml")),
+        ("bodies/million", include_str!("bodies/million.toml")),
+    ],
+);
+
 pub const LIFE: BuiltIn = file("life", &[("life", "")]);
 
 pub const PRISONERS: BuiltIn = file(

@@ -11,6 +11,7 @@ mod keeping;
 mod lab;
 mod large;
 mod layout;
+mod links;
 mod maps;
 mod reloading;
 mod rewind;

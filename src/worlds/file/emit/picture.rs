@@ -12,6 +12,7 @@ use crate::worlds::file::language::Site;
 use crate::worlds::file::plan::DeclaredField;
 use crate::worlds::file::read::Number;
 use crate::worlds::interaction::{FlatLattice, Network};
+use crate::worlds::link_list::LinkProbe;
 use crate::worlds::probe::{NEURONS, SIGHTINGS};
 
 const DOTS: &str = "world_file/dots";
@@ -102,6 +103,7 @@ impl Parts<'_> {
                 )
             }),
             network: self.network(),
+            links: self.links.as_ref().map(|links| LinkProbe::new(self.agents(), links)),
             lattice: self.cells().filter(|_| is_flat).map(|cells| FlatLattice {
                 cells: cells.clone(),
                 space: self.sizes.space,
@@ -140,7 +142,11 @@ impl Parts<'_> {
             Gesture::Spray,
             [erasing, everyone].concat(),
         );
-        [add, erase].into_iter().chain(self.brushes()).collect()
+        let cut = self.links.iter().map(|links| links.cutting(&self.grid));
+        // With one agent to a cell, a body would need every cell that it lands on.
+        let drag = (self.links.iter().filter(|_| self.occupancy.is_none()))
+            .map(|links| links.dragging(&self.grid, self.sizes.is_open));
+        [add, erase].into_iter().chain(cut).chain(drag).chain(self.brushes()).collect()
     }
 
     /// One for each lattice. Where agents live on amounts it adds to them, and otherwise it sets a value.

@@ -322,6 +322,7 @@ fn the_gallery_is_short() {
         ("particle-life", 45),
         ("wolf-sheep", 70),
         ("brains", 150),
+        ("bodies", 195),
     ];
     for (name, most) in limits {
         let text = crate::gpu::shader_file(&format!("worlds/{name}")).unwrap().1;

@@ -1,3 +1,4 @@
+mod bodies;
 mod brains;
 mod circles;
 mod craigles;
