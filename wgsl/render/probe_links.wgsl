@@ -19,8 +19,9 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     if lane >= degree {
         return;
     }
-    let end = adjacency[link_starts[entry] + lane];
-    let other = identities[entry_at(end ^ 1u)].id;
+    let found = adjacency[link_starts[entry] + lane];
+    let end = found.x;
+    let other = identities[found.y].id;
     let row = 1u + lane * (1u + LINK_WORDS);
     listed[row] = end % 2u;
     listed[row + 1u] = other.x;
