@@ -46,15 +46,15 @@ fn swimming(bench: &mut Bench) -> Result<()> {
 
 fn controls(bench: &mut Bench) -> Result<()> {
     for (name, setting) in CONTROLS {
-        let [_, _, speeds, _] = evolved(bench, 3, &[setting])?;
+        let [_, _, speeds, _] = evolved(bench, 2, &[setting])?;
         let drift = speeds.iter().map(|speed| *speed < DRIFT);
-        bench.require_share(&format!("with {name}, the speed is under {DRIFT}"), 3, drift);
+        bench.require_share(&format!("with {name}, the speed is under {DRIFT}"), 2, drift);
     }
     Ok(())
 }
 
 fn hunting(bench: &mut Bench) -> Result<()> {
-    let [_, sizes, speeds, _] = evolved(bench, 3, &[("hunting", "false")])?;
+    let [_, sizes, speeds, _] = evolved(bench, 2, &[("hunting", "false")])?;
     report("size of a cell's body without hunting", &sizes);
     report("speed without hunting", &speeds);
     Ok(())

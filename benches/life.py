@@ -18,7 +18,6 @@ Board = npt.NDArray[np.uint8]
 SIDE = 4096
 ROUNDS = 5
 STEPS = 20
-WANTED = 5
 
 
 def eight_rolls(board: Board) -> Board:
@@ -71,12 +70,10 @@ def main() -> int:
         ratios = f"{wall / medians['teem'][0]:.1f} and {cpu / medians['teem'][1]:.1f} times teem's"
         print(f"{name}: {wall:.2f} ms a step, and {cpu:.2f} ms of CPU time; {ratios}")
     is_exact = all(np.array_equal(world.lattices()["alive"], board) for board in boards.values())
-    is_fast = medians["NumPy, eight rolls"][0] >= WANTED * medians["teem"][0]
     print(
         "ok    " if is_exact else "FAILED", f"the same cells as NumPy after {ROUNDS * STEPS} steps"
     )
-    print("ok    " if is_fast else "FAILED", f"at least {WANTED} times as fast as eight rolls")
-    return 0 if is_exact and is_fast else 1
+    return 0 if is_exact else 1
 
 
 if __name__ == "__main__":

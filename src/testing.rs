@@ -27,6 +27,11 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
+/// For the tests of what any world can do.
+pub fn world_names() -> Vec<&'static str> {
+    crate::worlds::checked_presets(std::env::var_os("TEEM_ALL_WORLDS").is_some())
+}
+
 /// A preset with seed 1, and `settings` such as `"population=100 food.max=0"`.
 pub fn scenario(preset: &str, settings: &str) -> Scenario {
     let mut scenario = Scenario::preset(preset).unwrap();

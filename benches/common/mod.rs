@@ -33,6 +33,11 @@ impl Bench {
     }
 }
 
+/// Prints a figure on which no criterion rests, such as a time. Those depend on the machine.
+pub fn note(figures: impl Display) {
+    println!("       {figures}");
+}
+
 /// Runs the sections named on the command line, or all of them.
 pub fn run(sections: &[Section]) -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();

@@ -54,7 +54,7 @@ pub struct Arguments {
     /// Also time each kernel, and each pass of the picture
     #[arg(long)]
     kernels: bool,
-    /// Compare values in interleaved turns; the key is a parameter, population, workgroup_size or steps_per_submit
+    /// Compare values in interleaved turns; the key is a parameter, population, workgroup_size, steps_per_submit or shader_variant
     #[arg(long, value_name = "KEY=A,B,...", conflicts_with_all = ["populations", "target_fps", "baseline"])]
     vary: Option<String>,
     /// The turns that each value of --vary takes

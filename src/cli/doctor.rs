@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::files::{self, Claims};
 use crate::gpu::Gpu;
 use crate::lab::Folder;
-use crate::measure::bench::{Method, Results};
+use crate::measure::bench::{Method, Results, Variation};
 use crate::measure::doctor::{self, Diagnosis};
 use crate::measure::stress::{Case, Distribution};
 use crate::simulation::{Detail, Source};
@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Write every assembled shader into this folder
     #[arg(long, value_name = "DIR")]
     dump_shaders: Option<PathBuf>,
-    /// Also run stress, and bench on every world, and leave the results in this folder
+    /// Check every world, also run stress and bench, and leave the results in this folder
     #[arg(long, value_name = "DIR")]
     full: Option<PathBuf>,
     /// Print the report as one JSON document
@@ -58,11 +58,12 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         output::note(format_args!("wrote {} shaders to {}", shaders.len(), folder.display()));
     }
     let bar = output::progress_bar(0).with_style(indicatif::ProgressStyle::default_spinner());
-    let diagnosis = Diagnosis::take(&gpu_arguments.options(), &gpu, |check| {
-        bar.set_message(format!("checking {check}"));
-        output::flow()
-    })
-    .wait()?;
+    let diagnosis =
+        Diagnosis::take(&gpu_arguments.options(), &gpu, arguments.full.is_some(), |check| {
+            bar.set_message(format!("checking {check}"));
+            output::flow()
+        })
+        .wait()?;
     bar.finish_and_clear();
     // The terminal may be gone, which must not cost the files.
     let printed = if arguments.json {
@@ -78,6 +79,7 @@ pub fn execute(arguments: &Arguments, gpu_arguments: &GpuArguments) -> Result<()
         save_json(folder, "doctor", json!(diagnosis))?;
         let stressed = stress_both_ways(&gpu, folder);
         bench_every_world(&gpu, folder)?;
+        compare_variants(&gpu, folder)?;
         let results = if output::interrupted() { "results so far" } else { "results" };
         output::note(format_args!("the {results} are in {}", folder.display()));
         stressed?;
@@ -147,4 +149,24 @@ fn bench_every_world(gpu: &Gpu, folder: &Path) -> Result<()> {
         results.page().save(&folder.join(format!("bench-{}.html", world.name)))?;
     }
     Ok(())
+}
+
+/// Times each variant of the shaders, in the world where they differ most.
+fn compare_variants(gpu: &Gpu, folder: &Path) -> Result<()> {
+    if output::interrupted() {
+        return Ok(());
+    }
+    let (population, steps) = if gpu.adapter().is_software() { ("20k", 10) } else { ("1M", 100) };
+    let mut source = Source::open(Path::new("circles"))?;
+    source.set("seed", 1)?;
+    source.set("population", population)?;
+    let progress = |_, _| output::flow();
+    let (render, close_up, detail) = (None, None, Detail::Submits);
+    let method = Method { warmup: 2, steps, render, close_up, detail, progress: &progress };
+    let variation = Variation::parse("shader_variant=gpu,cpu", &source)?;
+    let (rows, variants) = variation.time(method, gpu, &source, 6).wait()?;
+    let mut results = Results::new(gpu, source.scenario(), method, rows).wait();
+    results.vary = variants;
+    save_json(folder, "variants", json!(results))?;
+    results.page().save(&folder.join("variants.html"))
 }

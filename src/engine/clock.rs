@@ -31,6 +31,7 @@ pub struct Clock {
 /// Where a world has stopped by itself, with later steps already submitted. The twins of the
 /// constants in `common/state.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "they read as the shaders' constants do")]
 pub enum Halt {
     /// The clock's step is finished, and the next has not begun.
     BeforeStep = 1,

@@ -14,6 +14,8 @@ use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, Moment, Uniform};
 /// have their counts together.
 const FIRST_EVENT_WORD: u32 = (size_of::<Totals>() as u32 / 4).next_multiple_of(32);
 const BUNDLE_TILES: u32 = 16;
+/// With no more tiles, each adds up the counts of all, which saves a dispatch.
+const FEW_TILES: u32 = 1024;
 
 /// What happens to births that would take a population past its limit.
 #[derive(Clone, Copy, Debug)]
@@ -39,8 +41,11 @@ pub struct Compaction {
     pub population: Population,
     bindings: Bindings,
     overflow: Overflow,
-    /// The dispatch arguments for the litters, the dead and the last kernel.
+    /// The dispatch arguments for the litters, the dead, the last kernel, and a workgroup to each litter.
     dispatch_args: Buffer,
+    tile_ranks: Buffer,
+    /// Only the checks lower it, to reach the scan without millions of agents.
+    pub(super) few_tiles: u32,
     /// Whether watchers hear of its dead.
     is_watched: bool,
     /// See [`Self::followed_by`].
@@ -76,7 +81,8 @@ impl Compaction {
         };
         let tiles = capacity.div_ceil(TILE_ITEMS).max(1);
         let words = FIRST_EVENT_WORD + 4 * tiles.next_multiple_of(BUNDLE_TILES) + 256 * tiles;
-        let dispatch_args = Buffer::dispatch_args(&label("compaction args"), 3);
+        let dispatch_args = Buffer::dispatch_args(&label("compaction args"), 4);
+        let tile_ranks = Buffer::scratch(&label("tile ranks"), tiles + 1);
         let (fates, dead) =
             (&population.scratch.members_or_fates, &population.scratch.ranks_or_dead);
         let bindings = Bindings::about(&population.name)
@@ -95,6 +101,8 @@ impl Compaction {
             bindings,
             overflow,
             dispatch_args,
+            tile_ranks,
+            few_tiles: FEW_TILES,
             is_watched: true,
             after_listing,
             after_removal,
@@ -119,19 +127,31 @@ impl Compaction {
     /// Lists the dead and the litters. It moves nobody.
     pub fn list(&self) -> Vec<Kernel> {
         let bindings = self.population.books().and(self.bindings());
-        let (bindings, tiles) =
-            (bindings.with("sizes", &self.dispatch_args), self.population.each_tile());
-        let is_revised = !matches!(self.overflow, Overflow::Refuse { .. });
-        let cull = is_revised.then(|| Kernel {
-            moment: self.culls().then_some(Moment::Culled),
-            ..(bindings.clone().constant("IS_REVISED", false).constant("CULLS", self.culls()))
-                .kernel("engine/compaction_cull", tiles.clone())
-        });
-        let list = Kernel {
-            moment: self.is_watched.then_some(Moment::Listed),
-            ..bindings.constant("IS_REVISED", is_revised).kernel("engine/compaction_list", tiles)
+        let most_tiles = self.population.capacity.div_ceil(TILE_ITEMS);
+        let bindings = (bindings.with("sizes", &self.dispatch_args))
+            .with("tile_ranks", &self.tile_ranks.rarely_touched())
+            .constant("FEW_TILES", self.few_tiles);
+        let groups = u32::from(most_tiles > self.few_tiles);
+        let ranked = |path, moment, is_revised, bindings: Bindings| {
+            let bindings = bindings.constant("IS_REVISED", is_revised);
+            let scan = DispatchSize::Groups { groups, items: most_tiles };
+            let kernel = Kernel { moment, ..bindings.kernel(path, self.population.each_tile()) };
+            [bindings.kernel("engine/compaction_scan", scan), kernel]
         };
-        cull.into_iter().chain([list]).chain(self.after_listing.as_deref().cloned()).collect()
+        let is_revised = !matches!(self.overflow, Overflow::Refuse { .. });
+        let cull = is_revised.then(|| {
+            let bindings = bindings.clone().constant("CULLS", self.culls());
+            ranked(
+                "engine/compaction_cull",
+                self.culls().then_some(Moment::Culled),
+                false,
+                bindings,
+            )
+        });
+        let moment = self.is_watched.then_some(Moment::Listed);
+        let list = ranked("engine/compaction_list", moment, is_revised, bindings);
+        let kernels = cull.into_iter().flatten().chain(list);
+        kernels.chain(self.after_listing.as_deref().cloned()).collect()
     }
 
     /// Between [`Self::list`] and what follows it, a thread for each agent that died.
@@ -142,6 +162,11 @@ impl Compaction {
     /// The same for each parent.
     pub fn each_litter(&self) -> DispatchSize {
         DispatchSize::Indirect(self.dispatch_args.clone(), 0)
+    }
+
+    /// A workgroup for each.
+    pub fn group_per_litter(&self) -> DispatchSize {
+        DispatchSize::Indirect(self.dispatch_args.clone(), 3)
     }
 
     /// Makes the children, with the world's file at `path` as `engine/births.wgsl` describes.

@@ -102,6 +102,13 @@ impl Grid {
             .with("max_occupancy", &self.max_occupancy)
     }
 
+    /// The same for `engine/two_grids.wgsl`.
+    pub(super) fn as_second(&self) -> Bindings {
+        (Bindings::default().with("second_grid", &self.shape))
+            .with("second_starts", &self.starts)
+            .with("second_max_occupancy", &self.max_occupancy)
+    }
+
     /// Turns the cells' counts into their starts, in the spare set if they have one.
     pub(super) fn scan(&self, purpose: &str) -> [Kernel; 2] {
         let scan = Scan {

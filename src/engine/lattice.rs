@@ -80,7 +80,7 @@ impl Stock {
         stocks.iter().map(own).sum::<u32>() + u32::from(Self::books_in_turns(stocks))
     }
 
-    fn books_in_turns(stocks: &[Self]) -> bool {
+    pub(super) fn books_in_turns(stocks: &[Self]) -> bool {
         stocks.iter().any(|it| it.is_booked_in_turns && (it.takes_deposits || it.takes_demands))
     }
 }
@@ -103,6 +103,8 @@ pub struct LatticeOptions {
     pub spans: Spans,
     /// Whether one thread may run a step's rule for hundreds of cells.
     pub is_rule_short: bool,
+    /// About how many agents change the cells in a step.
+    pub agents: u32,
 }
 
 /// The twin of that in `engine/stock_cells.wgsl`.
@@ -179,7 +181,7 @@ impl Stocks {
         let bindings = (clock::bindings().with("lattice", &Uniform::new("lattice", &rules)))
             .import("engine/stock_cells")
             .and(amounts)
-            .and(spans.change_bindings(&cells, change_words, Stock::books_in_turns(stocks)))
+            .and(spans.change_bindings(&cells, stocks, options.agents))
             .constant("LATTICE_WRAPS", space.wrapped)
             .constant("LATTICE_IS_FLAT", space.size.z == 0.0)
             .constant("LATTICE_IS_SHORT", size.max_element() <= SHORT_SIDE)

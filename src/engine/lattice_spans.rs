@@ -9,6 +9,9 @@ use crate::gpu::{Array, Bindings};
 
 /// The words in a buffer that every adapter binds.
 const BUFFER_WORDS: u64 = 32 << 20;
+/// With no more agents to a cell, a bit marks each cell that they change, and a step's last kernel
+/// leaves the sums of the others alone. In a denser world the marks would cost more than they save.
+const SPARSE: f32 = 0.2;
 /// The names and elements of the amounts' columns.
 const COLUMNS: [(&str, &str); 4] =
     [("cells", "Stocks"), ("cells_1", "Stocks1"), ("cells_2", "Stocks2"), ("cells_3", "Stocks3")];
@@ -71,28 +74,40 @@ impl Spans {
         cells.capacity.div_ceil(self.changes as u32)
     }
 
-    /// `add_to_change` and `change_so_far` for agents, and `booked_change` and `clear_next_change`
-    /// for a step's last kernel, which reads the one set and clears the other. Each takes the number
-    /// of a word, of which a cell has so many.
+    /// `add_to_change` and `change_so_far` for agents, and `booked_change`, `next_change` and
+    /// `clear_next_change` for a step's last kernel, which reads the one set and clears the other.
+    /// Each takes the number of a word.
     ///
-    /// `in_turns` there is one set, and nothing is left in it for that kernel. The turns use
+    /// With turns there is one set, and nothing is left in it for that kernel. The turns use
     /// `or_into_change` and `clear_change`.
     pub(super) fn change_bindings(
         self,
         cells: &Population,
-        words: u32,
-        in_turns: bool,
+        stocks: &[Stock],
+        agents: u32,
     ) -> Bindings {
-        let (mut bindings, mut wgsl) = (Bindings::default(), String::new());
+        let (words, in_turns) = (Stock::change_words(stocks), Stock::books_in_turns(stocks));
+        let density = agents as f32 / cells.capacity as f32;
+        // They follow the sums.
+        let mark_rows = cells.capacity.div_ceil(32 * words.max(1));
+        let all_words = (u64::from(cells.capacity) + u64::from(mark_rows)) * u64::from(words);
+        let has_marks = density <= SPARSE
+            && !in_turns
+            && (1..=BUFFER_WORDS).contains(&all_words)
+            && self.changes == 1;
+        let touches = if has_marks { density + 1.0 / (32 * words) as f32 } else { 1.0 };
+        let mut bindings = Bindings::default().constant("HAS_MARKS", has_marks);
+        let mut wgsl = String::new();
         for part in 0..self.changes {
-            let length = self.cells_in_part(cells) * words.min(1);
+            let length =
+                self.cells_in_part(cells) * words.min(1) + mark_rows * u32::from(has_marks);
             let changes = Array::<u32>::zeroed(&numbered("lattice changes", part), length);
             let sets = cells.rewritten_sets().filter(|_| !in_turns);
             let changes = changes.in_rows_of(words.max(1)).alternating(sets);
             for (name, access, element, buffer) in [
                 ("stock_changes", "read_write", "atomic<u32>", &*changes),
-                ("booked_changes", "read", "u32", &*changes),
-                ("next_changes", "read_write", "u32", &changes.spare()),
+                ("booked_changes", "read", "u32", &changes.touched(touches)),
+                ("next_changes", "read_write", "u32", &changes.spare().touched(touches)),
             ] {
                 wgsl += &declared(&numbered(name, part), access, element);
                 bindings = bindings.with(&numbered(name, part), buffer);
@@ -114,6 +129,7 @@ impl Spans {
             ),
             ("clear_change(word: u32)", "stock_changes", "atomicStore(&", ", 0u); return;"),
             ("booked_change(word: u32) -> u32", "booked_changes", "return ", ";"),
+            ("next_change(word: u32) -> u32", "next_changes", "return ", ";"),
             ("clear_next_change(word: u32)", "next_changes", "", " = 0u; return;"),
         ] {
             if in_turns && name != "stock_changes" {

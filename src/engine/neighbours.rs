@@ -29,11 +29,21 @@ pub struct SearchKernel<'a> {
     /// The candidates taken at a time. More than one pays where `meet` is cheap and the runs are
     /// long, and `meet` must then heed `is_filler`.
     pub batch: u32,
+    pub walk: Walk<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Walk<'a> {
+    Plain,
+    /// A thread walks for four seekers at once, as `engine/shared_walk.wgsl` describes.
+    Shared,
+    /// A thread also looks through this grid, and only there in batches. See `engine/two_grids.wgsl`.
+    Also(&'a Grid),
 }
 
 impl Search {
     pub fn kernel(self, bindings: &Bindings, kernel: SearchKernel<'_>) -> Kernel {
-        let SearchKernel { path, seekers, grid, batch } = kernel;
+        let SearchKernel { path, seekers, grid, batch, walk } = kernel;
         // A search has three rows in 2D and nine in 3D. Batches leave registers for only three.
         let strip_rows: u32 = if grid.space.size.z > 0.0 && batch == 1 { 5 } else { 3 };
         let bindings = (grid.population.column_bindings().and(seekers.bindings()))
@@ -44,14 +54,24 @@ impl Search {
             .constant("MAX_CANDIDATES", MAX_CANDIDATES)
             .constant("BATCH", batch)
             .constant("STRIP_ROWS", strip_rows);
-        in_slices(&bindings, path, seekers)
+        let grids = match walk {
+            Walk::Also(second) => second.as_second().import("engine/two_grids"),
+            _ => Bindings::default().import("engine/one_grid"),
+        };
+        let in_a_thread = if matches!(walk, Walk::Shared) { 4 } else { 1 };
+        in_slices(&bindings.and(grids), path, seekers, in_a_thread)
     }
 }
 
 /// A kernel that begins as `engine/each_in_slice.wgsl` does, for each of the `seekers`.
-pub fn in_slices(bindings: &Bindings, path: &'static str, seekers: &Population) -> Kernel {
+pub fn in_slices(
+    bindings: &Bindings,
+    path: &'static str,
+    seekers: &Population,
+    in_a_thread: u32,
+) -> Kernel {
     let (bindings, args) = (
-        bindings.clone().with("slice", &SLICE),
+        bindings.clone().with("slice", &SLICE).constant("SEEKERS", in_a_thread),
         Buffer::dispatch_args(&format!("{path} slice args"), 1),
     );
     let sizing = seekers.books().with("slice", &SLICE).with("sizes", &args);

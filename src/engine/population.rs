@@ -262,6 +262,7 @@ impl Population {
             let typed = words.declaring(&column.declaration());
             bindings = match column.storage {
                 Storage::Moving => bindings.with(column.name, &typed),
+                Storage::Pooled if column.is_row() => bindings.with(column.name, &typed),
                 Storage::Pooled => bindings.with(column.name, &typed.rarely_touched()),
                 Storage::Rewritten => (bindings.with(column.name, &typed))
                     .with(&format!("spare_{}", column.name), &typed.spare()),

@@ -106,6 +106,16 @@ impl StillGrid {
         [spawner.admit(agents), bindings.kernel(path, DispatchSize::Items(spawner.max_arrivals()))]
     }
 
+    /// Follows the kernels that remove items, with the world's file at `path` as
+    /// `engine/still_tally.wgsl` describes.
+    pub fn tally(&self, path: &'static str, bindings: &Bindings) -> Kernel {
+        let population = &self.grid.population;
+        let tiles = population.capacity.div_ceil(TILE_ITEMS);
+        (bindings.clone().and(self.bindings()).and(population.positions("items")))
+            .import("engine/still_tally")
+            .kernel(path, DispatchSize::Groups { groups: tiles, items: population.capacity / 32 })
+    }
+
     /// Wraps kernels that change the population like any other.
     pub fn editing(&self, kernels: Vec<Kernel>) -> Vec<Kernel> {
         [&self.packing[..], &kernels, &self.indexing].concat()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tuning;
+use super::{ShaderVariant, Tuning};
 use crate::error::{Error, Result};
 
 /// Which GPU to use, and how much of it. What is not set here, wgpu's `WGPU_ADAPTER_NAME`,
@@ -71,10 +71,20 @@ impl Adapter {
     /// Older lavapipe, such as Debian 12's, compiles the values of uniforms into a shader, and
     /// crashes doing so on some of ours. It leaves storage buffers alone.
     pub(super) fn mishandles_uniforms(&self) -> bool {
-        let version = self.driver.strip_prefix("llvmpipe Mesa ");
-        version
-            .and_then(|version| version.split('.').next()?.parse().ok())
-            .is_some_and(|major: u32| major < 24)
+        self.lavapipe_version().is_some_and(|major| major < 24)
+    }
+
+    /// The variant for CPUs gives a thread more rounds than older lavapipe lets it take, and has
+    /// not shown a gain on other software drivers.
+    pub(super) fn shader_variant(&self) -> ShaderVariant {
+        match self.lavapipe_version() {
+            Some(24..) => ShaderVariant::Cpu,
+            _ => ShaderVariant::Gpu,
+        }
+    }
+
+    fn lavapipe_version(&self) -> Option<u32> {
+        self.driver.strip_prefix("llvmpipe Mesa ")?.split('.').next()?.parse().ok()
     }
 
     /// Whether this is a driver that runs on the CPU.

@@ -56,7 +56,8 @@ pub struct Buffer {
     pub(super) contents: Option<Arc<[u8]>>,
     /// WGSL that declares the buffer's type, where that is generated.
     pub(super) declaration: Arc<str>,
-    pub(super) is_rarely_touched: bool,
+    /// The elements that a thread reads or writes, on average.
+    pub(super) touches: f32,
     /// Whether the replicates of a batch all use one copy.
     pub(super) is_common: bool,
     /// The Rust value that `contents` was written from, for the test of layouts.
@@ -76,7 +77,7 @@ impl Buffer {
             element_bytes: None,
             contents: None,
             declaration: "".into(),
-            is_rarely_touched: false,
+            touches: 1.0,
             is_common: false,
             #[cfg(test)]
             written_from: None,
@@ -135,7 +136,12 @@ impl Buffer {
 
     /// For a kernel whose threads seldom touch it, so that it does not count in the bytes moved.
     pub fn rarely_touched(&self) -> Self {
-        Self { is_rarely_touched: true, ..self.clone() }
+        self.touched(0.0)
+    }
+
+    /// For a kernel whose threads each touch so many elements.
+    pub fn touched(&self, touches: f32) -> Self {
+        Self { touches, ..self.clone() }
     }
 
     pub fn contents(&self) -> Option<&[u8]> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::cache::Cache;
 use super::shader::{ModuleKey, RenderKey};
-use super::{Adapter, Footprint, GpuOptions, KernelConfig, QuerySets, Tuning, heap};
+use super::{Adapter, Footprint, GpuOptions, KernelConfig, QuerySets, ShaderVariant, Tuning, heap};
 use crate::error::{Error, Result};
 
 /// A batch's shaders, and the fewest steps for which they were tried.
@@ -103,6 +103,8 @@ impl Gpu {
                 workgroup_size,
                 uniforms_as_storage,
                 storage_buffers: storage_buffers.clamp(MIN_STORAGE_BUFFERS, MAX_STORAGE_BUFFERS),
+                largest_buffer: room.largest,
+                shader_variant: adapter.shader_variant(),
                 ..KernelConfig::default()
             },
             steps_per_submit,
@@ -138,6 +140,11 @@ impl Gpu {
             steps_per_submit,
             ..self.clone()
         }
+    }
+
+    /// The same with another variant of the shaders.
+    pub(crate) fn with_variant(&self, shader_variant: ShaderVariant) -> Self {
+        Self { config: KernelConfig { shader_variant, ..self.config }, ..self.clone() }
     }
 
     /// How many the device lets one shader bind.

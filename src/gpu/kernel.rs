@@ -4,7 +4,20 @@ use std::sync::Arc;
 
 use super::{Buffer, Sets};
 
-/// How kernels are fitted to a device. No choice here changes a result.
+/// Which code runs where a card and a CPU want different code. The two may round differently, so
+/// the adapter's kind decides, and never a timing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ShaderVariant {
+    #[default]
+    Gpu,
+    Cpu,
+}
+
+impl ShaderVariant {
+    pub const NAMED: [(&str, Self); 2] = [("gpu", Self::Gpu), ("cpu", Self::Cpu)];
+}
+
+/// How kernels are fitted to a device. No choice here changes a result, but for the variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KernelConfig {
     pub workgroup_size: u32,
@@ -14,6 +27,9 @@ pub struct KernelConfig {
     pub uniforms_as_storage: bool,
     /// How many one shader may bind, besides its uniforms.
     pub storage_buffers: u32,
+    /// The bytes that one of those may have.
+    pub largest_buffer: u64,
+    pub shader_variant: ShaderVariant,
 }
 
 impl Default for KernelConfig {
@@ -23,6 +39,8 @@ impl Default for KernelConfig {
             fold_width: 16_384,
             uniforms_as_storage: false,
             storage_buffers: super::MIN_STORAGE_BUFFERS,
+            largest_buffer: wgpu::Limits::defaults().max_storage_buffer_binding_size,
+            shader_variant: ShaderVariant::default(),
         }
     }
 }

@@ -36,7 +36,9 @@ pub use buffer::{Array, Buffer, Footprint, Sets};
 pub use copies::Copies;
 pub use device::{Gpu, MAX_STORAGE_BUFFERS, MIN_STORAGE_BUFFERS};
 pub use dispatch::{Dispatch, Watcher};
-pub use kernel::{Bindings, DispatchSize, Kernel, KernelConfig, Literal, Moment, Program};
+pub use kernel::{
+    Bindings, DispatchSize, Kernel, KernelConfig, Literal, Moment, Program, ShaderVariant,
+};
 pub use memory::{Memory, Standing, unmapped_buffer};
 pub use query_sets::QuerySets;
 pub use shader::{RenderKey, Shader};

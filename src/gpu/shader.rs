@@ -135,7 +135,7 @@ impl Shader {
         let moved = |(variable, buffer): &(Variable, Buffer)| {
             let passes =
                 (variable.usage & (GlobalUse::READ | GlobalUse::WRITE)).bits().count_ones();
-            let elements = buffer.length.min(items.into()) * u64::from(!buffer.is_rarely_touched);
+            let elements = buffer.length.min((f64::from(items) * f64::from(buffer.touches)) as u64);
             elements * u64::from(passes * buffer.element_bytes.unwrap_or(0))
         };
         self.bindings.iter().map(moved).sum()

@@ -9,11 +9,11 @@ use super::stress::{self, Case, Distribution};
 use super::{self_check, text_table};
 use crate::engine::checks;
 use crate::error::{Error, Result};
-use crate::gpu::{Adapter, Gpu, GpuOptions, KernelConfig, Shader, Tuning};
+use crate::gpu::{Adapter, Gpu, GpuOptions, KernelConfig, Shader, ShaderVariant, Tuning};
 use crate::scenario::Scenario;
 use crate::simulation::{Origin, batch_shaders, ceiling, has_same_bits};
 use crate::units::{byte_size, grouped};
-use crate::worlds::WORLDS;
+use crate::worlds::{WORLDS, checked_presets};
 
 #[derive(Debug, Serialize)]
 pub struct Diagnosis {
@@ -93,6 +93,7 @@ impl Diagnosis {
     pub async fn take(
         options: &GpuOptions,
         gpu: &Gpu,
+        takes_all_worlds: bool,
         progress: impl Fn(&str) -> ControlFlow<()>,
     ) -> Result<Self> {
         let mut list = Checklist { checks: Vec::new(), is_complete: true, progress };
@@ -115,14 +116,14 @@ impl Diagnosis {
         let breeding = Scenario::preset("primordial")?.with_population(5000);
         list.check("census", [self_check::census(gpu, &breeding)]).await;
         list.check("family tree", [self_check::ancestry(gpu, &breeding)]).await;
-        let presets = WORLDS.iter().map(|world| world.name);
-        for preset in presets.chain(["primordial/continents", "island/wild"]) {
+        let presets = checked_presets(takes_all_worlds);
+        for preset in &presets {
             let scenario = Scenario::preset(preset)?.with_population(5000);
             let name = format!("replay of {preset}");
             list.check(&name, [self_check::replay(gpu, &scenario, 60)]).await;
         }
         let mut unbatched = Vec::new();
-        for world in WORLDS {
+        for world in WORLDS.iter().filter(|world| presets.contains(&world.name)) {
             let origin = Origin::read(Scenario::preset(world.name)?.with_population(1000))?;
             let trial = async {
                 unbatched.extend((!has_same_bits(gpu, &origin, 60).await?).then_some(world.name));
@@ -224,8 +225,10 @@ pub fn every_shader(config: KernelConfig) -> Result<Vec<Shader>> {
         programs.extend(tracking.into_iter().flatten().map(|kernel| kernel.program));
         programs.extend(logging.chain(blueprint.ancestry_kernels()).map(|kernel| kernel.program));
     }
-    let stressing =
-        [2, 3].map(|d| stress::StressPlan::new(&Case::new(Distribution::Uniform, 1, d)).kernels());
+    let stressing = [2, 3].map(|d| {
+        stress::StressPlan::new(&Case::new(Distribution::Uniform, 1, d), config.shader_variant)
+            .kernels()
+    });
     programs.extend(
         stressing
             .concat()
@@ -246,7 +249,10 @@ fn distinct(mut shaders: Vec<Shader>) -> Vec<Shader> {
 
 /// Those and the batches' as names and texts of complete files. Variants of one shader are numbered.
 pub fn shader_files(config: KernelConfig) -> Result<Vec<(String, String)>> {
-    let (mut shaders, mut files) = (every_shader(config)?, Vec::new());
+    let (mut shaders, mut files) = (Vec::new(), Vec::new());
+    for (_, shader_variant) in ShaderVariant::NAMED {
+        shaders.extend(every_shader(KernelConfig { shader_variant, ..config })?);
+    }
     for preset in Scenario::preset_names() {
         shaders.extend(batch_shaders(&Scenario::preset(preset)?, config)?);
     }

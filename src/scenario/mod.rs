@@ -339,12 +339,12 @@ impl Scenario {
     }
 
     fn first_room(&self) -> Room {
-        Room { storage_buffers: self.room.storage_buffers, ..Room::default() }
+        Room { device: self.room.device, ..Room::default() }
     }
 
     /// With the columns and kernels that it has on a device. Until then it has those that fit any.
     pub(crate) fn fitted_to(mut self, config: KernelConfig) -> Self {
-        self.room.storage_buffers = config.storage_buffers;
+        self.room.device = config;
         self
     }
 

@@ -100,7 +100,7 @@ impl Simulation {
         edited.check_succession(&self.scenario, live)?;
         let successor = match successor {
             Some(built) => built,
-            None => self.snapshot_async().await?.successor(self.gpu(), edited).await?,
+            None => Box::pin(self.snapshot_async().await?.successor(self.gpu(), edited)).await?,
         };
         self.replace_with(successor)
     }

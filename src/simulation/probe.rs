@@ -95,7 +95,7 @@ pub struct Probe {
     in_flight: Option<Asked>,
     /// Whether the world or the question has changed since the last readback began.
     is_stale: bool,
-    interaction: Interaction,
+    interaction: Box<Interaction>,
     ancestry: Option<Ancestry>,
     causes: Vec<String>,
     memory: Memory,

@@ -52,8 +52,9 @@ pub struct Blueprint {
     pub cell_census: CellCensus,
     /// What its rules can do wrong, each with the word for what it happens to.
     pub faults: Arc<[(String, &'static str)]>,
-    pub view: View,
-    pub interaction: Interaction,
+    // These two take kilobytes, which every future that holds a blueprint would copy on the stack.
+    pub view: Box<View>,
+    pub interaction: Box<Interaction>,
     pub warnings: Vec<Warning>,
 }
 

@@ -56,6 +56,16 @@ pub static WORLDS: &[BuiltIn] = &[
     gallery::WEALTH,
 ];
 
+/// The presets that a check of every world takes. Unless it is to take all, they are some that
+/// between them have every kind of kernel, since compiling the rest doubles the time.
+pub fn checked_presets(takes_all: bool) -> Vec<&'static str> {
+    let kinds = "primordial craigles island circles wolf-sheep brains bodies evacuation life \
+                 sugarscape voters";
+    let worlds = WORLDS.iter().map(|world| world.name);
+    let worlds = worlds.filter(|name| takes_all || kinds.split(' ').any(|kind| kind == *name));
+    worlds.chain(["primordial/continents", "island/wild"]).collect()
+}
+
 impl Model {
     /// Its entry in the registry, if it is built in.
     pub fn entry(&self) -> Option<&'static BuiltIn> {

@@ -1,6 +1,6 @@
 //! How `population` grows a base world, and how a run outgrows it.
 
-use crate::gpu::MIN_STORAGE_BUFFERS;
+use crate::gpu::KernelConfig;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scale {
@@ -31,10 +31,10 @@ impl Scale {
 }
 
 /// What a run's device allows, and what a world file has grown to beyond what it starts with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Room {
-    /// How many one shader may bind. It may decide the columns and the kernels, and never a result.
-    pub storage_buffers: u32,
+    /// It may decide the columns and the kernels.
+    pub device: KernelConfig,
     /// The least capacity. No result depends on it.
     pub slots: u32,
     /// The same for links.
@@ -44,10 +44,4 @@ pub struct Room {
     pub crowd: u32,
     /// The first capacity is the limit, as it was for the runs in snapshots before version 3.
     pub is_fixed: bool,
-}
-
-impl Default for Room {
-    fn default() -> Self {
-        Self { storage_buffers: MIN_STORAGE_BUFFERS, slots: 0, links: 0, crowd: 0, is_fixed: false }
-    }
 }

@@ -36,7 +36,7 @@ fn bench_times_each_kernel_and_counts_its_bytes() {
     assert_eq!(result["dispatches_per_step"], kernels.len());
     assert!(passes.iter().any(|pass| pass["name"] == "scene"));
     assert!(kernels.iter().all(|k| result["stages"].get(k["stage"].as_str().unwrap()).is_some()));
-    let search = kernels.iter().find(|kernel| kernel["name"] == "sense_organisms").unwrap();
+    let search = kernels.iter().find(|kernel| kernel["name"] == "sense").unwrap();
     assert!(search["ms"].as_f64().unwrap() > 0.0);
 
     let bytes: u64 = kernels.iter().map(|kernel| kernel["bytes"].as_u64().unwrap()).sum();

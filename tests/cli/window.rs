@@ -95,7 +95,7 @@ fn clicks_and_keys_drive_the_window_to_the_state_of_a_run() {
     screenshot(&display, &folder);
 
     // The buttons Pause, Restart and Step.
-    for (x, times) in [(215, 1), (385, 1), (268, 2)] {
+    for (x, times) in [(168, 1), (341, 1), (223, 2)] {
         for _ in 0..times {
             display.xdotool(&format!("mousemove {x} 17 click 1"));
             screenshot(&display, &folder);

@@ -23,6 +23,8 @@ fn group_index(group: vec3u) -> u32 {
     return group.y * FOLD_WIDTH + group.x;
 }
 
+// The busiest kernels take `lane` from `local_invocation_id`. For `local_invocation_index`, llvmpipe
+// makes three divisions in each thread, where this needs one.
 fn item_index(group: vec3u, lane: u32) -> u32 {
     return group_index(group) * WORKGROUP_SIZE + lane;
 }

@@ -58,6 +58,13 @@ fn random_signed() -> f32 {
     return 2.0 * random_unit() - 1.0;
 }
 
+// Two independent ones, by Box and Muller's method.
+fn random_normal_pair() -> vec2f {
+    let bits = random_bits();
+    let radius = sqrt(max(-2.0 * log(fine_unit(~bits, 1.0 - unit_from_bits(bits))), 0.0));
+    return radius * on_circle(random_unit());
+}
+
 fn random_in_square() -> vec2f {
     let x = random_unit();
     return vec2f(x, random_unit());

@@ -22,9 +22,14 @@ fn cell_count() -> u32 {
     return grid.cells.x * grid.cells.y * grid.cells.z;
 }
 
+// For any grid over the same box.
+fn cell_in(shape: GridShape, position: vec3f) -> u32 {
+    let cell = min(vec3u(in_grid(position) * shape.cells_per_unit), shape.cells - 1u);
+    return (cell.z * shape.cells.y + cell.y) * shape.cells.x + cell.x;
+}
+
 fn cell_of(position: vec3f) -> u32 {
-    let cell = min(vec3u(in_grid(position) * grid.cells_per_unit), grid.cells - 1u);
-    return (cell.z * grid.cells.y + cell.y) * grid.cells.x + cell.x;
+    return cell_in(grid, position);
 }
 
 // The shortest way from one point to another on a torus.

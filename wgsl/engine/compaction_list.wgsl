@@ -69,6 +69,7 @@ fn sum_up(holes: u32, parents: u32, extras: u32, heirs: u32) {
     set_size(0u, cover(parents));
     set_size(1u, cover(holes + heirs));
     set_size(2u, cover(max(holes - min(born, holes), 2u * last_tile() + 2u)));
+    set_size(3u, fold(parents, parents));
     add_to_total(TOTAL_BIRTHS, born + heirs);
     add_to_total(TOTAL_REFUSED_BIRTHS, extras - born);
 }

@@ -25,6 +25,10 @@ fn is_padding() -> bool {
 
 fn booked(cell: u32, stock: u32) -> Booked {
     var own = Booked(stock_amount(cell, stock), 0.0);
+    let is_changeable = (((DEPOSITED_STOCKS | DEMANDED_STOCKS) >> stock) & 1u) == 1u;
+    if HAS_MARKS && is_changeable && ((booked_change(marks_word(cell)) >> (cell % 32u)) & 1u) == 0u {
+        return own;
+    }
     if ((DEMANDED_STOCKS >> stock) & 1u) == 1u {
         let word = demands_word(cell, stock);
         own = with_demands(own, vec3u(booked_change(word), booked_change(word + 1u), booked_change(word + 2u)));
@@ -93,13 +97,27 @@ fn row_of(first: u32, lane: u32) -> u32 {
     return first / width + select(rows, u32(rest >= width), width >= WORKGROUP_SIZE);
 }
 
+fn clear_next_sums(cell: u32) {
+    for (var word = 0u; word < words_before(STOCKS); word++) {
+        clear_next_change(deposits_word(cell, 0u) + word);
+    }
+}
+
+// One thread takes all the cells of a word of marks, so that it can clear that too.
+fn clear_marked(first: u32) {
+    for (var marks = next_change(marks_word(first)); marks != 0u; marks &= marks - 1u) {
+        clear_next_sums(first + firstTrailingBit(marks));
+    }
+    clear_next_change(marks_word(first));
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     if is_halted() {
         return;
     }
-    let cell = item_index(group, lane);
-    let row = row_of(item_index(group, 0u), lane);
+    let cell = item_index(group, local.x);
+    let row = row_of(item_index(group, 0u), local.x);
     let layer = select(row / lattice.cells.y, u32(row >= lattice.cells.y), LATTICE_IS_FLAT);
     if layer >= lattice.cells.z {
         return;
@@ -113,8 +131,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         }
     }
     store_next_amounts(cell, update_cell(cell, centre_of_place(own_place), amounts));
-    for (var word = 0u; word < words_before(STOCKS); word++) {
-        clear_next_change(deposits_word(cell, 0u) + word);
+    if !HAS_MARKS {
+        clear_next_sums(cell);
+    } else if cell < divide_up(lattice.cells.x * lattice.cells.y * lattice.cells.z, 32u) {
+        clear_marked(32u * cell);
     }
     end_cells(cell == 0u);
 }

@@ -27,11 +27,11 @@ fn place_in_hand(hand: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     if is_halted() {
         return;
     }
-    let hand = item_index(group, lane);
+    let hand = item_index(group, local.x);
     if hand >= divide_up(counts.live, turn.count) {
         return;
     }

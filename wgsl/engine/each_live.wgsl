@@ -7,11 +7,11 @@
 #import common/counts
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     if is_halted() {
         return;
     }
-    let agent = item_index(group, lane);
+    let agent = item_index(group, local.x);
     if agent < counts.live {
         update(agent);
     }

@@ -98,12 +98,12 @@ fn rewritten_word(first: vec3i, low: Rows, high: Rows) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     if is_halted() {
         return;
     }
     let rows = select(1u, lattice.thread_rows, ENDS_STEP);
-    let thread = item_index(group, lane);
+    let thread = item_index(group, local.x);
     let band = thread / lattice.row_words;
     let layer_bands = divide_up(lattice.cells.y, rows);
     let layer = band / layer_bands;

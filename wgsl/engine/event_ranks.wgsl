@@ -1,13 +1,13 @@
 // Ranks the events of a population. Each thread of a tile has THREAD_ITEMS agents.
 
-#import common/counts
-#import common/fate
 #import common/tile
 #import engine/compaction_plan
-#import engine/events
+#import engine/tile_events
 
 var<uniform> limit: Limit;
 var<storage, read_write> fates: array<u32>;
+// From `compaction_scan`, with over FEW_TILES.
+var<storage> tile_ranks: array<vec4u>;
 
 // The four counts of the earlier tiles, then those of the rest.
 var<workgroup> tile_sums: array<atomic<u32>, 8>;
@@ -16,10 +16,6 @@ struct Ranks {
     // The events of all agents before this thread's.
     before: vec4u,
     total: vec4u,
-}
-
-fn last_tile() -> u32 {
-    return max(divide_up(counts.live, TILE_ITEMS), 1u) - 1u;
 }
 
 fn add_to_sums(first: u32, events: vec4u) {
@@ -50,12 +46,16 @@ fn rank_events(tile: u32, lane: u32) -> Ranks {
 
     var earlier = vec4u();
     var later = vec4u();
-    // Few threads share this, as each ends with atomics. At most 2,048 rounds, for 2^28 agents.
-    for (var other = lane; other <= last_tile() && lane < 32u; other += 32u) {
-        let word = tile_counts_word(other) + select(0u, REVISED_COUNTS, IS_REVISED);
-        let events = unpacked_events(vec2u(atomicLoad(&totals[word]), atomicLoad(&totals[word + 1u])));
-        earlier += select(vec4u(), events, other < tile);
-        later += select(events, vec4u(), other < tile);
+    if last_tile() < FEW_TILES {
+        // Few threads share this, as each ends with atomics.
+        for (var other = lane; other <= last_tile() && lane < 32u; other += 32u) {
+            let events = events_of_tile(other);
+            earlier += select(vec4u(), events, other < tile);
+            later += select(events, vec4u(), other < tile);
+        }
+    } else if lane == 0u {
+        earlier = tile_ranks[tile];
+        later = tile_ranks[last_tile() + 1u] - earlier;
     }
     add_to_sums(0u, earlier);
     add_to_sums(4u, later);

@@ -2,7 +2,7 @@
 // `engine/compaction.rs` works out its length.
 //
 // Each thread of a tile has a word with a bit for each of its agents. Each tile has two words of
-// packed counts, and two more for those counts after a cull. Every tile reads the counts of all,
+// packed counts, and two more for those counts after a cull. The counts of all are read at once,
 // so those of 16 tiles lie together, before their bits. Nothing moves when the buffer grows.
 
 #import common/dispatch

@@ -1,6 +1,6 @@
 // The neighbour walk. The world supplies
 //
-//     fn sense(agent: u32)                      which calls `visit_neighbours` once
+//     fn sense(agent: u32)                      which calls `visit_neighbours`
 //     alias Candidate                           what is first read of another agent
 //     fn candidate_at(slot: u32) -> Candidate
 //     fn meet(slot: u32, other: Candidate)      which tests the distance itself
@@ -36,7 +36,6 @@ struct Strip {
 }
 
 var<uniform> search: Search;
-var<uniform> max_occupancy: u32;
 
 var<private> is_filler: bool;
 
@@ -44,7 +43,7 @@ var<private> is_filler: bool;
 fn stride_for(block: Block) -> u32 {
     let budget = select(search.budget, MAX_CANDIDATES, search.budget == 0u);
     let cells = vec3f(block.high - block.low + 1);
-    if cells.x * cells.y * cells.z * f32(max_occupancy) <= f32(budget) {
+    if cells.x * cells.y * cells.z * f32(fullest_cell()) <= f32(budget) {
         return 1u;
     }
     var candidates = count_candidates(block);
@@ -136,9 +135,9 @@ fn walk(first_lap: Block, stride: u32, skipped: u32) -> u32 {
 
 // A filler must be a live agent too.
 fn has_room_for_batches(strip: Strip) -> bool {
-    let last = starts[cell_count()];
+    let last = searched_count();
     let are_later_inside = all(strip.later_firsts + strip.later_lengths + BATCH <= vec4u(last));
-    return BATCH > 1u && (are_later_inside & (strip.run.first + strip.run.length + BATCH <= last));
+    return takes_batches() && (are_later_inside & (strip.run.first + strip.run.length + BATCH <= last));
 }
 
 // Each run is filled up to whole batches.
@@ -190,10 +189,16 @@ fn walk_singly(strip: Strip, stride: u32, first: u32) -> u32 {
 
 // Calls `meet` once for everyone within `reach` of `position`, the agent itself included, and
 // for some beyond. Returns how many neighbours each one met stands for: 1 unless over the budget.
-// A reach spans a few rows, so the loops run little more than twice the budget in all.
 fn visit_neighbours(agent: u32, position: vec3f, reach: f32) -> f32 {
-    let block = block_around(position, reach);
+    let block = block_of(in_grid(position), reach);
     let stride = stride_for(block);
+    visit_block(agent, block, stride, 1u);
+    return f32(stride);
+}
+
+// For so many `seekers`, from `agent` on. A reach spans a few rows, so the loops run little more
+// than twice the budget in all.
+fn visit_block(agent: u32, block: Block, stride: u32, seekers: u32) {
     var skipped = 0u;
     if stride > 1u {
         add_to_total(TOTAL_SAMPLED_AGENTS, 1u);
@@ -209,7 +214,6 @@ fn visit_neighbours(agent: u32, position: vec3f, reach: f32) -> f32 {
         check_loops();
     }
     if slice.counts_candidates == 1u {
-        add_to_total(TOTAL_CANDIDATES, divide_up(candidates - skipped, stride));
+        add_to_total(TOTAL_CANDIDATES, seekers * divide_up(candidates - skipped, stride));
     }
-    return f32(stride);
 }

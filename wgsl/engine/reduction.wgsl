@@ -14,8 +14,9 @@ const HAS_SQUARES = RECORD_WORDS > SQUARES;
 // Where each part starts within a tile.
 const TILE_EXTREMES = 15u;
 const TILE_SQUARES = TILE_EXTREMES + 2u;
+// Two bins share a word.
 const TILE_HISTOGRAM = TILE_SQUARES + 30u;
-const TILE_WORDS = select(select(TILE_EXTREMES, TILE_SQUARES, HAS_EXTREMES), TILE_HISTOGRAM + BINS, HAS_SQUARES);
+const TILE_WORDS = select(select(TILE_EXTREMES, TILE_SQUARES, HAS_EXTREMES), TILE_HISTOGRAM + BINS / 2u, HAS_SQUARES);
 
 // What a thread has yet to add to four limbs in a row.
 struct Limbs {
@@ -64,12 +65,16 @@ fn limbs_with(limbs: Limbs, word: u32, magnitude: vec2u, place: u32, is_negative
         (rest.x >> LIMB_BITS) | (rest.y << (32u - LIMB_BITS)),
         rest.y >> (2u * LIMB_BITS - 32u),
     );
-    var amounts = limbs.amounts;
-    if first != limbs.first {
+    let signed_pieces = select(pieces, vec4u() - pieces, is_negative);
+    // Numbers on both sides of a limb's edge still share four limbs, if each needs only three.
+    let lies_above = first == limbs.first + 1u && pieces.w == 0u;
+    let lies_below = first + 1u == limbs.first && limbs.amounts.w == 0u;
+    var amounts = select(limbs.amounts, limbs.amounts.wxyz, lies_below);
+    if first != limbs.first && !(lies_above | lies_below) {
         end_limbs(limbs);
         amounts = vec4u();
     }
-    return Limbs(first, select(amounts + pieces, amounts - pieces, is_negative));
+    return Limbs(first - u32(lies_above), amounts + select(signed_pieces, signed_pieces.wxyz, lies_above));
 }
 
 // Few numbers are a new extreme, and a load is cheaper than an atomic.
@@ -123,9 +128,34 @@ fn add_count(record: u32, count: u32) {
     add_to_word(record * TILE_WORDS + PLACE_OF_ONE / LIMB_BITS, count << (PLACE_OF_ONE % LIMB_BITS));
 }
 
-// `share` is from 0 to 1.
-fn add_to_histogram(record: u32, share: f32) {
-    atomicAdd(&tile_records[record * TILE_WORDS + TILE_HISTOGRAM + min(u32(share * f32(BINS)), BINS - 1u)], 1u);
+// What a thread has yet to add to a histogram's 20 bins, in a byte for each.
+struct Bins {
+    record: u32,
+    first: vec4u,
+    last: u32,
+}
+
+fn end_bins(bins: Bins) {
+    var left = bins;
+    for (var word = 0u; word < BINS / 2u; word++) {
+        add_to_word(bins.record * TILE_WORDS + TILE_HISTOGRAM + word, (left.first.x & 0xffu) | ((left.first.x & 0xff00u) << 8u));
+        left.first = (left.first >> vec4u(16u)) | (vec4u(left.first.yzw, left.last) << vec4u(16u));
+        left.last >>= 16u;
+    }
+}
+
+// `share` is from 0 to 1. A thread has fewer than 256 numbers.
+fn bins_with(before: Bins, record: u32, share: f32) -> Bins {
+    var bins = before;
+    if record != bins.record {
+        end_bins(bins);
+        bins = Bins(record, vec4u(), 0u);
+    }
+    let bin = min(u32(share * f32(BINS)), BINS - 1u);
+    let one = 1u << (8u * (bin % 4u));
+    bins.first += select(vec4u(), vec4u(one), vec4u(bin / 4u) == vec4u(0u, 1u, 2u, 3u));
+    bins.last += select(0u, one, bin >= 16u);
+    return bins;
 }
 
 // Adds a limb to the long number in the words from `first` to before `end`.
@@ -158,7 +188,9 @@ fn end_tile(lane: u32, record_count: u32, first_word: u32) {
         } else if part < TILE_HISTOGRAM {
             carry_into(first + SQUARES, first + HISTOGRAM, part - TILE_SQUARES, bitcast<i32>(amount));
         } else {
-            atomicAdd(&records[first + HISTOGRAM + part - TILE_HISTOGRAM], amount);
+            let bin = first + HISTOGRAM + 2u * (part - TILE_HISTOGRAM);
+            atomicAdd(&records[bin], amount & 0xffffu);
+            atomicAdd(&records[bin + 1u], amount >> 16u);
         }
     }
 }

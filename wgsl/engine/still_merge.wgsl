@@ -57,11 +57,11 @@ fn let_in(newcomer: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     if is_halted() {
         return;
     }
-    let index = item_index(group, lane);
+    let index = item_index(group, local.x);
     if index < counts.previous {
         keep(index);
     } else if index - counts.previous < counts.arrived {

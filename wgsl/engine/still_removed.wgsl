@@ -7,8 +7,3 @@ var<storage> removals: array<u32>;
 fn is_removed(slot: u32) -> bool {
     return ((removals[removed_bits_word(slot, removed_side)] >> (slot % 32u)) & 1u) == 1u;
 }
-
-// The winner's key.
-fn claim_on_item(slot: u32) -> u32 {
-    return removals[item_claim_word(slot)];
-}

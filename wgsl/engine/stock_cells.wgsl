@@ -56,6 +56,11 @@ fn demands_word(cell: u32, stock: u32) -> u32 {
     return deposits_word(cell, stock) + 2u * ((DEPOSITED_STOCKS >> stock) & 1u);
 }
 
+// With HAS_MARKS, it has a bit for each of 32 cells whose sums may be other than 0.
+fn marks_word(cell: u32) -> u32 {
+    return lattice.part_words + cell / 32u;
+}
+
 fn amount_in(units: vec3u) -> f32 {
     return f32(units.z) * STOCK_UNIT + f32(units.y) + f32(units.x) / STOCK_UNIT;
 }

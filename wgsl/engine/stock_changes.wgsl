@@ -12,6 +12,12 @@ fn add_to_word(word: u32, amount: u32) -> u32 {
     return u32(amount != 0u && add_to_change(word, amount) > ~amount);
 }
 
+fn mark_changed(cell: u32, units: vec2u) {
+    if HAS_MARKS && any(units != vec2u()) {
+        or_into_change(marks_word(cell), 1u << (cell % 32u));
+    }
+}
+
 // For an amount that is not negative.
 fn stock_units(amount: f32) -> vec2u {
     return vec2u(u32(rounded_at_random((amount - trunc(amount)) * STOCK_UNIT)), u32(amount));
@@ -23,6 +29,7 @@ fn deposit_stock(cell: u32, stock: u32, amount: f32) -> i32 {
     let size = stock_units(abs(amount));
     let units = select(size, add_wide(~size, 1u), amount < 0.0);
     let word = deposits_word(cell, stock);
+    mark_changed(cell, units);
     let whole = units.y + add_to_word(word, units.x);
     if whole == 0u {
         return 0;
@@ -37,6 +44,7 @@ fn deposit_stock(cell: u32, stock: u32, amount: f32) -> i32 {
 fn demand_stock(cell: u32, stock: u32, amount: f32) -> f32 {
     let units = stock_units(amount);
     let word = demands_word(cell, stock);
+    mark_changed(cell, units);
     add_to_word(word + 2u, add_to_word(word + 1u, units.y + add_to_word(word, units.x)));
     return amount_in(vec3u(units, 0u));
 }

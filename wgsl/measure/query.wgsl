@@ -14,9 +14,5 @@ fn sense(agent: u32) {
 }
 
 fn meet(slot: u32, other: Point) {
-    var apart = abs(other.position - position);
-    if WRAPPED {
-        apart = min(apart, grid.size - apart);
-    }
-    count += u32(!is_filler && dot(apart, apart) < probing.radius * probing.radius);
+    count += u32(is_near(position, other));
 }

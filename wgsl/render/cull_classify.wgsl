@@ -11,6 +11,8 @@
 var<storage, read_write> culling: array<u32>;
 var<storage, read_write> splats: array<atomic<u32>>;
 
+var<workgroup> strided_bits: array<u32, TILE_THREADS>;
+
 // The pixels that the smallest sprite covers, in all.
 const SMALLEST_AREA = 2.81;
 
@@ -60,6 +62,19 @@ fn splat(seen: Dot, screen: vec4f) {
     }
 }
 
+// Threads read the items side by side, which a card does fastest, and list them one after the other.
+// This trades a bit for every 256th item from `lane` on, for one for each of the thread's own 16.
+fn in_order(lane: u32, strided: u32) -> u32 {
+    strided_bits[lane] = strided;
+    workgroupBarrier();
+    let first = lane * THREAD_ITEMS;
+    var bits = 0u;
+    for (var item = 0u; item < THREAD_ITEMS; item++) {
+        bits |= ((strided_bits[first % TILE_THREADS + item] >> (first / TILE_THREADS)) & 1u) << item;
+    }
+    return bits;
+}
+
 @compute @workgroup_size(TILE_THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let tile = group_index(group);
@@ -67,10 +82,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         return;
     }
     let can_splat = SPLATS && 2u * u32(camera.viewport.x) * u32(camera.viewport.y) <= arrayLength(&splats);
-    let first = tile * TILE_ITEMS + lane * THREAD_ITEMS;
-    var sprites = 0u;
+    let first = tile * TILE_ITEMS + lane;
+    var strided = 0u;
     var has_splats = false;
-    for (var item = first; item < min(first + THREAD_ITEMS, item_count()); item++) {
+    for (var item = first; item < min(first + TILE_ITEMS, item_count()); item += TILE_THREADS) {
         var seen = dot_of(item);
         let screen = on_screen(seen);
         let mapped = add_to_map(item, seen, screen);
@@ -82,9 +97,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             splat(seen, screen);
             has_splats = true;
         } else {
-            sprites |= 1u << (item - first);
+            strided |= 1u << ((item - first) / TILE_THREADS);
         }
     }
+    let sprites = in_order(lane, strided);
     let before = sum_of_lower_lanes(lane, countOneBits(sprites));
     culling[shape.tiles + tile * TILE_THREADS + lane] = sprites | (before << 16u) | (u32(has_splats) << 31u);
     if lane == TILE_THREADS - 1u {

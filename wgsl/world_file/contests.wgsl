@@ -1,5 +1,5 @@
-// Who has won a claim. After `act` both parties leave a copy of themselves, which the other reads
-// in `settle` while the original changes.
+// Who has won a claim. After `act` both parties leave a copy of what the other reads of them in
+// `settle`, while the original changes.
 
 #import common/claims
 

@@ -19,18 +19,22 @@ fn descent(position: vec2f, stock: u32) -> vec2f {
     var steepest = 0.0;
     var way = vec2f();
     var side = vec2i(1, 0);
-    for (var turn = 0u; turn < 8u; turn++) {
+    // At the sides, from this one on.
+    var beside = vec4f(distance_at(place + side, stock), distance_at(place + side.yx, stock), distance_at(place - side, stock), distance_at(place - side.yx, stock));
+    for (var turn = 0u; turn < 4u; turn++) {
         let next = vec2i(-side.y, side.x);
-        let is_diagonal = turn % 2u == 1u;
-        let offset = select(side, side + next, is_diagonal);
-        let is_free = !is_diagonal || max(distance_at(place + side, stock), distance_at(place + next, stock)) < NO_PATH;
-        // Where both lie on a shortest path, the diagonal comes first, however floats are rounded.
-        let slope = (own - distance_at(place + offset, stock)) * select(1.0, 0.72, is_diagonal);
-        if is_free && slope > steepest {
-            steepest = slope;
-            way = vec2f(place + offset) + 0.5 - point;
+        if own - beside.x > steepest {
+            steepest = own - beside.x;
+            way = vec2f(place + side) + 0.5 - point;
         }
-        side = select(side, next, is_diagonal);
+        // Where both lie on a shortest path, the diagonal comes first, however floats are rounded.
+        let slope = 0.72 * (own - distance_at(place + side + next, stock));
+        if max(beside.x, beside.y) < NO_PATH && slope > steepest {
+            steepest = slope;
+            way = vec2f(place + side + next) + 0.5 - point;
+        }
+        side = next;
+        beside = beside.yzwx;
     }
     return direction_3d(vec3f(way * lattice.cell_size.xy, 0.0)).xy;
 }

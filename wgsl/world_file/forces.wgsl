@@ -1,10 +1,16 @@
 // Shows the user's `meet` each neighbour within reach.
 
 #import engine/neighbours
-#import world_file/reach
 #import world_file/rules
+#import world_file/seeking
 
-alias Candidate = Column0;
+struct Candidate {
+    first: Column0,
+    offset: Place,
+    squared: f32,
+}
+
+const IS_CHEAP = BATCH > 1u && MEET_IS_PLAIN && !HAS_LOOPS;
 
 var<private> seeker: user_Agent;
 var<private> reach_squared: f32;
@@ -17,6 +23,9 @@ fn sense(agent: u32) {
     let reach = reach_of(seeker);
     let suspect = select(IN_MEET, IN_REACH, own_fault() != 0u);
     reach_squared = reach * reach;
+    if IS_CHEAP {
+        sensed = rehearsed(seeker);
+    }
     let weight = visit_neighbours(agent, lifted(seeker.position), reach);
     var senses = sensed;
     weigh(&senses, weight);
@@ -27,27 +36,26 @@ fn sense(agent: u32) {
     end_rules();
 }
 
-fn candidate_at(slot: u32) -> Column0 {
-    return column_0[slot];
+// The distance is worked out here, before the first branch, so that a batch's loads overlap.
+fn candidate_at(slot: u32) -> Candidate {
+    let first = column_0[slot];
+    let offset = offset_between(seeker.position, first.position);
+    return Candidate(first, offset, squared_length(offset));
 }
 
-// Where `meet` only adds to a few senses, it runs for every candidate and the result is kept for
-// those in reach. Some thread of a wave would take the branch anyway, and without one the
-// candidates of a batch share what `meet` works out from the parameters.
-fn meet(slot: u32, first: Column0) {
-    let offset = offset_between(seeker.position, first.position);
-    let way = lifted(offset);
-    let squared = fma(way.x, way.x, fma(way.y, way.y, way.z * way.z));
-    let is_met = (squared < reach_squared) & (slot != own_slot) & !is_filler;
+// For a CPU, which would often guess a branch wrong, a plain `meet` runs for every candidate and the
+// result is kept for those in reach.
+fn meet(slot: u32, candidate: Candidate) {
+    let is_met = (candidate.squared < reach_squared) & (slot != own_slot) & !is_filler;
     var senses = sensed;
-    if BATCH > 1u && MEET_IS_PLAIN && !HAS_LOOPS {
+    if FOR_CPU && IS_CHEAP {
         let earlier_misdeed = misdeed;
-        call_meet(seeker, load_other(slot, first), offset, &senses);
+        call_meet(seeker, load_other(slot, candidate.first), candidate.offset, &senses);
         sensed = chosen(sensed, senses, is_met);
         misdeed = select(earlier_misdeed, misdeed, is_met);
     } else if is_met {
         met_slot = slot;
-        call_meet(seeker, load_other(slot, first), offset, &senses);
+        call_meet(seeker, load_other(slot, candidate.first), candidate.offset, &senses);
         sensed = senses;
     }
 }

@@ -95,9 +95,7 @@ fn helper_chance(probability: f32) -> bool {
 
 /// @needs(chance)
 fn helper_random_normal() -> f32 {
-    let bits = random_bits();
-    let radius = sqrt(max(-2.0 * log(fine_unit(~bits, 1.0 - unit_from_bits(bits))), 0.0));
-    return radius * on_circle(random_unit()).x;
+    return random_normal_pair().x;
 }
 
 /// @needs(chance)

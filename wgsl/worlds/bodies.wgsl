@@ -202,6 +202,8 @@ fn after_birth(me: ptr<function, Agent>) {
     if me.saved >= me.yolk { me.saved = 0.0; } else { me.energy = (me.energy - 0.03) / 2.0; }
 }
 
+// The rest only draws and measures.
+
 // A body swells behind its head, and tapers to its tail.
 fn girth(me: Agent) -> f32 {
     let rear = rearness(me) * min(0.2 * f32(me.size), 1.0);

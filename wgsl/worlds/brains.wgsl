@@ -36,7 +36,8 @@ struct Agent {
     size: f32, /// @gene @range(0.5, 2)
     diet: f32, /// From plants at 0 to meat at 1. @gene @range(0, 1)
     steers: f32, /// The share of its turning that went towards plants, of late. @gene @range(0, 1)
-    weights: array<vec4f, 64>, /// Eight from each neuron to the next layer. @packed @range(-8, 8)
+    /// Eight from each neuron to the next layer. @packed @range(-8, 8) @mutate(mutation.weights)
+    weights: array<vec4f, 64>,
 }
 struct Cell {
     plants: f32, /// @range(0, 1)
@@ -123,10 +124,6 @@ fn settle(me: ptr<function, Agent>, outcome: Outcome) {
     if me.energy <= 0.0 { die(STARVATION); } else if me.age >= 1500 { die(OLD_AGE); }
 }
 fn born(child: ptr<function, Agent>) {
-    for (var i = 0; i < 64; i++) {
-        let normals = vec4f(random_normal(), random_normal(), random_normal(), random_normal());
-        child.weights[i] += params.mutation.weights * normals;
-    }
     child.size += params.mutation.size * random_normal();
     child.diet += params.mutation.diet * random_normal();
     child.energy /= 2.0; child.age = 0; child.heading = -child.heading;

@@ -20,7 +20,8 @@ fn found_cell() -> Cell { return Cell(chance(params.density)); }
 fn update_cell(cell: ptr<function, Cell>) {
     var crowd = 0;
     for (var i = 0; i < 8; i++) { crowd += i32(neighbour(AROUND[i]).alive); }
-    cell.alive = crowd == 3 || (crowd == 2 && cell.alive);
+    // Three, or two if it is alive: 2 | 1 is 3. Without a choice to make, it is a fifth faster.
+    cell.alive = (crowd | i32(cell.alive)) == 3;
 }
 
 // The living shade from blue to green across the world, on a night sky.

@@ -44,8 +44,8 @@ fn first_piece(text: &str) -> (usize, Color32) {
         first.len_utf8() + rest.find(|letter| !goes_on(letter)).unwrap_or(rest.len())
     };
     let is_of_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    if text.starts_with("//") {
-        let is_doc = text[2..].starts_with(['/', '!']);
+    if let Some(comment) = text.strip_prefix("//") {
+        let is_doc = comment.starts_with(['/', '!']);
         (run(&|letter| letter != '\n'), if is_doc { DOC } else { COMMENT })
     } else if let Some(inside) = text.strip_prefix("/*") {
         (inside.find("*/").map_or(text.len(), |length| length + 4), COMMENT)

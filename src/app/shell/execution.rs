@@ -175,7 +175,12 @@ impl Shell {
         Ok(())
     }
 
-    pub(super) async fn carry_out(&mut self, request: Request) -> Result<()> {
+    /// Boxed, since its future is as large as that of any request.
+    pub(super) fn carry_out(&mut self, request: Request) -> impl Future<Output = Result<()>> {
+        Box::pin(self.dispatch(request))
+    }
+
+    async fn dispatch(&mut self, request: Request) -> Result<()> {
         match request {
             Request::Start(source) => {
                 self.start(&source).await?;

@@ -18,17 +18,22 @@ use crate::simulation::{Origin, Simulation, Snapshot, Source, ceiling, footprint
 pub const UNDO_KEYS: &str = if cfg!(target_os = "macos") { "Cmd+Z" } else { "Ctrl+Z" };
 pub const REDO_KEYS: &str = if cfg!(target_os = "macos") { "Cmd+Shift+Z" } else { "Ctrl+Shift+Z" };
 
-pub async fn found(gpu: &Gpu, source: Source) -> Result<(Simulation, Origin)> {
-    let origin = Origin::of(source)?;
-    Ok((with_tree(origin.start(gpu).await?).await?, origin))
+// These two futures hold whole blueprints. Boxed, they spare the stack of every caller above.
+pub fn found(gpu: &Gpu, source: Source) -> impl Future<Output = Result<(Simulation, Origin)>> {
+    Box::pin(async move {
+        let origin = Origin::of(source)?;
+        Ok((with_tree(origin.start(gpu).await?).await?, origin))
+    })
 }
 
-pub async fn refound(
+pub fn refound(
     gpu: &Gpu,
     snapshot: &Snapshot,
     origin: &Origin,
-) -> Result<(Simulation, Origin)> {
-    Ok((with_tree(Simulation::restore_async(gpu, snapshot).await?).await?, origin.clone()))
+) -> impl Future<Output = Result<(Simulation, Origin)>> {
+    Box::pin(async move {
+        Ok((with_tree(Simulation::restore_async(gpu, snapshot).await?).await?, origin.clone()))
+    })
 }
 
 /// What a run of `scenario` takes in the window, or an error if it does not fit.

@@ -57,8 +57,9 @@ impl CompactionCase {
             Column::row("brains", "Brain", length, (0..length).map(weight)).stored(Storage::Pooled),
         ];
         let agents = Population::sorted("agents", self.count, self.capacity, columns);
-        let (compaction, fates) =
+        let (mut compaction, fates) =
             (Compaction::new(&agents, self.overflow), Array::scratch("given", self.capacity));
+        compaction.few_tiles = 40;
         let bindings = agents.bindings().and(compaction.bindings()).with("given", &fates);
         let kernels = [
             vec![bindings.kernel("engine/checks/given_fates", agents.each_live())],

@@ -6,7 +6,7 @@ use crate::engine::bare::{differences, memory_for};
 use crate::engine::hash::mix_bits;
 use crate::engine::{Column, Population, Space, StillGrid};
 use crate::error::Result;
-use crate::gpu::{Gpu, Kernel};
+use crate::gpu::{Array, Bindings, Gpu, Kernel};
 
 /// Cells along each side.
 const SIDE: u32 = 70;
@@ -16,6 +16,7 @@ pub(super) struct Plan {
     founding: Vec<Kernel>,
     step: Vec<Kernel>,
     per_step: u32,
+    winners: Array<u32>,
 }
 
 impl Plan {
@@ -29,6 +30,8 @@ impl Plan {
         let grid = StillGrid::new(&stones, space, Vec3::ONE, 60.0 * f64::from(per_step));
         let bindings = stones.bindings().and(grid.bindings());
         let removal = bindings.kernel("engine/checks/still_removals", stones.each_live());
+        let winners = Array::zeroed("winners", 1);
+        let counting = Bindings::default().with("winners", &winners);
         Self {
             founding: [
                 stones.founding("engine/checks/still_stones", &bindings),
@@ -38,10 +41,11 @@ impl Plan {
             step: [
                 grid.spawn(&stones, "engine/checks/still_stones", &bindings).into(),
                 grid.merging.clone(),
-                vec![removal],
+                vec![removal, grid.tally("engine/checks/still_winners", &counting)],
             ]
             .concat(),
             per_step,
+            winners,
             grid,
         }
     }
@@ -78,10 +82,9 @@ pub async fn still_grid(gpu: &Gpu, count: u32) -> Result<u64> {
         stones.read_columns(&memory).await?[0].chunks(4).map(|stone| stone[2]).collect();
     let before = |cell| expected.partition_point(|serial| cell_of(*serial) < cell) as u32;
     let starts: Vec<u32> = (0..=SIDE * SIDE).map(before).collect();
+    let deaths = memory.read_one(&stones.totals).await?.deaths[0];
+    let counted = [deaths, memory.read_one(&plan.winners).await?.into()];
     Ok(differences(&found, &expected)
         + differences(&memory.read(&plan.grid.grid.starts, starts.len()).await?, &starts)
-        + u64::from(
-            memory.read_one(&stones.totals).await?.deaths[0]
-                != u64::from(next) - expected.len() as u64,
-        ))
+        + differences(&counted, &[u64::from(next) - expected.len() as u64; 2]))
 }

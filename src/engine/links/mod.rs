@@ -58,6 +58,11 @@ pub struct Links {
     degree_scan: [Kernel; 2],
 }
 
+/// For a count for each of the `agents`, and their sum. So many as it stops at fit no adapter.
+fn scan_length(agents: &Population) -> u32 {
+    agents.capacity.min(1 << 30) + 1
+}
+
 impl Links {
     /// Each of the `fields` is one word.
     pub fn new(roster: &Roster, fields: &[Scalar], capacity: u32) -> Self {
@@ -70,7 +75,7 @@ impl Links {
         let mut population = Population::unsorted(LINKS, 0, capacity, vec![column]);
         (population.grows, population.is_links) = (true, true);
 
-        let (end_count, length) = (capacity.saturating_mul(2), roster.agents.capacity + 1);
+        let (end_count, length) = (capacity.saturating_mul(2), scan_length(&roster.agents));
         let [starts, degrees] = ["link starts", "link degrees"]
             .map(|label| Array::<u32>::zeroed(label, length.next_multiple_of(scan::ALIGNMENT)));
         let [largest, span] = ["largest degree", "link span"].map(|it| Array::<u32>::zeroed(it, 1));
@@ -169,7 +174,7 @@ impl Links {
 
     /// The end of a step, once the agents are packed again. Links are cut first, and then made.
     pub fn changes(&self, can: LinkChanges) -> Vec<Kernel> {
-        let (agents, length) = (&self.roster.agents, self.roster.agents.capacity + 1);
+        let (agents, length) = (&self.roster.agents, scan_length(&self.roster.agents));
         let [accepted, ranks] = ["links accepted", "link ranks"]
             .map(|label| Array::<u32>::zeroed(label, length.next_multiple_of(scan::ALIGNMENT)));
         let bindings = self.of_agents().with("accepted", &accepted).with("ranks", &ranks);

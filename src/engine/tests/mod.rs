@@ -22,8 +22,17 @@ fn compaction_is_right_with_room_at_capacity_and_under_a_cap() {
     for case in ragged_counts().into_iter().flat_map(CompactionCase::all) {
         assert_eq!(case.check(gpu()).wait().unwrap(), 0, "{case:?}");
     }
-    // It has more tiles than the threads that add them up.
-    assert_eq!(CompactionCase::all(33 * 4096 + 1)[1].check(gpu()).wait().unwrap(), 0);
+    // With more tiles than a wave adds up at once, than do without a scan, and than it has threads.
+    let [few, many, most] = [33, 40, 257].map(|tiles| CompactionCase::all(tiles * 4096 + 1));
+    for case in few
+        .into_iter()
+        .skip(1)
+        .take(1)
+        .chain(many.into_iter().rev().take(2))
+        .chain(most.into_iter().take(1))
+    {
+        assert_eq!(case.check(gpu()).wait().unwrap(), 0);
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Method, Row};
 use crate::error::{Error, Result};
-use crate::gpu::{Gpu, Tuning};
+use crate::gpu::{Gpu, ShaderVariant, Tuning};
 use crate::measure::estimate::Estimate;
 use crate::simulation::{Detail, Source};
 use crate::units::parse_count;
@@ -70,21 +70,32 @@ impl Variation {
             return Err(Error::input(advice));
         }
         for value in &variation.values {
-            variation.with(value, Tuning::default(), source)?;
+            variation.apply(value, &mut Tuning::default(), &mut source.clone())?;
         }
         Ok(variation)
     }
 
-    fn with(&self, value: &str, tuning: Tuning, source: &Source) -> Result<(Tuning, Source)> {
-        let (mut tuning, mut source) = (tuning, source.clone());
+    /// Changes what the key names. Returns the variant of the shaders, if it is that.
+    fn apply(
+        &self,
+        value: &str,
+        tuning: &mut Tuning,
+        source: &mut Source,
+    ) -> Result<Option<ShaderVariant>> {
         let count = || parse_count(value).map(|count| u32::try_from(count).unwrap_or(u32::MAX));
         match self.key.replace('-', "_").as_str() {
             "workgroup_size" => tuning.workgroup_size = count()?,
             "steps_per_submit" => tuning.steps_per_submit = count()?,
+            "shader_variant" => {
+                let named = ShaderVariant::NAMED.into_iter().find(|(name, _)| *name == value);
+                let refusal =
+                    || Error::input(format!("a shader_variant is gpu or cpu, not {value}"));
+                return Ok(Some(named.ok_or_else(refusal)?.1));
+            }
             _ => source.set(&self.key, value)?,
         }
         source.scenario().blueprint()?;
-        Ok((tuning.check()?, source))
+        tuning.check().map(|_| None)
     }
 
     /// Each value's row, from the first round, and its turns. After an interruption, the rounds
@@ -102,13 +113,15 @@ impl Variation {
             let mut times = vec![0.0; count];
             // Each round starts with another value, so that none is always first.
             for index in (0..count).map(|turn| (turn + round) % count) {
-                let (tuning, source) = self.with(&self.values[index], gpu.tuning(), source)?;
+                let (mut tuning, mut source) = (gpu.tuning(), source.clone());
+                let variant = self.apply(&self.values[index], &mut tuning, &mut source)?;
+                let gpu =
+                    gpu.tuned(tuning).with_variant(variant.unwrap_or(gpu.config.shader_variant));
                 if round == 0 {
                     source.check_value_acts(&self.key, || Ok(gpu.clone())).await?;
                 }
                 let detail = if round == 0 { method.detail } else { Detail::Submits };
-                let row =
-                    Method { detail, ..method }.row(&gpu.tuned(tuning), &source, None).await?;
+                let row = Method { detail, ..method }.row(&gpu, &source, None).await?;
                 let failed = || Error::input(row.error.clone().unwrap_or_default());
                 times[index] = row.figures.as_ref().ok_or_else(failed)?.mean_ms();
                 let flow = (method.progress)(row.population, 0);

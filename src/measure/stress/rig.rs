@@ -5,10 +5,10 @@ use glam::Vec3;
 
 use super::{Case, Distribution, distribution};
 use crate::engine::bare;
-use crate::engine::neighbours::{SLICE, Search, SearchKernel};
+use crate::engine::neighbours::{SLICE, Search, SearchKernel, Walk};
 use crate::engine::{Column, Grid, Population, Space, Totals, clock};
 use crate::error::{Error, Result};
-use crate::gpu::{Array, Buffer, Footprint, Gpu, Kernel, Memory, Uniform};
+use crate::gpu::{Array, Buffer, Footprint, Gpu, Kernel, Memory, ShaderVariant, Uniform};
 use crate::simulation::{Detail, Readout, Runner, StepTiming, ceiling};
 use crate::units::grouped;
 use crate::worlds::Stage;
@@ -41,7 +41,7 @@ pub struct StressPlan {
 }
 
 impl StressPlan {
-    pub fn new(case: &Case) -> Self {
+    pub fn new(case: &Case, variant: ShaderVariant) -> Self {
         let count = u32::try_from(case.population).unwrap_or(u32::MAX);
         let anywhere = [(); 3].map(|()| f32::MIN..=f32::MAX);
         let columns = vec![Column::new("points", "Point").position(&anywhere).count("index")];
@@ -63,11 +63,15 @@ impl StressPlan {
         let lists = Array::scratch("lists", AUDITED * (case.neighbour_budget + 2));
         let bindings =
             clock::bindings().with("probing", &probing).with("found", &found).with("lists", &lists);
-        let search = |path| {
-            let kernel = SearchKernel { path, seekers: &points, grid: &grid, batch: 2 };
+        let search = |path, walk| {
+            let kernel = SearchKernel { path, seekers: &points, grid: &grid, batch: 2, walk };
             Search { budget: case.neighbour_budget }.kernel(&bindings, kernel)
         };
-        let (query, audit) = (search("measure/query"), search("measure/audit"));
+        let query = match variant {
+            ShaderVariant::Gpu => search("measure/query", Walk::Plain),
+            ShaderVariant::Cpu => search("measure/shared_query", Walk::Shared),
+        };
+        let audit = search("measure/audit", Walk::Plain);
         Self {
             sort: grid.sort(),
             query,
@@ -117,7 +121,10 @@ impl Rig {
 
     pub fn new(gpu: &Gpu, case: Case, position: impl Fn(&Grid, u32) -> Vec3) -> Result<Self> {
         let footprint = |population| -> Result<_> {
-            Ok(Footprint::of(&StressPlan::new(&Case { population, ..case }).buffers()?))
+            Ok(Footprint::of(
+                &StressPlan::new(&Case { population, ..case }, gpu.config.shader_variant)
+                    .buffers()?,
+            ))
         };
         let needed = footprint(case.population)?;
         if !needed.fits(gpu.room) {
@@ -129,7 +136,7 @@ impl Rig {
                 ceiling::binding_limit(needed, footprint(largest + 1)?, gpu.room)
             )));
         }
-        let plan = StressPlan::new(&case);
+        let plan = StressPlan::new(&case, gpu.config.shader_variant);
         let (population, buffers) = (&plan.grid.population, plan.buffers()?);
         let memory = Memory::new(gpu, &buffers)?;
         memory.warm_up(&plan.kernels())?;

@@ -20,16 +20,10 @@ use crate::blocking::Wait;
 use crate::engine::{ScalarKind, founding};
 use crate::gpu::{Buffer, Footprint, Gpu, GpuOptions, Program, QuerySets, Tuning};
 use crate::scenario::Scenario;
-use crate::testing::{gpu, scenario, start};
-use crate::worlds::WORLDS;
+use crate::testing::{gpu, scenario, start, world_names};
 
 /// Enough for every world to have births and deaths soon.
 const SMALL: &str = "population=400";
-
-/// Every world, and the presets that add kernels of their own.
-fn world_names() -> impl Iterator<Item = &'static str> {
-    WORLDS.iter().map(|world| world.name).chain(["primordial/continents", "island/wild"])
-}
 
 fn assert_books_balance(founders: u32, census: &Census) {
     let deaths: u64 = census.deaths.iter().map(|(_, count)| count).sum();
@@ -82,7 +76,10 @@ fn nothing_but_the_scenario_and_seed_changes_the_state() {
                 simulation.step(1).unwrap();
             }
         };
-        let retuned = gpu().tuned(Tuning { workgroup_size: 64, steps_per_submit: 1 });
+        // Another size means compiling every shader again.
+        let is_resized = ["primordial", "circles", "life", "sugarscape", "voters"].contains(&world);
+        let workgroup_size = if is_resized { 64 } else { gpu().config.workgroup_size };
+        let retuned = gpu().tuned(Tuning { workgroup_size, steps_per_submit: 1 });
         let expected = hash(gpu(), "", &plain);
         assert_eq!(
             [hash(gpu(), "", &watched), hash(gpu(), "", &split), hash(&retuned, "", &plain)],
@@ -168,11 +165,10 @@ fn the_ceiling_is_the_largest_population_that_fits() {
             let error = Simulation::new(&small, &scenario.with_population(too_many))
                 .unwrap_err()
                 .to_string();
-            let has_too_many_cells = too_many == u64::MAX && error.contains("at most");
-            assert!(
-                error.contains(&format!("fits is {largest}.")) || has_too_many_cells,
-                "{error}"
-            );
+            // As too many cells or links.
+            let is_refused = too_many == u64::MAX
+                && ["at most", "must be from"].iter().any(|it| error.contains(it));
+            assert!(error.contains(&format!("fits is {largest}.")) || is_refused, "{error}");
         }
     }
 }

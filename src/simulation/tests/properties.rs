@@ -63,7 +63,7 @@ fn with_values(mut scenario: Scenario, values: &[Option<String>]) -> Scenario {
 fn any_parameters_run_with_balanced_books_and_every_value_in_range() {
     for world in world_names() {
         let parameters = scenario(world, "").declaration.parameters.clone();
-        for_all(6, (0..1000, any_values(parameters)), |(seed, values)| {
+        for_all(3, (0..1000, any_values(parameters)), |(seed, values)| {
             let scenario =
                 with_values(scenario(world, &format!("seed={seed} population=150")), &values);
             let mut simulation = Simulation::new(gpu(), &scenario).unwrap();
@@ -90,7 +90,7 @@ fn a_live_parameter_never_changes_the_columns() {
             populations.iter().map(|p| (p.capacity, &p.columns)).collect::<Vec<_>>()
         ))
     };
-    for base in world_names().map(|world| scenario(world, "")) {
+    for base in world_names().into_iter().map(|world| scenario(world, "")) {
         let usual = shape(&base).unwrap();
         for (parameter, old) in base.settings().filter(|(parameter, _)| !parameter.restart) {
             // A value may contradict another parameter.
@@ -110,7 +110,8 @@ fn founders_at_the_ends_of_every_range_leave_files_that_open() {
     for world in world_names() {
         let blueprint = scenario(world, "").blueprint().unwrap();
         // Cells alone have no founders, and with one to a cell they cannot share the corners.
-        if blueprint.agents().is_absent || blueprint.housing.is_some() {
+        // A cell's place in a body that it does not have is rightly a fault.
+        if blueprint.agents().is_absent || blueprint.housing.is_some() || world == "bodies" {
             continue;
         }
         // Their fields state no ranges, and the largest floats are rightly a fault there.

@@ -24,7 +24,7 @@ fn a_saved_run_goes_on_as_if_unbroken() {
 }
 
 /// These files are never rewritten. Each has a CSV file of its agents beside it.
-pub const FIXTURES: [&str; 12] = [
+pub const FIXTURES: [&str; 13] = [
     "primordial-v1",
     "craigles-v1",
     "island-v1",
@@ -37,6 +37,7 @@ pub const FIXTURES: [&str; 12] = [
     "ancestry-v2",
     "colony-v2",
     "colony-v3",
+    "links-v3",
 ];
 
 pub fn saved(fixture: &str) -> Snapshot {
@@ -105,6 +106,17 @@ fn a_file_keeps_its_tree_its_graphs_and_its_events() {
     assert_eq!(simulation.history.series("population").first(), Some(&(0, 6.0)));
     simulation.step(10).unwrap();
     assert_eq!(simulation.census().unwrap().population, 0);
+}
+
+#[test]
+fn stored_links_open_with_their_fields_and_the_run_goes_on() {
+    let mut simulation = Simulation::restore(gpu(), &saved("links-v3")).unwrap();
+    let mut csv = Vec::new();
+    simulation.links().unwrap().write_csv(&mut csv).unwrap();
+    let expected = include_str!("../../../tests/fixtures/links-v3.links.csv");
+    assert_eq!(String::from_utf8(csv).unwrap(), expected);
+    simulation.step(2).unwrap();
+    assert!(simulation.links().unwrap().field("years").unwrap().contains(&8.0));
 }
 
 /// Both hold a world that states no capacity, and was given seed 1 after it began with seed 2.

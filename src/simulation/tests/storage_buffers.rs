@@ -7,7 +7,7 @@ use crate::blocking::Wait;
 use crate::gpu::{Gpu, GpuOptions, MIN_STORAGE_BUFFERS};
 use crate::scenario::{Change, Scenario, Touch};
 use crate::simulation::Simulation;
-use crate::testing::{gpu, scenario};
+use crate::testing::{gpu, scenario, world_names};
 use crate::worlds::WORLDS;
 
 /// wgpu refuses a shader with more, except where a driver gets its uniforms as storage too.
@@ -129,7 +129,8 @@ fn a_grid_with_turns_and_births_runs_the_same_with_nine() {
 
 #[test]
 fn the_gallery_runs_the_same_with_nine() {
-    for world in WORLDS.iter().filter(|world| world.text().is_some()) {
+    for world in WORLDS.iter().filter(|it| it.text().is_some() && world_names().contains(&it.name))
+    {
         assert_same_run(&scenario(world.name, "population=300"));
     }
 }

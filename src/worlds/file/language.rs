@@ -359,6 +359,7 @@ pub const ANNOTATIONS: &[AnnotationForm] = &[
     ("colour(orange)", 1, 8, &[Field, Function]),
     ("gene", 0, 0, &[Field]),
     ("packed", 0, 0, &[Field]),
+    ("mutate(0.05)", 1, 1, &[Field]),
     ("diffuse(0.5)", 1, 1, &[Stock]),
     ("decay(0.01)", 1, 1, &[Stock]),
     ("regrow(0.01, 1)", 2, 2, &[Stock]),

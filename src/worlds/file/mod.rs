@@ -27,7 +27,7 @@ use crate::worlds::{Blueprint, Room, Scale, parameters};
 use emit::Emitted;
 pub use limits::MAX_FILE_BYTES;
 use origin::FileOrigin;
-use plan::Plan;
+use plan::{Allowance, Plan};
 use problem::{Checked, Problem};
 use read::Parsed;
 
@@ -37,8 +37,8 @@ pub struct WorldFile {
     pub origin: FileOrigin,
     /// For a device with all the storage buffers that teem uses.
     widest: Arc<Emitted>,
-    /// For those with fewer.
-    by_storage_buffers: Mutex<HashMap<u32, Arc<Emitted>>>,
+    /// For all others.
+    by_allowance: Mutex<HashMap<Allowance, Arc<Emitted>>>,
 }
 
 /// Control characters could steer the terminal that shows an error, and only `\n` ends a line.
@@ -48,7 +48,7 @@ fn printable(text: &str) -> String {
 }
 
 fn planned(text: &str) -> Checked<Plan> {
-    Plan::new(Parsed::read(text)?.into(), MAX_STORAGE_BUFFERS)
+    Plan::new(Parsed::read(text)?.into(), Allowance::WIDEST)
 }
 
 impl WorldFile {
@@ -61,7 +61,8 @@ impl WorldFile {
         let world = Self::new(origin, &printable(text))?;
         // So that no fault of the compiler's waits for the first use of a tool.
         let defaults = world.widest.plan.parameters.defaults();
-        let room = Room { storage_buffers: MAX_STORAGE_BUFFERS, ..Room::default() };
+        let device = KernelConfig { storage_buffers: MAX_STORAGE_BUFFERS, ..Default::default() };
+        let room = Room { device, ..Room::default() };
         for program in world.blueprint(&defaults, Scale::default(), room)?.programs() {
             Shader::assemble(&program, KernelConfig::default())
                 .map_err(|why| world.failure(&why))?;
@@ -75,11 +76,7 @@ impl WorldFile {
 
     fn new(origin: FileOrigin, text: &str) -> Result<Self> {
         let plan = planned(text).map_err(|problem| origin.blame(problem, text))?;
-        Ok(Self {
-            origin,
-            widest: Emitted::new(plan)?.into(),
-            by_storage_buffers: Mutex::default(),
-        })
+        Ok(Self { origin, widest: Emitted::new(plan)?.into(), by_allowance: Mutex::default() })
     }
 
     /// The text of a snapshot of version 2, edited where it is now an error so that it means what
@@ -105,35 +102,40 @@ impl WorldFile {
         self.origin.blame(problem, self.text())
     }
 
-    fn emitted_for(&self, storage_buffers: u32) -> Result<Arc<Emitted>> {
-        let mut known = self.by_storage_buffers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(emitted) = known.get(&storage_buffers) {
+    fn emitted_for(&self, allowance: Allowance) -> Result<Arc<Emitted>> {
+        let mut known = self.by_allowance.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(emitted) = known.get(&allowance) {
             return Ok(emitted.clone());
         }
-        let plan = Plan::new(self.widest.plan.parsed.clone(), storage_buffers);
+        let plan = Plan::new(self.widest.plan.parsed.clone(), allowance);
         let plan = plan.map_err(|problem| self.origin.blame(problem, self.text()))?;
         let is_widest = plan.layout == self.widest.plan.layout;
         let emitted = if is_widest { self.widest.clone() } else { Emitted::new(plan)?.into() };
-        Ok(known.entry(storage_buffers).or_insert(emitted).clone())
+        Ok(known.entry(allowance).or_insert(emitted).clone())
     }
 
     pub fn blueprint(&self, values: &Value, scale: Scale, room: Room) -> Result<Blueprint> {
+        let plan = &self.widest.plan;
+        let fits_one = |sizes| plan.fits_one_wide_column(&sizes, room.device.largest_buffer);
+        let cuts_wide_arrays =
+            plan.layout.wide_columns <= 1 || !plan.sizes(values, scale, room).is_ok_and(fits_one);
         let with = |storage_buffers, spans| {
-            self.emitted_for(storage_buffers)?.blueprint(&self.origin, values, scale, room, spans)
+            let emitted = self.emitted_for(Allowance { storage_buffers, cuts_wide_arrays })?;
+            emitted.blueprint(&self.origin, values, scale, room, spans)
         };
         let fits = |program: &Program| {
             let shader = Shader::assemble(program, KernelConfig::default());
-            shader.is_ok_and(|shader| shader.storage_buffers() <= room.storage_buffers)
+            shader.is_ok_and(|shader| shader.storage_buffers() <= room.device.storage_buffers)
         };
         // A large lattice spans several buffers, if the agents can leave it so many.
-        let spans = self.widest.plan.wanted_spans(values, scale, room).unwrap_or_default();
+        let spans = plan.wanted_spans(values, scale, room).unwrap_or_default();
         for given_up in (0..=spans.extra()).filter(|_| spans.extra() > 0) {
-            let blueprint = with(room.storage_buffers.saturating_sub(given_up), spans)?;
+            let blueprint = with(room.device.storage_buffers.saturating_sub(given_up), spans)?;
             if blueprint.programs().iter().all(fits) {
                 return Ok(blueprint);
             }
         }
-        with(room.storage_buffers, Spans::default())
+        with(room.device.storage_buffers, Spans::default())
     }
 
     pub fn text(&self) -> &str {

@@ -154,7 +154,7 @@ fn animals(founders: u32, capacity: u32, half: Vec2, room: Room) -> Population {
     ];
     let mut pooled = vec![Column::identity(true), Column::second_parent(), Column::lineage()];
     // The births bind every column and four buffers besides, which with the ids apart makes 11.
-    if room.storage_buffers >= 11 {
+    if room.device.storage_buffers >= 11 {
         columns.extend(pooled.drain(..2));
     }
     columns.push(
@@ -165,7 +165,8 @@ fn animals(founders: u32, capacity: u32, half: Vec2, room: Room) -> Population {
             .count("island")
             .derived(),
     );
-    Population::sorted("animals", founders, capacity, columns).binding_at_most(room.storage_buffers)
+    Population::sorted("animals", founders, capacity, columns)
+        .binding_at_most(room.device.storage_buffers)
 }
 
 fn plots(size: UVec3, is_continuous: bool) -> Population {

@@ -13,7 +13,7 @@ pub use parameters::Parameters;
 
 use super::{Blueprint, Room, Rules, Scale, Stage, Warning};
 use crate::engine::founding::in_parts;
-use crate::engine::neighbours::{SearchKernel, in_slices};
+use crate::engine::neighbours::{SearchKernel, Walk, in_slices};
 use crate::engine::{Compaction, Grid, Overflow};
 use crate::error::Result;
 use crate::gpu::{Buffer, DispatchSize, Uniform};
@@ -69,6 +69,7 @@ impl Rules for Parameters {
             });
         let each = |path| bindings.kernel(path, animals.each_live());
         let sense = SearchKernel {
+            walk: Walk::Plain,
             path: "worlds/island/sense_animals",
             seekers: animals,
             grid: &grid,
@@ -85,7 +86,7 @@ impl Rules for Parameters {
                 [
                     with_ids.kernel("worlds/island/signal", animals.each_live()),
                     self.neighbours.kernel(&bindings, sense),
-                    in_slices(&with_ids, "worlds/island/forage", animals),
+                    in_slices(&with_ids, "worlds/island/forage", animals, 1),
                 ],
             ),
             Stage::new("integrate", [each("worlds/island/integrate")]),
@@ -127,8 +128,8 @@ impl Rules for Parameters {
             redraw: Some(redraw),
             grounding: Some(each("worlds/island/ground_founders")),
             warnings: warnings.into_iter().flatten().collect(),
-            view: view::view(self, &layout, &bindings),
-            interaction: view::interaction(&layout, &bindings, &grid, compaction),
+            view: view::view(self, &layout, &bindings).into(),
+            interaction: view::interaction(&layout, &bindings, &grid, compaction).into(),
             populations: vec![layout.animals, layout.plots],
             causes: CAUSES.iter().map(ToString::to_string).collect(),
             measures: Default::default(),

@@ -44,7 +44,7 @@ impl Layout {
         ];
         let pooled = [Column::identity(true), Column::lineage().count("kills")];
         // With land, the births would bind ten buffers.
-        match parameters.land.enabled && room.storage_buffers < 10 {
+        match parameters.land.enabled && room.device.storage_buffers < 10 {
             true => columns.push(Column::joined("lineages", "Lineage", &pooled)),
             false => columns.extend(pooled),
         }
@@ -60,7 +60,7 @@ impl Layout {
             terrain,
             space: Space { origin: Vec3::ZERO, size, wrapped: true },
             food: pellets.sharing_scratch_with(&organisms),
-            organisms: organisms.with_id_hashes().binding_at_most(room.storage_buffers),
+            organisms: organisms.with_id_hashes().binding_at_most(room.device.storage_buffers),
             oases: Population::unsorted("oases", grow(oases.count), grow(MAX_OASES), vec![oasis]),
         }
     }

@@ -17,7 +17,7 @@ pub use parameters::Parameters;
 use super::{Blueprint, Room, Rules, Scale, Stage, Warning};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::engine::founding::in_parts;
-use crate::engine::neighbours::SearchKernel;
+use crate::engine::neighbours::{SearchKernel, Walk};
 use crate::engine::{Compaction, Grid, Overflow, StillGrid};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, DispatchSize, Uniform};
@@ -68,6 +68,8 @@ impl Rules for Parameters {
             Compaction::new(organisms, Overflow::Refuse { litter: self.reproduction.offspring });
         // Room for the deaths of a burst's lifetime, at a few times the usual rate.
         let bursts = (organisms.capacity / 32).clamp(256, 1 << 22).next_power_of_two();
+        let findings =
+            organisms.scratch_in_spare("motions").lent(organisms.capacity.saturating_mul(2));
 
         let bindings = (pellets.bindings().and(oases.column_bindings()).and(organisms.bindings()))
             .and(grid.bindings())
@@ -75,8 +77,7 @@ impl Rules for Parameters {
             .with("params", &super::parameters::uniform(self)?)
             .with("oasis_counts", &oases.counts)
             .with("prey_claims", &organisms.scratch.cells_or_claims)
-            .with("forces", &organisms.scratch_in_spare("bodies"))
-            .with("contacts", &organisms.scratch_in_spare("motions"))
+            .with("findings", &findings)
             .with("bursts", &Buffer::zeroed("bursts", bursts))
             .with("ring", &Uniform::new("burst ring", &BurstRing { length: bursts }))
             .constants("DEATH", CAUSES, 1)
@@ -101,30 +102,25 @@ impl Rules for Parameters {
         };
         let most_rotting =
             (f64::from(food.capacity) / (f64::from(self.land.food_life) * STEPS_PER_SECOND)) as u32;
-        let rot = on_land(
-            "worlds/primordial/rot",
-            &bindings.clone().and(food.column_bindings()).and(pellets.bindings()),
-            &|_| DispatchSize::Items(most_rotting + 2),
-        );
+        let rot =
+            on_land("worlds/primordial/rot", &bindings.clone().and(pellets.bindings()), &|_| {
+                DispatchSize::Items(most_rotting + 2)
+            });
         let each = |path| stepping.kernel(path, organisms.each_live());
-        let search = |path, grid, batch| {
-            self.neighbours
-                .kernel(&bindings, SearchKernel { path, seekers: organisms, grid, batch })
-        };
+        let (path, walk) = ("worlds/primordial/sense", Walk::Also(&pellets.grid));
+        let sense = self.neighbours.kernel(
+            &bindings.clone().and(food.column_bindings()).with("findings", &findings.touched(2.0)),
+            SearchKernel { path, seekers: organisms, grid: &grid, batch: 3, walk },
+        );
+        let feed = pellets.tally("worlds/primordial/feed", &bindings);
         let births = compaction.births("worlds/primordial/offspring", &living);
 
         let stages = vec![
             Stage::new("spawn", pellets.spawn(organisms, "worlds/primordial/spawn_food", &feeding)),
             Stage::new("grid", [grid.sort(), pellets.merging.clone()].concat()),
-            Stage::new(
-                "forces",
-                [
-                    search("worlds/primordial/sense_organisms", &grid, 1),
-                    search("worlds/primordial/sense_food", &pellets.grid, 3),
-                ],
-            ),
+            Stage::new("forces", [sense].into_iter().chain(rot).chain([feed])),
             Stage::new("integrate", [each("worlds/primordial/integrate")]),
-            Stage::new("metabolism", [each("worlds/primordial/metabolism")].into_iter().chain(rot)),
+            Stage::new("metabolism", [each("worlds/primordial/metabolism")]),
             Stage::new("reproduce", compaction.list()),
             // Before the children take the slots of the dead.
             Stage::new(
@@ -165,8 +161,9 @@ impl Rules for Parameters {
                 organisms.each_live()
             }),
             warnings: warnings.into_iter().flatten().collect(),
-            view: view::view(self, &layout, &bindings, bursts),
-            interaction: view::interaction(self, &bindings, &grid, compaction, tools.concat()),
+            view: view::view(self, &layout, &bindings, bursts).into(),
+            interaction: view::interaction(self, &bindings, &grid, compaction, tools.concat())
+                .into(),
             populations: [layout.organisms, layout.food, layout.oases]
                 .into_iter()
                 .chain(layout.terrain.map(|terrain| terrain.cells))

@@ -1,5 +1,6 @@
 // Claims a ninth of the stones, each twice.
 
+#import common/space
 #import engine/still_removal
 
 var<storage> starts: array<u32>;
@@ -9,8 +10,7 @@ var<storage> stones: array<Stone>;
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = item_index(group, lane);
     if slot < starts[cell_count()] && mix_bits(stones[slot].luck + clock.step.x) % 9u == 0u {
-        // A wrong position stands for one that is rounded into another cell.
-        claim_item(slot, vec3f(stones[slot].position + f32(slot % 2u), 0.0), slot);
-        claim_item(slot, vec3f(stones[slot].position, 0.0), slot + 1u);
+        claim_item(slot, slot);
+        claim_item(slot, slot + 1u);
     }
 }

@@ -7,7 +7,8 @@
 
 var<storage> genomes: array<Genes>;
 var<storage> handles: array<Handle>;
-var<storage> forces: array<vec2f>;
+// See `findings.wgsl`.
+var<storage> findings: array<vec2f>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 
@@ -30,7 +31,7 @@ fn update(agent: u32) {
     let gene_factor = params.genes.least_speed + params.genes.speed_gain * genomes[agent].speed;
     let pace = params.motion.speed * gene_factor / (1.0 + params.motion.size_drag * body.size);
 
-    var velocity = motion.velocity + forces[agent] + params.motion.wander * wander(handles[agent].id_hash, motion.age);
+    var velocity = motion.velocity + findings[agent] + params.motion.wander * wander(handles[agent].id_hash, motion.age);
     velocity *= params.motion.damping;
     velocity *= min(1.0, params.motion.speed_limit * pace / max(length(velocity), TINY));
     velocity = meet_land(agent, body.position, velocity, pace);

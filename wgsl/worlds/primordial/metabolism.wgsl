@@ -1,25 +1,14 @@
 // Settles the claims, pays the upkeep, and decides deaths and births.
 
-#import common/claims
 #import engine/each_live
 #import engine/fates
-#import engine/still_removed
+#import worlds/primordial/findings
 #import worlds/primordial/rules
 
-var<storage> genomes: array<Genes>;
-var<storage> contacts: array<Contacts>;
+var<storage> findings: array<vec2u>;
 var<storage> prey_claims: array<u32>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
-
-// Energy per second that an organism spends on staying alive.
-fn upkeep(genes: Genes, kin: f32) -> f32 {
-    return params.upkeep.base * (params.genes.wastefulness - params.genes.efficiency_gain * genes.efficiency)
-        + params.upkeep.crowding * kin
-        + params.upkeep.speed * genes.speed * genes.speed
-        + params.upkeep.aggression * genes.aggression * genes.aggression
-        + params.upkeep.perception * genes.perception * genes.perception;
-}
 
 // Returns the cause of death, if any.
 fn live(agent: u32, children: ptr<function, u32>) -> u32 {
@@ -27,15 +16,15 @@ fn live(agent: u32, children: ptr<function, u32>) -> u32 {
     if prey_claims[agent] != UNCLAIMED {
         return DEATH_EATEN;
     }
-    let met = contacts[agent];
+    let met = unpacked_contacts(findings[contacts_index(agent)]);
     var energy = motions[agent].energy;
-    if met.pellet != NO_TARGET && claim_on_item(met.pellet) == claim_key(agent) {
+    if met.has_pellet {
         energy += params.food.energy;
     }
     if met.prey != NO_TARGET && prey_claims[met.prey] == claim_key(agent) {
         energy += bodies[met.prey].size * params.predation.eat_gain;
     }
-    energy -= (upkeep(genomes[agent], met.kin) + climate_upkeep(agent)) * STEP_SECONDS;
+    energy -= (met.upkeep + climate_upkeep(agent)) * STEP_SECONDS;
     let age = motions[agent].age + STEP_SECONDS;
     let size = size_for(energy);
     motions[agent].energy = energy;

@@ -10,17 +10,6 @@ const PURPOSE_OASIS = 3u;
 const PURPOSE_CHILD = 4u;
 const PURPOSE_ROT = 5u;
 
-// What an organism has met, for its metabolism.
-struct Contacts {
-    // The slots that it has claimed, or NO_TARGET.
-    prey: u32,
-    pellet: u32,
-    // Neighbours of its own species.
-    kin: f32,
-    // Its gene, for the search for food, which has no binding left for the genomes.
-    perception: f32,
-}
-
 // A death, which the picture shows for a moment.
 struct Burst {
     position: vec2f,

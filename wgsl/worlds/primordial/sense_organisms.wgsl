@@ -4,9 +4,6 @@
 #import worlds/primordial/rules
 
 var<storage> bodies: array<Body>;
-var<storage> genomes: array<Genes>;
-var<storage, read_write> forces: array<vec2f>;
-var<storage, read_write> contacts: array<Contacts>;
 var<storage, read_write> prey_claims: array<atomic<u32>>;
 
 // A copy of `params`, since some compilers would read a uniform again for every candidate.
@@ -22,12 +19,10 @@ var<private> kin_offsets: vec2f;
 var<private> prey: u32;
 var<private> prey_distance: f32;
 
-fn sense(agent: u32) {
-    let genes = genomes[agent];
+// Returns the force on `me`, whose `body` is set.
+fn sense_organisms(genes: Genes) -> vec2f {
     rules = params;
     own_reach = reach();
-    me = agent;
-    body = bodies[agent];
     own_sight = sight(genes);
     hunt_strength = rules.drives.hunt * rules.forces.hunt * (rules.genes.least_hunt + genes.aggression);
     prey = NO_TARGET;
@@ -35,14 +30,13 @@ fn sense(agent: u32) {
 
     let spacing = max(rules.forces.kin_spacing, rules.forces.neutral_spacing) * (body.size + rules.body.max_size);
     let radius = min(max(max(own_sight, rules.senses.flock_radius), spacing), own_reach);
-    let weight = visit_neighbours(agent, vec3f(body.position, 0.0), radius);
+    let weight = visit_neighbours(me, vec3f(body.position, 0.0), radius);
 
-    let flock = rules.drives.flock * rules.forces.flock * direction_2d(kin_offsets);
-    forces[agent] = weight * force + flock;
-    contacts[agent] = Contacts(prey, NO_TARGET, weight * kin, genes.perception);
+    kin *= weight;
     if prey != NO_TARGET {
-        atomicMax(&prey_claims[prey], claim_key(agent));
+        atomicMax(&prey_claims[prey], claim_key(me));
     }
+    return weight * force + rules.drives.flock * rules.forces.flock * direction_2d(kin_offsets);
 }
 
 fn eats(hunter: Body, hunted: Body) -> bool {
@@ -61,14 +55,8 @@ fn separation(distance: f32, sizes: f32, is_kin: bool) -> f32 {
     return select(0.0, rules.drives.separation * strength / (distance + softening), distance < spacing * sizes);
 }
 
-alias Candidate = Body;
-
-fn candidate_at(slot: u32) -> Body {
-    return bodies[slot];
-}
-
 // It has no branch, not even a `&&`: some thread of a wave takes each one anyway.
-fn meet(index: u32, other: Body) {
+fn meet_organism(index: u32, other: Body) {
     let offset = across_torus(body.position, other.position);
     let distance = length(offset);
     let is_near = (distance < own_reach) & (index != me);

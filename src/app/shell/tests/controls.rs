@@ -18,7 +18,7 @@ fn set_slider(window: &mut Window, label: &str, value: f64) {
 
 #[test]
 fn watching_changes_nothing_in_any_world() {
-    for world in WORLDS {
+    for world in WORLDS.iter().filter(|it| crate::testing::world_names().contains(&it.name)) {
         let settings =
             if world.name == "craigles" { "world.founders=200" } else { "population=300" };
         let mut window = Window::new(world.name, settings);
@@ -84,7 +84,7 @@ fn a_live_parameter_acts_at_once_and_another_waits_for_a_restart() {
 
 #[test]
 fn every_parameter_has_a_control() {
-    for world in WORLDS {
+    for world in WORLDS.iter().filter(|it| crate::testing::world_names().contains(&it.name)) {
         let mut window = Window::new(world.name, "population=20");
         window.shell().panels.tab = Some(Tab::World);
         // Every doc line ends in a full stop, and a search opens the groups.

@@ -13,6 +13,8 @@ fn selected(window: &mut Window) -> u64 {
 #[test]
 fn the_largest_family_is_lit_and_a_member_is_followed_through_deaths() {
     let mut window = Window::new("wolf-sheep", "");
+    // Close up, each frame would take long to draw.
+    window.press(Key::Home);
     window.step_to(240);
     window.click("Families");
     window.click("Colour");
@@ -32,10 +34,9 @@ fn the_largest_family_is_lit_and_a_member_is_followed_through_deaths() {
     window.click("Follow a member");
     window.until(|window| window.shows("Of the family"));
     let first = selected(&mut window);
-    while selected(&mut window) == first {
-        let next = window.shell().session.step + 10;
-        window.step_to(next);
-    }
+    window.simulation().remove_agents(&[first]).unwrap();
+    window.until(|window| selected(window) != first);
+    window.settle();
     let notices: Vec<_> =
         window.shell().notices.shown.iter().map(|notice| notice.text.clone()).collect();
     assert!(notices[0].contains(&format!("of #{first}, which has died")), "{notices:?}");
@@ -93,6 +94,8 @@ fn a_graphs_line_is_switched_off_by_its_name() {
 #[test]
 fn the_camera_stays_in_a_followed_family_until_that_has_nobody_left() {
     let mut window = Window::new("wolf-sheep", "");
+    // Close up, each frame would take long to draw.
+    window.press(Key::Home);
     window.step_to(240);
     let families = window.shell().session.census.families.clone();
     let family = families.iter().min_by_key(|family| family.population).unwrap().id;

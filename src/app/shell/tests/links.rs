@@ -1,6 +1,7 @@
 //! The inspector's list of links, and the tools for them.
 
 use super::*;
+use crate::app::saving::Purpose;
 use crate::scenario::Scenario;
 
 /// Two chains of five, one above the other. Each goes round the seam at its last link.
@@ -34,6 +35,7 @@ fn the_inspector_lists_links_and_goes_along_them() {
 fn links_are_cut_and_a_body_is_dragged_and_both_replay() {
     let mut window = chains();
     window.click("Cut links");
+    window.shell().panels.pointer.brush_points = 5.0;
     window.stroke(&[[29.5, 10.0]]);
     let mut sources = window.simulation().links().unwrap().field("source").unwrap();
     sources.sort_by(f64::total_cmp);
@@ -49,7 +51,10 @@ fn links_are_cut_and_a_body_is_dragged_and_both_replay() {
     }
 
     window.step_to(2);
-    let mut replay = Simulation::new(testing::gpu(), window.shell().scenario()).unwrap();
+    window.shell().ask_for_path(Purpose::SaveScenario);
+    window.answer("played.toml", "Save");
+    let played = Scenario::from_file(window.path("played.toml")).unwrap();
+    let mut replay = Simulation::new(testing::gpu(), &played).unwrap();
     replay.step(2).unwrap();
     assert_eq!(window.state(), (2, replay.state_hash().unwrap()));
 }

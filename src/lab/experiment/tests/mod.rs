@@ -12,7 +12,7 @@ fn protocol(changes: &str) -> Protocol {
 
 #[test]
 fn in_every_world_no_change_gives_the_same_bits_and_control_is_the_worlds_own_future() {
-    for world in WORLDS {
+    for world in WORLDS.iter().filter(|it| crate::testing::world_names().contains(&it.name)) {
         let mut simulation = testing::start(world.name, "population=200");
         simulation.step(2).unwrap();
         let state = simulation.snapshot().unwrap();

@@ -13,13 +13,13 @@ use crate::engine::lattice::{LatticeOptions, Stocks};
 use crate::engine::lattice_spans::Spans;
 use crate::engine::links::{LINKS, Links};
 use crate::engine::measures::GLOBALS;
-use crate::engine::neighbours::{Search, SearchKernel};
+use crate::engine::neighbours::{Search, SearchKernel, Walk};
 use crate::engine::occupancy::Occupancy;
 use crate::engine::paths::Paths;
 use crate::engine::roster::Roster;
 use crate::engine::{Compaction, Grid, Overflow, Population, Redraw, Spawner, cause_number, clock};
 use crate::error::{Error, Result};
-use crate::gpu::{Bindings, Buffer, DispatchSize, Uniform};
+use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, ShaderVariant, Uniform};
 use crate::render::Colouring;
 use crate::worlds::file::language::{HOOKS, Site};
 use crate::worlds::file::origin::FileOrigin;
@@ -45,6 +45,9 @@ pub struct Parts<'a> {
     pub roster: Option<Roster>,
     pub links: Option<Links>,
     pub compaction: Compaction,
+    shader_variant: ShaderVariant,
+    /// Gives the children's wide arrays their `@mutate`.
+    pub mutation: Option<Kernel>,
     bindings: Bindings,
 }
 
@@ -62,17 +65,19 @@ impl Emitted {
         let sizes = self.plan.sizes(values, scale, room).map_err(blame)?;
         let stocks = self.plan.stocks(values, sizes.factor).map_err(blame)?;
         let edges = self.plan.cell_edges(values).map_err(blame)?;
-        let options =
-            LatticeOptions { edges, spans, is_rule_short: self.plan.is_cell_rule_short() };
+        let is_rule_short = self.plan.is_cell_rule_short();
+        let options = LatticeOptions { edges, spans, is_rule_short, agents: sizes.own_founders };
         let stocks = (!stocks.is_empty()).then(|| {
             Stocks::new(&self.plan.cell_fields(), sizes.lattice, sizes.space, &stocks, options)
         });
-        let agents = self.population(origin, &sizes).binding_at_most(room.storage_buffers);
+        let agents = self.population(origin, &sizes).binding_at_most(room.device.storage_buffers);
         let own = Bindings::for_world_file(&origin.name, !origin.is_built_in);
         let globals = self.plan.global_population();
         let own = own.and(globals.as_ref().map(Population::column_bindings).unwrap_or_default());
-        let parts =
-            self.parts(&agents, sizes, stocks, own.and(self.plan.parameter_bindings(values)?));
+        let own = own.and(self.plan.parameter_bindings(values)?);
+        let deviations = self.plan.deviations(values, sizes.factor).map_err(blame)?;
+        let mut parts = self.parts(&agents, sizes, stocks, own, room.device.shader_variant);
+        parts.mutation = parts.mutating(&deviations);
 
         let cell_founding = (parts.stocks.iter())
             .map(|it| it.rewrite("world_file/found_cells", &parts.with(Site::FoundCells), false));
@@ -121,8 +126,8 @@ impl Emitted {
             measures: parts.measuring(),
             cell_census: parts.cell_census(),
             faults: self.faults(origin),
-            view: parts.view(),
-            interaction: parts.interaction(),
+            view: parts.view().into(),
+            interaction: parts.interaction().into(),
             warnings: parts.sizes.warnings.into_iter().chain(unused).collect(),
         })
     }
@@ -153,6 +158,7 @@ impl Emitted {
         sizes: Sizes,
         stocks: Option<Stocks>,
         own: Bindings,
+        shader_variant: ShaderVariant,
     ) -> Parts<'_> {
         let Plan { step, layout, .. } = &self.plan;
         let grid = Grid::new(agents, sizes.space, sizes.grid_cell);
@@ -207,6 +213,8 @@ impl Emitted {
             roster,
             links,
             compaction,
+            shader_variant,
+            mutation: None,
             bindings,
         }
     }
@@ -285,21 +293,24 @@ impl Parts<'_> {
         stages.extend(self.relating_stage());
         if step.meets {
             let budget = values["neighbours"]["budget"].as_u64().unwrap_or(0) as u32;
-            let search = SearchKernel {
-                path: "world_file/forces",
-                seekers: agents,
-                grid,
-                batch: step.batch,
+            let (path, batch, walk) = match self.shader_variant {
+                ShaderVariant::Cpu if step.can_share_walks => {
+                    ("world_file/shared_forces", 1, Walk::Shared)
+                }
+                _ => ("world_file/forces", step.batch, Walk::Plain),
             };
-            let forces = Search { budget }.kernel(&self.with(Site::Meet), search);
+            let search = SearchKernel { path, seekers: agents, grid, batch, walk };
+            let is_for_cpu = self.shader_variant == ShaderVariant::Cpu && step.is_meet_plain;
+            let bindings = self.with(Site::Meet).constant("FOR_CPU", is_for_cpu);
+            let forces = Search { budget }.kernel(&bindings, search);
             stages.push(Stage::new("forces", [forces.then_swap(agents.rewritten_sets())]));
         }
         if !agents.is_absent {
             stages.extend(self.acting());
         }
         if step.has_turnover {
-            let kernels = self.listing_and_births().into_iter().chain(compaction.close());
-            stages.push(Stage::new("reproduce", kernels));
+            let kernels = self.listing_and_births().into_iter().chain(self.mutation.clone());
+            stages.push(Stage::new("reproduce", kernels.chain(compaction.close())));
         }
         stages.extend(self.relinking_stage());
         if let Some(stocks) = &self.stocks {

@@ -8,6 +8,7 @@ mod blueprint;
 mod columns;
 mod globals;
 mod measuring;
+mod mutation;
 mod parameters;
 mod picture;
 mod relations;

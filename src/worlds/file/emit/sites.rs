@@ -117,8 +117,9 @@ impl Writer<'_> {
             }
         }
         if step.claims {
-            let words = self.plan.moving(u64::MAX).count();
-            members.push(format!("prize: u32, winner: u32, words: array<u32, {words}>"));
+            members.push("prize: u32, winner: u32".to_owned());
+            let words = self.plan.moving(step.party_fields).zip(0..);
+            members.extend(words.map(|(_, word)| format!("word_{word}: u32")));
         }
         members.extend(step.passes_fate().then(|| "fate: u32".to_owned()));
         members.extend(step.turn_members());
@@ -193,9 +194,12 @@ impl Writer<'_> {
             statements.push(format!("intents[slot].demand_{stock} = {demand};"));
         }
         if step.claims {
-            let leaves = self.plan.moving(u64::MAX).map(|(_, leaf, _)| leaf);
-            let words = listed(leaves.map(|leaf| leaf.number.bits(&format!("me{}", leaf.path))));
-            let copies = format!("intents[slot].words = array({words});\n{}", self.staging());
+            let copies =
+                self.plan.moving(step.party_fields).zip(0..).map(|((_, leaf, _), word)| {
+                    let bits = leaf.number.bits(&format!("me{}", leaf.path));
+                    format!("intents[slot].word_{word} = {bits};")
+                });
+            let copies = lines(copies) + &self.staging();
             statements.push(format!("if takes_part(slot) {{ {copies} }}"));
         }
         let imports = self.rule_imports(Site::Act);
@@ -216,8 +220,8 @@ impl Writer<'_> {
             outcome.push(format!("if {demand} > 0.0 {{ outcome.taken.{name} = {share}; }}"));
         }
         if step.claims {
-            let loads = self.plan.moving(u64::MAX).zip(0..).map(|((_, leaf, _), word)| {
-                let value = leaf.number.with_bits(&format!("intents[slot].words[{word}]"));
+            let loads = self.plan.moving(step.party_fields).zip(0..).map(|((_, leaf, _), word)| {
+                let value = leaf.number.with_bits(&format!("intents[slot].word_{word}"));
                 format!("agent{} = {value};", leaf.path)
             });
             imports += &filled(

@@ -36,7 +36,7 @@ pub fn operand_type(sign: &str, shape: &Wide) -> &'static str {
 
 /// WGSL that finds the column which holds `word` of the row, and does `statement` for each
 /// component of `bits` and the word there that belongs to it.
-fn in_its_column(
+pub fn in_its_column(
     parts: &[WidePart],
     components: &[&str],
     statement: fn(&str, &str) -> String,

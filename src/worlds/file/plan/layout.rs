@@ -6,19 +6,33 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::Plan;
 use super::shaders::{ColumnAccess, ShaderPlan};
 use super::state::{DeclaredField, State};
 use super::step::Step;
+use super::{Plan, Sizes};
+use crate::gpu::MAX_STORAGE_BUFFERS;
 use crate::worlds::file::language::{Ability, Site};
 use crate::worlds::file::read::Wide;
 
 const MOST_WIDE_COLUMNS: usize = 5;
 const MOST_SENSE_BUFFERS: usize = 3;
-/// With so many to a column, 1.1 million agents fit the 128 MiB that every adapter binds.
+/// Where the room may grow. With so many to a column, 1.1 million agents fit the 128 MiB that every
+/// adapter binds.
 const WORDS_PER_WIDE_COLUMN: usize = 28;
 /// Wide arrays and their columns begin at multiples of this many words, so that no vector is cut.
 const ALIGNMENT: usize = 4;
+
+/// What a layout may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Allowance {
+    /// In one shader.
+    pub storage_buffers: u32,
+    pub cuts_wide_arrays: bool,
+}
+
+impl Allowance {
+    pub const WIDEST: Self = Self { storage_buffers: MAX_STORAGE_BUFFERS, cuts_wide_arrays: true };
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -58,7 +72,14 @@ impl State {
 }
 
 impl Plan {
-    /// The cuts do not depend on the population, and so no shader does.
+    /// Whether the wide arrays of all agents will always fit one buffer. Shaders then reach an item
+    /// without asking where it lies, and an agent's lie together.
+    pub fn fits_one_wide_column(&self, sizes: &Sizes, largest_buffer: u64) -> bool {
+        let bytes = 4 * self.state.wide_words() as u64 * u64::from(sizes.capacity);
+        !sizes.grows && bytes <= largest_buffer
+    }
+
+    /// The cuts follow from the number of columns alone.
     pub fn wide_parts(&self) -> Vec<WidePart> {
         let (words, count) = (self.state.wide_words(), self.layout.wide_columns);
         let cut = |part: usize| words / ALIGNMENT * part / count * ALIGNMENT;
@@ -69,13 +90,14 @@ impl Plan {
 impl Layout {
     /// The widest that fits, or else the narrowest.
     pub fn within(
-        storage_buffers: u32,
+        Allowance { storage_buffers, cuts_wide_arrays }: Allowance,
         state: &State,
         step: &Step,
         shaders: &BTreeMap<Site, ShaderPlan>,
     ) -> Self {
         let down_from = |most: usize| (most.min(1)..=most).rev();
-        let wide = state.wide_words().div_ceil(WORDS_PER_WIDE_COLUMN).min(MOST_WIDE_COLUMNS);
+        let most_wide = if cuts_wide_arrays { MOST_WIDE_COLUMNS } else { 1 };
+        let wide = state.wide_words().div_ceil(WORDS_PER_WIDE_COLUMN).min(most_wide);
         let senses = state.senses.len().div_ceil(4).min(MOST_SENSE_BUFFERS);
         let mut choices = Vec::new();
         for moving_columns in down_from(state.column_count()) {

@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use arrays::{Arrays, ItemUse, LinkedArray};
-pub use layout::{Layout, WideArray, WidePart};
+pub use layout::{Allowance, Layout, WideArray, WidePart};
 pub use measures::MeasureColumn;
 pub use network::NetworkFunction;
 pub use parameters::Parameters;
@@ -62,8 +62,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// For a device on which a shader can bind so many `storage_buffers`.
-    pub fn new(parsed: Arc<Parsed>, storage_buffers: u32) -> Checked<Self> {
+    pub fn new(parsed: Arc<Parsed>, allowance: Allowance) -> Checked<Self> {
         let warnings = hooks::check(&parsed)?;
         let usages = Usages::of(&parsed.types);
         let state = State::read(&parsed, usages.of_argument("meet", 1).read)?;
@@ -84,7 +83,7 @@ impl Plan {
         let step = Step::plan(&planner)?;
         let shaders = planner.shaders(&step)?;
         Ok(Self {
-            layout: Layout::within(storage_buffers, &state, &step, &shaders),
+            layout: Layout::within(allowance, &state, &step, &shaders),
             distances: paths::read(&parsed, &state, &step, &usages)?,
             colours: colours::read(&parsed.tree, &state)?,
             workarounds: Workarounds::find(&parsed.types)?,

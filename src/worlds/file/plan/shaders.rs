@@ -148,8 +148,7 @@ impl Planner<'_> {
                 (shader.access, shader.me) = (ColumnAccess::Rewrites, Usage::ALL);
             }
             if site == Site::Act && step.claims {
-                // Each party leaves a whole copy of itself.
-                shader.me.read = u64::MAX;
+                shader.me.read |= step.party_fields;
                 shader.arrays.uses_wide |= step.stages_wide_arrays;
                 shader.has_loops |= step.stages_wide_arrays;
             }

@@ -281,6 +281,13 @@ impl Plan {
         side * Vec3::new(narrowing, 1.0, 1.0)
     }
 
+    /// For each wide array, that of its `@mutate`.
+    pub fn deviations(&self, values: &Value, factor: f64) -> Checked<Vec<Option<f32>>> {
+        let evaluator = Evaluator::new(self, values, factor);
+        let of = |doc| Ok(evaluator.amount(doc, "mutate")?.map(|deviation| deviation as f32));
+        self.state.wide().map(|(field, _)| of(&field.doc)).collect()
+    }
+
     /// `factor` is how many base worlds this is.
     pub fn stocks(&self, values: &Value, factor: f64) -> Checked<Vec<Stock>> {
         let (evaluator, mut stocks) = (Evaluator::new(self, values, factor), Vec::new());

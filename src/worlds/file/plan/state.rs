@@ -82,6 +82,11 @@ impl DeclaredField {
                 "`@packed` is for an array of over 16 floats, with a `@range`"
             }
             _ if doc.has("packed") && packing.is_none() => "this range is too narrow for `@packed`",
+            _ if doc.has("mutate")
+                && (!is_all(Number::Float) || shape.size() <= MAX_NARROW_ARRAY) =>
+            {
+                "`@mutate` is for an array of over 16 floats; change other fields in `born`"
+            }
             _ if is_species
                 && (shape.size() > 1 || !(1..=MAX_SPECIES).contains(&choices.len())) =>
             {

@@ -27,11 +27,16 @@ pub struct Step {
     /// where an agent is so small that all of it can be written anew. A wide array is changed in
     /// place, so no neighbour may be reading it then.
     pub acts_at_once: bool,
+    /// The fields that `settle` reads of a prize or a claimant.
+    pub party_fields: u64,
     /// Whether the parties to a contest leave copies of their wide arrays, as `settle` changes the
     /// originals.
     pub stages_wide_arrays: bool,
     /// Whether `meet` only adds to a few senses, so that a call in vain is cheap and harmless.
     pub is_meet_plain: bool,
+    /// Whether one thread can search for several agents. It then runs their rules in turn, which
+    /// must leave nothing behind in it. In 2D a search has too few candidates for that to pay.
+    pub can_share_walks: bool,
     /// The candidates that a search loads at once.
     pub batch: u32,
     /// With `@one_per_cell`.
@@ -63,13 +68,22 @@ impl Step {
         let is_one_load = state.moving(meet.other).all(|(.., column)| column == 0);
         let occupying = Occupying::plan(planner, &act)?;
         let (deposited, taken): (Vec<_>, Vec<_>) = (stocks("deposit"), stocks("take"));
+        let has_turns = parsed.tree.doc.has("turns");
+        let is_meet_plain = state.senses.len() <= 4
+            && !(claims || meets_wide_arrays)
+            && ![Ability::Chance, Ability::Asks, Ability::Sends]
+                .iter()
+                .any(|it| meet.needs.contains(it));
         Ok(Self {
+            can_share_walks: (parsed.dimensions == 3 && is_meet_plain && is_one_load)
+                && taken.is_empty()
+                && !(meet.has_loops || meet.arrays.uses_wide || parsed.has_names || has_turns),
             rewrites_cells: !(deposited.is_empty() && taken.is_empty() && parsed.has_agents)
                 || state.stocks.iter().any(|stock| stock.dynamics().is_some())
                 || (!state.stocks.is_empty() && planner.has_hooks(Site::UpdateCells)),
             occupying,
             relating: planner.relating()?,
-            has_turns: parsed.tree.doc.has("turns"),
+            has_turns,
             sorts: meets || ["turns", "cell"].into_iter().all(|name| parsed.tree.doc.has(name)),
             meets,
             settles: planner.has_hooks(Site::Settle),
@@ -83,12 +97,9 @@ impl Step {
             acts_at_once: (meets && state.column_count() == 1 && occupying.is_none())
                 && !parsed.has_names
                 && !(claims || meets_wide_arrays || planner.shader(JOINT)?.arrays.is_by_value),
+            party_fields: planner.usages.of_argument("settle", 1).of_members,
             stages_wide_arrays: claims && settle.arrays.is_by_value && settle.writes_wide,
-            is_meet_plain: state.senses.len() <= 4
-                && !(claims || meets_wide_arrays)
-                && ![Ability::Chance, Ability::Asks, Ability::Sends]
-                    .iter()
-                    .any(|it| meet.needs.contains(it)),
+            is_meet_plain,
             batch: if is_one_load && state.senses.len() <= 8 {
                 parsed.dimensions as u32 + 1
             } else {

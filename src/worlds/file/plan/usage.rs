@@ -14,13 +14,39 @@ pub struct Usage {
     /// Those written count too, as a write may be left out.
     pub read: u64,
     pub written: u64,
+    /// Where members are agents themselves, the fields that are read of any of those.
+    pub of_members: u64,
 }
 
 impl Usage {
-    pub const ALL: Self = Self { read: u64::MAX, written: u64::MAX };
+    pub const ALL: Self = Self { read: u64::MAX, written: u64::MAX, of_members: u64::MAX };
 
     pub fn and(self, other: Self) -> Self {
-        Self { read: self.read | other.read, written: self.written | other.written }
+        Self {
+            read: self.read | other.read,
+            written: self.written | other.written,
+            of_members: self.of_members | other.of_members,
+        }
+    }
+}
+
+/// An argument, an agent among its members, or a whole copy of either.
+#[derive(Clone, Copy)]
+struct Origin {
+    argument: usize,
+    is_member: bool,
+    unexplained_uses: usize,
+}
+
+impl Origin {
+    /// Notes one of its uses.
+    fn explain(&mut self, usage: Usage, usages: &mut [Usage]) {
+        let own = match self.is_member {
+            true => Usage { of_members: usage.read, ..Usage::default() },
+            false => usage,
+        };
+        usages[self.argument] = usages[self.argument].and(own);
+        self.unexplained_uses = self.unexplained_uses.saturating_sub(1);
     }
 }
 
@@ -55,33 +81,39 @@ impl Usages {
         for (handle, function) in types.module.functions.iter() {
             let (calls, written) = (statements(&function.body), written_through(function));
             let mut usages = vec![Usage::default(); function.arguments.len()];
-            // For an argument and each whole copy of it: which argument, and its uses not yet explained.
-            // The results of calls are followed in the same way, as further arguments.
+            // The results of calls are followed like further arguments.
             let (mut origins, mut callees) = (HashMap::new(), Vec::new());
             for (own, expression) in function.expressions.iter() {
-                let uses = types.info[handle][own].ref_count;
+                let info = &types.info[handle][own];
+                let origin = |argument, is_member| Origin {
+                    argument,
+                    is_member,
+                    unexplained_uses: info.ref_count,
+                };
                 match *expression {
                     Expression::FunctionArgument(index) => {
-                        origins.insert(own, (index as usize, uses));
+                        origins.insert(own, origin(index as usize, false));
                     }
                     Expression::CallResult(callee) => {
-                        origins.insert(own, (usages.len(), uses));
+                        origins.insert(own, origin(usages.len(), false));
                         usages.push(Usage::default());
                         callees.extend([&types.module.functions[callee].name]);
                     }
-                    Expression::Load { pointer: base } | Expression::AccessIndex { base, .. } => {
-                        let Some((argument, unexplained)) = origins.get_mut(&base) else {
-                            continue;
-                        };
-                        *unexplained = unexplained.saturating_sub(1);
-                        let argument = *argument;
-                        if let Expression::AccessIndex { index, .. } = *expression {
-                            let bit = 1u64.checked_shl(index).unwrap_or(0);
-                            let written = if written.contains(&own) { bit } else { 0 };
-                            usages[argument] = usages[argument].and(Usage { read: bit, written });
-                        } else {
-                            origins.insert(own, (argument, uses));
-                        }
+                    Expression::Load { pointer } => {
+                        let Some(base) = origins.get_mut(&pointer) else { continue };
+                        base.explain(Usage::default(), &mut usages);
+                        let copy = origin(base.argument, base.is_member);
+                        origins.insert(own, copy);
+                    }
+                    Expression::AccessIndex { base, index } => {
+                        let Some(base) = origins.get_mut(&base) else { continue };
+                        let read = 1u64.checked_shl(index).unwrap_or(0);
+                        let written = if written.contains(&own) { read } else { 0 };
+                        base.explain(Usage { read, written, of_members: 0 }, &mut usages);
+                        let member = origin(base.argument, true);
+                        let name =
+                            info.ty.handle().and_then(|ty| types.module.types[ty].name.as_deref());
+                        origins.extend((name == Some("Agent")).then_some((own, member)));
                     }
                     _ => {}
                 }
@@ -91,14 +123,14 @@ impl Usages {
                     continue;
                 };
                 for (passed, theirs) in arguments.iter().zip(&known[callee.index()]) {
-                    let Some((argument, unexplained)) = origins.get_mut(passed) else { continue };
-                    *unexplained = unexplained.saturating_sub(1);
-                    usages[*argument] = usages[*argument].and(*theirs);
+                    if let Some(origin) = origins.get_mut(passed) {
+                        origin.explain(*theirs, &mut usages);
+                    }
                 }
             }
-            for (own, (argument, _)) in origins.into_iter().filter(|(_, (_, left))| *left > 0) {
+            for (own, mut origin) in origins.into_iter().filter(|(_, it)| it.unexplained_uses > 0) {
                 let written = if written.contains(&own) { u64::MAX } else { 0 };
-                usages[argument] = usages[argument].and(Usage { written, ..Usage::ALL });
+                origin.explain(Usage { written, ..Usage::ALL }, &mut usages);
             }
             for (usage, name) in usages.split_off(function.arguments.len()).iter().zip(callees) {
                 *results.entry(name.clone().unwrap_or_default()).or_default() |= usage.read;

@@ -87,6 +87,8 @@ fn a_copy_keeps_the_range_and_the_packing_of_each_assignment() {
 #[test]
 fn brains_copies_no_array() {
     let plan = planned(crate::gpu::shader_file("worlds/brains").unwrap().1).unwrap();
-    assert!(plan.shaders[&Site::Births].writes_wide && !plan.shaders[&Site::Act].arrays.has_blanks);
+    assert!(
+        plan.shaders[&Site::Act].arrays.uses_wide && !plan.shaders[&Site::Act].arrays.has_blanks
+    );
     assert!(plan.shaders.values().all(|shader| !shader.arrays.is_by_value));
 }

@@ -19,6 +19,7 @@ mod rules;
 mod shapes;
 mod trimming;
 mod turns;
+mod variants;
 mod wide;
 
 use crate::blocking::Wait;

@@ -285,7 +285,8 @@ fn an_edit_keeps_the_fields_that_remain_and_founds_the_new() {
 #[test]
 fn a_copy_of_each_built_in_file_and_the_starter_run_as_a_users_do() {
     for world in crate::worlds::WORLDS {
-        let Some(text) = world.text() else { continue };
+        let is_tested = crate::testing::world_names().contains(&world.name);
+        let Some(text) = world.text().filter(|_| is_tested) else { continue };
         let settings = if world.name == "schelling" { "wanted=3" } else { "" };
         let mut own = crate::testing::start(world.name, &format!("population=500 {settings}"));
         let mut copy = start(text, "population=500");
@@ -322,13 +323,39 @@ fn the_gallery_is_short() {
         ("particle-life", 45),
         ("wolf-sheep", 70),
         ("brains", 150),
-        ("bodies", 195),
+        ("bodies", 150),
     ];
     for (name, most) in limits {
         let text = crate::gpu::shader_file(&format!("worlds/{name}")).unwrap().1;
+        let rules = text.split("// The rest only draws").next().unwrap();
         let code =
-            text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+            rules.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
         assert!(code.clone().count() <= most, "{name} has {} lines", code.count());
         assert!(text.lines().all(|line| line.chars().count() <= 100), "{name}");
+    }
+}
+
+/// A party leaves only what `settle` is seen to read, however it comes by the agent.
+#[test]
+fn settle_reads_any_field_of_a_prize_by_any_way() {
+    let text = "//! @space(3, 3) @founders(40) @reach(3)
+        struct Agent { position: vec2f, a: u32, b: u32, c: u32, d: u32, sum: u32 }
+        alias Other = Agent;
+        fn found() -> Agent { return Agent(random_position(), 1, 20, 300, 4000, 0); }
+        fn meet(me: Agent, other: Agent, offset: vec2f) { claim(-length(offset)); }
+        fn act(me: ptr<function, Agent>) {}
+        fn b_of(other: Other) -> u32 { return other.b; }
+        fn c_of(outcome: Outcome) -> u32 { let prize = outcome.prize; return prize.c; }
+        fn same(other: Agent) -> Agent { return other; }
+        fn settle(me: ptr<function, Agent>, outcome: Outcome) { var copy = Outcome(); BODY }";
+    for (body, sum) in [
+        ("me.sum = outcome.prize.a + b_of(outcome.prize) + c_of(outcome);", 321.0),
+        ("me.sum = same(outcome.prize).d;", 4000.0),
+        ("copy = outcome; me.sum = copy.prize.d;", 4000.0),
+    ] {
+        let mut simulation = start(&text.replace("BODY", body), "");
+        simulation.step(1).unwrap();
+        let sums = simulation.field("sum");
+        assert!(sums.contains(&sum) && sums.iter().all(|it| [0.0, sum].contains(it)), "{body}");
     }
 }

@@ -4,7 +4,7 @@ use super::{rows, scenario, start};
 use crate::gpu::{KernelConfig, Shader};
 use crate::simulation::{Simulation, Snapshot};
 use crate::testing::gpu;
-use crate::worlds::file::{Plan, WorldFile};
+use crate::worlds::file::{Allowance, Plan, WorldFile};
 use crate::worlds::{Room, Scale};
 
 const ARRAYS: &str = "//! @space(9, 9) @founders(300)
@@ -102,10 +102,11 @@ fn the_hungriest_world_binds_no_more_than_its_plan_says() {
         let file = WorldFile::compile("mine.wgsl", &text).unwrap();
         for storage_buffers in [9, 10, 11, 13, 16] {
             let Plan { layout, shaders, state, step, .. } =
-                &file.emitted_for(storage_buffers).unwrap().plan;
+                &file.emitted_for(Allowance { storage_buffers, ..Allowance::WIDEST }).unwrap().plan;
             let planned =
                 shaders.values().map(|shader| layout.storage_buffers(shader, state, step));
-            let room = Room { storage_buffers, ..Room::default() };
+            let device = KernelConfig { storage_buffers, ..KernelConfig::default() };
+            let room = Room { device, ..Room::default() };
             let programs = file
                 .blueprint(&serde_json::Value::Null, Scale::default(), room)
                 .unwrap()
@@ -119,4 +120,46 @@ fn the_hungriest_world_binds_no_more_than_its_plan_says() {
             assert!(planned <= storage_buffers.max(10), "{planned} for {layout:?}");
         }
     }
+}
+
+#[test]
+fn mutation_adds_independent_normal_noise_to_the_children_alone() {
+    let text = "//! @space(9, 9) @founders(500) ROOM
+        struct Params { /// @default(0.25) @range(0, 1)
+            spread: f32 }
+        struct Agent {
+            position: vec2f,
+            /// @mutate(2 * spread)
+            plain: array<f32, 70>,
+            kept: array<f32, 20>,
+            /// @packed @range(-4, 1) @mutate(spread)
+            packed: array<f32, 67>,
+        }
+        fn found() -> Agent { return Agent(); }
+        fn act(me: ptr<function, Agent>) { breed(3); }
+        fn born(child: ptr<function, Agent>) { child.plain[69] = 10.0; child.packed[1] = 1.0; }";
+    let names =
+        ["plain_0", "plain_69", "packed_64", "packed_65", "packed_66", "packed_1", "kept_3"];
+    let [cut, whole] = ["", "@capacity(2000)"].map(|room| {
+        let mut simulation = start(&text.replace("ROOM", room), "");
+        simulation.step(1).unwrap();
+        assert_eq!(simulation.blueprint().agents().columns.len() == 4, !room.is_empty());
+        rows(&mut simulation, names)
+    });
+    assert_eq!(cut, whole);
+    let (parents, children) = whole.split_at(500);
+    assert!(parents.iter().all(|it| *it == [0.0; 7]) && children.iter().all(|it| it[6] == 0.0));
+    let mean = |of: &dyn Fn(&[f64; 7]) -> f64| children.iter().map(of).sum::<f64>() / 1500.0;
+    let expected = [(0.0, 0.5), (10.0, 0.5), (0.0, 0.25), (0.0, 0.25), (0.0, 0.25)];
+    for (at, (centre, deviation)) in expected.into_iter().enumerate() {
+        let score = |it: &[f64; 7]| (it[at] - centre) / deviation;
+        let moments = [mean(&score), mean(&|it| score(it).powi(2)) - 1.0];
+        assert!(moments.iter().all(|it| it.abs() < 0.12), "{}: {moments:?}", names[at]);
+    }
+    assert!(mean(&|it| 16.0 * it[2] * it[3]).abs() < 0.1);
+    assert!((mean(&|it| f64::from(it[5] == 1.0)) - 0.5).abs() < 0.05);
+
+    let narrow = text.replace("ROOM", "").replace("f32, 70", "f32, 16").replace("[69]", "[0]");
+    let error = scenario(&narrow, "").unwrap_err().to_string();
+    assert!(error.contains("change other fields in `born`"), "{error}");
 }

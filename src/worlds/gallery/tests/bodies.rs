@@ -20,7 +20,6 @@ fn speed_of_a_worm(lag: f32, settings: &str) -> f64 {
 fn only_a_travelling_wave_swims_and_only_where_drag_is_greater_across() {
     let speeds = [(0.8, ""), (0.0, ""), (0.8, "drag_along=0.6")];
     let speeds = speeds.map(|(lag, settings)| speed_of_a_worm(lag, settings));
-    println!("{speeds:?}");
     assert!((speeds[0] - 0.1058).abs() < 0.002, "{speeds:?}");
     assert!(speeds[1] < 0.001 && speeds[2] < 0.001, "{speeds:?}");
 }
@@ -41,7 +40,6 @@ fn a_cell_knows_the_size_of_its_body_but_for_the_latest_news() {
     let known = sea.field("size");
     let right = sizes.iter().zip(&known).filter(|(size, known)| size == known).count();
     let [sum, known_sum] = [&sizes, &known].map(|all| all.iter().sum::<f64>());
-    println!("{right} of {} {sum} {known_sum}", sizes.len());
     assert!(sum > 5.0 * sizes.len() as f64 && 10 * right > 7 * sizes.len(), "{right} {sizes:?}");
     assert!((known_sum / sum - 1.0).abs() < 0.05, "{known_sum} for {sum}");
 }

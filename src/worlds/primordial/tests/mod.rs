@@ -3,7 +3,7 @@ mod reference;
 
 use glam::Vec2;
 
-use self::reference::{Body, Motion, Organism, Rules, Senses};
+use self::reference::{Body, Motion, Organism, Rules};
 use crate::simulation::Simulation;
 use crate::testing::{assert_close, start, start_from};
 
@@ -92,12 +92,14 @@ fn check_step(simulation: &Simulation) -> [usize; 4] {
         found
     };
     run_and_compare("forces", 0, &expected);
-    let found: Vec<Vec2> = simulation.buffer("worlds/primordial/integrate", "forces", forces.len());
-    assert_close(bytemuck::cast_slice(&found), bytemuck::cast_slice(&forces), 1e-4);
-    let contacts = simulation.buffer("worlds/primordial/metabolism", "contacts", senses.len());
-    let sensed =
-        |[prey, pellet, kin, _]: [u32; 4]| Senses { prey, pellet, kin: f32::from_bits(kin) };
-    assert_eq!(contacts.into_iter().map(sensed).collect::<Vec<_>>(), senses);
+    let capacity = simulation.population("organisms").capacity as usize;
+    let findings: Vec<[u32; 2]> =
+        simulation.buffer("worlds/primordial/metabolism", "findings", 2 * capacity);
+    let found = &findings[..forces.len()];
+    assert_close(bytemuck::cast_slice(found), bytemuck::cast_slice(&forces), 1e-4);
+    for (sensed, [_, contacts]) in senses.iter().zip(&findings[capacity..]) {
+        assert_eq!((contacts & !(1 << 31)).wrapping_sub(1), sensed.prey);
+    }
 
     expected.iter_mut().zip(forces).for_each(|(me, force)| rules.integrate(me, force));
     expected = run_and_compare("integrate", 0, &expected);
