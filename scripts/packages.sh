@@ -24,11 +24,16 @@ has_vulkan_driver() {
 
 # Installs what building and running teem need, and the packages named as arguments.
 install_packages() {
+    local wanted=("${BUILD_PACKAGES[@]}" libvulkan1 "${WINDOW_PACKAGES[@]}" "$@")
+    has_vulkan_driver || wanted+=(mesa-vulkan-drivers)
+    install_only "${wanted[@]}"
+}
+
+install_only() {
     # Elsewhere, teem's own messages name what is missing.
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
-    local wanted=("${BUILD_PACKAGES[@]}" libvulkan1 "${WINDOW_PACKAGES[@]}" "$@") missing=() as_root=() package
-    has_vulkan_driver || wanted+=(mesa-vulkan-drivers)
-    for package in "${wanted[@]}"; do
+    local missing=() as_root=() package
+    for package in "$@"; do
         [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *'ok installed'* ]] || missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
@@ -45,6 +50,32 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq >&2 || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# Makes `cargo` one that builds for the targets named as arguments.
+use_rust_for() {
+    local toolchain=$PWD/target/toolchain host target missing=()
+    for target in "$@"; do
+        [ -d "$(rustc --print target-libdir --target "$target")" ] || missing+=("$target")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ ! -d "$toolchain" ] && rustup target add "${missing[@]}" && return 0
+
+    # conda-forge has a Rust with the targets, for machines on which rustup cannot add them.
+    if ! command -v micromamba >/dev/null; then
+        echo "This needs Rust's targets $*, from rustup or through micromamba." >&2
+        exit 1
+    fi
+    host=$(rustc --print host-tuple)
+    local packages=(rust=1.96 "rust-std-$host=1.96") action=create
+    for target in "$@"; do
+        [ -d "$toolchain/lib/rustlib/$target" ] || packages+=("rust-std-$target=1.96")
+    done
+    [ ! -d "$toolchain" ] || action=install
+    # Without its dependencies, which are a second C compiler.
+    [ ${#packages[@]} -eq 2 ] || micromamba "$action" --quiet --yes --prefix "$toolchain" \
+        --override-channels -c conda-forge --no-deps "${packages[@]}"
+    PATH=$toolchain/bin:$PATH
 }
 
 # Makes `python` one that has the tests' packages and the linters.

@@ -1,52 +1,19 @@
-//! The only part of the library that waits: an executor for the core's futures, and the public
-//! calls that run one to its end. A browser cannot wait, so it has none of this.
+//! The public calls that run one of the core's futures to its end. A browser cannot wait, so it has
+//! none of them.
 
-use std::future::poll_fn;
 use std::ops::ControlFlow;
-use std::pin::pin;
 
 use glam::UVec2;
 
 use crate::error::Result;
 use crate::export::Rows;
-use crate::gpu::{AWAITED, Gpu, GpuOptions};
+use crate::gpu::{Gpu, GpuOptions};
 use crate::maps::Map;
+use crate::platform::Wait;
 use crate::render::Image;
 use crate::scenario::Scenario;
 use crate::simulation::{Agents, Census, Ensemble, LimitsMet, LinkSource, Simulation, Snapshot};
 use crate::table::Table;
-
-pub trait Wait: Future + Sized {
-    /// Runs a future to its end on this thread, which sleeps in the driver meanwhile.
-    fn wait(self) -> Self::Output {
-        let mut future = pin!(self);
-        pollster::block_on(poll_fn(|context| {
-            let polled = future.as_mut().poll(context);
-            if let Some((gpu, submit)) = AWAITED.take() {
-                block_until_done(&gpu, submit);
-                // A device that has failed runs no callback.
-                context.waker().wake_by_ref();
-            }
-            polled
-        }))
-    }
-}
-
-impl<F: Future> Wait for F {}
-
-/// A failure becomes the device's fault, which the future then finds.
-fn block_until_done(gpu: &Gpu, submission_index: Option<wgpu::SubmissionIndex>) {
-    let (timeout, seconds) = (Some(gpu.patience), gpu.patience.as_secs());
-    let Err(error) = gpu.device.poll(wgpu::PollType::Wait { submission_index, timeout }) else {
-        return;
-    };
-    // A submit to a lost device fails quietly, and only the next poll reports the loss.
-    gpu.poll().ok();
-    gpu.give_up(match error {
-        wgpu::PollError::Timeout => format!("the GPU did not finish its work within {seconds} s"),
-        _ => "the GPU was lost: it takes no more work".to_owned(),
-    });
-}
 
 impl Gpu {
     /// Opens the adapter that `options` asks for.

@@ -6,26 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-#[cfg(not(target_family = "wasm"))]
 use crate::files;
 use crate::units::byte_size;
 
 /// What names lead to. The caller adds the name to an error.
-#[derive(Clone)]
-#[cfg_attr(not(target_family = "wasm"), derive(Default))]
+#[derive(Clone, Default)]
 pub enum Inputs {
-    #[cfg(not(target_family = "wasm"))]
     #[default]
     Disk,
-    /// These bytes and nothing else, as a browser's file picker gives them.
+    /// These bytes and nothing else.
     Given(Arc<BTreeMap<PathBuf, Arc<[u8]>>>),
-}
-
-#[cfg(target_family = "wasm")]
-impl Default for Inputs {
-    fn default() -> Self {
-        Self::none()
-    }
 }
 
 pub trait Stream: BufRead + Seek {}
@@ -43,7 +33,6 @@ impl Inputs {
 
     pub fn open(&self, name: &Path) -> Result<Box<dyn Stream>> {
         match self {
-            #[cfg(not(target_family = "wasm"))]
             Self::Disk => Ok(Box::new(files::open(name).map_err(unreadable)?)),
             Self::Given(given) => match given.get(name) {
                 Some(bytes) => Ok(Box::new(Cursor::new(bytes.clone()))),
@@ -55,7 +44,6 @@ impl Inputs {
     /// That of a file which can be read more than once. A pipe has none.
     pub fn length(&self, name: &Path) -> Option<u64> {
         match self {
-            #[cfg(not(target_family = "wasm"))]
             Self::Disk => files::length(name),
             Self::Given(given) => Some(given.get(name)?.len() as u64),
         }
@@ -63,7 +51,6 @@ impl Inputs {
 
     pub fn is_same_file(&self, one: &Path, other: &Path) -> bool {
         match self {
-            #[cfg(not(target_family = "wasm"))]
             Self::Disk => files::is_same_file(one, other),
             Self::Given(_) => one == other,
         }
@@ -79,8 +66,7 @@ impl Inputs {
         let too_large =
             || Error::input(format!("the file is over the limit of {}", byte_size(most_bytes)));
         let file: Box<dyn Read> = match self {
-            #[cfg(not(target_family = "wasm"))]
-            Self::Disk if name == "-" => Box::new(io::stdin()),
+            Self::Disk if name == "-" => Box::new(files::stdin()),
             _ if self.length(name) > Some(most_bytes) => return Err(too_large()),
             _ => self.open(name)?,
         };

@@ -1,16 +1,12 @@
 //! Work in the background, which can be cancelled.
-//!
-//! The work is a future, and only this file knows that it runs on a thread.
 
-use std::thread::JoinHandle;
-
-use crate::blocking::Wait;
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::platform::Task;
 
 /// Dropping a job cancels it without waiting.
 pub struct Job<T> {
-    thread: Option<std::io::Result<JoinHandle<Result<T>>>>,
+    task: Option<Task<T>>,
     cancel: Cancel,
 }
 
@@ -21,9 +17,7 @@ impl<T> Job<T> {
     {
         let cancel = Cancel::default();
         let theirs = cancel.clone();
-        let run = move || work(&theirs).wait();
-        let thread = std::thread::Builder::new().name("job".into()).spawn(run);
-        Self { thread: Some(thread), cancel }
+        Self { task: Some(Task::start(async move || work(&theirs).await)), cancel }
     }
 
     /// Asks the work to stop. It may still have a result.
@@ -33,17 +27,20 @@ impl<T> Job<T> {
 
     /// The result, once, when it is there.
     pub fn poll(&mut self) -> Option<Result<T>> {
-        let is_running = matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished());
-        if is_running { None } else { self.wait() }
+        self.task.take_if(|task| task.is_done()).map(Task::join)
     }
 
     /// Waits for the result, unless it has been taken.
-    pub fn wait(&mut self) -> Option<Result<T>> {
-        Some(match self.thread.take()?.map(JoinHandle::join) {
-            Ok(Ok(result)) => result,
-            Ok(Err(_)) => Err(Error::failed("a thread ended unexpectedly")),
-            Err(cause) => Err(Error::failed(format!("cannot start a thread: {cause}"))),
-        })
+    pub async fn finish(&mut self) -> Option<Result<T>> {
+        self.task.as_ref()?.until_done().await;
+        self.task.take().map(Task::join)
+    }
+
+    /// Cancels it, and waits if it has a thread. A driver may crash if the process ends while a
+    /// thread is inside it.
+    pub fn abandon(&mut self) {
+        self.cancel();
+        self.task.take().map(Task::join);
     }
 }
 

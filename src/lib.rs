@@ -18,7 +18,7 @@
 //! ```
 
 #![warn(missing_docs)]
-// clippy.toml lists what a browser lacks. Only the modules at the edge are allowed it, below.
+// clippy.toml lists what a browser lacks. Only `platform` and the commands may use it.
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 #![cfg_attr(target_family = "wasm", warn(clippy::disallowed_types))]
 // Futures nest some 25 deep between a frame and a readback.
@@ -33,13 +33,11 @@ mod error;
 
 mod cancel;
 mod table;
-#[allow(clippy::disallowed_methods)]
-mod threads;
 mod units;
 
-#[cfg(not(target_family = "wasm"))]
 #[allow(clippy::disallowed_methods)]
-mod files;
+mod platform;
+use platform::files;
 
 mod inputs;
 
@@ -63,19 +61,16 @@ mod measure;
 mod lab;
 
 #[cfg(not(target_family = "wasm"))]
-#[allow(clippy::disallowed_methods)]
 mod blocking;
 
-#[cfg(not(target_family = "wasm"))]
-#[allow(clippy::disallowed_methods)]
 mod disk;
-#[cfg(not(target_family = "wasm"))]
-#[allow(clippy::disallowed_methods)]
 mod job;
 
 #[cfg(feature = "window")]
-#[allow(clippy::disallowed_methods)]
 mod app;
+
+#[cfg(all(feature = "window", target_family = "wasm"))]
+mod page;
 
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods)]

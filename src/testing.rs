@@ -7,11 +7,11 @@ use bytemuck::Pod;
 use glam::Vec2;
 use serde::de::DeserializeOwned;
 
-use crate::blocking::Wait;
 use crate::engine::clock::{CLOCK, Clock};
 pub use crate::engine::random::{Random, claim_key};
 use crate::engine::{Counts, Population};
 use crate::gpu::{Gpu, GpuOptions, Shader};
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Origin, Simulation};
 

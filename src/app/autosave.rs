@@ -1,10 +1,13 @@
 //! Snapshots that are kept without being asked for. A run's saves replace only its own.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
+
+use web_time::{Instant, SystemTime};
 
 use super::session::Progress;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::files;
 use crate::simulation::Snapshot;
 
 const PREFIX: &str = "autosave-";
@@ -43,7 +46,7 @@ pub struct SavedRun {
 }
 
 impl SavedRun {
-    fn of(path: PathBuf, now: SystemTime) -> Option<Self> {
+    fn of((path, modified): (PathBuf, SystemTime), now: SystemTime) -> Option<Self> {
         let name = path.file_name()?.to_str()?.strip_prefix(PREFIX)?.strip_suffix(".teem")?;
         let (name, step) = name.rsplit_once("-step")?;
         let (preset, seed) = name.rsplit_once("-seed")?;
@@ -51,7 +54,7 @@ impl SavedRun {
             Some((seed, run)) => (seed, Some(RunId(u32::from_str_radix(run, 16).ok()?))),
             None => (seed, None),
         };
-        let age = now.duration_since(path.metadata().ok()?.modified().ok()?).unwrap_or_default();
+        let age = now.duration_since(modified).unwrap_or_default();
         let (preset, seed, step) = (preset.to_owned(), seed.to_owned(), step.parse().ok()?);
         Some(Self { path, preset, seed, run, step, age })
     }
@@ -110,36 +113,35 @@ impl Autosave {
 
     /// Moves an autosave that was refused to where nothing deletes it.
     pub fn set_aside(&mut self, path: &Path) -> Result<PathBuf> {
-        let kept = path.with_file_name("kept");
-        std::fs::create_dir_all(&kept).map_err(Error::file(&kept))?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let kept = super::saving::unused_name(&kept, &stem, "teem");
-        std::fs::rename(path, &kept).map_err(Error::file(path))?;
+        let place = super::saving::unused_name(&path.with_file_name("kept"), &stem, "teem");
+        let kept = files::set_aside(path, &place)?;
         self.latest = self.saved_runs().into_iter().next().map(|save| save.path);
         Ok(kept)
     }
 }
 
 fn newest_first(folder: &Path) -> Vec<SavedRun> {
-    let (entries, now) = (std::fs::read_dir(folder).into_iter().flatten(), SystemTime::now());
-    let mut saves: Vec<_> = entries.flatten().filter_map(|e| SavedRun::of(e.path(), now)).collect();
+    let (listed, now) = (files::list(folder).into_iter(), SystemTime::now());
+    let mut saves: Vec<_> = listed.filter_map(|file| SavedRun::of(file, now)).collect();
     saves.sort_by_key(|save| (save.age, std::cmp::Reverse(save.step)));
     saves
 }
 
 fn delete(save: &SavedRun) {
     // Another window may have been first.
-    std::fs::remove_file(&save.path).ok();
+    files::remove(&save.path).ok();
 }
 
 /// Writes an autosave, and only then deletes the run's oldest.
-pub fn write(folder: &Path, run: RunId, snapshot: &Snapshot) -> Result<PathBuf> {
-    std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
+pub async fn write(folder: &Path, run: RunId, snapshot: &Snapshot) -> Result<PathBuf> {
+    files::create_folder(folder)?;
     let Snapshot { scenario, step, .. } = snapshot;
     let (preset, seed) = (scenario.preset.replace('/', "-"), scenario.seed.unwrap_or(0));
     let name = format!("{PREFIX}{preset}-seed{seed}-run{:08x}-step{step:012}.teem", run.0);
     let path = folder.join(name);
     snapshot.save(&path)?;
+    files::settle(&path).await?;
 
     let saves = newest_first(folder);
     let older = saves.iter().filter(|save| save.run == Some(run) && save.path != path);

@@ -166,11 +166,11 @@ impl Export {
     }
 
     /// Stops it, and waits until its file is whole.
-    pub fn finish(mut self) -> Result<()> {
+    pub async fn finish(mut self) -> Result<()> {
         self.stop();
         let ended = match &mut self.stage {
-            Stage::Founding(job) => job.wait().map(|founded| founded.map(drop)),
-            Stage::Filming(job, _) => job.wait().map(|filmed| filmed.map(drop)),
+            Stage::Founding(job) => job.finish().await.map(|founded| founded.map(drop)),
+            Stage::Filming(job, _) => job.finish().await.map(|filmed| filmed.map(drop)),
         };
         ended.unwrap_or(Ok(()))
     }

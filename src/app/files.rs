@@ -8,7 +8,7 @@ use super::saving::MapRequest;
 use super::watched::Watched;
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::scenario::{Lattices, Scenario};
+use crate::scenario::{Lattices, Link, Scenario};
 use crate::simulation::Source;
 
 /// What a job has done. One that could not write its file fails, unless that is an autosave.
@@ -28,6 +28,7 @@ pub enum FileOutcome {
     Autosaved(Result<PathBuf>),
     /// A world from the browser.
     Chosen(Box<Scenario>),
+    Linked(Box<Link>),
     /// One from the shelf, for the middle of the picture.
     Dropped(Kept),
     /// A PNG file, for the record of this name in the store.
@@ -77,8 +78,11 @@ impl Files {
     }
 
     /// Waits for all the jobs, and fails if a file could not be written.
-    pub fn finish(&mut self) -> Result<()> {
-        let outcomes: Vec<_> = self.jobs.drain(..).filter_map(|(mut job, _)| job.wait()).collect();
+    pub async fn finish(&mut self) -> Result<()> {
+        let mut outcomes = Vec::new();
+        for (mut job, _) in self.jobs.drain(..) {
+            outcomes.extend(job.finish().await);
+        }
         outcomes.into_iter().try_for_each(|outcome| match outcome? {
             FileOutcome::Autosaved(written) => written.map(drop),
             _ => Ok(()),

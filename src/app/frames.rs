@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hdrhistogram::Histogram;
 use serde_json::json;
+use web_time::Instant;
 
 use crate::error::Result;
 use crate::files::Log;
@@ -164,11 +165,13 @@ impl FrameLog {
         Ok(())
     }
 
-    /// A meter for the next frame. It waits when the GPU is several frames behind.
-    pub async fn meter(&mut self, gpu: &Gpu) -> Result<Meter> {
-        if self.in_flight.len() >= FRAMES_IN_FLIGHT {
-            self.take_oldest().await?;
-        }
+    /// Waits when the GPU is several frames behind.
+    pub async fn make_room(&mut self) -> Result<()> {
+        if self.in_flight.len() < FRAMES_IN_FLIGHT { Ok(()) } else { self.take_oldest().await }
+    }
+
+    /// One for the next frame.
+    pub fn meter(&mut self, gpu: &Gpu) -> Result<Meter> {
         let meter = |timer| {
             let bytes = u64::from(Passes::MAX) * PassTimer::BYTES_PER_PASS;
             Ok(Meter { timer, staging: Staging::new(gpu, bytes)?, names: Vec::new() })

@@ -35,7 +35,7 @@ pub fn recent(store: &Store) -> Vec<(String, Recent)> {
 }
 
 fn whole_name(path: &Path) -> (PathBuf, String) {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let path = crate::files::absolute(path);
     let name = store::name_for(RECENT, &path.to_string_lossy());
     (path, name)
 }

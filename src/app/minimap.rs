@@ -1,8 +1,9 @@
 //! A small picture of the whole world.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::UVec2;
+use web_time::Instant;
 
 use crate::error::Result;
 use crate::render::{Camera, Colouring, Look, Passes, Renderer, Showing};

@@ -1,6 +1,6 @@
 //! The window. It drives the same simulation and renderer as the headless commands.
 //!
-//! The [`Viewer`] is the native window and its frame loop. All that a user sees and does is in the
+//! The [`Viewer`] is the frame loop, on a desktop or in a page. All that a user sees and does is in the
 //! [`Shell`](shell::Shell), which needs only a GPU and an `egui::Ui`, and so runs in tests too. It shows
 //! each of the [`panels`] a view of what that needs, and carries out the [commands](command) that
 //! come back.
@@ -31,6 +31,7 @@ mod saving;
 mod screen;
 mod session;
 mod settings;
+mod share;
 mod shelf;
 mod shell;
 mod sizing;
@@ -40,8 +41,8 @@ mod store;
 mod viewer;
 mod watched;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 pub use autosave::AutosaveOptions;
 use screen::Screen;
@@ -49,136 +50,130 @@ pub use settings::Settings;
 use splash::Splash;
 use viewer::Viewer;
 pub use watched::Watched;
-use winit::application::ApplicationHandler;
+use web_time::Instant;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::window::Window;
 
 use crate::error::{Error, Result};
+use crate::platform::{Event, Program, window};
 
 /// A GPU that fails again this soon after it was reopened is given up.
 const LEAST_TIME_BETWEEN_FAULTS: Duration = Duration::from_secs(20);
 
 /// Opens the window. Once it is closed, returns a summary of the run and its frame times.
-pub fn play(settings: Settings) -> Result<String> {
-    let event_loop = screen::event_loop()?;
+pub async fn play(settings: Settings) -> Result<String> {
+    let (pixels, fills_screen) = (settings.size, settings.fullscreen);
+    let (splash, viewer, last_fault, is_ending) = Default::default();
     let mut app =
-        App { settings, splash: None, viewer: None, last_fault: None, outcome: Ok(String::new()) };
-    EventLoop::run_app(event_loop, &mut app)
-        .map_err(|error| Error::gpu(format!("the window failed: {error}")))?;
-    app.outcome
+        App { settings, splash, viewer, last_fault, is_ending, outcome: Ok(String::new()) };
+    window::run(&mut app, pixels, fills_screen).await.and(app.outcome)
 }
 
 struct App {
     settings: Settings,
     /// It gives way to the first viewer.
     splash: Option<Splash>,
-    viewer: Option<Viewer>,
+    viewer: Option<Box<Viewer>>,
     last_fault: Option<Instant>,
+    is_ending: bool,
     outcome: Result<String>,
 }
 
 impl App {
-    fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
-        self.outcome = Err(error);
-        event_loop.exit();
+    fn fail(&mut self, error: Error) {
+        (self.outcome, self.is_ending) = (Err(error), true);
     }
 
     /// Opens the GPU anew after a failure, so that the user can go on from an earlier run.
-    fn recover(&mut self, event_loop: &ActiveEventLoop, error: Error) {
+    async fn recover(&mut self, error: Error) {
         // A run that fails to start says nothing against the GPU, however often that happens.
-        let can_go_on = self.viewer.as_ref().is_some_and(Viewer::has_fallback) || {
+        let can_go_on = self.viewer.as_deref().is_some_and(Viewer::has_fallback) || {
             let last_fault = self.last_fault.replace(Instant::now());
             let is_repeated = last_fault.is_some_and(|at| at.elapsed() < LEAST_TIME_BETWEEN_FAULTS);
             matches!(error, Error::Gpu(_)) && !is_repeated && self.settings.frames.is_none()
         };
-        let Some(viewer) = self.viewer.take_if(|_| can_go_on) else {
-            return self.fail(event_loop, error);
-        };
+        let Some(viewer) = self.viewer.take_if(|_| can_go_on) else { return self.fail(error) };
         (self.settings.note)(&format!("error: {error}"));
-        let (window, handover) = viewer.abandon(self.settings.note);
+        let (window, handover) = viewer.abandon(self.settings.note).await;
         // What they hold so far is kept.
         (self.settings.timings, self.settings.trace) = (None, None);
-        let screen = Screen::open(window, &self.settings);
-        match screen
-            .and_then(|screen| Viewer::open(screen, &self.settings, Some((handover, &error))))
-        {
+        let reopened = async {
+            let screen = Screen::open(window, &self.settings).await?;
+            Viewer::open(screen, &self.settings, Some((handover, &error))).await
+        };
+        match Box::pin(reopened).await {
             Ok(viewer) => self.viewer = Some(viewer),
-            Err(_) => self.fail(event_loop, error),
+            Err(_) => self.fail(error),
         }
     }
 
     /// Opens the viewer once its shaders are ready.
-    fn advance_splash(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+    async fn advance_splash(&mut self) -> Result<()> {
         let Some(splash) = &mut self.splash else { return Ok(()) };
-        if (self.settings.interrupted)() {
-            event_loop.exit();
-        }
-        event_loop.set_control_flow(ControlFlow::wait_duration(splash::POLL_INTERVAL));
-        let is_ready =
-            !event_loop.exiting() && splash.is_ready_for(self.settings.source.scenario())?;
+        let is_ready = splash.is_ready_for(self.settings.source.scenario())?;
         if let Some(mut splash) = self.splash.take_if(|_| is_ready) {
             let events = std::mem::take(&mut splash.events);
-            let viewer = self.viewer.insert(Viewer::open(splash.finish(), &self.settings, None)?);
-            events.iter().try_for_each(|(id, event)| viewer.handle(*id, event))?;
+            let viewer = Box::pin(Viewer::open(splash.finish(), &self.settings, None)).await?;
+            let viewer = self.viewer.insert(viewer);
+            events.into_iter().for_each(|event| viewer.handle(event));
         }
         Ok(())
     }
 
-    fn drive(&mut self, event_loop: &ActiveEventLoop, act: impl FnOnce(&mut Viewer) -> Result<()>) {
-        let Some(viewer) = self.viewer.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        // winit panics when its window is destroyed under it. The run must still be saved.
-        let Ok(outcome) = catch_unwind(AssertUnwindSafe(|| act(viewer))) else {
-            return self.fail(event_loop, Error::failed("the window failed"));
-        };
-        match outcome {
-            Ok(()) if viewer.is_done(self.settings.frames) || (self.settings.interrupted)() => {
-                event_loop.exit();
-            }
-            Ok(()) => event_loop.set_control_flow(ControlFlow::WaitUntil(viewer.wake_at)),
-            Err(error) => self.recover(event_loop, error),
+    fn is_done(&self) -> bool {
+        let is_closed = self.viewer.as_ref().is_some_and(|it| it.is_done(self.settings.frames));
+        self.is_ending || is_closed || (self.settings.interrupted)()
+    }
+
+    async fn drive(&mut self, act: impl AsyncFnOnce(&mut Viewer) -> Result<()>) {
+        if !self.is_done()
+            && let Some(viewer) = &mut self.viewer
+            && let Err(error) = Box::pin(act(viewer)).await
+        {
+            Box::pin(self.recover(error)).await;
         }
     }
 }
 
-impl ApplicationHandler for App {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.viewer.is_none() && self.splash.is_none() {
-            let title = viewer::title(&self.settings.source.scenario().preset);
-            let window = screen::open_window(event_loop, &self.settings, &title);
-            match window.and_then(|window| Screen::open(window, &self.settings)) {
-                Ok(screen) => {
-                    self.splash = Some(Splash::new(screen, self.settings.source.scenario()))
-                }
-                Err(error) => self.fail(event_loop, error),
-            }
+impl Program for App {
+    async fn open(&mut self, window: Result<Arc<Window>>) {
+        let scenario = self.settings.source.scenario();
+        window.iter().for_each(|it| window::set_title(it, &viewer::title(&scenario.preset)));
+        match async { Screen::open(window?, &self.settings).await }.await {
+            Ok(screen) => self.splash = Some(Splash::new(screen, scenario)),
+            Err(error) => self.fail(error),
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        match (&mut self.splash, &event) {
-            (None, _) => self.drive(event_loop, |viewer| viewer.handle(id, &event)),
-            (Some(_), WindowEvent::CloseRequested | WindowEvent::Destroyed) => event_loop.exit(),
-            (Some(splash), WindowEvent::RedrawRequested) => {
+    async fn handle(&mut self, event: Event) {
+        use WindowEvent::{CloseRequested, Destroyed, RedrawRequested};
+        match (&mut self.splash, event) {
+            (_, Event::Window(CloseRequested | Destroyed)) => self.is_ending = true,
+            (Some(splash), Event::Window(RedrawRequested)) => {
                 let drawn = splash.draw(self.settings.source.scenario());
-                drawn.unwrap_or_else(|error| self.fail(event_loop, error));
+                drawn.unwrap_or_else(|error| self.fail(error));
             }
-            (Some(splash), _) => splash.events.push((id, event)),
+            (Some(splash), event) => splash.events.push(event),
+            (None, Event::Window(RedrawRequested)) => self.drive(Viewer::frame).await,
+            (None, event) => self.viewer.as_mut().map_or((), |viewer| viewer.handle(event)),
         }
     }
 
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.advance_splash(event_loop).unwrap_or_else(|error| self.fail(event_loop, error));
-        self.drive(event_loop, Viewer::tick);
+    async fn tick(&mut self) -> Option<Instant> {
+        if !self.is_done() {
+            self.advance_splash().await.unwrap_or_else(|error| self.fail(error));
+        }
+        self.drive(Viewer::tick).await;
+        let wake_at = self.viewer.as_ref().map(|viewer| viewer.wake_at);
+        (!self.is_done()).then(|| wake_at.unwrap_or(Instant::now() + splash::POLL_INTERVAL))
     }
 
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface must go while the display connection is still open.
+    async fn close(&mut self) {
         drop(self.splash.take().map(Splash::finish));
         match self.viewer.take() {
-            Some(viewer) if self.outcome.is_ok() => self.outcome = viewer.close(),
+            Some(viewer) if self.outcome.is_ok() => self.outcome = Box::pin(viewer.close()).await,
             // The first error is the one to report.
-            Some(viewer) => drop(viewer.abandon(self.settings.note)),
+            Some(viewer) => drop(Box::pin(viewer.abandon(self.settings.note)).await),
             None => {}
         }
     }

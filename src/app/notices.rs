@@ -1,6 +1,8 @@
 //! Short messages over the picture. News fades, and an error stays until it is dismissed.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::error::Result;
 

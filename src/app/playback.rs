@@ -1,6 +1,6 @@
 //! Steps a simulation in real time without ever waiting for it.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::Result;

@@ -29,7 +29,7 @@ impl Default for Preferences {
             brush_points: 40.0,
             zoom: 1.0,
             has_got_it: false,
-            video_size: [1920, 1080],
+            video_size: crate::platform::Encoder::USUAL_SIZE,
         }
     }
 }

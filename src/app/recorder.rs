@@ -1,8 +1,8 @@
 //! Screenshots and videos of the world's picture, without the interface.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{SyncSender, sync_channel};
 
+use async_channel::Sender;
 use glam::UVec2;
 
 use super::files::FileOutcome;
@@ -22,7 +22,7 @@ pub struct Recorder {
     /// A video begins with the picture as it is, even in a paused world.
     wants_first_frame: bool,
     /// The video keeps the size that the picture had at its start.
-    video: Option<(Readback, SyncSender<Image>)>,
+    video: Option<(Readback, Sender<Image>)>,
 }
 
 impl Recorder {
@@ -38,10 +38,15 @@ impl Recorder {
     ) -> Result<Job<FileOutcome>> {
         let readback = renderer.readback(size)?;
         let mut video = Video::create(&path, size)?;
-        let (frames, queue) = sync_channel(FRAMES_QUEUED);
+        let (frames, queue) = async_channel::bounded(FRAMES_QUEUED);
         (self.video, self.wants_first_frame) = (Some((readback, frames)), true);
         Ok(Job::start(async move |_| {
-            let written = queue.into_iter().try_for_each(|image| video.write(&image));
+            let mut written = Ok(());
+            while written.is_ok()
+                && let Ok(image) = queue.recv().await
+            {
+                written = video.write(&image);
+            }
             video.finish().and(written).map(|()| FileOutcome::Saved(path))
         }))
     }
@@ -55,7 +60,7 @@ impl Recorder {
     pub async fn film(&mut self, renderer: &Renderer) -> Result<()> {
         if let Some((readback, frames)) = &self.video
             && (std::mem::take(&mut self.wants_first_frame) || self.has_new_picture)
-            && frames.send(readback.take(renderer).await?).is_err()
+            && frames.send(readback.take(renderer).await?).await.is_err()
         {
             self.stop_video();
         }

@@ -2,12 +2,13 @@
 //! asked for, however long the answer takes.
 
 use std::path::{Path, PathBuf};
-use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 
 use super::export::Clip;
+use crate::files;
 use crate::job::Job;
 use crate::maps::Map;
+use crate::platform::window;
 use crate::scenario::Scenario;
 use crate::simulation::{History, PlayedRun, Snapshot};
 
@@ -23,7 +24,7 @@ pub fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
         1 => folder.join(format!("{stem}{dot}{extension}")),
         _ => folder.join(format!("{stem}-{copy}{dot}{extension}")),
     };
-    (1..u32::MAX).map(named).find(|path| !path.exists()).unwrap_or_default()
+    (1..u32::MAX).map(named).find(|path| !files::exists(path)).unwrap_or_default()
 }
 
 /// Filled as soon as the steps under way are done.
@@ -75,24 +76,12 @@ pub struct PathRequest {
 }
 
 impl PathRequest {
-    /// The dialog is made on the caller's thread, which on macOS must be the main one. Only the wait
-    /// for its answer is in the background.
     pub fn browse(&mut self) {
-        let dialog = rfd::AsyncFileDialog::new();
-        let answer: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> =
-            if self.purpose == Purpose::Open {
-                let endings = [&["wgsl", "toml", "teem", "csv"][..], &MAP_ENDINGS].concat();
-                Box::pin(
-                    dialog
-                        .add_filter("Worlds, scenarios, snapshots, creatures and maps", &endings)
-                        .pick_file(),
-                )
-            } else {
-                let name = Path::new(&self.text).file_name().unwrap_or_default().to_string_lossy();
-                Box::pin(dialog.set_file_name(name).save_file())
-            };
-        let chosen = Job::start(async move |_| Ok(answer.await.map(|file| file.path().to_owned())));
-        self.chooser = Some(chosen);
+        let endings = [&["wgsl", "toml", "teem", "csv"][..], &MAP_ENDINGS].concat();
+        let name = Path::new(&self.text).file_name().unwrap_or_default().to_string_lossy();
+        let choose =
+            window::choose_file((self.purpose != Purpose::Open).then_some(&name), &endings);
+        self.chooser = Some(Job::start(async move |_| Ok(choose().await)));
     }
 
     /// The path that was chosen, once.

@@ -1,52 +1,14 @@
-//! The native window, its surface, and egui's picture on top.
+//! The window's surface, and egui's picture on top.
 
 use std::sync::Arc;
 
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::window::{Fullscreen, Window};
+use winit::window::Window;
 
 use super::settings::Settings;
-use super::sizing;
-use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::platform::window::create_surface;
 use crate::render::Passes;
-
-/// On Linux they are loaded at run time, and winit does not say which one it missed.
-const LIBRARIES: &str = if cfg!(target_os = "linux") {
-    "\nIf a library is missing, on Debian or Ubuntu: apt install libx11-6 libx11-xcb1 libxcursor1 \
-     libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0"
-} else {
-    ""
-};
-
-pub fn event_loop() -> Result<EventLoop<()>> {
-    #[cfg(all(unix, not(target_os = "macos")))]
-    check_display()?;
-    EventLoop::new().map_err(cannot_open)
-}
-
-fn cannot_open(cause: impl std::fmt::Display) -> Error {
-    Error::gpu(format!("cannot open a window: {cause}{LIBRARIES}"))
-}
-
-/// winit reports most missing libraries, but panics without those for the keyboard.
-#[cfg(all(unix, not(target_os = "macos")))]
-fn check_display() -> Result<()> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let is_wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
-    if !is_wayland && !is_set("DISPLAY") {
-        Err(Error::gpu(
-            "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. `teem run` needs none.",
-        ))
-    } else if xkbcommon_dl::xkbcommon_option().is_none() {
-        Err(cannot_open("libxkbcommon cannot be loaded"))
-    } else if !is_wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
-        Err(cannot_open("libxkbcommon-x11 cannot be loaded"))
-    } else {
-        Ok(())
-    }
-}
 
 const MAX_FAILURES: u32 = 250;
 
@@ -63,74 +25,11 @@ pub struct Screen {
     pub window: Arc<Window>,
 }
 
-fn create_surface(
-    instance: &wgpu::Instance,
-    window: &Arc<Window>,
-) -> Result<wgpu::Surface<'static>> {
-    let surface = instance.create_surface(window.clone());
-    #[cfg(all(unix, not(target_os = "macos")))]
-    let surface = surface.or_else(|error| xcb_surface(instance, window).ok_or(error));
-    surface.map_err(|error| {
-        Error::gpu(format!(
-            "cannot draw to the window ({error}). Install your graphics card's driver; on Debian \
-             or Ubuntu, `apt install libvulkan1 mesa-vulkan-drivers`."
-        ))
-    })
-}
-
-/// winit offers an X11 window as Xlib's, and some drivers, such as SwiftShader, take only XCB's.
-#[cfg(all(unix, not(target_os = "macos")))]
-fn xcb_surface(instance: &wgpu::Instance, window: &Window) -> Option<wgpu::Surface<'static>> {
-    use std::ptr::NonNull;
-
-    use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
-    use wgpu::rwh::{XcbDisplayHandle, XcbWindowHandle};
-
-    let handles = (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw());
-    let (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(window)) = handles else {
-        return None;
-    };
-    let id = u32::try_from(window.window).ok()?.try_into().ok()?;
-    let library = x11_dl::xlib_xcb::Xlib_xcb::open().ok()?;
-    // SAFETY: the connection is the display's own, and `Screen` drops its surface before its window.
-    unsafe {
-        let connection =
-            NonNull::new((library.XGetXCBConnection)(display.display?.as_ptr().cast()));
-        let target = wgpu::SurfaceTargetUnsafe::RawHandle {
-            raw_display_handle: Some(XcbDisplayHandle::new(connection, display.screen).into()),
-            raw_window_handle: XcbWindowHandle::new(id).into(),
-        };
-        instance.create_surface_unsafe(target).ok()
-    }
-}
-
-pub fn open_window(
-    event_loop: &ActiveEventLoop,
-    settings: &Settings,
-    title: &str,
-) -> Result<Arc<Window>> {
-    // Wayland names no primary monitor.
-    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-    let (size, least) = sizing::opening_sizes(settings.size, monitor);
-    let attributes = Window::default_attributes()
-        .with_title(title)
-        .with_inner_size(size)
-        .with_min_inner_size(least)
-        .with_theme(Some(winit::window::Theme::Dark))
-        .with_fullscreen(settings.fullscreen.then_some(Fullscreen::Borderless(None)));
-    // Without a name, GNOME calls the application "Unknown".
-    #[cfg(target_os = "linux")]
-    let attributes =
-        winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "teem", "teem");
-    let window = event_loop.create_window(attributes);
-    window.map(Arc::new).map_err(cannot_open)
-}
-
 impl Screen {
-    pub fn open(window: Arc<Window>, settings: &Settings) -> Result<Self> {
+    pub async fn open(window: Arc<Window>, settings: &Settings) -> Result<Self> {
         let instance = settings.gpu.instance()?;
         let surface = create_surface(&instance, &window)?;
-        let gpu = Gpu::open(&settings.gpu, &instance, Some(&surface)).wait()?;
+        let gpu = Gpu::open(&settings.gpu, &instance, Some(&surface)).await?;
 
         let cannot_show =
             || Error::gpu(format!("{} cannot draw to this window", gpu.adapter().name));
@@ -139,8 +38,9 @@ impl Screen {
         // egui and the renderer both write sRGB values themselves.
         let formats = surface.get_capabilities(&gpu.native).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        // The first is the one that the display prefers.
         configuration.format =
-            plain.into_iter().find(|f| formats.contains(f)).ok_or_else(cannot_show)?;
+            formats.into_iter().find(|format| plain.contains(format)).ok_or_else(cannot_show)?;
         configuration.present_mode = if settings.vsync {
             wgpu::PresentMode::AutoVsync
         } else {

@@ -1,4 +1,4 @@
-//! What the command line says about the window.
+//! What the command line or the page says about the window.
 
 use std::path::PathBuf;
 
@@ -8,10 +8,15 @@ use super::autosave::AutosaveOptions;
 use super::watched::Watched;
 use crate::gpu::GpuOptions;
 use crate::measure::fitting::Fitting;
+use crate::scenario::Opening;
 use crate::simulation::Source;
 
 pub struct Settings {
     pub source: Source,
+    /// What the link asks for, if the source is one.
+    pub opening: Option<Opening>,
+    /// What the user must be told at once.
+    pub caution: Option<String>,
     /// What `--population auto` found.
     pub fitting: Option<Fitting>,
     /// The scenario file, if the source is one.

@@ -66,7 +66,7 @@ impl Speaker {
     }
 }
 
-#[cfg(any(feature = "sound", windows, target_os = "macos"))]
+#[cfg(any(feature = "sound", windows, target_os = "macos", target_family = "wasm"))]
 fn output(mixer: impl FnOnce(u32) -> Mixer) -> Result<Box<dyn std::any::Any>, String> {
     use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
     use cpal::{FromSample, SampleFormat, SizedSample};
@@ -102,7 +102,7 @@ fn output(mixer: impl FnOnce(u32) -> Mixer) -> Result<Box<dyn std::any::Any>, St
     Ok(Box::new(stream))
 }
 
-#[cfg(not(any(feature = "sound", windows, target_os = "macos")))]
+#[cfg(not(any(feature = "sound", windows, target_os = "macos", target_family = "wasm")))]
 fn output(_: impl FnOnce(u32) -> Mixer) -> Result<Box<dyn std::any::Any>, String> {
     // The mixer stays compiled, and so tested, in a build without a device to play it on.
     let _ = Mixer::sample;

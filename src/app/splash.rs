@@ -1,16 +1,16 @@
 //! What the window shows while the first world's shaders are compiled.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::RichText;
-use winit::event::WindowEvent;
-use winit::window::WindowId;
+use web_time::Instant;
 
 use super::panels::style;
 use super::screen::Screen;
 use super::session::compile_shaders;
 use crate::error::Result;
 use crate::job::Job;
+use crate::platform::Event;
 use crate::render::Passes;
 use crate::scenario::Scenario;
 
@@ -19,7 +19,7 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct Splash {
     /// The keys, the focus and the like, which the viewer gets when it opens.
-    pub events: Vec<(WindowId, WindowEvent)>,
+    pub events: Vec<Event>,
     screen: Screen,
     context: egui::Context,
     compiling: Job<()>,
@@ -75,9 +75,8 @@ impl Splash {
         gpu.check()
     }
 
-    /// Waits for the compiler, since a driver may crash if the process ends while a thread is in it.
     pub fn finish(mut self) -> Screen {
-        self.compiling.wait();
+        self.compiling.abandon();
         self.screen
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 use crate::inputs::Inputs;
 use crate::job::Job;
@@ -41,34 +41,31 @@ pub fn now() -> u64 {
     web_time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64)
 }
 
-fn read_into(entries: &mut BTreeMap<String, Arc<[u8]>>, folder: &Path, group: Option<&str>) {
-    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-        if path.is_dir() && group.is_none() {
-            read_into(entries, &path, Some(&name));
-        } else if path.is_file()
-            && !name.starts_with('.')
-            && let Ok(bytes) = Inputs::Disk.bytes(&path, MAX_ENTRY_BYTES)
-        {
-            let name = group.map_or(name.clone(), |group| format!("{group}/{name}"));
-            entries.insert(name, bytes.into());
-        }
-    }
+fn read(folder: &Path) -> BTreeMap<String, Arc<[u8]>> {
+    let listed = |path: &Path| files::list(path).into_iter().map(|(path, _)| path);
+    let paths = listed(folder).flat_map(|path| listed(&path).chain([path]));
+    let entry = |path: PathBuf| {
+        let parts = path.strip_prefix(folder).ok()?.iter().map(|part| part.to_str());
+        let parts: Vec<_> = parts.collect::<Option<_>>()?;
+        files::length(&path).filter(|_| !parts.iter().any(|part| part.starts_with('.')))?;
+        Some((parts.join("/"), Inputs::Disk.bytes(&path, MAX_ENTRY_BYTES).ok()?.into()))
+    };
+    paths.filter_map(entry).collect()
 }
 
-fn write(path: &Path, bytes: Option<&[u8]>) -> Result<()> {
-    let Some(bytes) = bytes else {
-        let failure = std::fs::remove_file(path).err().filter(|_| path.exists());
-        return failure.map_or(Ok(()), |cause| Err(Error::file(path)(cause)));
-    };
-    std::fs::create_dir_all(files::folder_of(path)).map_err(Error::file(path))?;
-    files::write_whole(path, |out| out.write_all(bytes))
+async fn write(path: &Path, bytes: Option<&[u8]>) -> Result<()> {
+    if let Some(bytes) = bytes {
+        files::create_folder(path.parent().unwrap_or(path))?;
+        files::write_whole(path, |out| out.write_all(bytes))?;
+    } else {
+        files::remove(path)?;
+    }
+    files::settle(path).await
 }
 
 impl Store {
     pub fn open(folder: Option<PathBuf>) -> Self {
-        let mut entries = BTreeMap::new();
-        folder.iter().for_each(|folder| read_into(&mut entries, folder, None));
+        let entries = folder.as_deref().map(read).unwrap_or_default();
         Self { folder, entries, ..Self::default() }
     }
 
@@ -129,20 +126,26 @@ impl Store {
     }
 
     /// Waits until all is written.
-    pub fn finish(&mut self) -> Result<()> {
-        let earlier = self.writing.take().and_then(|mut job| job.wait());
-        self.start_writing();
-        earlier.into_iter().chain(self.writing.take().and_then(|mut job| job.wait())).collect()
+    pub async fn finish(&mut self) -> Result<()> {
+        let mut outcome = Ok(());
+        while self.writing.is_some() || !self.unwritten.is_empty() {
+            if let Some(job) = &mut self.writing {
+                outcome = outcome.and(job.finish().await.unwrap_or(Ok(())));
+            }
+            self.start_writing();
+        }
+        outcome
     }
 
     fn start_writing(&mut self) {
         let changes = std::mem::take(&mut self.unwritten);
         self.writing = self.folder.clone().filter(|_| !changes.is_empty()).map(|folder| {
             Job::start(async move |_| {
-                let each = |(name, bytes): (String, Option<Arc<[u8]>>)| {
-                    write(&folder.join(name), bytes.as_deref())
-                };
-                changes.into_iter().map(each).fold(Ok(()), Result::and)
+                let mut outcome = Ok(());
+                for (name, bytes) in changes {
+                    outcome = outcome.and(write(&folder.join(name), bytes.as_deref()).await);
+                }
+                outcome
             })
         });
     }
@@ -151,6 +154,7 @@ impl Store {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::Wait;
 
     #[test]
     fn the_last_change_lasts_and_a_damaged_record_is_passed_over() {
@@ -162,7 +166,7 @@ mod tests {
         }
         store.remove_record("a/two");
         store.put("a/three.json", Some(b"{".as_slice().into()));
-        store.finish().unwrap();
+        store.finish().wait().unwrap();
         let again = Store::open(Some(folder.path().join("kept")));
         assert_eq!(again.records::<u32>("a"), [("a/one".to_owned(), 19)]);
     }

@@ -1,21 +1,18 @@
-//! The native window's frame loop: input, steps, the interface, the world, and when to sleep.
-//!
-//! The shell never waits for the GPU. It gives futures, which this runs to their end.
+//! The window's frame loop: input, steps, the interface, the world, and when to sleep.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use winit::event::WindowEvent;
-use winit::window::{Fullscreen, Window, WindowId};
+use web_time::Instant;
+use winit::window::{Fullscreen, Window};
 
-use super::command::Action;
 use super::earlier::EarlierRuns;
 use super::screen::Screen;
 use super::settings::Settings;
 use super::shell::Shell;
 use super::sizing;
-use crate::blocking::Wait;
 use crate::error::{Error, Result};
+use crate::platform::{Event, window};
 use crate::render::Passes;
 
 /// How often work on the GPU is looked after between frames.
@@ -40,11 +37,11 @@ pub struct Viewer {
 
 impl Viewer {
     /// After a failure it opens paused, with what the last viewer handed over.
-    pub fn open(
+    pub async fn open(
         screen: Screen,
         settings: &Settings,
         failure: Option<(EarlierRuns, &Error)>,
-    ) -> Result<Self> {
+    ) -> Result<Box<Self>> {
         (settings.note)(&format!("adapter: {}", screen.gpu.adapter()));
         let autosave = settings.autosave.clone();
         let fallback = failure.as_ref().and_then(|(handover, _)| handover.fallback_source());
@@ -54,14 +51,15 @@ impl Viewer {
             settings.frames.is_some() || settings.timings.is_some() || settings.trace.is_some();
         let (gpu, format) = (&screen.gpu, screen.format());
         let mut shell = match is_measured || failure.is_some() {
-            true => Shell::new(gpu, format, source, autosave).wait()?,
-            false => Shell::answering_at_once(gpu, format, source, autosave).wait()?,
+            true => Shell::new(gpu, format, source, autosave).await?,
+            false => Shell::answering_at_once(gpu, format, source, autosave).await?,
         };
         (settings.note)(&format!("seed: {}", shell.scenario().seed.unwrap_or_default()));
         let points = screen.window.inner_size().to_logical::<f64>(screen.window.scale_factor());
         shell.adopt_settings(settings, points.width >= sizing::SIDE_PANEL_FROM_POINTS)?;
-        if let Some((handover, fault)) = failure {
-            shell.take_over(handover, fault);
+        match failure {
+            Some((handover, fault)) => shell.take_over(handover, fault),
+            None => shell.greet(settings),
         }
 
         let (context, root) = (egui::Context::default(), egui::ViewportId::ROOT);
@@ -71,7 +69,7 @@ impl Viewer {
         let mut input = egui_winit::State::new(context, root, &screen.window, scale, None, longest);
         input.egui_input_mut().focused = screen.window.has_focus();
         screen.window.request_redraw();
-        Ok(Self {
+        Ok(Box::new(Self {
             wake_at: Instant::now(),
             repaint_at: None,
             shell,
@@ -79,21 +77,27 @@ impl Viewer {
             title: String::new(),
             fitting_zoom: 0.0,
             screen,
-        })
+        }))
     }
 
-    pub fn handle(&mut self, window: WindowId, event: &WindowEvent) -> Result<()> {
+    pub fn handle(&mut self, event: Event) {
         match event {
-            _ if window != self.screen.window.id() => {}
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.shell.act(Action::Quit),
-            WindowEvent::RedrawRequested => return self.frame(),
-            event => {
-                if self.input.on_window_event(&self.screen.window, event).repaint {
-                    self.screen.window.request_redraw();
+            Event::Window(event) => {
+                if !self.input.on_window_event(&self.screen.window, &event).repaint {
+                    return;
                 }
             }
+            Event::Open(path) => self.shell.open(path, false),
+            Event::Paste(text) => {
+                let pasted = egui::Event::Paste(text.replace("\r\n", "\n"));
+                self.input.egui_input_mut().events.push(pasted);
+            }
+            Event::Away(is_away) => {
+                self.shell.set_away(is_away);
+                self.wake_at = Instant::now();
+            }
         }
-        Ok(())
+        self.screen.window.request_redraw();
     }
 
     pub fn is_done(&self, frame_limit: Option<u64>) -> bool {
@@ -101,14 +105,15 @@ impl Viewer {
     }
 
     /// Keeps the world going between frames, and asks for one when there is something new.
-    pub fn tick(&mut self) -> Result<()> {
+    pub async fn tick(&mut self) -> Result<()> {
         let now = Instant::now();
         if now >= self.wake_at {
-            let has_news = self.shell.advance().wait()?;
+            let has_news = self.shell.advance().await?;
             let is_due = self.repaint_at.take_if(|at| *at <= now).is_some();
             if has_news || is_due || self.shell.is_animating() {
                 self.screen.window.request_redraw();
             }
+            window::narrate(|| self.shell.narration());
             self.sleep();
         }
         Ok(())
@@ -126,10 +131,12 @@ impl Viewer {
         self.wake_at = self.repaint_at.map_or(wake_at, |at| at.min(wake_at));
     }
 
-    fn frame(&mut self) -> Result<()> {
+    pub async fn frame(&mut self) -> Result<()> {
         let started = Instant::now();
-        self.shell.advance().wait()?;
+        self.shell.advance().await?;
         let acquiring = Instant::now();
+        // A page shows its texture at the next wait, so none comes between here and the submit.
+        self.shell.make_room_for_frame().await?;
         let Some(frame) = self.screen.acquire()? else {
             self.repaint_at = Some(Instant::now() + HIDDEN_INTERVAL);
             self.sleep();
@@ -146,13 +153,12 @@ impl Viewer {
         let input = self.input.take_egui_input(&window);
         let mut output = context.run_ui(input, |ui| self.shell.interface(ui));
         *self.shell.zoom() = (100.0 * context.zoom_factor() / zoom).round() / 100.0;
+        window::take_copied(&mut output.platform_output);
         self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|v| v.repaint_delay);
         self.repaint_at = delay.and_then(|delay| Instant::now().checked_add(delay));
 
-        let claiming = Instant::now();
-        let mut meter = self.shell.meter().wait()?;
-        waited += claiming.elapsed();
+        let mut meter = self.shell.meter()?;
         let mut passes = Passes::new(&self.screen.gpu, meter.timer.as_ref());
         self.shell.draw(&mut passes, &frame.texture)?;
         self.screen.paint(&mut passes, &frame.texture, &context, output);
@@ -160,7 +166,7 @@ impl Viewer {
         let presenting = Instant::now();
         self.screen.present(frame);
         waited += presenting.elapsed();
-        self.shell.end_frame(meter, started, waited).wait()?;
+        self.shell.end_frame(meter, started, waited).await?;
 
         self.update_window();
         if self.shell.is_animating() {
@@ -178,14 +184,15 @@ impl Viewer {
         }
         let title = title(&self.shell.scenario().preset);
         if title != self.title {
-            window.set_title(&title);
+            window::set_title(window, &title);
             self.title = title;
         }
+        window::narrate(|| self.shell.narration());
     }
 
     /// Finishes the files in hand, and returns the summary.
-    pub fn close(mut self) -> Result<String> {
-        self.shell.close().wait()
+    pub async fn close(mut self: Box<Self>) -> Result<String> {
+        self.shell.close().await
     }
 
     /// Whether the run is a new one that is not yet known to work.
@@ -194,10 +201,10 @@ impl Viewer {
     }
 
     /// After a failure, saves what still can be saved. Returns what the next viewer needs.
-    pub fn abandon(mut self, note: fn(&str)) -> (Arc<Window>, EarlierRuns) {
+    pub async fn abandon(mut self: Box<Self>, note: fn(&str)) -> (Arc<Window>, EarlierRuns) {
         // The GPU's own failure is reported by the caller.
         if let Err(error @ (Error::File { .. } | Error::Failed(_))) =
-            self.shell.finish_files().wait()
+            self.shell.finish_files().await
         {
             note(&format!("error: {error}"));
         }

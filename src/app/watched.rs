@@ -3,45 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use web_time::Instant;
 
 use crate::error::{Error, Result};
+use crate::platform::Watcher;
 use crate::scenario::Scenario;
 use crate::simulation::Source;
 
 /// Editors save in several steps, so a file is read once it has been left alone for this long.
 const QUIET: Duration = Duration::from_millis(50);
-
-/// The time of each change, for as long as the watcher lives.
-type Changes = (RecommendedWatcher, Receiver<Instant>);
-
-/// It watches their folders, since many editors save by putting a new file in the old one's place.
-/// With `any_world`, every world file there counts too.
-fn changes_to<'a>(
-    files: impl Iterator<Item = &'a Path>,
-    any_world: bool,
-) -> notify::Result<Changes> {
-    let files = files.map(|file| file.canonicalize().or_else(|_| std::path::absolute(file)));
-    let files = files.collect::<std::io::Result<Vec<_>>>()?;
-    let ((sender, times), watched) = (channel(), files.clone());
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let counts = |path: &PathBuf| {
-            watched.contains(path) || any_world && path.extension().is_some_and(|end| end == "wgsl")
-        };
-        let is_edit =
-            |event: notify::Event| !event.kind.is_access() && event.paths.iter().any(counts);
-        if event.is_ok_and(is_edit) {
-            sender.send(Instant::now()).ok();
-        }
-    })?;
-    for folder in files.iter().filter_map(|file| file.parent()) {
-        watcher.watch(folder, RecursiveMode::NonRecursive)?;
-    }
-    Ok((watcher, times))
-}
 
 /// A scenario or world file that is read again when it changes.
 #[derive(Clone)]
@@ -56,7 +28,7 @@ pub struct Watched {
     /// Reads it, with whatever the command line added.
     load: Rc<dyn Fn() -> Result<Source>>,
     /// Or why it cannot be watched, until that has been said.
-    changes: Result<Rc<Changes>, Option<String>>,
+    changes: Result<Rc<Watcher>, Option<String>>,
     /// The last change that has not been read.
     changed: Option<Instant>,
     /// A scenario that failed to load may name another world file, whose repair must be noticed.
@@ -149,7 +121,7 @@ impl Watched {
     }
 
     fn watching(&self, any_world: bool) -> Self {
-        let changes = changes_to(
+        let changes = Watcher::new(
             [&*self.path]
                 .into_iter()
                 .chain(self.scenario.world_path.as_deref())
@@ -174,7 +146,7 @@ impl Watched {
     /// Whether the file has changed. It fails once if that cannot be known.
     pub fn poll(&mut self) -> Result<bool> {
         match &mut self.changes {
-            Ok(changes) => self.changed = changes.1.try_iter().last().or(self.changed),
+            Ok(changes) => self.changed = changes.last_change().or(self.changed),
             Err(why) => why.take().map_or(Ok(()), |why| Err(Error::failed(why)))?,
         }
         Ok(self.changed.take_if(|changed| changed.elapsed() >= QUIET).is_some())

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::csv_log::CsvLog;
 use super::destinations::Destinations;
-use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::{Format, Log};
 use crate::measure::lineage::{self, BirthColumns, FamilyRows};
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Census, LogEnd, OpenFamily, Simulation, Snapshot};
 

@@ -6,12 +6,12 @@ use clap::Args;
 use glam::UVec2;
 
 use super::output;
-use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::Claims;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::maps::Map;
 use crate::measure::fitting::Fitting;
+use crate::platform::Wait;
 use crate::render::Image;
 use crate::scenario::{Override, Scenario, value_text};
 use crate::simulation::Source;
@@ -59,7 +59,8 @@ impl GpuArguments {
 
 #[derive(Args, Clone)]
 pub struct ScenarioArguments {
-    /// A preset (see `teem presets`), a .wgsl world file, a .toml scenario or a .teem snapshot
+    /// A preset (see `teem presets`), a .wgsl world file, a .toml scenario, a .teem snapshot, or
+    /// a link in quotes
     #[arg(default_value = crate::worlds::WORLDS[0].name)]
     pub scenario: PathBuf,
     /// This many agents: 2500, 250k, 1M, 1e6, or auto for what this GPU shows at 60 frames a

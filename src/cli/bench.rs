@@ -9,10 +9,10 @@ use super::arguments::{
     GpuArguments, ScenarioArguments, USUAL_SIZE, parse_interval, parse_positive, parse_size,
 };
 use super::output;
-use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::Format;
 use crate::measure::bench::{self, Baseline, Method, Results, Target, Throughput, Variation};
+use crate::platform::Wait;
 use crate::simulation::{Detail, Source};
 use crate::units::{grouped, parse_count};
 

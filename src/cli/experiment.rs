@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::arguments::{GpuArguments, ScenarioArguments, USUAL_SIZE, parse_interval};
 use super::output;
-use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::{self, Claims};
 use crate::job::Job;
@@ -16,6 +15,7 @@ use crate::lab::assistant::{Assistant, Message, Settings, Subject};
 use crate::lab::experiment::{self, Effect, FILES, Outcome, PROTOCOL_FILE, REPORT, Stretch};
 use crate::lab::{Figures, Protocol};
 use crate::measure::text_table;
+use crate::platform::Wait;
 use crate::simulation::{Simulation, Source};
 
 /// Where a model's design waits, apart from the protocol that the folder's results came from.
@@ -88,6 +88,7 @@ impl ModelArguments {
             model: self.model.clone().unwrap_or(usual.model),
             api: self.api.clone().unwrap_or(usual.api),
             context: self.context.clone().unwrap_or(usual.context),
+            key: usual.key,
             timeout_seconds: self.timeout,
             max_tokens: self.max_tokens,
         })

@@ -115,7 +115,7 @@ fn quiet_mesa() {
 }
 
 fn dispatch(Cli { command, gpu }: Cli) -> Result<()> {
-    let showcase = ["play", "primordial/continents", "--population", "auto"];
+    let showcase = ["play", crate::worlds::SHOWCASE, "--population", "auto"];
     let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(showcase)));
     // Those that only print have nothing to finish.
     if !matches!(

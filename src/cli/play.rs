@@ -57,6 +57,8 @@ pub fn execute(_: &Arguments, _: &GpuArguments) -> Result<()> {
 pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     use crate::app::{self, AutosaveOptions, Settings, Watched};
     use crate::files::Format;
+    use crate::platform::Wait;
+    use crate::scenario::Link;
 
     let size = arguments.size.unwrap_or(super::arguments::USUAL_SIZE);
     let (scenario, fitting) = arguments.scenario.fitted(gpu, size)?;
@@ -78,6 +80,8 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         watched: is_editable
             .then(|| Watched::new(path, source.scenario(), move || scenario.read())),
         source,
+        opening: Link::named_by(path).map(Link::read).transpose()?.map(|link| link.opening),
+        caution: None,
         fitting,
         gpu: gpu.options(),
         size: arguments.size,
@@ -93,6 +97,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         store: store.map(|data| data.join("teem").join("window")),
         note: |text| output::note(text),
         interrupted: output::interrupted,
-    })?;
+    })
+    .wait()?;
     output::print_summary(&claims, summary)
 }

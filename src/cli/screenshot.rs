@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::UVec2;
 
-use crate::blocking::Wait;
 use crate::error::Result;
+use crate::platform::Wait;
 use crate::render::{TRAIL_STEPS, Viewpoint};
 use crate::simulation::{Simulation, Viewfinder};
 

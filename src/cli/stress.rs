@@ -6,12 +6,11 @@ use serde_json::json;
 
 use super::arguments::{GpuArguments, parse_positive};
 use super::output;
-use crate::blocking::Wait;
 use crate::error::{Error, Result};
 use crate::files::{Claims, Format};
-use crate::gpu::Gpu;
-use crate::measure::stress::{Case, Distribution, Results, links};
+use crate::measure::stress::{Case, Distribution, Results};
 use crate::measure::text_table;
+use crate::platform::Wait;
 use crate::units::parse_count;
 
 const USUAL: Case = Case::new(Distribution::Uniform, 100_000, 3);
@@ -79,11 +78,16 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         seed,
     };
     let gpu = gpu.open()?;
-    let results = run_cases(
-        &gpu,
-        &distributions.iter().map(case).collect::<Vec<_>>(),
-        arguments.distribution.is_empty(),
-    )?;
+    let cases: Vec<_> = distributions.iter().map(case).collect();
+    let with_links = arguments.distribution.is_empty();
+    let bar = output::progress_bar(cases.len() as u64 + u64::from(with_links));
+    let progress = |name: &str| {
+        let is_first = bar.message().is_empty();
+        bar.set_message(name.to_owned());
+        output::advance(&bar, (!is_first).into())
+    };
+    let results = Results::take(&gpu, &cases, with_links, progress).wait()?;
+    bar.finish_and_clear();
     // The file comes first, as the terminal may be gone.
     let saved = arguments.report.iter().try_for_each(|path| results.page().save(path));
     let printed = if arguments.json {
@@ -93,19 +97,4 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         output::print_summary(&claims, text.trim_end())
     };
     saved.and(printed).and(results.verdict())
-}
-
-/// Runs the cases under a progress bar, until Ctrl-C. The links take the size and the seed of the first.
-pub fn run_cases(gpu: &Gpu, cases: &[Case], with_links: bool) -> Result<Results> {
-    let bar = output::progress_bar(cases.len() as u64 + u64::from(with_links));
-    let run = |case: &Case| {
-        bar.set_message(case.distribution.name());
-        case.run(gpu).wait().inspect(|_| bar.inc(1))
-    };
-    let results =
-        cases.iter().take_while(|_| !output::interrupted()).map(run).collect::<Result<_>>()?;
-    bar.set_message("links");
-    let first = cases.first().filter(|_| with_links && !output::interrupted());
-    let links = first.map(|case| links::run(gpu, case.population, case.seed).wait()).transpose()?;
-    Ok(Results { adapter: gpu.adapter().clone(), results, links })
 }

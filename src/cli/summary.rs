@@ -2,13 +2,13 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::blocking::Wait;
 use crate::engine::census::{Gene, Species};
 use crate::engine::clock::STEPS_PER_SECOND;
 use crate::error::Result;
 use crate::gpu::Adapter;
 use crate::lab::short;
 use crate::measure::{Percentiles, StepTimes};
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Census, LimitsMet, Simulation};
 use crate::units::{byte_size, grouped};

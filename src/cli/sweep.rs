@@ -8,12 +8,12 @@ use serde_json::json;
 
 use super::arguments::{GpuArguments, ScenarioArguments, USUAL_SIZE, parse_interval};
 use super::output;
-use crate::blocking::Wait;
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::files::Claims;
 use crate::gpu::Gpu;
 use crate::lab::sweep::{self, Design, REPORT, SERIES, Shard, Sweep, SweepPlan, TABLE, Tally};
+use crate::platform::Wait;
 use crate::units::{grouped, parse_count};
 
 const EXAMPLES: &str = "\

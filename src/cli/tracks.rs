@@ -5,11 +5,11 @@ use std::path::Path;
 use super::csv_log::CsvLog;
 use super::data::DataArguments;
 use super::{output, video};
-use crate::blocking::Wait;
 use crate::disk::TableFile;
 use crate::error::Result;
 use crate::export::{Kind, csv_header, csv_rows};
 use crate::files::Log;
+use crate::platform::Wait;
 use crate::simulation::{LogEnd, Simulation, Snapshot};
 
 /// What snapshots know the file by.

@@ -8,10 +8,10 @@ use super::arguments::parse_interval;
 use super::destinations::Destinations;
 use super::output;
 use super::screenshot::Shot;
-use crate::blocking::Wait;
 use crate::disk::Video;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::platform::Wait;
 use crate::simulation::{Simulation, Viewfinder};
 
 #[derive(clap::Args)]

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::files;
 use crate::inputs::Inputs;
 use crate::lab::Protocol;
 use crate::maps::Map;
 use crate::measure::bench::Baseline;
-use crate::scenario::Scenario;
+use crate::scenario::{Link, Scenario};
 use crate::simulation::{Snapshot, Source};
 use crate::worlds::WORLDS;
 
@@ -36,10 +37,19 @@ impl Snapshot {
     }
 }
 
+impl Link {
+    /// Its text, if `name` is taken for a link and not for a file.
+    pub fn named_by(name: &Path) -> Option<&str> {
+        name.to_str().filter(|text| Self::is_meant(text) && !files::exists(name))
+    }
+}
+
 impl Source {
-    /// A preset's name, or the path of a file.
+    /// A preset's name, a link, or the path of a file.
     pub fn open(name: &Path) -> Result<Self> {
-        if Self::is_preset(name) {
+        if let Some(link) = Link::named_by(name) {
+            Link::read(link).map(|link| Self::Fresh(link.scenario))
+        } else if Self::is_preset(name) {
             Scenario::preset(&name.to_string_lossy()).map(Self::Fresh)
         } else {
             Self::read(name, &Inputs::Disk)
@@ -49,7 +59,7 @@ impl Source {
     /// Whether `name` is taken for a preset and not for a file.
     pub fn is_preset(name: &Path) -> bool {
         Scenario::preset_names().any(|preset| name.as_os_str() == preset)
-            || (name.extension().is_none() && !name.exists())
+            || (name.extension().is_none() && !files::exists(name))
     }
 }
 
@@ -64,10 +74,11 @@ impl Protocol {
     /// A file, or else the name of an example. Returns its text too.
     pub fn open(path: &Path) -> Result<(Self, String)> {
         let examples = WORLDS.iter().flat_map(|world| world.protocols);
-        let example = examples.clone().find(|(name, _)| path == *name && !path.is_file());
+        let example =
+            examples.clone().find(|(name, _)| path == *name && files::length(path).is_none());
         let text = match example {
             Some((_, text)) => Ok((*text).to_owned()),
-            None if !path.exists() => {
+            None if !files::exists(path) => {
                 let names: Vec<_> = examples.map(|(name, _)| *name).collect();
                 Err(Error::input(format!(
                     "there is no such file; the examples are {}",

@@ -2,15 +2,12 @@
 
 use std::path::Path;
 
-use crate::blocking::Wait;
 use crate::error::Result;
-use crate::export::Kind;
-use crate::files::{Format, write_whole};
+use crate::files::{self, write_whole};
 use crate::measure::html::Page;
-use crate::measure::lineage::{write_newick, write_standard};
 use crate::render::Image;
 use crate::scenario::Scenario;
-use crate::simulation::{Agents, PlayedRun, Simulation, Snapshot, check_picture};
+use crate::simulation::{PlayedRun, Snapshot};
 
 impl Snapshot {
     /// Writes a file. Whatever was at `path` stays until the new file is complete.
@@ -19,43 +16,10 @@ impl Snapshot {
     }
 }
 
-impl Agents {
-    /// Writes a file as `teem run --agents` does, or `--links` or `--lattices` if these are links
-    /// or cells. The name's ending chooses `.parquet`, `.npy` or, for one flat lattice, `.png`.
-    /// Otherwise it is CSV.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, kind) = (path.as_ref(), Kind::of(path.as_ref()));
-        Format::LATTICE.check(path)?;
-        if kind == Kind::Png {
-            check_picture(self.layout()).map_err(|error| error.at(path.display()))?;
-        }
-        write_whole(path, |out| self.write(kind, out))
-    }
-
-    /// Writes a file with a header and a row per agent. Floats read back exactly.
-    pub fn save_csv(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_whole(path.as_ref(), |out| self.write_csv(out))
-    }
-}
-
 impl Image {
     /// Writes a PNG file.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
         write_whole(path.as_ref(), |out| self.write_png(out))
-    }
-}
-
-impl Simulation {
-    /// Writes the tree of [`Self::lineage`] as `teem run --lineage` does: as Newick if the name ends
-    /// in `.nwk`, and else in the ALife Data Standard.
-    pub fn save_lineage(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let (tree, species) = self.tree_and_species().wait()?;
-        let ending = path.as_ref().extension().unwrap_or_default();
-        let is_newick = Format::NEWICK_ENDINGS.iter().any(|end| ending.eq_ignore_ascii_case(end));
-        write_whole(path.as_ref(), |out| match is_newick {
-            true => write_newick(&tree, out),
-            false => write_standard(&tree, &species, out),
-        })
     }
 }
 
@@ -67,7 +31,7 @@ impl Page {
 
 impl Scenario {
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        let whole = std::path::absolute(path).unwrap_or_default();
+        let whole = files::absolute(path);
         let text = self.seen_from(whole.parent().unwrap_or(path)).to_file_text()?;
         write_whole(path, |out| out.write_all(text.as_bytes()))
     }
@@ -75,12 +39,13 @@ impl Scenario {
     /// With its paths as a file in `folder` must have them.
     pub(crate) fn seen_from(&self, folder: &Path) -> Self {
         let from_folder = |path: &Path| {
-            let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let whole = files::real_path(path).unwrap_or_else(|| path.to_owned());
             let within =
-                folder.canonicalize().ok().and_then(|folder| whole.strip_prefix(folder).ok());
+                files::real_path(folder).and_then(|folder| whole.strip_prefix(folder).ok());
             within.unwrap_or(&whole).to_owned()
         };
-        let world_path = self.world_path.as_deref().filter(|path| path.exists()).map(from_folder);
+        let world_path = self.world_path.as_deref().and_then(files::real_path);
+        let world_path = world_path.as_deref().map(from_folder);
         let start_from = self.start_from.as_deref().map(from_folder);
         let start_links = self.start_links.as_deref().map(from_folder);
         let moved =
@@ -98,7 +63,7 @@ impl PlayedRun {
                 1 => path.with_extension(format!("{role}.{ending}")),
                 _ => path.with_extension(format!("{role}-{copy}.{ending}")),
             };
-            (1..u32::MAX).map(named).find(|path| !path.exists())
+            (1..u32::MAX).map(named).find(|path| !files::exists(path))
         };
         let start = self.start_ending().and_then(|ending| beside("start", ending));
         start.iter().try_for_each(|start| write_whole(start, |out| self.write_start(out)))?;

@@ -52,9 +52,9 @@ pub fn kernels(populations: &[Population]) -> Vec<Kernel> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blocking::Wait;
     use crate::engine::bare::memory_for;
     use crate::engine::{Column, Packing, Storage};
+    use crate::platform::Wait;
     use crate::testing::gpu;
 
     const AGENTS: u32 = 5000;

@@ -42,7 +42,7 @@ pub struct GpuOptions {
 pub struct Adapter {
     /// The name that the driver reports.
     pub name: String,
-    /// `vulkan`, `metal` or `dx12`.
+    /// `vulkan`, `metal`, `dx12` or, in a browser, `webgpu`.
     pub backend: String,
     /// The driver's name and version.
     pub driver: String,
@@ -60,12 +60,9 @@ impl Adapter {
             wgpu::DeviceType::Cpu => "cpu",
             wgpu::DeviceType::Other => "other",
         };
-        Self {
-            name: info.name,
-            backend: info.backend.to_str().to_owned(),
-            driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
-            device_type: device_type.to_owned(),
-        }
+        let [name, driver] = crate::platform::describe_adapter(&info);
+        let (backend, device_type) = (info.backend.to_str().to_owned(), device_type.to_owned());
+        Self { name, backend, driver, device_type }
     }
 
     /// Older lavapipe, such as Debian 12's, compiles the values of uniforms into a shader, and

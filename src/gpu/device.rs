@@ -185,7 +185,7 @@ impl Gpu {
     ) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         // A browser answers a scope only later. Without one, the error fails the next wait.
-        if cfg!(target_family = "wasm") {
+        if !crate::platform::HAS_PROMPT_ERRORS {
             return self.check().map(|()| create(&self.device));
         }
         let scopes = [Internal, Validation, OutOfMemory].map(|f| self.device.push_error_scope(f));

@@ -34,8 +34,8 @@ fn fill(module: &Module, place: &str, ty: Handle<Type>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::blocking::Wait;
     use crate::gpu::{Array, Bindings, DispatchSize, Memory};
+    use crate::platform::Wait;
 
     #[test]
     fn a_kernel_that_reads_workgroup_memory_first_finds_rubbish() {

@@ -3,7 +3,7 @@
 use super::memory::Side;
 use super::{Bound, DispatchSize, Gpu, Kernel, Memory, Moment, Shader};
 use crate::error::{Error, Result};
-use crate::threads;
+use crate::platform::threads;
 
 pub struct Dispatch {
     pipeline: wgpu::ComputePipeline,

@@ -121,8 +121,8 @@ fn split_at_last_index(access: &str) -> Option<(&str, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blocking::Wait;
     use crate::gpu::{Array, Bindings, DispatchSize, Memory};
+    use crate::platform::Wait;
 
     const SHADER: &str = "
         struct Part { list: array<f32, 3>, way: vec3f }

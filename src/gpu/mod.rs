@@ -42,8 +42,6 @@ pub use kernel::{
 pub use memory::{Memory, Standing, unmapped_buffer};
 pub use query_sets::QuerySets;
 pub use shader::{RenderKey, Shader};
-#[cfg(not(target_family = "wasm"))]
-pub use signal::AWAITED;
 pub use source::shader_file;
 pub use staging::Staging;
 pub use timer::{PassTimer, Span};

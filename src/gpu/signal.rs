@@ -1,9 +1,8 @@
 //! Turns wgpu's callbacks into futures.
 //!
 //! A browser runs the callbacks by itself. Elsewhere they run only while the device is polled, so
-//! a future that is pending tells its executor which device that is.
+//! a future that is pending has its executor do that.
 
-use std::cell::Cell;
 use std::future::poll_fn;
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
@@ -13,10 +12,21 @@ use wgpu::SubmissionIndex;
 
 use super::Gpu;
 use crate::error::Result;
+use crate::platform;
 
-thread_local! {
-    /// The submit that the future last polled on this thread needs done. `None` stands for all.
-    pub static AWAITED: Cell<Option<(Gpu, Option<SubmissionIndex>)>> = const { Cell::new(None) };
+/// A failure becomes the device's fault, which the future then finds.
+#[expect(clippy::disallowed_methods, reason = "only a desktop's executor calls it")]
+fn block_until_done(gpu: &Gpu, submission_index: Option<SubmissionIndex>) {
+    let (timeout, seconds) = (Some(gpu.patience), gpu.patience.as_secs());
+    let Err(error) = gpu.device.poll(wgpu::PollType::Wait { submission_index, timeout }) else {
+        return;
+    };
+    // A submit to a lost device fails quietly, and only the next poll reports the loss.
+    gpu.poll().ok();
+    gpu.give_up(match error {
+        wgpu::PollError::Timeout => format!("the GPU did not finish its work within {seconds} s"),
+        _ => "the GPU was lost: it takes no more work".to_owned(),
+    });
 }
 
 /// A value that a callback gives once.
@@ -45,7 +55,8 @@ impl<T: Clone> Signal<T> {
             gpu.check()?;
             self.waker.register(context.waker());
             let Some(value) = self.get() else {
-                AWAITED.set(Some((gpu.clone(), submit.clone())));
+                let (gpu, submit) = (gpu.clone(), submit.clone());
+                platform::meanwhile(move || block_until_done(&gpu, submit));
                 return Poll::Pending;
             };
             Poll::Ready(Ok(value))

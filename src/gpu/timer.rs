@@ -130,7 +130,7 @@ fn span([start, end]: [u64; 2], nanoseconds_per_tick: f32, wall_ms: f64) -> Opti
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blocking::Wait;
+    use crate::platform::Wait;
 
     #[test]
     fn stale_pairs_are_dropped_and_a_clock_that_was_set_back_is_followed() {

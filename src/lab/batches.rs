@@ -168,8 +168,8 @@ mod tests {
     use std::cell::RefCell;
 
     use super::*;
-    use crate::blocking::Wait;
     use crate::gpu::GpuOptions;
+    use crate::platform::Wait;
     use crate::testing;
 
     #[test]

@@ -96,7 +96,7 @@ async fn search(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blocking::Wait;
+    use crate::platform::Wait;
 
     #[test]
     fn the_search_finds_the_budget_or_the_ceiling_in_a_few_trials() {

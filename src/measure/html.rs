@@ -36,6 +36,13 @@ impl Page {
         self.push(html! { h2 { (text) } })
     }
 
+    /// Another report, as a part of this one.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "a page has one report"))]
+    pub fn append(&mut self, other: Self) -> &mut Self {
+        self.push(html! { hr; h1 { (other.title) } }).parts.extend(other.parts);
+        self
+    }
+
     pub fn paragraph(&mut self, text: &str) -> &mut Self {
         self.push(html! { p { (text) } })
     }

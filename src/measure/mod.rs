@@ -13,6 +13,7 @@ mod resume;
 mod self_check;
 mod step_times;
 pub mod stress;
+pub mod survey;
 mod timings_csv;
 mod trace;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::gpu::{self, GpuChoice};
 use super::maps::GivenMap;
-use crate::blocking::Wait;
 use crate::error::Result;
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::Source;
 

@@ -9,12 +9,12 @@ use super::arrays::of_table;
 use super::gpu::{self, GpuChoice};
 use super::interrupts::until_interrupted;
 use super::sources::{self, Given};
-use crate::blocking::Wait;
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::files::Claims;
 use crate::lab::Watch;
 use crate::lab::sweep::{Design, Shard, Sweep, SweepPlan};
+use crate::platform::Wait;
 use crate::table::Table;
 use crate::units::parse_count;
 

@@ -33,7 +33,28 @@ impl Scenario {
         Ok(text)
     }
 
-    fn to_toml_naming(&self, world_path: Option<&Path>) -> String {
+    /// Only what differs from its preset, without comments. It names no start and no world file.
+    pub(super) fn to_brief_toml(&self) -> String {
+        let base = self.base();
+        let description = toml::Value::from(self.description.as_str());
+        let mut lines = vec![self.head(None)];
+        lines.extend(
+            (self.description != base.description).then(|| format!("description = {description}")),
+        );
+        let counts = [("seed", self.seed), ("run_steps", self.run_steps)].into_iter();
+        lines.extend(counts.filter(|it| it.1.is_some()).map(|(key, n)| optional_count(key, n)));
+        lines
+            .extend(self.changes_from(&base).iter().map(|(key, value)| format!("{key} = {value}")));
+        lines.extend(self.lattices.lines().iter().map(|line| format!("lattices.{line}")));
+        // Without the comment over its heading.
+        let view = self.view_lines().into_iter();
+        lines.extend(view.filter_map(|line| line.lines().last().map(str::to_owned)));
+        lines.extend(self.events.coming().iter().map(Event::to_toml));
+        lines.join("\n")
+    }
+
+    /// The lines that say which world it is.
+    fn head(&self, world_path: Option<&Path>) -> String {
         let file = self.model.users_file();
         // TOML cannot have both a key and a table of one name.
         let has_table = self.declaration.groups.iter().any(|(name, _)| name == "world");
@@ -42,8 +63,12 @@ impl Scenario {
         let source =
             file.filter(|_| world_path.is_none()).map(|file| toml::Value::from(file.text()));
         let source = source.map_or(String::new(), |source| format!("\nworld_source = {source}"));
+        format!("{key} = {}{source}", toml::Value::from(&*name))
+    }
+
+    fn to_toml_naming(&self, world_path: Option<&Path>) -> String {
         let mut lines = vec![
-            format!("{key} = {}{source}", toml::Value::from(&*name)),
+            self.head(world_path),
             format!("description = {}", toml::Value::from(self.description.as_str())),
             "\n# Without a seed, each run draws one.".to_owned(),
             optional_count("seed", self.seed),

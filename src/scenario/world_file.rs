@@ -57,7 +57,7 @@ impl Scenario {
         let Self { seed, world_seed, scale, room, .. } = *self;
         let (world_path, read) = (self.world_path.clone(), Self::from_world_text(name, text)?);
         let mut edited = Self { seed, world_seed, scale, room, world_path, ..read };
-        edited.view = self.view.clone();
+        (edited.view, edited.inputs) = (self.view.clone(), self.inputs.clone());
         edited.keep_changes_of(self);
         let kept = self.lattices.0.iter().filter(|(name, _)| edited.lattice_named(name).is_ok());
         edited.lattices = Lattices(kept.cloned().collect());

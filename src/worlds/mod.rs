@@ -56,6 +56,9 @@ pub static WORLDS: &[BuiltIn] = &[
     gallery::WEALTH,
 ];
 
+/// What teem shows when it is given nothing.
+pub const SHOWCASE: &str = "primordial/continents";
+
 /// The presets that a check of every world takes. Unless it is to take all, they are some that
 /// between them have every kind of kernel, since compiling the rest doubles the time.
 pub fn checked_presets(takes_all: bool) -> Vec<&'static str> {

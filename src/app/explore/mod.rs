@@ -167,7 +167,7 @@ impl Explore {
     /// A driver may crash if the process ends while a thread is inside it.
     pub fn finish(&mut self) {
         self.close();
-        self.founding.iter_mut().for_each(|job| drop(job.wait()));
+        self.founding.iter_mut().for_each(Job::abandon);
     }
 
     /// Takes in what is done, and starts what is due. The window's own run holds `taken_bytes`.

@@ -134,7 +134,7 @@ impl Tile {
     /// Its last picture, as the window shows it.
     #[cfg(test)]
     pub fn picture(&self) -> crate::render::Image {
-        use crate::blocking::Wait;
+        use crate::platform::Wait;
         let World { renderer, drawn, .. } = self.world.as_ref().unwrap();
         renderer.readback(drawn.as_ref().unwrap().1.size).unwrap().take(renderer).wait().unwrap()
     }

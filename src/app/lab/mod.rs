@@ -70,7 +70,7 @@ impl Lab {
         let stem = format!("teem-{}-{}-experiment", start.scenario.world(), start.step);
         let folder = unused_name(folder, &stem, "");
         Some(Job::start(async move |_| {
-            files::make_folder(&folder)?;
+            files::create_folder(&folder)?;
             outcome.save(&folder)?;
             folder.write_text(PROTOCOL_FILE, &outcome.protocol.to_toml())?;
             start.save(folder.join(START_FILE))?;

@@ -10,6 +10,7 @@ use crate::gpu::{Gpu, GpuOptions};
 use crate::job::Job;
 use crate::lab::experiment::{self, Course, Outcome};
 use crate::lab::{Figures, Protocol};
+use crate::platform;
 use crate::simulation::{Simulation, Snapshot};
 
 pub struct Trial {
@@ -76,13 +77,12 @@ impl Trial {
         control_bytes: u64,
     ) -> Result<()> {
         self.after = Some(Figures::of(&simulation.census_async().await?));
-        // They get a device of their own, as resizing a window needs its device to be idle.
+        let (mut shared, taken) = (gpu.clone(), simulation.gpu_bytes() + control_bytes);
+        shared.room.total = gpu.room.total.saturating_sub(taken);
         let options = GpuOptions {
             adapter: Some(gpu.adapter().name.clone()),
             backend: Some(gpu.adapter().backend.clone()),
-            memory_bytes: Some(
-                gpu.room.total.saturating_sub(simulation.gpu_bytes() + control_bytes),
-            ),
+            memory_bytes: Some(shared.room.total),
             ..GpuOptions::default()
         };
         let (start, protocol) = (self.start.clone(), self.protocol.clone());
@@ -96,7 +96,11 @@ impl Trial {
                     ControlFlow::Continue(())
                 }
             };
-            let gpu = Gpu::open(&options, &options.instance()?, None).await?;
+            // Resizing a desktop's window needs its device to be idle, so they get their own.
+            let gpu = match platform::HAS_THREADS {
+                true => Gpu::open(&options, &options.instance()?, None).await?,
+                false => shared,
+            };
             experiment::run(&gpu, &start, &protocol, watch).await
         }));
         Ok(())
@@ -114,11 +118,7 @@ impl Trial {
 }
 
 impl Drop for Trial {
-    /// A driver may crash if the process ends while a thread is inside it.
     fn drop(&mut self) {
-        if let Some(pairs) = &mut self.pairs {
-            pairs.cancel();
-            pairs.wait();
-        }
+        self.pairs.iter_mut().for_each(Job::abandon);
     }
 }

@@ -7,8 +7,11 @@ use super::text::time_at;
 use crate::app::command::{Action, Command, Commands};
 use crate::app::playback::{Pace, SPEEDS};
 use crate::gpu::Adapter;
+use crate::platform::MIN_POINTS;
 use crate::units::grouped;
 use crate::worlds::interaction::Day;
+
+const ONE_ROW_POINTS: f32 = 1400.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
@@ -65,17 +68,37 @@ fn speed_name(speed: f64) -> String {
 }
 
 pub fn show(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mut Commands) {
-    // In a narrow window the tabs and the counts take a second row.
-    let is_wide = ui.available_width() > 1400.0;
+    // The narrower the window, the more rows it takes.
+    let width = ui.available_width();
     ui.horizontal_wrapped(|ui| {
         world_button(ui, view.preset, out);
         transport(ui, view, out);
-        if is_wide {
+        if width > ONE_ROW_POINTS {
             tabs_and_counts(ui, view, open, out);
         }
     });
-    if !is_wide {
+    if style::is_narrow(ui.ctx()) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().button_padding.x = 5.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            TABS.iter().for_each(|tab| tab_button(ui, *tab, view, open));
+            out.on_click(ui.selectable_label(false, "Help"), Action::Help);
+            counts(ui, view);
+        });
+    } else if width <= ONE_ROW_POINTS {
         ui.horizontal(|ui| tabs_and_counts(ui, view, open, out));
+    }
+}
+
+fn tab_button(ui: &mut egui::Ui, tab: Tab, view: &View<'_>, open: &mut Option<Tab>) {
+    let is_open = *open == Some(tab);
+    let label = ui.selectable_label(is_open, format!("{tab:?}"));
+    if tab == Tab::Editor && view.has_draft {
+        let corner = label.rect.right_top() + egui::vec2(-4.0, 4.0);
+        ui.painter().circle_filled(corner, 2.5, ui.visuals().warn_fg_color);
+    }
+    if label.clicked() {
+        *open = (!is_open).then_some(tab);
     }
 }
 
@@ -104,6 +127,7 @@ fn transport(ui: &mut egui::Ui, view: &View<'_>, out: &mut Commands) {
     speed_picker(ui, view.pace, out);
     out.on_click(ui.button("Restart"), Action::Restart);
     out.on_click(ui.button("Explore"), Action::Explore);
+    out.on_click(ui.button("Share"), Action::Share);
     if view.is_recording {
         let stop = RichText::new("Stop video").color(ui.visuals().error_fg_color);
         out.on_click(ui.button(stop), Action::Video);
@@ -119,18 +143,11 @@ fn transport(ui: &mut egui::Ui, view: &View<'_>, out: &mut Commands) {
 
 fn tabs_and_counts(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mut Commands) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        out.on_click(ui.selectable_label(false, "Help"), Action::Help);
-        for tab in TABS.iter().copied().rev() {
-            let is_open = *open == Some(tab);
-            let label = ui.selectable_label(is_open, format!("{tab:?}"));
-            if tab == Tab::Editor && view.has_draft {
-                let corner = label.rect.right_top() + egui::vec2(-4.0, 4.0);
-                ui.painter().circle_filled(corner, 2.5, ui.visuals().warn_fg_color);
-            }
-            if label.clicked() {
-                *open = (!is_open).then_some(tab);
-            }
+        if ui.ctx().content_rect().width() < MIN_POINTS.x {
+            ui.spacing_mut().button_padding.x = 4.0;
         }
+        out.on_click(ui.selectable_label(false, "Help"), Action::Help);
+        TABS.iter().rev().for_each(|tab| tab_button(ui, *tab, view, open));
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.shrink_clip_rect(ui.max_rect());
             counts(ui, view);

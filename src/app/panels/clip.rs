@@ -30,8 +30,9 @@ fn step_at(text: &str) -> Option<f64> {
 }
 
 pub fn show(ui: &mut Ui, clip: &mut Clip) {
+    let width = ui.available_width() - 130.0;
     egui::Grid::new("clip").num_columns(2).show(ui, |ui| {
-        ui.spacing_mut().slider_width = 290.0;
+        ui.spacing_mut().slider_width = width;
         if clip.branches.len() > 1 {
             let label = ui.label("Branch");
             let name = |place: usize| {
@@ -39,7 +40,7 @@ pub fn show(ui: &mut Ui, clip: &mut Clip) {
                 let last = events.last_by_hand().map(|event| describe(&event.change));
                 format!("{}: {}", name_of(*number), last.as_deref().unwrap_or("unchanged"))
             };
-            let picker = egui::ComboBox::from_id_salt("branch").width(290.0).truncate();
+            let picker = egui::ComboBox::from_id_salt("branch").width(width).truncate();
             picker
                 .show_index(ui, &mut clip.chosen, clip.branches.len(), name)
                 .labelled_by(label.id);
@@ -65,7 +66,7 @@ pub fn show(ui: &mut Ui, clip: &mut Clip) {
                 let number = DragValue::new(side).range(16..=Image::LONGEST_SIDE);
                 ui.add(number.update_while_editing(false)).accessible_name(name);
             }
-            for (name, size) in SIZES {
+            for (name, size) in SIZES.into_iter().filter(|_| width > 280.0) {
                 ui.selectable_value(&mut clip.size, UVec2::from(size), name);
             }
         });
@@ -80,8 +81,8 @@ pub fn show(ui: &mut Ui, clip: &mut Clip) {
         frames => time_at(frames),
     };
     ui.weak(format!(
-        "{} frames, which play for {length}, with the camera and the colours as they are now. Name \
-         it .mp4, .webm or .gif, or name a folder for PNG frames.",
-        grouped(clip.frames())
+        "{} frames, which play for {length}, with the camera and the colours as they are now. {}",
+        grouped(clip.frames()),
+        crate::platform::Encoder::ADVICE
     ));
 }

@@ -1,12 +1,15 @@
-//! What takes over the window until it is answered: help, a path, and the GPU's failure.
+//! What takes over the window until it is answered: help, a path, Share, and the GPU's failure.
 
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Id, Modal, Ui};
 
-use super::{clip, earlier, map_dialog, style};
-use crate::app::command::{Command, Commands, SHORTCUTS, key_name};
+use super::{clip, earlier, map_dialog, share, style};
+use crate::app::command::{Action, Command, Commands, SHORTCUTS, key_name};
 use crate::app::saving::{Contents, MapRequest, PathRequest, Purpose};
+use crate::app::share::Share;
+use crate::files;
+use crate::platform::{HAS_PATHS, window};
 
 const GESTURES: [(&str, &str); 9] = [
     ("Drag", "Move a flat world, or orbit a 3D one"),
@@ -24,7 +27,7 @@ fn table(ui: &mut Ui, name: &str, rows: &[(String, &str)]) {
     egui::Grid::new(name).spacing([14.0, 3.0]).show(ui, |ui| {
         for (keys, meaning) in rows {
             ui.colored_label(style::ACCENT, keys);
-            ui.label(*meaning);
+            ui.add(egui::Label::new(*meaning).wrap_mode(egui::TextWrapMode::Extend));
             ui.end_row();
         }
     });
@@ -39,6 +42,7 @@ pub struct Dialogs {
     pub shows_help: bool,
     pub request: Option<PathRequest>,
     pub map: Option<MapRequest>,
+    pub share: Option<Share>,
     /// How the GPU failed, until the user has chosen how to go on.
     pub fault: Option<String>,
 }
@@ -46,7 +50,7 @@ pub struct Dialogs {
 impl Dialogs {
     /// Whether one has the keyboard.
     pub fn is_asking(&self) -> bool {
-        self.request.is_some() || self.map.is_some() || self.fault.is_some()
+        self.request.is_some() || self.map.is_some() || self.share.is_some() || self.fault.is_some()
     }
 
     /// `guide` says what the world is.
@@ -62,9 +66,10 @@ impl Dialogs {
         }
         self.path_dialog(context, out);
         map_dialog::show(context, modal("map"), &mut self.map, out);
+        share::show(context, modal("share"), &mut self.share, out);
         let Some(fault) = self.fault.clone() else { return };
         modal("fault").show(context, |ui| {
-            ui.set_width(400.0);
+            style::dialog_width(ui, 400.0);
             style::heading(ui, "The GPU failed, and the run with it");
             egui::ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.label(fault));
             if earlier.autosave.latest.is_none() {
@@ -85,8 +90,14 @@ impl Dialogs {
         let Some(request) = &mut self.request else { return };
         let purpose = request.purpose;
         let mut chosen = request.poll();
+        // A page's picker is the whole question.
+        if purpose == Purpose::Open && !HAS_PATHS {
+            context.request_repaint_after_secs(0.2);
+            out.0.extend(chosen.map(|path| Command::Open(path, false)));
+            return drop(self.request.take_if(|request| request.chooser.is_none()));
+        }
         let dialog = modal("path").show(context, |ui| {
-            ui.set_width(420.0);
+            style::dialog_width(ui, 420.0);
             let (heading, verb) = match purpose {
                 Purpose::Open => ("Open a world, scenario, snapshot, creature or map", "Open file"),
                 Purpose::SaveScenario => {
@@ -103,14 +114,15 @@ impl Dialogs {
             if let Some(Contents::Video(choices)) = &mut request.contents {
                 clip::show(ui, choices);
             }
-            let field = egui::TextEdit::singleline(&mut request.text).hint_text("Path");
+            let hint = if purpose == Purpose::Open { "A path, or a link" } else { "Path" };
+            let field = egui::TextEdit::singleline(&mut request.text).hint_text(hint);
             let field = ui.add(field.desired_width(f32::INFINITY));
             let is_entered = field.lost_focus() && ui.input(|i| i.key_pressed(egui::Key::Enter));
             if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
             }
             let path = PathBuf::from(request.text.trim());
-            let replaces = purpose != Purpose::Open && path.is_file();
+            let replaces = HAS_PATHS && purpose != Purpose::Open && files::length(&path).is_some();
             ui.horizontal(|ui| {
                 let is_clicked = ui.button(if replaces { "Replace" } else { verb }).clicked();
                 // Enter alone never overwrites a file.
@@ -118,7 +130,8 @@ impl Dialogs {
                     chosen = Some(path);
                 }
                 let is_browsing = request.chooser.is_some();
-                if ui.add_enabled(!is_browsing, egui::Button::new("Browse")).clicked() {
+                if HAS_PATHS && ui.add_enabled(!is_browsing, egui::Button::new("Browse")).clicked()
+                {
                     request.browse();
                 }
                 if ui.button("Cancel").clicked() {
@@ -158,8 +171,12 @@ fn help_text(ui: &mut Ui, guide: &str) {
     ui.label(guide);
     ui.separator();
     let gestures = GESTURES.map(|(gesture, meaning)| (gesture.to_owned(), meaning));
-    let keys = SHORTCUTS.iter().map(|(_, keys, meaning)| (key_name(ui.ctx(), keys), *meaning));
+    let keys = SHORTCUTS.iter().filter(|(action, ..)| window::CAN_QUIT || *action != Action::Quit);
+    let keys = keys.map(|(_, keys, meaning)| (key_name(ui.ctx(), keys), *meaning));
     let rows: Vec<_> = gestures.into_iter().chain(keys).collect();
+    if style::is_narrow(ui.ctx()) {
+        return table(ui, "keys", &rows);
+    }
     let (left, right) = rows.split_at(rows.len().div_ceil(2));
     ui.columns_const(|[first, second]| {
         table(first, "left", left);

@@ -5,6 +5,7 @@ use egui::output::OutputEvent;
 
 use super::scene::PointerState;
 use crate::app::command::{Action, Command, Commands, SHORTCUTS};
+use crate::scenario::Link;
 
 pub const DIGITS: [Key; 10] = {
     use Key::*;
@@ -56,6 +57,11 @@ pub fn take(
     if is_typing || is_asking {
         return;
     }
+    let pasted = |event: &egui::Event| match event {
+        egui::Event::Paste(text) if Link::is_meant(text) => Some(Command::Open(text.into(), false)),
+        _ => None,
+    };
+    out.0.extend(context.input(|input| input.events.iter().find_map(pasted)));
     let is_pressed = |key: &Key| context.input(|input| input.key_pressed(*key));
     if is_pressed(&Key::Questionmark) {
         out.push(Command::Act(Action::Help));

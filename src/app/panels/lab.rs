@@ -197,6 +197,10 @@ fn assistant(ui: &mut Ui, talk: &mut Talk, view: View<'_>) {
                 ui.add(TextEdit::singleline(text).hint_text(hint)).labelled_by(label.id);
                 ui.end_row();
             }
+            let label = ui.label("Key");
+            let key = TextEdit::singleline(&mut settings.key).password(true);
+            ui.add(key.hint_text("if it needs one")).labelled_by(label.id);
+            ui.end_row();
             for (name, count, unit) in [
                 ("Timeout", &mut settings.timeout_seconds, " s"),
                 ("Reply", &mut settings.max_tokens, " tokens"),
@@ -207,7 +211,7 @@ fn assistant(ui: &mut Ui, talk: &mut Talk, view: View<'_>) {
                 ui.end_row();
             }
         });
-        ui.weak("Nothing is sent until you set an endpoint. A key is read from TEEM_API_KEY.");
+        ui.weak("Nothing is sent until you set an endpoint. The key is never saved.");
     });
     for exchange in &talk.exchanges {
         ui.colored_label(style::ACCENT, &exchange.question);

@@ -55,6 +55,5 @@ pub fn show(ui: &mut Ui, view: &View<'_>, out: &mut Commands) {
         out.on_click(ui.add(video), Action::Video);
         out.on_click(ui.button("Export video"), Action::ExportVideo);
     });
-    let folder = std::path::absolute(view.folder.join(".")).unwrap_or_default();
-    ui.weak(format!("Files go to {}", folder.display()));
+    ui.weak(format!("Files go to {}", crate::files::describe_folder(view.folder)));
 }

@@ -11,7 +11,7 @@ pub fn show(context: &Context, modal: Modal, open: &mut Option<MapRequest>, out:
     let Some(request) = open else { return };
     let mut chosen = None;
     let dialog = modal.show(context, |ui| {
-        ui.set_width(420.0);
+        style::dialog_width(ui, 420.0);
         let name = request.map.path.file_name().unwrap_or_default().to_string_lossy();
         style::heading(ui, &format!("Load {name} into a lattice"));
         request

@@ -33,6 +33,7 @@ mod parameters;
 mod pedigree;
 pub mod performance;
 pub mod scene;
+mod share;
 pub mod shelf;
 mod side;
 mod stroke;

@@ -1,9 +1,9 @@
 //! The cards over the world: the welcome, the tools, the legend, work under way and the notices.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use egui::{Align2, Rect, RichText, Ui};
+use web_time::Instant;
 
 use super::scene::PointerState;
 use super::text::{Legend, title, words};

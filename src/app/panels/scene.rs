@@ -235,8 +235,9 @@ fn steer(
     out: &mut Commands,
 ) {
     let (scene, context, viewport) = (&picture.response, &picture.response.ctx, picture.viewport);
-    let (mut camera, mut pan, pointer) =
-        (before, Vec2::ZERO, scene.hover_pos().map(|at| picture.pixel(at)));
+    let fingers = context.multi_touch().filter(|fingers| scene.rect.contains(fingers.start_pos));
+    let pointer = fingers.map(|fingers| fingers.center_pos).or(scene.hover_pos());
+    let (mut camera, mut pan, pointer) = (before, Vec2::ZERO, pointer.map(|at| picture.pixel(at)));
     let mut zoom = match pointer {
         Some(_) => {
             context.input(|i| i.zoom_delta() * (i.smooth_scroll_delta.y * ZOOM_PER_POINT).exp())
@@ -244,7 +245,9 @@ fn steer(
         None => 1.0,
     };
     let is_primary = scene.dragged_by(PointerButton::Primary);
-    if is_primary && has_tool {
+    if let Some(fingers) = fingers {
+        pan += vector(fingers.translation_delta);
+    } else if is_primary && has_tool {
     } else if is_primary && !camera.is_flat() && !context.input(|i| i.modifiers.shift) {
         camera.orbit(vector(scene.drag_delta()) * RADIANS_PER_POINT);
     } else {

@@ -24,6 +24,10 @@ pub fn toggle_width(preferences: &mut Preferences, tab: Option<Tab>) {
 }
 
 pub fn show(ui: &mut Ui, tab: Tab, preferences: &mut Preferences, contents: impl FnOnce(&mut Ui)) {
+    if style::is_narrow(ui.ctx()) {
+        let panel = egui::Panel::bottom("under").resizable(false).frame(style::panel());
+        return drop(panel.exact_size((0.55 * ui.available_height()).round()).show(ui, contents));
+    }
     let widest = WIDEST_SHARE * ui.available_width();
     let fitted = |points: f32| points.max(NARROWEST_POINTS).min(widest).round();
     let panel = egui::Panel::right("side").resizable(false).frame(style::panel());

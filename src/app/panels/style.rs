@@ -43,6 +43,16 @@ pub fn install(context: &egui::Context) {
     });
 }
 
+/// Whether the window is like a phone's, in which the side panel lies under the world.
+pub fn is_narrow(context: &egui::Context) -> bool {
+    context.content_rect().width() < 600.0
+}
+
+/// So many points, or as many as the window has.
+pub fn dialog_width(ui: &mut Ui, points: f32) {
+    ui.set_width(points.min(ui.ctx().content_rect().width() - 50.0).max(0.0));
+}
+
 pub fn panel() -> Frame {
     Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 7))
 }

@@ -129,8 +129,14 @@ impl Browser {
 
     fn read_sentences(&mut self, context: &egui::Context) {
         if self.sentences.is_empty() {
-            let sentence = |name| Ok((name, Scenario::preset(name)?.description));
-            let read = async move |_: &_| Scenario::preset_names().map(sentence).collect();
+            let read = async move |_: &_| {
+                let mut sentences = HashMap::new();
+                for name in Scenario::preset_names() {
+                    sentences.insert(name, Scenario::preset(name)?.description);
+                    crate::platform::breathe().await;
+                }
+                Ok(sentences)
+            };
             let read = self.reading.get_or_insert_with(|| Job::start(read)).poll();
             self.sentences = read.and_then(Result::ok).unwrap_or_default();
             context.request_repaint_after_secs(0.1);
@@ -160,9 +166,14 @@ impl Browser {
 
     fn header(&mut self, ui: &mut Ui, view: &View<'_>, out: &mut Commands) {
         ui.horizontal(|ui| {
-            ui.label(RichText::new("Choose a world").size(18.0).color(style::ACCENT));
+            let is_narrow = style::is_narrow(ui.ctx());
+            if !is_narrow {
+                ui.label(RichText::new("Choose a world").size(18.0).color(style::ACCENT));
+            }
             let search = egui::TextEdit::singleline(&mut self.search).id(Self::search_id());
-            let search = ui.add(search.hint_text("Search, or use the arrows").desired_width(170.0));
+            let (hint, width) =
+                if is_narrow { ("Search", 60.0) } else { ("Search, or use the arrows", 170.0) };
+            let search = ui.add(search.hint_text(hint).desired_width(width));
             if search.changed() {
                 self.marked = (!self.search.trim().is_empty()).then_some([0, 0]);
             }
@@ -216,7 +227,7 @@ impl Browser {
         out: &mut Commands,
     ) {
         let across = ui.available_width() + GAP_POINTS;
-        let columns = ((across / (CARD_POINTS + GAP_POINTS)) as usize).max(1);
+        let columns = ((across / (CARD_POINTS + GAP_POINTS)) as usize).max(2);
         let width = (across / columns as f32 - GAP_POINTS).floor();
         let (found, is_search) = (self.found(), !self.search.trim().is_empty());
         let section = |place: &usize| (!is_search).then_some(self.cards[*place].section);

@@ -159,6 +159,7 @@ impl Shell {
             Action::Widen => panels.toggle_width(),
             Action::Open => self.ask_for_path(Purpose::Open),
             Action::Save => self.ask_for_path(Purpose::SaveSnapshot),
+            Action::Share => self.share(),
             Action::Panels => {
                 panels.are_hidden ^= true;
                 if panels.are_hidden {
@@ -177,7 +178,7 @@ impl Shell {
                 (session.probe.selection, session.cells.selected_place) = (None, None);
                 presentation.light_family(None);
             }
-            Action::Quit => self.window.quit = true,
+            Action::Quit => self.window.quit = crate::platform::window::CAN_QUIT,
         }
     }
 

@@ -60,7 +60,7 @@ impl Shell {
             Some(_) => {}
             None => {
                 let text = path.and_then(|path| read(path).ok()).unwrap_or(rules.text().to_owned());
-                let file = path.and_then(|path| std::path::absolute(path).ok());
+                let file = path.map(files::absolute);
                 let document = Document { name: name.clone(), file, base: text.clone(), text };
                 let editor = self.editor.insert(Editor::open(document, &self.store));
                 editor.opened_from = path.map(Path::to_owned);
@@ -155,6 +155,11 @@ impl Shell {
             Written::Saved(text) => {
                 editor.note_saved(text);
                 self.files.watched.iter_mut().for_each(Watched::note_change);
+            }
+            // A download cannot be written again, so the draft stays.
+            Written::SavedAs(taken, _) if !crate::platform::HAS_PATHS => {
+                let path = taken.world_path.unwrap_or_default();
+                return self.take(FileOutcome::Saved(path));
             }
             Written::SavedAs(taken, text) => {
                 self.store.remove_record(key);

@@ -162,7 +162,7 @@ impl Shell {
                     | Request::StartOver(source, _)
                     | Request::Open(_, source, _),
                 ) => Some(found(&gpu, (**source).clone()).await),
-                (Some(next), Request::Preset(_) | Request::TakeIn(_)) => {
+                (Some(next), Request::Preset(..) | Request::TakeIn(_)) => {
                     Some(found(&gpu, Source::Fresh(next)).await)
                 }
                 _ if let Some((saved, origin)) = &earlier => {
@@ -197,10 +197,11 @@ impl Shell {
                 started?;
                 self.begin_with(version.map(|version| *version));
             }
-            Request::Preset(scenario) => {
+            Request::Preset(scenario, opening) => {
                 self.start(&Source::Fresh(*scenario)).await?;
                 self.adopt_own_view();
                 self.files.watched = None;
+                opening.into_iter().for_each(|opening| self.adopt_opening(opening));
             }
             Request::GoBack(run) => self.go_back(run).await?,
             Request::Open(path, source, is_autosave) => match self.start(&source).await {
@@ -210,10 +211,11 @@ impl Shell {
                     self.notices.news(format!("Opened {}", path.display()));
                     self.adopt_own_view();
                     self.files.watched = None;
-                    if matches!(*source, Source::Fresh(_)) && path.is_file() {
+                    let is_file = crate::files::length(&path).is_some();
+                    if matches!(*source, Source::Fresh(_)) && is_file {
                         self.watch(&path, source.scenario());
                     }
-                    if !is_autosave && path.is_file() {
+                    if !is_autosave && is_file {
                         self.note_recent(&path, &source.scenario().description);
                     }
                 }
@@ -253,6 +255,7 @@ impl Shell {
             Request::Successor => {}
             Request::Snapshot(pending) => drop(pending.set(self.snapshot().await?)),
             Request::Save(path, snapshot) => self.write_snapshot(path, snapshot),
+            Request::Hash => self.hash_shared_step().await?,
             Request::Autosave => self.autosave_now().await?,
             Request::Fit => {
                 if let Some(fitting) = self.requests.prepared.fitting.take().transpose()? {

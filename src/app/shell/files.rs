@@ -10,12 +10,12 @@ use crate::app::saving::{
 };
 use crate::app::watched::Watched;
 use crate::app::{creature_file, library};
-use crate::disk::Video;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::job::Job;
 use crate::measure::census_csv;
-use crate::scenario::{Change, Scenario};
+use crate::platform::{Encoder, HAS_PATHS};
+use crate::scenario::{Change, Link, Scenario};
 use crate::simulation::Source;
 
 fn saved(path: &Path) -> String {
@@ -39,16 +39,21 @@ impl Shell {
     /// `scenario` is what the file holds now.
     pub(super) fn watch(&mut self, path: &Path, scenario: &Scenario) {
         let file = path.to_owned();
-        self.files.watched = Some(Watched::new(path, scenario, move || Source::open(&file)));
+        let watched = || Watched::new(path, scenario, move || Source::open(&file));
+        self.files.watched = HAS_PATHS.then(watched);
     }
 
-    pub(super) fn open(&mut self, path: PathBuf, is_autosave: bool) {
+    pub fn open(&mut self, path: PathBuf, is_autosave: bool) {
+        if let Some(link) = Link::named_by(&path) {
+            return self.open_link(link.to_owned());
+        }
         if MAP_ENDINGS.iter().any(|ending| has_ending(&path, ending)) {
             return self.open_map(path);
         }
         let home = has_ending(&path, "csv").then(|| self.scenario().clone());
         let task = format!("Opening {}", path.display());
         let job = Job::start(async move |_| {
+            files::fetch(&path).await?;
             Ok(match home {
                 Some(home) => FileOutcome::Creature(
                     home.blueprint()
@@ -76,7 +81,7 @@ impl Shell {
             }
             FileOutcome::Opened(path, Err(error), true) => self.refuse_autosave(&path, &error),
             FileOutcome::Opened(path, Err(error), false) => {
-                if !path.exists() {
+                if !files::exists(&path) {
                     library::forget(&mut self.store, &path);
                 }
                 self.notices.error(error);
@@ -84,7 +89,10 @@ impl Shell {
             FileOutcome::Creature(Err(error)) | FileOutcome::Refused(error) => {
                 self.notices.error(error)
             }
-            FileOutcome::Chosen(scenario) => self.requests.push(Request::Preset(scenario)),
+            FileOutcome::Chosen(scenario) => self.requests.push(Request::Preset(scenario, None)),
+            FileOutcome::Linked(link) => {
+                self.requests.push(Request::Preset(link.scenario.into(), Some(link.opening)))
+            }
             FileOutcome::Dropped(kept) => {
                 kept.remark.iter().for_each(|remark| self.notices.news(remark));
                 self.drop_in_the_middle(kept.fields);
@@ -113,8 +121,7 @@ impl Shell {
 
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
         let (session, simulation) = (&self.session, &self.session.simulation);
-        // No step begins while a request waits, so this is the step that a snapshot will hold.
-        let step = session.seeking.map_or(simulation.steps_begun(), |[_, to]| to);
+        let step = self.next_idle_step();
         let (path, contents) = match purpose {
             Purpose::Open => (PathBuf::new(), None),
             Purpose::SaveScenario => {
@@ -134,7 +141,10 @@ impl Shell {
             }
             Purpose::ExportVideo => {
                 let clip = self.clip();
-                (self.new_file(clip.stretch[0], "mp4"), Some(Contents::Video(clip.into())))
+                (
+                    self.new_file(clip.stretch[0], Encoder::USUAL_ENDING),
+                    Some(Contents::Video(clip.into())),
+                )
             }
             Purpose::SaveSnapshot => {
                 let snapshot = PendingSnapshot::default();
@@ -153,8 +163,11 @@ impl Shell {
 
     pub(super) fn ask(&mut self, purpose: Purpose, path: &Path, contents: Option<Contents>) {
         let text = path.display().to_string();
-        self.panels.dialogs.request =
-            Some(PathRequest { purpose, text, chooser: None, trouble: None, contents });
+        let request = PathRequest { purpose, text, chooser: None, trouble: None, contents };
+        let request = self.panels.dialogs.request.insert(request);
+        if purpose == Purpose::Open && !HAS_PATHS {
+            request.browse();
+        }
     }
 
     /// Answers the question. After a refusal it stays open, so that its moment is not lost.
@@ -171,10 +184,10 @@ impl Shell {
 
     /// Fails if the file would destroy one of another kind, or could not be opened by its name.
     fn check_kind(&self, purpose: Purpose, path: &Path) -> Result<()> {
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = files::real_path(path).unwrap_or_else(|| path.to_owned());
         let ends_in = |end| has_ending(&real, end);
-        let is_open = (self.files.watched.as_ref())
-            .is_some_and(|open| same_file::is_same_file(&open.path, path).unwrap_or(false));
+        let is_open =
+            (self.files.watched.as_ref()).is_some_and(|open| files::is_same_file(&open.path, path));
         let is_scenario = matches!(purpose, Purpose::SaveScenario | Purpose::SaveSettings);
         let why = match purpose {
             Purpose::SaveWorld if ends_in("wgsl") => return Ok(()),
@@ -184,8 +197,8 @@ impl Shell {
             _ if is_scenario && ends_in("csv") => "is a name for a table",
             _ if is_scenario => return Ok(()),
             _ if is_open => "is the open scenario file",
-            _ if ends_in("toml") && path.exists() => "is a scenario file",
-            Purpose::ExportGraphs if ends_in("teem") && path.exists() => "is a snapshot",
+            _ if ends_in("toml") && files::exists(path) => "is a scenario file",
+            Purpose::ExportGraphs if ends_in("teem") && files::exists(path) => "is a snapshot",
             Purpose::SaveCreature if !ends_in("csv") => "does not end in .csv",
             _ => return Ok(()),
         };
@@ -214,8 +227,7 @@ impl Shell {
             Contents::Scenario(recording) => {
                 recording.save(&path)?;
                 // It replaces no open file, unless it is that file.
-                let is_it =
-                    |open: &Watched| same_file::is_same_file(&open.path, &path).unwrap_or(false);
+                let is_it = |open: &Watched| files::is_same_file(&open.path, &path);
                 if self.files.watched.as_ref().is_none_or(is_it) {
                     self.watch(&path, &Scenario::from_file(&path)?);
                 }
@@ -255,8 +267,8 @@ impl Shell {
     }
 
     pub(super) fn start_video(&mut self) -> Result<String> {
-        let mut path = self.new_file(self.session.step, "mp4");
-        if let Err(missing) = Video::check_encoder() {
+        let mut path = self.new_file(self.session.step, Encoder::USUAL_ENDING);
+        if let Err(missing) = Encoder::check() {
             path = self.new_file(self.session.step, "");
             self.notices.error(format!("{missing}. Recording PNG frames instead."));
         }

@@ -1,19 +1,20 @@
 //! What happens between two frames, and at the end.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::UVec2;
+use web_time::Instant;
 
 use super::request::Request;
 use super::restarts::UNDO_KEYS;
 use super::state::Shell;
 use crate::app::comparison::Comparison;
 use crate::app::editor::Editor;
-use crate::app::export::Export;
 use crate::app::frames::Meter;
 use crate::app::lab::trial::Trial;
 use crate::app::notices::Subject;
 use crate::app::panels::text::{describe, time_at, title};
+use crate::app::playback::Pace;
 use crate::app::presentation::Presentation;
 use crate::app::session::Session;
 use crate::error::{Error, Result};
@@ -72,11 +73,15 @@ impl Shell {
         }
         self.announce_extinctions();
         self.session.simulation.time_in_detail(self.frames.detail(self.panels.shows_performance()));
-        let submitted = self.session.submit(self.pace, self.holds_steps()).await;
+        let pace = if self.window.is_away { Pace::PAUSED } else { self.pace };
+        let submitted = self.session.submit(pace, self.holds_steps()).await;
         has_news |= submitted.map(|()| false).or_else(|error| self.halt(error))?;
         has_news |= self.advance_comparison().await?;
         let taken = self.session.simulation.gpu_bytes() + self.session.timeline.keyframes.bytes();
-        let explored = self.explore.advance(&self.gpu, taken).await;
+        let explored = match self.window.is_away {
+            true => Ok(false),
+            false => self.explore.advance(&self.gpu, taken).await,
+        };
         has_news |= explored.or_else(|error| {
             self.explore.close();
             self.excuse(error).map(|()| true)
@@ -243,12 +248,18 @@ impl Shell {
     /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
     pub async fn finish_files(&mut self) -> Result<()> {
         // What was typed comes first, since it needs no GPU.
-        let mut outcomes = vec![self.store.finish()];
-        outcomes.extend(self.export.take().map(Export::finish));
+        let mut outcomes = vec![self.store.finish().await];
+        if let Some(export) = self.export.take() {
+            outcomes.push(export.finish().await);
+        }
         self.end_comparison();
-        self.unwanted.drain(..).for_each(|mut job| drop(job.wait()));
+        self.unwanted.drain(..).for_each(|mut job| job.abandon());
         self.explore.finish();
-        match self.requests.in_hand.take().and_then(|(mut job, _)| job.wait()) {
+        let returned = match self.requests.in_hand.take() {
+            Some((mut job, _)) => job.finish().await,
+            None => None,
+        };
+        match returned {
             // Until the next run stands, there is none to save.
             Some(returned) if self.session.is_vacated => {
                 outcomes.push(self.take_back(returned).await)
@@ -273,11 +284,11 @@ impl Shell {
             self.files.autosave.restart(None);
         }
         // The moment on the screen is written last, so that it is the one to go on from.
-        outcomes.insert(0, self.files.finish());
+        outcomes.insert(0, self.files.finish().await);
         outcomes.push(self.autosave_now().await);
         outcomes.push(self.frames.poll(true).await);
         // A file's error comes first, as that of the GPU is known by other ways.
-        [self.frames.finish(), self.files.finish()].into_iter().chain(outcomes).collect()
+        [self.frames.finish(), self.files.finish().await].into_iter().chain(outcomes).collect()
     }
 
     /// Finishes the steps and the files in hand, and returns the summary.

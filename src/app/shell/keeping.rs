@@ -73,7 +73,7 @@ impl Shell {
         let draft = if let Choice::Draft(key) = &choice { self.store.record(key) } else { None };
         if let (Choice::File(path), _) | (_, Some(Document { file: Some(path), .. })) =
             (&choice, &draft)
-            && (draft.is_none() || path.exists())
+            && (draft.is_none() || crate::files::exists(path))
         {
             return self.open(path.clone(), false);
         }

@@ -52,6 +52,7 @@ impl Shell {
     pub(super) fn open_map(&mut self, path: PathBuf) {
         let (task, world) = (format!("Opening {}", path.display()), self.scenario().clone());
         let job = Job::start(async move |_| {
+            crate::files::fetch(&path).await?;
             Ok(opened(&path, &world).unwrap_or_else(FileOutcome::Refused))
         });
         self.files.jobs.push((job, Some(task)));

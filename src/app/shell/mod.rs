@@ -11,6 +11,7 @@
 //! | `exploring` | The wall of variations |
 //! | `restarts` | Replacing the run, and going back to an earlier one |
 //! | `undo` | Changes by hand, undo and redo, and keeping what they leave behind |
+//! | `sharing` | Links, in and out |
 //! | `files` | Opening and saving |
 //! | `reloading` | Taking in the edits of the open file |
 //! | `keeping` | The preferences, the recent files and the shelf |
@@ -35,6 +36,7 @@ mod maps;
 mod reloading;
 mod request;
 mod restarts;
+mod sharing;
 mod state;
 #[cfg(test)]
 mod tests;

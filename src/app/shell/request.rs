@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::measure::fitting::Fitting;
 use crate::render::Viewpoint;
-use crate::scenario::{Change, Scenario, Touch};
+use crate::scenario::{Change, Opening, Scenario, Touch};
 use crate::simulation::{Origin, Simulation, Snapshot, Source};
 use crate::worlds::Model;
 
@@ -30,8 +30,8 @@ pub enum Request {
     Restart,
     /// A restart whose turn has come, with the version of the open file that it begins with.
     StartOver(Box<Source>, Option<Box<Scenario>>),
-    /// The same, from a preset, which leaves the open file behind.
-    Preset(Box<Scenario>),
+    /// The same, from a preset or a link, which leaves the open file behind.
+    Preset(Box<Scenario>, Option<Opening>),
     /// The same, from a file, which may be an autosave.
     Open(PathBuf, Box<Source>, bool),
     /// Takes an edited file: its name, and what it holds now.
@@ -63,6 +63,8 @@ pub enum Request {
     Snapshot(PendingSnapshot),
     Save(PathBuf, PendingSnapshot),
     Autosave,
+    /// For Share to show.
+    Hash,
     /// Restarts with the population that this GPU shows at 60 frames a second.
     Fit,
 }
@@ -74,7 +76,7 @@ impl Request {
             Self::Start(source) | Self::StartOver(source, _) | Self::Open(_, source, _) => {
                 Some(source.scenario())
             }
-            Self::Preset(scenario) | Self::Reload(_, scenario) | Self::Rewrite(scenario) => {
+            Self::Preset(scenario, _) | Self::Reload(_, scenario) | Self::Rewrite(scenario) => {
                 Some(scenario)
             }
             Self::TakeIn(edit) if let Effect::Restart(scenario) = &edit.effect => Some(scenario),
@@ -97,7 +99,7 @@ impl Request {
                 | Self::Start(_)
                 | Self::Restart
                 | Self::StartOver(..)
-                | Self::Preset(_)
+                | Self::Preset(..)
                 | Self::Open(..)
         )
     }

@@ -254,7 +254,7 @@ impl Shell {
         if let Some(folder) = self.files.autosave.claim(end.progress) {
             let (run, snapshot) = (self.files.autosave.run, end.snapshot.clone());
             let job = Job::start(async move |_| {
-                Ok(FileOutcome::Autosaved(autosave::write(&folder, run, &snapshot)))
+                Ok(FileOutcome::Autosaved(autosave::write(&folder, run, &snapshot).await))
             });
             self.files.jobs.push((job, None));
         }

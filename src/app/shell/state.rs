@@ -63,11 +63,12 @@ pub struct Shell {
     pub(super) window: WindowOrders,
 }
 
-/// What only the viewer can carry out.
+/// What only the viewer can carry out, or knows.
 #[derive(Default)]
 pub(super) struct WindowOrders {
     pub quit: bool,
     pub toggle_fullscreen: bool,
+    pub is_away: bool,
 }
 
 impl Shell {
@@ -158,6 +159,18 @@ impl Shell {
         settings.trace.iter().try_for_each(|path| self.frames.start_trace(path))
     }
 
+    /// What is said and done once, when the first window opens.
+    pub fn greet(&mut self, settings: &Settings) {
+        settings.caution.iter().for_each(|caution| self.notices.error(caution));
+        settings.opening.into_iter().for_each(|opening| self.adopt_opening(opening));
+    }
+
+    /// No step begins while a request waits, so this is the step at which a new one is carried out.
+    pub(super) fn next_idle_step(&self) -> u64 {
+        let seeking = self.requests.sought().or(self.session.seeking.map(|[_, to]| to));
+        seeking.unwrap_or(self.session.simulation.steps_begun())
+    }
+
     /// That of the running world.
     pub fn scenario(&self) -> &Scenario {
         self.session.simulation.scenario()
@@ -194,12 +207,13 @@ impl Shell {
     }
 
     pub fn is_paused(&self) -> bool {
-        if self.explore.is_open() { self.explore.pace.paused } else { self.pace.paused }
+        let pace = if self.explore.is_open() { self.explore.pace } else { self.pace };
+        pace.paused || self.window.is_away
     }
 
     /// Whether every frame has something new to show.
     pub fn is_animating(&self) -> bool {
-        !self.pace.paused && !self.session.is_slow() && !self.explore.is_open()
+        !self.is_paused() && !self.session.is_slow() && !self.explore.is_open()
     }
 
     /// Whether the GPU needs looking after before the next frame.
@@ -228,8 +242,20 @@ impl Shell {
         self.earlier.fallback.is_some()
     }
 
-    pub async fn meter(&mut self) -> Result<Meter> {
-        self.frames.meter(&self.gpu).await
+    pub async fn make_room_for_frame(&mut self) -> Result<()> {
+        self.frames.make_room().await
+    }
+
+    pub fn meter(&mut self) -> Result<Meter> {
+        self.frames.meter(&self.gpu)
+    }
+
+    /// Out of sight, the world takes no step, and is saved.
+    pub fn set_away(&mut self, is_away: bool) {
+        self.window.is_away = is_away;
+        if is_away && self.session.seeking.is_none() && !self.session.is_shared() {
+            self.requests.push(Request::Autosave);
+        }
     }
 
     /// Shows an error that the run can go on after, and passes on the failure of the GPU.

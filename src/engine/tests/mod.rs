@@ -1,7 +1,7 @@
 //! The checks that `teem doctor` runs, at ragged sizes and on dirty buffers.
 
 use super::checks::*;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::testing::gpu;
 
 fn ragged_counts() -> [u32; 12] {

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use web_time::Instant;
+
 use super::api::{Reply, Request, Stop, error_message};
 use super::context::ADVICE;
 use super::endpoint::Endpoint;
-use super::http::{self, Response};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::platform::{self, Post, Response};
 use crate::units::grouped;
 
 const MAX_RETRIES: u32 = 2;
@@ -23,8 +25,10 @@ pub async fn call(endpoint: &Endpoint, request: &mut Request, cancel: &Cancel) -
             return Err(Error::failed("the call was cancelled"));
         }
         let body = endpoint.api.body(&endpoint.model, endpoint.max_tokens, request);
-        let Response { status, retry_after, is_final, body } =
-            http::post(endpoint, &headers, &body.to_string(), endpoint.timeout).await?;
+        let Endpoint { ref url, is_loopback, timeout, .. } = *endpoint;
+        let (headers, body) = (&headers[..], &body.to_string());
+        let post = Post { url, host, is_loopback, headers, body, timeout };
+        let Response { status, retry_after, is_final, body } = platform::post(&post).await?;
         let failure = match &body {
             Some(body) if (200..300).contains(&status) => return read(endpoint, request, body),
             Some(body) if matches!(status, 400 | 422) && adapt(request, body) => continue,
@@ -44,11 +48,18 @@ pub async fn call(endpoint: &Endpoint, request: &mut Request, cancel: &Cancel) -
             _ if retries == MAX_RETRIES => format!("tried {} times", retries + 1),
             _ => {
                 retries += 1;
-                http::pause(Duration::from_secs_f64(wait), cancel).await;
+                pause(Duration::from_secs_f64(wait), cancel).await;
                 continue;
             }
         };
         return Err(Error::failed(format!("{failure} ({advice})")));
+    }
+}
+
+async fn pause(length: Duration, cancel: &Cancel) {
+    let started = Instant::now();
+    while started.elapsed() < length && !cancel.is_requested() {
+        platform::sleep(Duration::from_millis(20)).await;
     }
 }
 

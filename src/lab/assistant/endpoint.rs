@@ -8,11 +8,14 @@ use super::context::USUAL_LOCAL_TOKENS;
 use crate::error::{Error, Result};
 use crate::units::parse_count;
 
-/// The user's choices, not yet checked. An empty text is one not made.
-#[derive(Clone, Debug)]
+/// The user's choices, not yet checked. An empty text is one not made. It has no `Debug`, so that
+/// the key cannot reach a log.
+#[derive(Clone)]
 pub struct Settings {
     pub endpoint: String,
     pub model: String,
+    /// One that was typed into the window, which comes before those of the environment.
+    pub key: String,
     /// `openai` or `anthropic`. Without it, the endpoint decides.
     pub api: String,
     /// The tokens that the model can hold. Without it, the endpoint decides.
@@ -33,6 +36,7 @@ impl Settings {
         Self {
             endpoint: variable("TEEM_ENDPOINT"),
             model: variable("TEEM_MODEL"),
+            key: String::new(),
             api: variable("TEEM_API"),
             context: variable("TEEM_CONTEXT"),
             timeout_seconds: Self::TIMEOUT_SECONDS,
@@ -101,7 +105,8 @@ impl Endpoint {
             ("https", "api.anthropic.com") => variable("ANTHROPIC_API_KEY"),
             _ => String::new(),
         };
-        let key = [variable("TEEM_API_KEY"), makers_key].into_iter().find(|key| !key.is_empty());
+        let keys = [settings.key.trim().to_owned(), variable("TEEM_API_KEY"), makers_key];
+        let key = keys.into_iter().find(|key| !key.is_empty());
         if key.as_ref().is_some_and(|key| key.contains(|c: char| !c.is_ascii_graphic())) {
             return Err(Error::input("the API key holds a space or a character that is not ASCII"));
         }
@@ -147,9 +152,9 @@ mod tests {
     /// Nothing is sent. Each variable holds its own name, but for `TEEM_API_KEY`.
     fn resolve(address: &str) -> Result<Endpoint> {
         let (endpoint, model, api) = (address.to_owned(), "m".to_owned(), String::new());
-        let context = String::new();
+        let (context, key) = Default::default();
         let settings =
-            Settings { endpoint, model, api, context, timeout_seconds: 1, max_tokens: 1 };
+            Settings { endpoint, model, key, api, context, timeout_seconds: 1, max_tokens: 1 };
         Endpoint::resolve(&settings, |name| name.replace("TEEM_API_KEY", ""))
     }
 

@@ -8,8 +8,6 @@ mod client;
 mod context;
 mod draft;
 mod endpoint;
-#[allow(clippy::disallowed_methods)]
-mod http;
 #[cfg(all(test, feature = "assistant"))]
 pub mod mock;
 mod prompt;

@@ -121,7 +121,7 @@ pub async fn tune(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blocking::Wait;
+    use crate::platform::Wait;
 
     #[test]
     fn the_search_closes_in_from_either_side_and_stops_at_the_ceiling() {

@@ -77,7 +77,7 @@ impl Results {
                 figures.dispatches_per_step.to_string(),
                 format!("{:.0}", figures.bytes_per_agent),
                 format!("{:.1}", figures.gigabytes_per_second),
-                ms(figures.host_ms),
+                if figures.host_ms.is_nan() { String::new() } else { ms(figures.host_ms) },
                 byte_size(figures.gpu_bytes),
             ];
             line(name, cells)

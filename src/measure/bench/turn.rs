@@ -13,9 +13,9 @@ use crate::engine::Totals;
 use crate::error::{Error, Result};
 use crate::gpu::PassTimer;
 use crate::measure::StepTimes;
+use crate::platform;
 use crate::render::{Camera, Passes};
 use crate::simulation::{Detail, Report, Simulation, Source, StepTiming};
-use crate::threads;
 
 /// The timed steps are cut into this many parts, whose spread is the noise.
 const PARTS: u64 = 8;
@@ -176,7 +176,7 @@ impl Method<'_> {
                      timed; ask for fewer --steps, or a shorter --warmup"
                 )));
             }
-            let (started, host_before) = (Instant::now(), threads::cpu_ms()?);
+            let (started, host_before) = (Instant::now(), platform::cpu_ms()?);
             let observe = |report: Report| {
                 for timing in &report.steps {
                     let (ms, steps) =
@@ -192,7 +192,7 @@ impl Method<'_> {
                 .await?;
             let step_ms = ms_since(started);
             turn.wall_ms += step_ms;
-            turn.host_ms += threads::cpu_ms()? - host_before;
+            turn.host_ms += platform::cpu_ms()? - host_before;
             if std::mem::replace(&mut bindings, simulation.rebinding_count())
                 != simulation.rebinding_count()
             {

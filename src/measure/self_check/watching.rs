@@ -72,7 +72,7 @@ pub async fn ancestry(gpu: &Gpu, scenario: &Scenario) -> Result<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blocking::Wait;
+    use crate::platform::Wait;
     use crate::testing::gpu;
 
     #[test]

@@ -8,6 +8,8 @@ mod rig;
 mod tests;
 mod verify;
 
+use std::ops::ControlFlow;
+
 pub use distribution::{Case, Distribution};
 pub use report::Results;
 use rig::Rig;
@@ -57,5 +59,26 @@ impl Case {
             checked: verdict.checked,
             mismatches: verdict.mismatches,
         })
+    }
+}
+
+impl Results {
+    /// `progress` is told the name of each case, and after a `Break` the rest are left out. The
+    /// links take the size and the seed of the first.
+    pub async fn take(
+        gpu: &Gpu,
+        cases: &[Case],
+        with_links: bool,
+        progress: impl Fn(&str) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let mut taken = Self { adapter: gpu.adapter().clone(), results: Vec::new(), links: None };
+        for case in cases.iter().take_while(|it| progress(&it.distribution.name()).is_continue()) {
+            taken.results.push(case.run(gpu).await?);
+        }
+        if let Some(case) = cases.first().filter(|_| with_links && progress("links").is_continue())
+        {
+            taken.links = Some(links::run(gpu, case.population, case.seed).await?);
+        }
+        Ok(taken)
     }
 }

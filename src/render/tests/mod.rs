@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::*;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::Simulation;
 use crate::testing;
 

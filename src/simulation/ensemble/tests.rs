@@ -2,9 +2,9 @@
 
 use super::group::Group;
 use super::{Ensemble, batch_shaders, has_same_bits, shares};
-use crate::blocking::Wait;
 use crate::engine::Counts;
 use crate::gpu::{Footprint, Gpu, KernelConfig, MIN_STORAGE_BUFFERS};
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Origin, Simulation};
 use crate::testing::{gpu, scenario, world_names};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::snapshots::bytes_of;
 use super::{SMALL, censuses};
-use crate::blocking::Wait;
 use crate::engine::ancestry::{ALIVE, Family, Records, Relative, Tint, Tree, Wanted};
 use crate::measure::lineage;
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Simulation, snapshot_file};
 use crate::testing::{gpu, scenario, start};

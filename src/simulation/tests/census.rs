@@ -1,6 +1,6 @@
 //! Means, spreads and measures, at any size of number.
 
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Census, Simulation};
 use crate::table::Table;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{assert_books_balance, world_names};
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::scenario::{Change, Scenario, Touch};
 use crate::simulation::Simulation;
 use crate::table::Table;

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::snapshots::bytes_of;
 use super::{SMALL, censuses, world_names};
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::scenario::{Change, Scenario, Touch};
 use crate::simulation::{Origin, Simulation, Timeline, snapshot_file};
 use crate::testing::{gpu, scenario, start};

@@ -16,9 +16,9 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use super::{Census, Detail, Simulation, ceiling};
-use crate::blocking::Wait;
 use crate::engine::{ScalarKind, founding};
 use crate::gpu::{Buffer, Footprint, Gpu, GpuOptions, Program, QuerySets, Tuning};
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::testing::{gpu, scenario, start, world_names};
 

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{assert_books_balance, censuses, world_names};
-use crate::blocking::Wait;
 use crate::engine::{Scalar, ScalarKind};
 use crate::gpu::Footprint;
+use crate::platform::Wait;
 use crate::scenario::{Kind, Parameter, Scenario};
 use crate::simulation::Simulation;
 use crate::testing::{for_all, gpu, scenario, start_from};

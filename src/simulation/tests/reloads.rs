@@ -1,8 +1,8 @@
 //! What a world keeps when its rules are edited.
 
-use crate::blocking::Wait;
 use crate::engine::ancestry::ALIVE;
 use crate::maps::Map;
+use crate::platform::Wait;
 use crate::scenario::{Change, Lattices, Scenario};
 use crate::simulation::{Simulation, Snapshot};
 use crate::testing::gpu;

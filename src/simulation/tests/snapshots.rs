@@ -1,5 +1,5 @@
 use super::{SMALL, assert_books_balance, censuses, world_names};
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::{Simulation, Snapshot, snapshot_file};
 use crate::testing::{gpu, start};
 

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::ancestry::RELAY;
-use crate::blocking::Wait;
 use crate::gpu::{Gpu, GpuOptions, MIN_STORAGE_BUFFERS};
+use crate::platform::Wait;
 use crate::scenario::{Change, Scenario, Touch};
 use crate::simulation::Simulation;
 use crate::testing::{gpu, scenario, world_names};

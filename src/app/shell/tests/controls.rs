@@ -7,7 +7,7 @@ use super::*;
 use crate::app::panels::Tab;
 use crate::app::playback::SPEEDS;
 use crate::app::shell::request::Request;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::scenario::{Kind, Parameter, Scenario};
 use crate::worlds::WORLDS;
 

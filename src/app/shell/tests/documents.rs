@@ -5,7 +5,7 @@ use egui::Key;
 use super::*;
 use crate::Snapshot;
 use crate::app::saving::Purpose;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 
 #[test]
 fn a_snapshot_is_saved_and_opened_again() {

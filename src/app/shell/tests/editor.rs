@@ -28,7 +28,7 @@ impl Window {
     /// Opens what it has written so far, as a window does after a crash.
     fn reopen_store(&mut self) {
         let folder = self.path("store");
-        self.shell().store.finish().unwrap();
+        self.shell().store.finish().wait().unwrap();
         self.shell().open_store(Store::open(Some(folder)));
         self.shell().editor = None;
         self.frame();

@@ -3,7 +3,7 @@
 use egui::Key;
 
 use super::*;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::render::{FAMILY, Lit};
 
 fn selected(window: &mut Window) -> u64 {

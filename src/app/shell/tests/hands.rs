@@ -3,7 +3,7 @@
 use egui::Key;
 
 use super::*;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::probe::Question;
 
 /// Organism 1 is about to starve, and organism 3 to be eaten by organism 2.

@@ -11,7 +11,7 @@ use crate::app::lab::START_FILE;
 use crate::app::panels::Tab;
 use crate::app::playback::SPEEDS;
 use crate::app::shell::request::Request;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::{Simulation, Snapshot};
 use crate::testing;
 
@@ -67,7 +67,7 @@ fn an_experiment_ends_on_its_step_and_can_be_saved_and_undone() {
     assert!(tab.state().pace.paused && tab.state().session.step == 12);
     tab.get_by_label("food: lower");
     click(&mut tab, "Save results");
-    tab.state_mut().files.finish().unwrap();
+    tab.state_mut().files.finish().wait().unwrap();
     // What the user watched is the first treatment.
     let saved = folder.path().join("teem-primordial-0-experiment");
     let ends = std::fs::read_to_string(saved.join("end.csv")).unwrap();

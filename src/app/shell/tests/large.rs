@@ -9,7 +9,7 @@ use crate::app::panels::Tab;
 use crate::app::shell::Shell;
 use crate::app::shell::request::Request;
 use crate::app::shell::restarts::needed_bytes;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::Source;
 use crate::testing::{gpu, scenario, start};
 

@@ -4,7 +4,7 @@ use egui::Key;
 
 use super::*;
 use crate::app::saving::Purpose;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 
 const DIFFERS: &str = "This world differs from";

@@ -7,7 +7,7 @@ use egui::Key;
 use super::*;
 use crate::app::autosave::{self, RunId};
 use crate::app::shell::request::Request;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::{GpuOptions, Snapshot};
 
 #[test]
@@ -16,12 +16,12 @@ fn a_run_rotates_its_own_autosaves_and_no_others() {
     let mut simulation = testing::start("circles", "width=2");
     let first = simulation.snapshot().unwrap();
     for _ in 0..20 {
-        autosave::write(folder.path(), RunId::fresh(), &first).unwrap();
+        autosave::write(folder.path(), RunId::fresh(), &first).wait().unwrap();
     }
     let run = RunId::fresh();
     for _ in 0..5 {
         simulation.step(1).unwrap();
-        autosave::write(folder.path(), run, &simulation.snapshot().unwrap()).unwrap();
+        autosave::write(folder.path(), run, &simulation.snapshot().unwrap()).wait().unwrap();
     }
     assert_eq!(saved_steps(folder.path().to_owned()), [&[0; 20][..], &[3, 4, 5]].concat());
 }
@@ -174,7 +174,7 @@ fn after_the_gpu_is_lost_the_last_autosave_is_offered() {
 fn an_autosave_that_does_not_fit_is_refused_and_kept() {
     let folder = tempfile::tempdir().unwrap();
     let large = testing::start("circles", "population=50k").snapshot().unwrap();
-    autosave::write(&folder.path().join("saves"), RunId::fresh(), &large).unwrap();
+    autosave::write(&folder.path().join("saves"), RunId::fresh(), &large).wait().unwrap();
     let mut small = testing::gpu().clone();
     small.room.total = 1 << 20;
     let source = Source::Fresh(testing::scenario("circles", "width=3"));

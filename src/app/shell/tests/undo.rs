@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 
 use super::*;
 use crate::Snapshot;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 
 const SMALL: &str = "world.width=400 world.height=400 founders.count=40";
 

@@ -14,8 +14,8 @@ const GOOD: &str = r#"{"hypothesis": "Less food, fewer alive.", "warmup_seconds"
 
 fn assistant(mock: &Mock, api: &str, timeout_seconds: u64) -> Assistant {
     let (endpoint, model, api) = (mock.address.clone(), "mock".to_owned(), api.to_owned());
-    let context = String::new();
-    let settings = Settings { endpoint, model, api, context, timeout_seconds, max_tokens: 99 };
+    let (context, key) = Default::default();
+    let settings = Settings { endpoint, model, key, api, context, timeout_seconds, max_tokens: 99 };
     Assistant(Endpoint::resolve(&settings, |_| KEY.to_owned()).unwrap())
 }
 

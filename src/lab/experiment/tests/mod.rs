@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 
 use super::*;
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::testing;
 use crate::worlds::WORLDS;
 

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::blocking::Wait;
 use crate::lab::Fill;
+use crate::platform::Wait;
 use crate::testing;
 
 #[derive(Clone, Default)]

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::rig::{Point, Probing, Rig};
 use super::{Case, Distribution, verify};
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::testing::gpu;
 
 fn mismatches(rig: &Rig) -> u64 {

@@ -10,6 +10,7 @@ mod diagnosis;
 mod globals;
 mod helpers;
 mod node;
+mod operators;
 mod print;
 mod relations;
 mod shape;

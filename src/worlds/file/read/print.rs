@@ -6,6 +6,7 @@ use wgsl_parse::syntax::{
 };
 
 use super::node::Node;
+use super::operators;
 use super::tree::{Item, Member, SyntaxTree};
 
 pub fn listed(parts: impl IntoIterator<Item = String>) -> String {
@@ -116,9 +117,15 @@ pub trait Print {
                 format!("{}{gap}{}", it.operator, print(&it.operand))
             }
             // The tree has a `*` for every operator, and the text has the real one.
-            Expression::Binary(it) => {
-                let sign = self.tree().code(&(it.left.span().end..it.right.span().start));
-                format!("{} {} {}", print(&it.left), sign.trim(), print(&it.right))
+            Expression::Binary(_) => {
+                let (mut operands, mut signs, mut first) = (Vec::new(), Vec::new(), node);
+                while let Expression::Binary(it) = first.node() {
+                    let sign = self.tree().code(&(it.left.span().end..it.right.span().start));
+                    signs.push(sign.trim());
+                    operands.push(print(&it.right));
+                    first = &it.left;
+                }
+                operators::joined(print(first), signs.into_iter().zip(operands).rev())
             }
             Expression::FunctionCall(it) => format!("{}({})", self.ty(&it.ty), self.arguments(it)),
             Expression::TypeOrIdentifier(it) => self.name(&it.ident.name()),

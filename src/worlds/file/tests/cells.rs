@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use glam::{IVec3, Vec2};
 
 use super::{scenario, start};
-use crate::blocking::Wait;
 use crate::gpu::{Footprint, KernelConfig, Shader};
+use crate::platform::Wait;
 use crate::scenario::{Change, Scenario, Touch};
 use crate::simulation::{Simulation, Snapshot};
 use crate::table::Table;

@@ -1,8 +1,8 @@
 //! Rules that go wrong while they run.
 
 use super::{rows, scenario, start};
-use crate::blocking::Wait;
 use crate::gpu::Buffer;
+use crate::platform::Wait;
 use crate::simulation::Simulation;
 use crate::testing::gpu;
 

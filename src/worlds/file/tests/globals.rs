@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{rows, scenario, start};
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::scenario::Change;
 use crate::simulation::{Census, Origin, Simulation, Snapshot, Timeline};
 use crate::testing::gpu;

@@ -1,8 +1,8 @@
 //! Worlds that state no capacity, and so get more room as they need it.
 
 use super::{rows, scenario, start};
-use crate::blocking::Wait;
 use crate::gpu::Gpu;
+use crate::platform::Wait;
 use crate::simulation::{Simulation, Snapshot};
 use crate::table::{Table, Values};
 use crate::testing::gpu;

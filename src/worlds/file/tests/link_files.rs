@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::scenario;
-use crate::blocking::Wait;
 use crate::error::Result;
 use crate::inputs::Inputs;
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Ensemble, Origin, Simulation, Snapshot, Timeline};
 use crate::table::Table;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{rows, scenario, start};
-use crate::blocking::Wait;
 use crate::measure::stress::links as stress;
+use crate::platform::Wait;
 use crate::scenario::{Change, Scenario};
 use crate::simulation::{Ensemble, Origin, Simulation, Snapshot, Timeline};
 use crate::testing::gpu;

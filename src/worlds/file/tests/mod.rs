@@ -22,8 +22,8 @@ mod turns;
 mod variants;
 mod wide;
 
-use crate::blocking::Wait;
 use crate::error::Result;
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::Simulation;
 use crate::testing::gpu;

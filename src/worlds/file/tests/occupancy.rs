@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::Vec2;
 
 use super::{rows, scenario, start};
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::scenario::{Change, Touch};
 use crate::simulation::Simulation;
 use crate::table::{Table, Values};

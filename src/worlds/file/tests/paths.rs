@@ -7,8 +7,8 @@ use glam::IVec2;
 use rand_mt::Mt;
 
 use super::{rows, scenario, start};
-use crate::blocking::Wait;
 use crate::maps::Map;
+use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Ensemble, Simulation};
 use crate::testing::gpu;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{rows, start};
-use crate::blocking::Wait;
+use crate::platform::Wait;
 
 #[test]
 fn neighbours_are_exact_in_3d_for_each_kind_of_edge_and_a_reach_of_ones_own() {

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::Simulation;
 use crate::testing::{scenario, start, start_from};
 

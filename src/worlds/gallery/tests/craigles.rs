@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use glam::{Quat, Vec3};
 
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::Simulation;
 use crate::testing::{STEP_SECONDS, assert_close, start, start_from};
 

@@ -8,9 +8,9 @@ use glam::{Vec2, Vec3};
 use map::Map;
 
 use super::layout::{SPECIES, STATES};
-use crate::blocking::Wait;
 use crate::engine::clock::{CLOCK, Clock};
 use crate::engine::tool::Brush;
+use crate::platform::Wait;
 use crate::render::Camera;
 use crate::simulation::Simulation;
 use crate::testing::{assert_close, gpu, start, start_from};

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec3};
 
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::Simulation;
 use crate::testing;
 

@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::super::Parameters;
 use super::map::{Map, fractal_noise, mulberry32};
 use super::reference::{Animal, Rules};
-use crate::blocking::Wait;
 use crate::engine::hash::mix_bits;
+use crate::platform::Wait;
 use crate::simulation::Simulation;
 use crate::testing::{assert_close, start};
 

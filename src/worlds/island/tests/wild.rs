@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::{UVec2, Vec3};
 
 use super::{by_id, scene, states};
-use crate::blocking::Wait;
+use crate::platform::Wait;
 use crate::simulation::Simulation;
 use crate::testing::{assert_close, start};
 

@@ -9,6 +9,28 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+pub fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// That of a file which exists, after all links.
+pub fn real_path(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
+
+/// As the user would look for it.
+pub fn describe_folder(folder: &Path) -> String {
+    absolute(&folder.join(".")).display().to_string()
+}
+
 pub fn is_stdout(path: &Path) -> bool {
     path == "-" || path == "/dev/stdout"
 }

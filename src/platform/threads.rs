@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::error::Result;
-
 /// Maps `items` on all cores, and keeps their order. `None` if one of the other threads panicked.
 pub fn map<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) -> Option<Vec<U>> {
     let next = AtomicUsize::new(0);
@@ -23,15 +21,4 @@ pub fn map<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) -> Optio
     })?;
     mapped.sort_by_key(|(index, _)| *index);
     Some(mapped.into_iter().map(|(_, item)| item).collect())
-}
-
-/// The CPU time that this thread has taken. A browser does not tell, so there it is NaN.
-pub fn cpu_ms() -> Result<f64> {
-    cfg_select! {
-        target_family = "wasm" => Ok(f64::NAN),
-        _ => match cpu_time::ThreadTime::try_now() {
-            Ok(now) => Ok(now.as_duration().as_secs_f64() * 1e3),
-            Err(cause) => Err(crate::Error::failed(format!("no CPU clock: {cause}"))),
-        },
-    }
 }

@@ -1,8 +1,8 @@
 //! Writing files so that nothing is lost.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use super::Stdout;
 use super::numbering::check_filled;
@@ -21,6 +21,43 @@ pub fn make_folder(folder: &Path) -> Result<()> {
     made.map(drop)
         .map_err(|cause| Error::input(format!("cannot write in {}: {cause}", folder.display())))
 }
+
+pub fn create_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(Error::file(folder))
+}
+
+/// It need not be there.
+pub fn remove(path: &Path) -> Result<()> {
+    let failure = std::fs::remove_file(path).err().filter(|_| path.exists());
+    failure.map_or(Ok(()), |cause| Err(Error::file(path)(cause)))
+}
+
+/// Puts a file where teem never deletes it, and returns where that is.
+pub fn set_aside(path: &Path, place: &Path) -> Result<PathBuf> {
+    create_folder(folder_of(place))?;
+    std::fs::rename(path, place).map(|()| place.to_owned()).map_err(Error::file(path))
+}
+
+/// Ends when the last change to a file would outlast a crash, as it already does here.
+pub async fn settle(_: &Path) -> Result<()> {
+    Ok(())
+}
+
+/// Does nothing if the file is there. Of writers that come together, exactly one succeeds.
+pub fn write_first(path: &Path, text: &str) -> Result<()> {
+        let attempt = || {
+            let mut partial = partial_file(path, ".part")?;
+            partial.write_all(text.as_bytes())?;
+            partial.as_file().sync_all()?;
+            match partial.persist_noclobber(path) {
+                Err(refused) if refused.error.kind() != ErrorKind::AlreadyExists => {
+                    Err(refused.error)
+                }
+                _ => Ok(()),
+            }
+        };
+        attempt().map_err(Error::file(path))
+    }
 
 /// A hidden file that is to take the place of `path`, with the permissions of the file there.
 pub fn partial_file(path: &Path, suffix: &str) -> std::io::Result<tempfile::NamedTempFile> {

@@ -1,0 +1,34 @@
+//! All that differs between a desktop and a web page. Each has a folder here, with the same names.
+//!
+//! | Name | On a desktop | In a page |
+//! |---|---|---|
+//! | [`files`] | The file system | Pickers, downloads and the browser's storage |
+//! | [`Task`], [`sleep`] | A thread | A turn of the page's only one |
+//! | [`Encoder`] | ffmpeg | GIF |
+//! | [`post`] | ureq | `fetch` |
+//! | `window` | A window, its file chooser and a watcher of files | A canvas |
+
+cfg_select! {
+    target_family = "wasm" => {
+        mod web;
+        pub use web::*;
+    }
+    _ => {
+        mod desktop;
+        pub use desktop::*;
+    }
+}
+
+#[cfg(feature = "window")]
+mod program;
+mod request;
+pub mod threads;
+
+#[cfg(feature = "window")]
+pub use program::{Event, MIN_POINTS, Program};
+pub use request::{Post, Response};
+
+/// That of every video.
+const FRAMES_PER_SECOND: u64 = 60;
+/// A GIF counts time in hundredths of a second, so it shows one frame in so many, for 5 of those.
+const GIF_STRIDE: u64 = 3;

@@ -1,0 +1,287 @@
+//! The files of a page, which are held in memory and in the browser's storage.
+//!
+//! Those under [`OWN_FOLDER`] are teem's own. Any other path is a file of the user's, in one flat
+//! folder: to write it is to download it, and the page keeps a copy of what it can open again.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use js_sys::{Array, Promise};
+use wasm_bindgen::JsCast;
+use web_time::{SystemTime, UNIX_EPOCH};
+
+use super::host::{self, Blob, Entry};
+use crate::error::{Error, Result};
+use crate::units::byte_size;
+
+pub const OWN_FOLDER: &str = "/teem";
+/// The copies of the user's files, past which the oldest go.
+const MAX_COPIED_BYTES: u64 = 64_000_000;
+/// A page addresses 4 GiB, and opening a file takes several times its size.
+const MAX_OPENED_BYTES: u64 = 1_000_000_000;
+/// In the order in which one of several files is taken for the one to open.
+const OPENED_ENDINGS: [&str; 4] = ["toml", "teem", "wgsl", "csv"];
+
+struct File {
+    blob: Blob,
+    modified: SystemTime,
+    /// An autosave has none until it is fetched.
+    bytes: Option<Arc<[u8]>>,
+}
+
+thread_local! {
+    static FILES: RefCell<BTreeMap<PathBuf, File>> = const { RefCell::new(BTreeMap::new()) };
+    /// The changes to teem's own files that the browser has yet to confirm.
+    static UNSETTLED: RefCell<BTreeMap<PathBuf, Promise>> = const { RefCell::new(BTreeMap::new()) };
+}
+
+fn is_own(path: &Path) -> bool {
+    path.starts_with(OWN_FOLDER)
+}
+
+fn rank(path: &Path) -> Option<usize> {
+    let ending = path.extension()?;
+    OPENED_ENDINGS.iter().position(|known| ending.eq_ignore_ascii_case(known))
+}
+
+fn is_read_on_demand(path: &Path) -> bool {
+    is_own(path) && path.extension().is_some_and(|ending| ending == "teem")
+}
+
+/// A scenario may name a file with its folder, which a picker does not tell.
+fn key_of(path: &Path) -> &Path {
+    if is_own(path) { path } else { path.file_name().map_or(path, Path::new) }
+}
+
+fn find<T>(path: &Path, look: impl FnOnce(&File) -> T) -> Option<T> {
+    FILES.with_borrow(|files| files.get(key_of(path)).map(look))
+}
+
+/// With no `file`, it is removed.
+fn change(path: &Path, file: Option<File>) {
+    let blob = file.as_ref().map(|file| file.blob.clone());
+    let blob = blob.filter(|blob| is_own(path) || blob.size() as u64 <= MAX_COPIED_BYTES);
+    let stored = host::store(&path.to_string_lossy(), blob);
+    if is_own(path) {
+        UNSETTLED.with_borrow_mut(|unsettled| unsettled.insert(path.to_owned(), stored));
+    }
+    FILES.with_borrow_mut(|files| match file {
+        Some(file) => files.insert(path.to_owned(), file),
+        None => files.remove(path),
+    });
+}
+
+/// Drops old copies, so that `bytes` more fit.
+fn make_room(mut bytes: u64) {
+    let mut copies = list(Path::new(""));
+    copies.sort_by_key(|(_, modified)| std::cmp::Reverse(*modified));
+    for (path, _) in copies {
+        bytes += length(&path).unwrap_or(0);
+        if bytes > MAX_COPIED_BYTES {
+            change(&path, None);
+        }
+    }
+}
+
+async fn read(blob: &Blob) -> io::Result<Arc<[u8]>> {
+    if blob.size() as u64 > MAX_OPENED_BYTES {
+        let most = byte_size(MAX_OPENED_BYTES);
+        return Err(io::Error::other(format!("it is over the {most} that a page can open")));
+    }
+    Ok(host::bytes_of(blob).await.map_err(host::trouble)?.to_vec().into())
+}
+
+/// Takes in what the browser has stored. It fails where that stores nothing.
+pub async fn restore() -> io::Result<()> {
+    for entry in host::stored_files().await.map_err(host::trouble)? {
+        let entry: Entry = entry.unchecked_into();
+        let (path, blob) = (PathBuf::from(entry.path()), entry.blob());
+        let bytes = if is_read_on_demand(&path) { None } else { read(&blob).await.ok() };
+        let modified = UNIX_EPOCH + Duration::from_millis(entry.modified() as u64);
+        FILES.with_borrow_mut(|files| files.insert(path, File { blob, modified, bytes }));
+    }
+    Ok(())
+}
+
+/// Takes in files that were picked or dropped together, and returns the one to open.
+pub fn receive(entries: Array) -> Option<PathBuf> {
+    let entries: Vec<Entry> = entries.into_iter().map(JsCast::unchecked_into).collect();
+    make_room(entries.iter().map(|entry| entry.blob().size() as u64).sum());
+    for entry in &entries {
+        let file = File { blob: entry.blob(), modified: SystemTime::now(), bytes: None };
+        change(entry.path().as_ref(), Some(file));
+    }
+    let paths = entries.iter().map(|entry| PathBuf::from(entry.path()));
+    paths.min_by_key(|path| rank(path).unwrap_or(usize::MAX))
+}
+
+/// Makes a file ready to be opened, and those that it may name.
+pub async fn fetch(path: &Path) -> Result<()> {
+    let unread: Vec<_> = FILES.with_borrow_mut(|files| {
+        let saves = files.iter_mut().filter(|(path, _)| is_read_on_demand(path));
+        saves.for_each(|(_, save)| save.bytes = None);
+        let wanted = files.iter().filter(|(own, _)| *own == path || !is_own(own));
+        let unread = wanted.filter(|(_, file)| file.bytes.is_none());
+        unread.map(|(path, file)| (path.clone(), file.blob.clone())).collect()
+    });
+    for (name, blob) in unread {
+        let bytes = match read(&blob).await {
+            Err(cause) if name == path => return Err(Error::file(path)(cause)),
+            bytes => bytes.ok(),
+        };
+        FILES.with_borrow_mut(|files| files.get_mut(&name).map(|file| file.bytes = bytes));
+    }
+    Ok(())
+}
+
+/// Ends when the last change to one of teem's own files would outlast the page.
+pub async fn settle(path: &Path) -> Result<()> {
+    let Some(stored) = UNSETTLED.with_borrow_mut(|all| all.remove(path)) else { return Ok(()) };
+    let stored = wasm_bindgen_futures::JsFuture::from(stored).await;
+    stored.map(drop).map_err(|thrown| {
+        FILES.with_borrow_mut(|files| files.remove(path));
+        Error::file(path)(host::trouble(thrown))
+    })
+}
+
+pub fn open(path: &Path) -> io::Result<Cursor<Arc<[u8]>>> {
+    let missing = "the page does not have it; pick or drop it together with the file that names it";
+    let bytes = find(path, |file| file.bytes.clone()).flatten();
+    bytes.map(Cursor::new).ok_or_else(|| io::Error::new(ErrorKind::NotFound, missing))
+}
+
+/// A page has no stdin.
+pub fn stdin() -> io::Empty {
+    io::empty()
+}
+
+pub fn length(path: &Path) -> Option<u64> {
+    find(path, |file| file.blob.size() as u64)
+}
+
+pub fn exists(path: &Path) -> bool {
+    length(path).is_some()
+}
+
+pub fn is_folder(_: &Path) -> bool {
+    false
+}
+
+pub fn is_stdout(_: &Path) -> bool {
+    false
+}
+
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    key_of(one) == key_of(other)
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    key_of(path).to_owned()
+}
+
+pub fn real_path(_: &Path) -> Option<PathBuf> {
+    None
+}
+
+pub fn describe_folder(_: &Path) -> String {
+    "your downloads".to_owned()
+}
+
+/// Those of the folders within it too.
+pub fn list(folder: &Path) -> Vec<(PathBuf, SystemTime)> {
+    FILES.with_borrow(|files| {
+        let is_within = |path: &Path| path.starts_with(folder) && is_own(path) == is_own(folder);
+        let within = files.iter().filter(|(path, _)| is_within(path));
+        within.map(|(path, file)| (path.clone(), file.modified)).collect()
+    })
+}
+
+pub fn check_outputs<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    match paths.into_iter().find(|path| path.file_name().is_none() || is_own(path)) {
+        Some(path) => Err(Error::input(format!("{} is no name for a download", path.display()))),
+        None => Ok(()),
+    }
+}
+
+pub fn create_folder(_: &Path) -> Result<()> {
+    Ok(())
+}
+
+pub(super) fn put(path: &Path, bytes: Vec<u8>) {
+    let (blob, modified) = (host::blob_of(&bytes), SystemTime::now());
+    let bytes = (!is_read_on_demand(path)).then_some(bytes);
+    if is_own(path) {
+        return change(path, Some(File { blob, modified, bytes: bytes.map(Arc::from) }));
+    }
+    // A download has no folder, so its name tells which it is of.
+    let parts = path.iter().map(|part| part.to_string_lossy());
+    let name = parts.filter(|part| !["/", ".", ".."].contains(&&**part)).collect::<Vec<_>>();
+    let name = name.join("-");
+    host::download(&name, &blob);
+    if rank(path).is_some() {
+        make_room(blob.size() as u64);
+        change(name.as_ref(), Some(File { blob, modified, bytes: bytes.map(Arc::from) }));
+    }
+}
+
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map(|()| put(path, bytes)).map_err(Error::file(path))
+}
+
+pub fn write_first(path: &Path, text: &str) -> Result<()> {
+    if exists(path) { Ok(()) } else { write_whole(path, |out| out.write_all(text.as_bytes())) }
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    change(key_of(path), None);
+    Ok(())
+}
+
+/// Nobody can reach into the browser's storage, so the user gets it as a download.
+pub fn set_aside(path: &Path, _: &Path) -> Result<PathBuf> {
+    let name = PathBuf::from(path.file_name().unwrap_or_default());
+    let blob = find(path, |file| file.blob.clone());
+    blob.iter().for_each(|blob| host::download(&name.to_string_lossy(), blob));
+    Ok(name)
+}
+
+/// A file that grows, and is downloaded when it ends.
+pub struct Log {
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl Log {
+    pub fn create(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), bytes: Vec::new() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn sync(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Write for Log {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        put(&self.path, std::mem::take(&mut self.bytes));
+    }
+}
