@@ -53,7 +53,7 @@ export async function start() {
       const permissions = ["clipboard-read", "clipboard-write"];
       const viewport = { width: 760, height: 460 };
       const context = await browser.newContext({ viewport, permissions, ...options });
-      context.setDefaultTimeout(300_000);
+      context.setDefaultTimeout(120_000);
       return context;
     },
     async stop() {
@@ -123,6 +123,20 @@ export class Tab {
     await this.press("Escape");
     await this.until(/^(?![^]*state hash)/);
     return { hash, link };
+  }
+
+  /** Presses a key that asks for a name, takes the one that is offered, and keeps the download.
+   * @param {string} key
+   * @param {string} path */
+  async save(key, path) {
+    const downloading = this.page.waitForEvent("download");
+    await this.press(key);
+    await this.until(/asks for a file/);
+    // The field has the keyboard only some frames later.
+    while ((await this.page.textContent("#narration"))?.includes("asks for a file")) {
+      await this.press("Enter");
+    }
+    await (await downloading).saveAs(path);
   }
 
   async close() {

@@ -64,9 +64,7 @@ test("a run is a link, and a snapshot passes to the command line and back", asyn
   assert.equal((await tab.share()).hash, hash);
   assert.equal(JSON.parse(teem("run", link, "--json")).step, 23);
 
-  const downloading = tab.page.waitForEvent("download");
-  await tab.press("Control+s", "Enter");
-  await (await downloading).saveAs(join(folder, "page.teem"));
+  await tab.save("Control+s", join(folder, "page.teem"));
   assert.equal(JSON.parse(teem("run", "page.teem", "--steps", "0", "--json")).state_hash, hash);
   const later = JSON.parse(teem("run", "page.teem", "--steps", "7", "--save", "a.teem", "--json"));
   const choosing = tab.page.waitForEvent("filechooser");
@@ -77,9 +75,7 @@ test("a run is a link, and a snapshot passes to the command line and back", asyn
   await tab.until(/began from a file/);
   await tab.press("Escape");
   await tab.until(/^(?![^]*began from)/);
-  const again = tab.page.waitForEvent("download");
-  await tab.press("Control+s", "Enter");
-  await (await again).saveAs(join(folder, "b.teem"));
+  await tab.save("Control+s", join(folder, "b.teem"));
   const back = JSON.parse(teem("run", "b.teem", "--steps", "0", "--json"));
   assert.equal(back.state_hash, later.state_hash);
   await tab.close();

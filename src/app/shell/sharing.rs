@@ -56,8 +56,10 @@ impl Shell {
         };
         let share = dialogs.share.as_ref();
         let shared = share.and_then(|it| it.fragment.clone().err().or_else(|| it.hash_text()));
+        let asked = dialogs.request.iter().map(|it| format!("It asks for a file: {}", it.text));
         let fault = dialogs.fault.iter().map(|fault| format!("The GPU failed: {fault}"));
         let notices = self.notices.shown.iter().map(|notice| notice.text.clone());
-        Vec::from_iter([state].into_iter().chain(shared).chain(fault).chain(notices)).join("\n")
+        let lines = [state].into_iter().chain(shared).chain(asked).chain(fault).chain(notices);
+        Vec::from_iter(lines).join("\n")
     }
 }

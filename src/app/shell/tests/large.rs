@@ -57,7 +57,7 @@ fn a_large_world_is_founded_and_read_back_behind_the_frames() {
     let mut window = Window::new("primordial", STILL);
     window.press(egui::Key::Period);
     let small = window.simulation().state_hash().unwrap();
-    window.shell().requests.push(Request::Preset(scenario("primordial", ROOMY).into()));
+    window.shell().requests.push(Request::Preset(scenario("primordial", ROOMY).into(), None));
     window.until(|window| window.shell().requests.in_hand.is_some());
     assert_eq!(window.shell().session.population, 40);
     window.settle();
@@ -86,7 +86,7 @@ fn a_window_that_opens_on_a_large_world_answers_before_that_stands() {
 #[test]
 fn a_restart_during_the_founding_is_of_the_new_world() {
     let mut window = Window::new("primordial", STILL);
-    window.shell().requests.push(Request::Preset(scenario("primordial", ROOMY).into()));
+    window.shell().requests.push(Request::Preset(scenario("primordial", ROOMY).into(), None));
     window.until(|window| window.shell().requests.in_hand.is_some());
     window.shell().requests.push(Request::Restart);
     window.settle();
@@ -101,7 +101,7 @@ fn frames_go_on_while_a_run_makes_way_for_one_that_has_no_room_beside_it() {
     let mut window = Window::open(&tight, &Source::Fresh(first), tempfile::tempdir().unwrap(), 1.0);
     window.step_to(2);
     let before = window.state();
-    window.shell().requests.push(Request::Preset(scenario("primordial", &second).into()));
+    window.shell().requests.push(Request::Preset(scenario("primordial", &second).into(), None));
     window.until(|window| window.shell().session.is_vacated);
     assert!(window.shell().has_fallback() && window.shell().requests.task().is_some());
     window.settle();

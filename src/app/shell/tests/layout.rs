@@ -4,7 +4,7 @@ use egui::{Id, Key, Rect, epaint::Shape};
 
 use super::*;
 use crate::app::panels::Tab;
-use crate::app::sizing::MIN_POINTS;
+use crate::platform::MIN_POINTS;
 
 fn resize(window: &mut Window, points: Vec2) {
     window.harness.set_size(points.to_array().into());

@@ -73,7 +73,7 @@ fn every_way_of_replacing_a_run_can_be_undone() {
             window
                 .shell()
                 .requests
-                .push(Request::Preset(testing::scenario("primordial", STILL).into()))
+                .push(Request::Preset(testing::scenario("primordial", STILL).into(), None))
         },
         &|window| window.shell().open(other.clone(), false),
         &|window| {

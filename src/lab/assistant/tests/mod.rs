@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::mock::{Mock, chat, response};
 use super::*;
 use crate::job::Job;
+use crate::platform::Wait;
 use crate::testing;
 
 const KEY: &str = "key-for-the-mock";
@@ -29,8 +30,10 @@ fn subject() -> Subject {
 
 fn design_with(api: &str, script: Vec<String>) -> (Result<Protocol>, Vec<(String, Value)>) {
     let mock = Mock::new(script);
-    let result =
-        Job::start(assistant(&mock, api, 60).design(subject(), Vec::new(), "Why?")).wait().unwrap();
+    let result = Job::start(assistant(&mock, api, 60).design(subject(), Vec::new(), "Why?"))
+        .finish()
+        .wait()
+        .unwrap();
     (result, mock.received())
 }
 
@@ -121,7 +124,7 @@ fn a_silent_server_times_out() {
     let mock = Mock::new(vec![String::new()]);
     let mut job =
         Job::start(assistant(&mock, "", 1).answer(&subject(), vec![Message::user("Why?")]));
-    let error = job.wait().unwrap().unwrap_err().to_string();
+    let error = job.finish().wait().unwrap().unwrap_err().to_string();
     assert!(error.contains("no answer within 1 s"), "{error}");
 }
 
@@ -132,7 +135,7 @@ fn a_cancelled_call_sends_no_more() {
     mock.requests.recv().unwrap();
     assert!(job.poll().is_none());
     job.cancel();
-    assert!(job.wait().unwrap().unwrap_err().to_string().contains("cancelled"));
+    assert!(job.finish().wait().unwrap().unwrap_err().to_string().contains("cancelled"));
     assert!(mock.received().is_empty());
 }
 
@@ -196,7 +199,7 @@ fn an_answer_that_was_cut_off_says_so() {
     let mock = Mock::new(vec![chat("Because", "length")]);
     let mut job =
         Job::start(assistant(&mock, "", 60).answer(&subject(), vec![Message::user("Why?")]));
-    assert_eq!(job.wait().unwrap().unwrap(), "Because\n[cut off at the token limit]");
+    assert_eq!(job.finish().wait().unwrap().unwrap(), "Because\n[cut off at the token limit]");
 }
 
 #[test]
@@ -221,7 +224,7 @@ fn a_long_talk_loses_its_oldest_exchanges() {
     let exchange = |n: u32| [Message::user(n.to_string()), Message::assistant("so ".repeat(600))];
     let talk = (0..6).flat_map(exchange).chain([Message::user("Why?")]).collect();
     let mock = Mock::new(vec![chat("Because", "stop")]);
-    Job::start(assistant(&mock, "", 60).answer(&subject(), talk)).wait().unwrap().unwrap();
+    Job::start(assistant(&mock, "", 60).answer(&subject(), talk)).finish().wait().unwrap().unwrap();
     let sent = mock.received()[0].1["messages"].as_array().unwrap().clone();
     assert!(sent.len() < 14 && sent[1]["role"] == "user");
     assert_eq!([3, 1].map(|back| &sent[sent.len() - back]["content"]), ["5", "Why?"]);
