@@ -14,7 +14,7 @@ use crate::units::byte_size;
 pub enum Inputs {
     #[default]
     Disk,
-    /// These bytes and nothing else.
+    /// These bytes and nothing else. A link is given none.
     Given(Arc<BTreeMap<PathBuf, Arc<[u8]>>>),
 }
 

@@ -20,6 +20,18 @@ function counted(response, bytes) {
   return new Response(response.body?.pipeThrough(counter), { headers });
 }
 
+/** A browser that imitates a phone misreports the pixels of an element, which would put every touch
+ * in the wrong place. Without that report, winit works them out from the scale. */
+async function distrustPixelsIfWrong() {
+  /** @type {ResizeObserverEntry[]} */
+  const [{ devicePixelContentBoxSize: box, contentRect }] = await new Promise((resolve) => {
+    new ResizeObserver(resolve).observe(document.body);
+  });
+  if (box && Math.abs(box[0].inlineSize - contentRect.width * devicePixelRatio) > 2) {
+    Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+  }
+}
+
 /** @param {string} name */
 async function load(name) {
   const response = await fetch(new URL(name, import.meta.url));
@@ -40,9 +52,16 @@ async function boot() {
     import(new URL("teem.js", import.meta.url).href),
     load("size.json").then((response) => response.json()),
     load("teem_bg.wasm"),
+    distrustPixelsIfWrong(),
   ]);
   await teem.default({ module_or_path: counted(binary, bytes) });
   await teem.run();
 }
 
+// teem traps when the page has no more memory, in whichever task is running.
+addEventListener("error", ({ error }) => {
+  if (error instanceof WebAssembly.RuntimeError) {
+    showFailure(`teem has stopped, most likely for want of memory: ${error}`);
+  }
+});
 boot().catch((error) => showFailure(String(error)));

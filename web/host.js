@@ -53,6 +53,7 @@ export function memoryBytes() {
 }
 
 export const address = () => location.href.split("#")[0];
+export const isHidden = () => document.hidden;
 export const fragment = () => location.hash;
 
 // Time
@@ -76,7 +77,7 @@ export function canvasPixels() {
   return Uint32Array.from(sides, (side) => Math.min(Math.max(side, 16), 4096));
 }
 
-/** Whether the browser keeps a key: those that reload, paste, zoom, or leave the page.
+/** Whether a key is left to the browser, as reload and paste are. teem takes its shortcuts and zoom.
  * @param {KeyboardEvent} event */
 function isBrowsers({ key, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey) return !/^([aosyz+=0-]|enter|backspace|arrow.*)$/i.test(key);

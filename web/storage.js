@@ -26,12 +26,13 @@ export async function storedFiles() {
 }
 
 /** @param {string} path
- * @param {Blob | undefined} blob */
-async function write(path, blob) {
+ * @param {Blob | undefined} blob
+ * @param {number} modified */
+async function write(path, blob, modified) {
   if (!opened) return;
   const transaction = (await opened).transaction(STORE, "readwrite");
   const files = transaction.objectStore(STORE);
-  if (blob) files.put({ path, modified: Date.now(), blob });
+  if (blob) files.put({ path, modified, blob });
   else files.delete(path);
   await new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
@@ -41,9 +42,10 @@ async function write(path, blob) {
 
 /** With no blob, the file is removed. A page that has not asked for its files stores none.
  * @param {string} path
- * @param {Blob | undefined} blob */
-export function store(path, blob) {
-  const written = write(path, blob);
+ * @param {Blob | undefined} blob
+ * @param {number} modified */
+export function store(path, blob, modified) {
+  const written = write(path, blob, modified);
   // Nobody waits for the copy of a download.
   written.catch(() => {});
   return written;

@@ -1,5 +1,6 @@
 //! Snapshots that are kept without being asked for. A run's saves replace only its own.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -106,7 +107,7 @@ impl Autosave {
     /// The last save of each run on disk, newest first.
     pub fn saved_runs(&self) -> Vec<SavedRun> {
         let mut saves = self.options.folder.as_deref().map(newest_first).unwrap_or_default();
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         saves.retain(|save| save.run.is_none_or(|run| seen.insert(run.0)));
         saves
     }
@@ -122,7 +123,9 @@ impl Autosave {
 }
 
 fn newest_first(folder: &Path) -> Vec<SavedRun> {
-    let (listed, now) = (files::list(folder).into_iter(), SystemTime::now());
+    let (listed, now) = (files::list(folder).into_iter().flatten(), SystemTime::now());
+    // A page also lists those that were set aside.
+    let listed = listed.filter(|(path, _)| path.parent() == Some(folder));
     let mut saves: Vec<_> = listed.filter_map(|file| SavedRun::of(file, now)).collect();
     saves.sort_by_key(|save| (save.age, std::cmp::Reverse(save.step)));
     saves
@@ -146,5 +149,16 @@ pub async fn write(folder: &Path, run: RunId, snapshot: &Snapshot) -> Result<Pat
     let saves = newest_first(folder);
     let older = saves.iter().filter(|save| save.run == Some(run) && save.path != path);
     older.skip(KEPT_PER_RUN - 1).for_each(delete);
+    // Where room is short, the last save of each run outlasts all the others.
+    let (mut seen, mut bytes) = (HashSet::new(), 0);
+    let (last, earlier): (Vec<_>, Vec<_>) =
+        saves.iter().partition(|save| save.run.is_none_or(|run| seen.insert(run.0)));
+    for save in last.into_iter().chain(earlier) {
+        let length = files::length(&save.path).unwrap_or(0);
+        match bytes + length <= files::MAX_AUTOSAVED_BYTES || save.path == path {
+            true => bytes += length,
+            false => delete(save),
+        }
+    }
     Ok(path)
 }

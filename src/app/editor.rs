@@ -27,13 +27,26 @@ pub struct Document {
     /// The text that was last in the file, or else the rules that the world last had.
     pub base: String,
     pub text: String,
+    /// Tells apart unrelated texts that have one name and no file.
+    #[serde(default)]
+    pub copy: u32,
 }
 
 impl Document {
     /// Its name in the store.
     pub fn key(&self) -> String {
         let file = self.file.as_deref().map(|file| file.to_string_lossy());
-        store::name_for(DRAFTS, file.as_deref().unwrap_or(&self.name))
+        store::name_for(DRAFTS, &file.unwrap_or(format!("{} {}", self.name, self.copy).into()))
+    }
+
+    /// With the number of its own draft, or else one that no draft has.
+    pub fn apart_from_others(self, store: &Store) -> Self {
+        let drafts = store.records::<Self>(DRAFTS).into_iter().map(|(_, draft)| draft);
+        let namesakes: Vec<_> =
+            drafts.filter(|it| it.name == self.name && it.file.is_none()).collect();
+        let own = namesakes.iter().find(|draft| [&draft.base, &draft.text].contains(&&self.base));
+        let next = namesakes.iter().map(|draft| draft.copy.saturating_add(1)).max();
+        Self { copy: own.map(|draft| draft.copy).or(next).unwrap_or(0), ..self }
     }
 }
 

@@ -10,6 +10,8 @@ use crate::simulation::Simulation;
 pub const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, f64::INFINITY];
 /// The most time that a slow frame makes up for. Past it the world slows, and no work piles up.
 const MAX_SECONDS_OWED: f64 = 0.1;
+/// The most that presses of Step can ask for at once.
+pub const MAX_STEPS_AHEAD: u64 = 8;
 /// Short enough that a frame can slip in between two submits.
 pub const SUBMIT_MS: f64 = 10.0;
 

@@ -18,7 +18,7 @@ pub struct Screen {
     instance: wgpu::Instance,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    /// Of configuring it, in a row.
+    /// How many times in a row the surface could not be configured.
     failures: u32,
     painter: egui_wgpu::Renderer,
     unused_textures: Vec<egui::TextureId>,

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use super::autosave::RunId;
 use super::frames::FrameLog;
 use super::minimap::Minimap;
-use super::playback::{Pace, Playback, SUBMIT_MS};
+use super::playback::{MAX_STEPS_AHEAD, Pace, Playback, SUBMIT_MS};
 use crate::engine::Population;
 use crate::engine::ancestry::{Family, LabelSet, Wanted};
 use crate::engine::tool::Gesture;
@@ -283,6 +283,12 @@ impl Session {
         self.end.take_if(|end| end.snapshot.step < self.simulation.steps_begun());
         self.sync()?;
         self.timeline.follow(&mut self.simulation)
+    }
+
+    /// The distant step that a link has sent it to, and that it has yet to reach.
+    pub fn run_ahead(&self) -> Option<u64> {
+        let near = self.simulation.steps_begun() + MAX_STEPS_AHEAD;
+        Some(self.playback.until).filter(|until| *until > near && self.seeking.is_none())
     }
 
     pub fn is_counted(&self) -> bool {

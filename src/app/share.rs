@@ -27,9 +27,9 @@ impl Share {
     }
 
     pub fn link(&self) -> Option<String> {
-        let (at, is_embedded) = (self.pauses.then_some(self.step), self.is_embedded);
+        let (step, is_embedded) = (self.pauses.then_some(self.step), self.is_embedded);
         let (address, fragment) = (window::address().unwrap_or_default(), self.fragment.as_ref());
-        Some(format!("{address}{}{}", fragment.ok()?, Opening { at, is_embedded }))
+        Some(format!("{address}{}{}", fragment.ok()?, Opening { step, is_embedded }))
     }
 
     pub fn hash_text(&self) -> Option<String> {

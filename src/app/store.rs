@@ -42,7 +42,7 @@ pub fn now() -> u64 {
 }
 
 fn read(folder: &Path) -> BTreeMap<String, Arc<[u8]>> {
-    let listed = |path: &Path| files::list(path).into_iter().map(|(path, _)| path);
+    let listed = |path: &Path| files::list(path).into_iter().flatten().map(|(path, _)| path);
     let paths = listed(folder).flat_map(|path| listed(&path).chain([path]));
     let entry = |path: PathBuf| {
         let parts = path.strip_prefix(folder).ok()?.iter().map(|part| part.to_str());

@@ -37,7 +37,8 @@ impl Folder for PathBuf {
             let name = format!("{subfolder}/{}", path.file_name()?.to_string_lossy());
             Some((name, files::length(&path)?))
         };
-        Ok(files::list(&self.join(subfolder)).into_iter().filter_map(listed).collect())
+        let path = self.join(subfolder);
+        Ok(files::list(&path).map_err(Error::file(&path))?.into_iter().filter_map(listed).collect())
     }
 
     fn write(&self, name: &str, fill: Fill<'_>) -> Result<()> {

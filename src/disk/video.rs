@@ -25,7 +25,7 @@ fn holds_frames(folder: &Path) -> bool {
         let number = name.strip_prefix("frame-").and_then(|rest| rest.strip_suffix(".png"));
         number.is_some_and(|number| number.len() >= 6 && matches!(number.parse::<u64>(), Ok(1..)))
     };
-    let mut names = files::list(folder).into_iter().map(|(path, _)| path);
+    let mut names = files::list(folder).into_iter().flatten().map(|(path, _)| path);
     names.any(|path| is_frame(&path.file_name().unwrap_or_default().to_string_lossy()))
 }
 

@@ -88,7 +88,7 @@ impl Spans {
     ) -> Bindings {
         let (words, in_turns) = (Stock::change_words(stocks), Stock::books_in_turns(stocks));
         let density = agents as f32 / cells.capacity as f32;
-        // They follow the sums.
+        // The bits that mark changed cells lie after the sums, in rows of their own.
         let mark_rows = cells.capacity.div_ceil(32 * words.max(1));
         let all_words = (u64::from(cells.capacity) + u64::from(mark_rows)) * u64::from(words);
         let has_marks = density <= SPARSE

@@ -120,6 +120,8 @@ impl Bound {
 
 fn constant(gpu: &Gpu, label: &str, contents: &[u8]) -> Result<wgpu::Buffer> {
     let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE;
+    // A browser binds a uniform only in units of 16 bytes.
+    let contents = &[contents, &[0; 16]].concat()[..contents.len().next_multiple_of(16)];
     let descriptor = wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage };
     gpu.create(label, |device| device.create_buffer_init(&descriptor))
 }

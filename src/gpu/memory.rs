@@ -57,7 +57,7 @@ pub struct Memory {
     sides: HashMap<Sets, Side>,
     read_back: Arc<AtomicU64>,
     pub(super) batch: Option<Arc<BatchLayout>>,
-    /// Those that it addresses.
+    /// The replicates of the batch that it reads and writes.
     pub(super) replicates: Range<u32>,
 }
 

@@ -8,16 +8,14 @@
 //! | [`post`] | ureq | `fetch` |
 //! | `window` | A window, its file chooser and a watcher of files | A canvas |
 
-cfg_select! {
-    target_family = "wasm" => {
-        mod web;
-        pub use web::*;
-    }
-    _ => {
-        mod desktop;
-        pub use desktop::*;
-    }
-}
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+#[cfg(target_family = "wasm")]
+mod web;
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::*;
+#[cfg(target_family = "wasm")]
+pub use web::*;
 
 #[cfg(feature = "window")]
 mod program;

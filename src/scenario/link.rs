@@ -23,7 +23,7 @@ const CUT_SHORT: &str = "it is cut short or damaged; ask for the whole of it";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Opening {
     /// The step that it goes to, and pauses at.
-    pub at: Option<u64>,
+    pub step: Option<u64>,
     /// Whether the panels are hidden.
     pub is_embedded: bool,
 }
@@ -74,7 +74,9 @@ impl Scenario {
 
 impl Link {
     pub fn is_meant(text: &str) -> bool {
-        ["#", "http://", "https://"].iter().any(|start| text.trim_start().starts_with(start))
+        let text = text.trim_start().to_lowercase();
+        ["#", "http://", "https://"].iter().any(|start| text.starts_with(start))
+            || ["#world=", "#run="].iter().any(|key| text.contains(key))
     }
 
     /// Only what follows the `#` counts, so nothing is fetched.
@@ -102,13 +104,13 @@ impl Link {
                 ));
             }
         };
-        let at = take("at").map(|step| parse_count(&step).map_err(|error| error.at("at")));
+        let step = take("step").map(|step| parse_count(&step).map_err(|error| error.at("step")));
         let is_embedded = match take("embed").as_deref() {
             None | Some("0" | "false") => false,
             Some("" | "1" | "true") => true,
             Some(_) => return Err(Error::input("embed takes no value")),
         };
-        let opening = Opening { at: at.transpose()?, is_embedded };
+        let opening = Opening { step: step.transpose()?, is_embedded };
         pairs.iter().try_for_each(|(key, value)| scenario.set(key, value).map(drop))?;
         if let Some(file) = scenario.file_it_needs() {
             let file = file.display();
@@ -116,7 +118,7 @@ impl Link {
                 "it names the file {file}, and a link can name none"
             )));
         }
-        scenario.run_steps = opening.at.or(scenario.run_steps);
+        scenario.run_steps = opening.step.or(scenario.run_steps);
         // From here on, only the user names files.
         scenario.inputs = Inputs::default();
         Ok(Self { scenario, opening })
@@ -129,7 +131,7 @@ impl Link {
         }
         let text = scenario.to_brief_toml();
         let packed = BASE64_URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(text.as_bytes(), 9));
-        // With room for an opening.
+        // It leaves 50 characters for `&step=N&embed`.
         if text.len() > MAX_UNPACKED_BYTES || packed.len() + 50 > MAX_CHARACTERS {
             return Err(Error::input("This run holds more than a link can."));
         }
@@ -137,10 +139,10 @@ impl Link {
     }
 }
 
-/// As it follows a fragment.
+/// `&step=N` and `&embed`, to be appended to a link.
 impl std::fmt::Display for Opening {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.at.iter().try_for_each(|step| write!(f, "&at={step}"))?;
+        self.step.iter().try_for_each(|step| write!(f, "&step={step}"))?;
         f.write_str(if self.is_embedded { "&embed" } else { "" })
     }
 }
@@ -158,7 +160,7 @@ mod tests {
         let mut wanted = Scenario::preset("vicsek/bands").unwrap();
         wanted.set("seed", 7).unwrap().set("noise", 2.5).unwrap().set("population", 1000).unwrap();
         for text in [
-            "#world=vicsek/bands&seed=7&noise=2.5&population=1k",
+            "localhost:8000/#world=vicsek/bands&seed=7&noise=2.5&population=1k",
             " https://example.org/teem/?a=1#World=vicsek%2Fbands&amp;seed=7&noise=2.5&population=1e+3&\n",
         ] {
             let link = Link::read(text).unwrap();
@@ -178,7 +180,7 @@ mod tests {
         ] {
             let text = format!("{head}\nseed = '18446744073709551615'\nview.height = 50\n{events}");
             let mut scenario = Scenario::from_toml(&text).unwrap();
-            let opening = Opening { at: Some(30), is_embedded: true };
+            let opening = Opening { step: Some(30), is_embedded: true };
             let mut link = format!("{}{opening}", Link::fragment_of(&scenario).unwrap());
             link.insert_str(40, "\r\n");
             let link = Link::read(&link).unwrap();

@@ -41,7 +41,7 @@ pub struct Report {
 struct Submission {
     staging: Staging,
     timer: Option<PassTimer>,
-    /// With a census, that is the last.
+    /// The census's pass, if there is one, is last.
     passes: Vec<PassContents>,
     has_census: bool,
     /// What the GPU's clock must say afterwards.

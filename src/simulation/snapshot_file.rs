@@ -352,8 +352,8 @@ fn read_population(
             missing.swap_remove(found.ok_or_else(|| wrong("a field is not known"))?);
         let (stride, (_, bytes)) =
             (population.columns[column].stride() as usize, type_and_bytes(scalar));
-        let array = take(body, live * bytes)?;
-        columns[column].resize(live * stride, 0);
+        let array = take(body, live.saturating_mul(bytes))?;
+        columns[column].resize(live.saturating_mul(stride), 0);
         for (element, value) in
             columns[column].chunks_exact_mut(stride).zip(array.chunks_exact(bytes))
         {

@@ -8,7 +8,7 @@ use crate::units::grouped;
 struct Limit {
     /// The census's column that counts how often.
     counter: &'static str,
-    /// It follows that count.
+    /// The warning's text, which comes after the count.
     words: &'static str,
 }
 

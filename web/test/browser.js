@@ -115,6 +115,12 @@ export class Tab {
     }
   }
 
+  /** Clicks the world, which runs the kernels that inspect it, and lets go of what it has hit. */
+  async pick() {
+    await this.page.mouse.click(480, 250);
+    await this.press("Shift", "Escape");
+  }
+
   /** Presses Share in a paused world. */
   async share() {
     await this.press("l");

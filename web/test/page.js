@@ -45,8 +45,9 @@ function hide(tab, isHidden) {
 
 test("a run is a link, and a snapshot passes to the command line and back", async () => {
   const visitor = await site.visitor();
-  const first = await Tab.open(visitor, `${FLOCK}&at=20`);
+  const first = await Tab.open(visitor, `${FLOCK}&step=20`);
   await first.until(/paused at step 20\./);
+  await first.pick();
   await first.press(".", ".", ".");
   await first.until(/paused at step 23\./);
   const { hash, link } = await first.share();
@@ -91,7 +92,7 @@ test("a bad link or a lost device gets a message, and the autosave stays", async
       return device;
     };
   });
-  const tab = await Tab.open(visitor, `${FLOCK}&at=5`);
+  const tab = await Tab.open(visitor, `${FLOCK}&step=5`);
   await tab.until(/paused at step 5\./);
   await hide(tab, true);
   let saved = await autosaves(tab);
@@ -140,14 +141,14 @@ test("without WebGPU the page says what to try", async () => {
 
 if (process.env.TEEM_ALL_WORLDS) {
   test("every preset runs", async (parent) => {
-    const tab = await Tab.open(await site.visitor(), `${FLOCK}&at=1`);
+    const tab = await Tab.open(await site.visitor(), `${FLOCK}&step=1`);
     await tab.until(/paused at step 1\./);
     for (const [preset] of teem("presets").matchAll(/^\S+/gm)) {
       await parent.test(preset, async () => {
         const smaller = preset.endsWith("million") ? "&population=20k" : "";
-        await tab.page.goto(`${site.address}#world=${preset}&seed=1${smaller}&at=3`);
+        await tab.page.goto(`${site.address}#world=${preset}&seed=1${smaller}&step=3`);
         const [state] = await tab.until(new RegExp(`^${preset} is paused at step 3[^]*`));
-        await tab.press("Home");
+        await tab.pick();
         assert.doesNotMatch(state, /fail|error/);
         assert.deepEqual(tab.said.splice(0), []);
       });

@@ -75,15 +75,20 @@ pub fn show(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mu
         transport(ui, view, out);
         if width > ONE_ROW_POINTS {
             tabs_and_counts(ui, view, open, out);
+        } else if style::is_narrow(ui.ctx()) {
+            // They are cut off and never wrap, or the bar would jump as they change.
+            let rest = egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap());
+            counts(&mut ui.new_child(rest.layout(Layout::left_to_right(Align::Center))), view);
         }
     });
     if style::is_narrow(ui.ctx()) {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().button_padding.x = 5.0;
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            TABS.iter().for_each(|tab| tab_button(ui, *tab, view, open));
-            out.on_click(ui.selectable_label(false, "Help"), Action::Help);
-            counts(ui, view);
+        let hidden = egui::scroll_area::ScrollBarVisibility::AlwaysHidden;
+        egui::ScrollArea::horizontal().scroll_bar_visibility(hidden).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().button_padding.x = 4.0;
+                TABS.iter().for_each(|tab| tab_button(ui, *tab, view, open));
+                out.on_click(ui.selectable_label(false, "Help"), Action::Help);
+            })
         });
     } else if width <= ONE_ROW_POINTS {
         ui.horizontal(|ui| tabs_and_counts(ui, view, open, out));

@@ -140,6 +140,9 @@ impl Wall {
         out.on(others, || Command::Act(Action::NewSeed));
         ui.add_space(6.0);
 
+        if style::is_narrow(ui.ctx()) {
+            ui.end_row();
+        }
         let label = ui.label("Stray");
         let mut wanted = self.held_stray.unwrap_or(*stray);
         let slider = ui.add(egui::Slider::new(&mut wanted, STRAY).step_by(0.05).show_value(false));
@@ -219,6 +222,7 @@ impl Wall {
             Command::Explore(Exploring::Star(index))
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.shrink_clip_rect(ui.max_rect());
             ui.colored_label(Color32::WHITE, format!("{}  {}", index + 1, tile.name));
             let differences = RichText::new(tile.differences.join(", ")).size(11.0).weak();
             ui.add(egui::Label::new(differences).truncate());

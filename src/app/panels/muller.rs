@@ -154,7 +154,7 @@ impl Muller {
         mesh
     }
 
-    /// With its own share of the living then.
+    /// The family whose band is at `place`, and its share of the living at that time.
     fn family_at(&self, place: PlotPoint) -> Option<(u64, f64)> {
         let distance = |column: &&Stack| (column.seconds - place.x).abs();
         let column = self.columns.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;

@@ -40,13 +40,15 @@ pub struct View<'a> {
     pub tasks: Vec<&'a str>,
     /// The steps of a replay that are done, and all.
     pub replay: Option<(u64, u64)>,
+    /// The world's step, and the one that its link is for.
+    pub run_ahead: Option<(u64, u64)>,
     pub earlier: earlier::View<'a>,
 }
 
 /// What is being founded, read, written or replayed, once that has taken long enough to notice.
 pub fn progress(context: &egui::Context, room: Rect, view: &View<'_>) {
     let (id, now) = (egui::Id::unique("work began"), context.input(|input| input.time));
-    if view.tasks.is_empty() && view.replay.is_none() {
+    if view.tasks.is_empty() && view.replay.or(view.run_ahead).is_none() {
         return context.data_mut(|data| data.remove::<f64>(id));
     }
     context.request_repaint_after_secs(0.1);
@@ -61,8 +63,10 @@ pub fn progress(context: &egui::Context, room: Rect, view: &View<'_>) {
                 ui.label(format!("{task}: {seconds:.0} s"));
             });
         }
-        if let Some((done, all)) = view.replay {
-            ui.label(format!("Replaying: {} of {} steps", grouped(done), grouped(all)));
+        if let Some((done, all)) = view.replay.or(view.run_ahead) {
+            let work =
+                if view.replay.is_some() { "Replaying" } else { "Running up to the link's step" };
+            ui.label(format!("{work}: {} of {} steps", grouped(done), grouped(all)));
             style::gauge(ui, done as f32 / all.max(1) as f32, 220.0, style::ACCENT);
         }
     });

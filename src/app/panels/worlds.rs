@@ -48,7 +48,10 @@ fn cards(store: &Store) -> Vec<Card> {
     let title = |path: &std::path::Path| path.file_name().unwrap_or_default().display().to_string();
     let drafts = store.records::<Document>(DRAFTS).into_iter().map(|(key, draft)| Card {
         section: 0,
-        title: title(draft.name.as_ref()),
+        title: match draft.copy {
+            0 => title(draft.name.as_ref()),
+            copy => format!("{} ({})", title(draft.name.as_ref()), u64::from(copy) + 1),
+        },
         sentence: "Your edits, which are not in a file yet".to_owned(),
         hint: draft.file.map(|file| file.display().to_string()).unwrap_or_default(),
         picture: draft.name.trim_end_matches(".wgsl").to_owned(),

@@ -4,7 +4,7 @@ use super::request::Request;
 use super::state::Shell;
 use crate::app::command::{Action, Command};
 use crate::app::export::Export;
-use crate::app::playback::SPEEDS;
+use crate::app::playback::{MAX_STEPS_AHEAD, SPEEDS};
 use crate::app::saving::Purpose;
 use crate::app::sound::Speaker;
 use crate::engine::random::fresh_seed;
@@ -106,13 +106,19 @@ impl Shell {
     pub fn act(&mut self, action: Action) {
         let Self { pace, presentation, session, panels, .. } = self;
         match action {
-            Action::Pause => pace.set_paused(!pace.paused),
+            Action::Pause => {
+                pace.set_paused(!pace.paused);
+                if session.run_ahead().is_some() {
+                    session.playback.until = 0;
+                }
+            }
             Action::Step => {
                 pace.paused = true;
                 // A held key must not run ahead of a slow world.
                 let begun = session.simulation.steps_begun();
                 let next = session.playback.until.max(begun) + 1;
-                session.playback.until = next.min(begun + 8).max(session.playback.until);
+                session.playback.until =
+                    next.min(begun + MAX_STEPS_AHEAD).max(session.playback.until);
             }
             Action::StepBack => self.apply(Command::Seek(self.destination().saturating_sub(1))),
             Action::Slower => pace.speed = pace.speed.saturating_sub(1),

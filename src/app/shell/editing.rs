@@ -61,7 +61,12 @@ impl Shell {
             None => {
                 let text = path.and_then(|path| read(path).ok()).unwrap_or(rules.text().to_owned());
                 let file = path.map(files::absolute);
-                let document = Document { name: name.clone(), file, base: text.clone(), text };
+                let (name, base) = (name.clone(), text.clone());
+                let mut document = Document { name, file, base, text, copy: 0 };
+                // A built-in world has one draft, whatever has been made of it.
+                if path.is_none() && !rules.origin.is_built_in {
+                    document = document.apart_from_others(&self.store);
+                }
                 let editor = self.editor.insert(Editor::open(document, &self.store));
                 editor.opened_from = path.map(Path::to_owned);
                 editor.keep_in(&mut self.store);

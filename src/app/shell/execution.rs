@@ -27,6 +27,7 @@ impl Shell {
     /// Whether no step may begin.
     pub(super) fn holds_steps(&self) -> bool {
         self.requests.in_hand.is_some()
+            || self.window.is_away
             || (self.explore.is_open() && self.session.seeking.is_none())
             || self.comparison.as_ref().is_some_and(|it| it.holds(&self.session))
             || !(self.requests.waiting.is_empty() || self.awaits_replay())
@@ -200,7 +201,7 @@ impl Shell {
             Request::Preset(scenario, opening) => {
                 self.start(&Source::Fresh(*scenario)).await?;
                 self.adopt_own_view();
-                self.files.watched = None;
+                (self.files.watched, self.editor) = (None, None);
                 opening.into_iter().for_each(|opening| self.adopt_opening(opening));
             }
             Request::GoBack(run) => self.go_back(run).await?,
@@ -210,7 +211,7 @@ impl Shell {
                 Ok(()) => {
                     self.notices.news(format!("Opened {}", path.display()));
                     self.adopt_own_view();
-                    self.files.watched = None;
+                    (self.files.watched, self.editor) = (None, None);
                     let is_file = crate::files::length(&path).is_some();
                     if matches!(*source, Source::Fresh(_)) && is_file {
                         self.watch(&path, source.scenario());
@@ -246,6 +247,7 @@ impl Shell {
             }
             Request::HoldEnd => self.hold_end().await?,
             Request::Seek(step) => self.session.seek(step).await?,
+            Request::RunTo(step) => self.session.playback.until = step,
             Request::Undo => self.undo().await?,
             Request::Redo => self.redo().await?,
             Request::Switch(number) => self.switch(number).await?,

@@ -228,13 +228,15 @@ impl Shell {
                 recording.save(&path)?;
                 // It replaces no open file, unless it is that file.
                 let is_it = |open: &Watched| files::is_same_file(&open.path, &path);
-                if self.files.watched.as_ref().is_none_or(is_it) {
+                if HAS_PATHS && self.files.watched.as_ref().is_none_or(is_it) {
                     self.watch(&path, &Scenario::from_file(&path)?);
                 }
             }
             Contents::Settings(scenario) => {
                 scenario.save(&path)?;
-                self.watch(&path, &Scenario::from_file(&path)?);
+                if HAS_PATHS {
+                    self.watch(&path, &Scenario::from_file(&path)?);
+                }
             }
             Contents::Creature(table) => {
                 files::write_whole(&path, |out| out.write_all(table.as_bytes()))?

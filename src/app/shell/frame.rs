@@ -14,7 +14,6 @@ use crate::app::frames::Meter;
 use crate::app::lab::trial::Trial;
 use crate::app::notices::Subject;
 use crate::app::panels::text::{describe, time_at, title};
-use crate::app::playback::Pace;
 use crate::app::presentation::Presentation;
 use crate::app::session::Session;
 use crate::error::{Error, Result};
@@ -73,8 +72,7 @@ impl Shell {
         }
         self.announce_extinctions();
         self.session.simulation.time_in_detail(self.frames.detail(self.panels.shows_performance()));
-        let pace = if self.window.is_away { Pace::PAUSED } else { self.pace };
-        let submitted = self.session.submit(pace, self.holds_steps()).await;
+        let submitted = self.session.submit(self.pace, self.holds_steps()).await;
         has_news |= submitted.map(|()| false).or_else(|error| self.halt(error))?;
         has_news |= self.advance_comparison().await?;
         let taken = self.session.simulation.gpu_bytes() + self.session.timeline.keyframes.bytes();

@@ -178,6 +178,7 @@ impl Shell {
                 notices: &self.notices.shown,
                 differing_file: self.differing_file(),
                 tasks: self.requests.task().into_iter().chain(self.files.tasks()).collect(),
+                run_ahead: session.run_ahead().map(|until| (session.step, until)),
                 replay: replay(session).or(other.and_then(replay)),
                 earlier,
             },

@@ -19,6 +19,7 @@
 //! | `exporting` | Export video |
 //! | `execution` | Carrying out the requests. |
 //! | `commands` | What a panel's command or a key does |
+//! | `narration` | The window in words |
 //! | `interface` | The panels' views |
 //! | `frame` | What happens between two frames, and at the end |
 
@@ -33,6 +34,7 @@ mod frame;
 mod interface;
 mod keeping;
 mod maps;
+mod narration;
 mod reloading;
 mod request;
 mod restarts;

@@ -219,6 +219,9 @@ impl Shell {
     /// Whether the GPU needs looking after before the next frame.
     pub fn is_busy(&self) -> bool {
         let session = &self.session;
+        if self.window.is_away {
+            return !session.simulation.is_idle();
+        }
         if self.explore.is_busy() || self.comparison.as_ref().is_some_and(|it| it.is_busy(session))
         {
             return true;

@@ -23,11 +23,14 @@ impl Watcher {
         let counts = move |path: &PathBuf| {
             watched.contains(path) || any_world && path.extension().is_some_and(|end| end == "wgsl")
         };
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(&counts)) {
-                sender.send(Instant::now()).ok();
-            }
-        })?;
+        let mut watcher =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                if event
+                    .is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(&counts))
+                {
+                    sender.send(Instant::now()).ok();
+                }
+            })?;
         for folder in paths.iter().filter_map(|path| path.parent()) {
             watcher.watch(folder, RecursiveMode::NonRecursive)?;
         }

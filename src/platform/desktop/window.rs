@@ -74,7 +74,11 @@ fn opening_sizes(pixels: Option<UVec2>, monitor: Option<MonitorHandle>) -> (Size
     (logical(points), logical(MIN_POINTS.min(points)))
 }
 
-fn open(event_loop: &ActiveEventLoop, pixels: Option<UVec2>, fills_screen: bool) -> Result<Arc<Window>> {
+fn open(
+    event_loop: &ActiveEventLoop,
+    pixels: Option<UVec2>,
+    fills_screen: bool,
+) -> Result<Arc<Window>> {
     // Wayland names no primary monitor.
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     let (size, least) = opening_sizes(pixels, monitor);
@@ -142,7 +146,11 @@ impl<P: Program> ApplicationHandler for Driver<'_, P> {
 }
 
 /// Runs `program` until it ends, in a window of this size or of one that suits the monitor.
-pub async fn run(program: &mut impl Program, pixels: Option<UVec2>, fills_screen: bool) -> Result<()> {
+pub async fn run(
+    program: &mut impl Program,
+    pixels: Option<UVec2>,
+    fills_screen: bool,
+) -> Result<()> {
     let mut driver = Driver { program, pixels, fills_screen, window: None, has_panicked: false };
     let ran = event_loop()?.run_app(&mut driver);
     ran.map_err(|error| Error::gpu(format!("the window failed: {error}")))?;

@@ -13,6 +13,8 @@ extern "C" {
     pub fn memory_bytes() -> f64;
     pub fn address() -> String;
     pub fn fragment() -> String;
+    #[wasm_bindgen(js_name = isHidden)]
+    pub fn is_hidden() -> bool;
 
     pub async fn sleep(ms: f64);
     pub async fn breathe();
@@ -51,7 +53,7 @@ extern "C" {
 
     #[wasm_bindgen(catch, js_name = storedFiles)]
     pub async fn stored_files() -> Result<Array, JsValue>;
-    pub fn store(path: &str, blob: Option<Blob>) -> Promise;
+    pub fn store(path: &str, blob: Option<Blob>, modified: f64) -> Promise;
     pub fn download(name: &str, blob: &Blob);
     #[wasm_bindgen(js_name = pickFiles)]
     pub async fn pick_files() -> Array;

@@ -12,7 +12,9 @@ pub async fn post(post: &Post<'_>) -> Result<Response> {
     let ms = post.timeout.as_secs_f64() * 1e3;
     let reply = host::post(post.url, &headers, post.body, ms, MAX_REPLY_BYTES as f64).await;
     match reply.failure().as_deref() {
-        None => Ok(Response::new(reply.status(), |name| reply.header(name), reply.body().as_deref())),
+        None => {
+            Ok(Response::new(reply.status(), |name| reply.header(name), reply.body().as_deref()))
+        }
         Some("timeout") => Err(post.timed_out()),
         Some("length") => Err(post.too_long()),
         Some(_) => Err(Error::failed(format!(

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_channel::{Receiver, Sender};
 use glam::UVec2;
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceId, Touch, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::ModifiersState;
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
@@ -20,6 +21,9 @@ use crate::platform::{Event, Program};
 
 /// Whether the program can end while its window is still there.
 pub const CAN_QUIT: bool = false;
+
+/// A timer may go off this much before its time.
+const TIMER_SLACK: Duration = Duration::from_millis(2);
 
 /// Only queues, since the program may be waiting for the GPU when an event comes.
 struct Relay {
@@ -48,6 +52,10 @@ impl ApplicationHandler for Relay {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let event = match event {
             WindowEvent::Occluded(is_away) => Event::Away(is_away),
+            // winit gives each finger a device of its own, and egui pinches only on one.
+            WindowEvent::Touch(touch) => {
+                Event::Window(WindowEvent::Touch(Touch { device_id: DeviceId::dummy(), ..touch }))
+            }
             // egui knows Cmd only in a build for macOS.
             WindowEvent::ModifiersChanged(held) if held.state().super_key() => {
                 let held = held.state() | ModifiersState::CONTROL;
@@ -80,6 +88,7 @@ pub async fn run(program: &mut impl Program, _: Option<UVec2>, _: bool) -> Resul
     let relay = Relay { window: opened, events: sender.clone() };
     EventLoop::new().map_err(cannot_open)?.spawn_app(relay);
     program.open(window.recv().await.map_err(cannot_open)?).await;
+    program.handle(Event::Away(host::is_hidden())).await;
     drive(program, &sender, &events).await;
     program.close().await;
     Ok(())
@@ -93,17 +102,23 @@ async fn drive(
     let mut alarm: Option<Instant> = None;
     while let Some(wake_at) = program.tick().await {
         if alarm.is_none_or(|alarm| wake_at < alarm) {
-            let (sender, length) = (sender.clone(), wake_at.duration_since(Instant::now()));
+            let sender = sender.clone();
             alarm = Some(wake_at);
             wasm_bindgen_futures::spawn_local(async move {
-                super::sleep(length).await;
+                loop {
+                    super::sleep(wake_at.duration_since(Instant::now())).await;
+                    if wake_at <= Instant::now() + TIMER_SLACK {
+                        break;
+                    }
+                }
                 sender.try_send(None).ok();
             });
         }
         for _ in 0..events.len().max(1) {
             match events.recv().await {
                 Ok(Some(event)) => program.handle(event).await,
-                _ => alarm = None,
+                // An alarm that an earlier one has replaced sets no other.
+                _ => drop(alarm.take_if(|alarm| *alarm <= Instant::now() + TIMER_SLACK)),
             }
         }
     }

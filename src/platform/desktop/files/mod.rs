@@ -24,3 +24,6 @@ pub use stdout::Stdout;
 pub use writing::{
     create_folder, make_folder, partial_file, remove, set_aside, settle, write_first, write_whole,
 };
+
+/// On a disk, autosaves go only by their age and number.
+pub const MAX_AUTOSAVED_BYTES: u64 = u64::MAX;

@@ -22,7 +22,7 @@ pub fn length(path: &Path) -> Option<u64> {
 }
 
 /// What a folder holds, each with the time of its last change.
-pub fn list(folder: &Path) -> Vec<(PathBuf, SystemTime)> {
+pub fn list(folder: &Path) -> io::Result<Vec<(PathBuf, SystemTime)>> {
     let dated = |path: PathBuf| Some((path.clone(), path.metadata().ok()?.modified().ok()?));
-    folder.read_dir().into_iter().flatten().flatten().filter_map(|it| dated(it.path())).collect()
+    folder.read_dir()?.filter_map(|entry| entry.map(|it| dated(it.path())).transpose()).collect()
 }

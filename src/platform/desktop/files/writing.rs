@@ -45,19 +45,17 @@ pub async fn settle(_: &Path) -> Result<()> {
 
 /// Does nothing if the file is there. Of writers that come together, exactly one succeeds.
 pub fn write_first(path: &Path, text: &str) -> Result<()> {
-        let attempt = || {
-            let mut partial = partial_file(path, ".part")?;
-            partial.write_all(text.as_bytes())?;
-            partial.as_file().sync_all()?;
-            match partial.persist_noclobber(path) {
-                Err(refused) if refused.error.kind() != ErrorKind::AlreadyExists => {
-                    Err(refused.error)
-                }
-                _ => Ok(()),
-            }
-        };
-        attempt().map_err(Error::file(path))
-    }
+    let attempt = || {
+        let mut partial = partial_file(path, ".part")?;
+        partial.write_all(text.as_bytes())?;
+        partial.as_file().sync_all()?;
+        match partial.persist_noclobber(path) {
+            Err(refused) if refused.error.kind() != ErrorKind::AlreadyExists => Err(refused.error),
+            _ => Ok(()),
+        }
+    };
+    attempt().map_err(Error::file(path))
+}
 
 /// A hidden file that is to take the place of `path`, with the permissions of the file there.
 pub fn partial_file(path: &Path, suffix: &str) -> std::io::Result<tempfile::NamedTempFile> {

@@ -3,6 +3,8 @@
 //! Those under [`OWN_FOLDER`] are teem's own. Any other path is a file of the user's, in one flat
 //! folder: to write it is to download it, and the page keeps a copy of what it can open again.
 
+mod log;
+
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, ErrorKind, Write};
@@ -14,11 +16,14 @@ use js_sys::{Array, Promise};
 use wasm_bindgen::JsCast;
 use web_time::{SystemTime, UNIX_EPOCH};
 
+pub use self::log::Log;
 use super::host::{self, Blob, Entry};
 use crate::error::{Error, Result};
 use crate::units::byte_size;
 
 pub const OWN_FOLDER: &str = "/teem";
+/// Past this, the oldest autosaves go. The drafts and the shelf share the browser's quota with them.
+pub const MAX_AUTOSAVED_BYTES: u64 = 1_000_000_000;
 /// The copies of the user's files, past which the oldest go.
 const MAX_COPIED_BYTES: u64 = 64_000_000;
 /// A page addresses 4 GiB, and opening a file takes several times its size.
@@ -29,7 +34,7 @@ const OPENED_ENDINGS: [&str; 4] = ["toml", "teem", "wgsl", "csv"];
 struct File {
     blob: Blob,
     modified: SystemTime,
-    /// An autosave has none until it is fetched.
+    /// An autosave or a user's file has none until it is fetched.
     bytes: Option<Arc<[u8]>>,
 }
 
@@ -65,7 +70,9 @@ fn find<T>(path: &Path, look: impl FnOnce(&File) -> T) -> Option<T> {
 fn change(path: &Path, file: Option<File>) {
     let blob = file.as_ref().map(|file| file.blob.clone());
     let blob = blob.filter(|blob| is_own(path) || blob.size() as u64 <= MAX_COPIED_BYTES);
-    let stored = host::store(&path.to_string_lossy(), blob);
+    let since = file.as_ref().and_then(|file| file.modified.duration_since(UNIX_EPOCH).ok());
+    let stored =
+        host::store(&path.to_string_lossy(), blob, since.unwrap_or_default().as_millis() as f64);
     if is_own(path) {
         UNSETTLED.with_borrow_mut(|unsettled| unsettled.insert(path.to_owned(), stored));
     }
@@ -77,7 +84,11 @@ fn change(path: &Path, file: Option<File>) {
 
 /// Drops old copies, so that `bytes` more fit.
 fn make_room(mut bytes: u64) {
-    let mut copies = list(Path::new(""));
+    // So much is not stored, and takes no room.
+    if bytes > MAX_COPIED_BYTES {
+        return;
+    }
+    let mut copies = list(Path::new("")).unwrap_or_default();
     copies.sort_by_key(|(_, modified)| std::cmp::Reverse(*modified));
     for (path, _) in copies {
         bytes += length(&path).unwrap_or(0);
@@ -100,7 +111,8 @@ pub async fn restore() -> io::Result<()> {
     for entry in host::stored_files().await.map_err(host::trouble)? {
         let entry: Entry = entry.unchecked_into();
         let (path, blob) = (PathBuf::from(entry.path()), entry.blob());
-        let bytes = if is_read_on_demand(&path) { None } else { read(&blob).await.ok() };
+        let is_needed = is_own(&path) && !is_read_on_demand(&path);
+        let bytes = if is_needed { read(&blob).await.ok() } else { None };
         let modified = UNIX_EPOCH + Duration::from_millis(entry.modified() as u64);
         FILES.with_borrow_mut(|files| files.insert(path, File { blob, modified, bytes }));
     }
@@ -111,22 +123,30 @@ pub async fn restore() -> io::Result<()> {
 pub fn receive(entries: Array) -> Option<PathBuf> {
     let entries: Vec<Entry> = entries.into_iter().map(JsCast::unchecked_into).collect();
     make_room(entries.iter().map(|entry| entry.blob().size() as u64).sum());
+    let modified = SystemTime::now();
     for entry in &entries {
-        let file = File { blob: entry.blob(), modified: SystemTime::now(), bytes: None };
+        let file = File { blob: entry.blob(), modified, bytes: None };
         change(entry.path().as_ref(), Some(file));
     }
     let paths = entries.iter().map(|entry| PathBuf::from(entry.path()));
     paths.min_by_key(|path| rank(path).unwrap_or(usize::MAX))
 }
 
-/// Makes a file ready to be opened, and those that it may name.
+/// Makes a file ready to be opened, and those that came with it. A scenario can name no others, so
+/// it never gets an older file that happens to have the name.
 pub async fn fetch(path: &Path) -> Result<()> {
-    let unread: Vec<_> = FILES.with_borrow_mut(|files| {
-        let saves = files.iter_mut().filter(|(path, _)| is_read_on_demand(path));
-        saves.for_each(|(_, save)| save.bytes = None);
-        let wanted = files.iter().filter(|(own, _)| *own == path || !is_own(own));
-        let unread = wanted.filter(|(_, file)| file.bytes.is_none());
-        unread.map(|(path, file)| (path.clone(), file.blob.clone())).collect()
+    let (came, names_files) =
+        (find(path, |file| file.modified), rank(path).is_some_and(|it| it < 2));
+    let mut unread = Vec::new();
+    FILES.with_borrow_mut(|files| {
+        let may_be_opened = |own: &Path| !is_own(own) || is_read_on_demand(own);
+        for (own, file) in files.iter_mut().filter(|(own, _)| may_be_opened(own)) {
+            if own == path || (!is_own(own) && Some(file.modified) == came) {
+                unread.extend(file.bytes.is_none().then(|| (own.clone(), file.blob.clone())));
+            } else if names_files && !is_own(path) || is_own(own) {
+                file.bytes = None;
+            }
+        }
     });
     for (name, blob) in unread {
         let bytes = match read(&blob).await {
@@ -191,12 +211,12 @@ pub fn describe_folder(_: &Path) -> String {
     "your downloads".to_owned()
 }
 
-/// Those of the folders within it too.
-pub fn list(folder: &Path) -> Vec<(PathBuf, SystemTime)> {
+/// The files under `folder` at any depth, each with the time of its last change.
+pub fn list(folder: &Path) -> io::Result<Vec<(PathBuf, SystemTime)>> {
     FILES.with_borrow(|files| {
         let is_within = |path: &Path| path.starts_with(folder) && is_own(path) == is_own(folder);
         let within = files.iter().filter(|(path, _)| is_within(path));
-        within.map(|(path, file)| (path.clone(), file.modified)).collect()
+        Ok(within.map(|(path, file)| (path.clone(), file.modified)).collect())
     })
 }
 
@@ -222,13 +242,16 @@ pub(super) fn put(path: &Path, bytes: Vec<u8>) {
     let name = parts.filter(|part| !["/", ".", ".."].contains(&&**part)).collect::<Vec<_>>();
     let name = name.join("-");
     host::download(&name, &blob);
-    if rank(path).is_some() {
+    if rank(path).is_some() && blob.size() as u64 <= MAX_COPIED_BYTES {
         make_room(blob.size() as u64);
         change(name.as_ref(), Some(File { blob, modified, bytes: bytes.map(Arc::from) }));
     }
 }
 
-pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let mut bytes = Vec::new();
     write(&mut bytes).map(|()| put(path, bytes)).map_err(Error::file(path))
 }
@@ -243,45 +266,12 @@ pub fn remove(path: &Path) -> Result<()> {
 }
 
 /// Nobody can reach into the browser's storage, so the user gets it as a download.
-pub fn set_aside(path: &Path, _: &Path) -> Result<PathBuf> {
+pub fn set_aside(path: &Path, place: &Path) -> Result<PathBuf> {
     let name = PathBuf::from(path.file_name().unwrap_or_default());
-    let blob = find(path, |file| file.blob.clone());
-    blob.iter().for_each(|blob| host::download(&name.to_string_lossy(), blob));
+    if let Some((blob, modified)) = find(path, |file| (file.blob.clone(), file.modified)) {
+        host::download(&name.to_string_lossy(), &blob);
+        change(place, Some(File { blob, modified, bytes: None }));
+        change(path, None);
+    }
     Ok(name)
-}
-
-/// A file that grows, and is downloaded when it ends.
-pub struct Log {
-    path: PathBuf,
-    bytes: Vec<u8>,
-}
-
-impl Log {
-    pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), bytes: Vec::new() })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub fn sync(&self) -> Result<()> {
-        Ok(())
-    }
-}
-
-impl Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Drop for Log {
-    fn drop(&mut self) {
-        put(&self.path, std::mem::take(&mut self.bytes));
-    }
 }
