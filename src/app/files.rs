@@ -14,8 +14,8 @@ use crate::simulation::Source;
 /// What a job has done. One that could not write its file fails, unless that is an autosave.
 pub enum FileOutcome {
     Saved(PathBuf),
-    /// A preset from Explore.
-    Starred(PathBuf),
+    /// A preset from Explore, and the command that draws it.
+    Starred(PathBuf, String),
     /// A file that was read, and whether it is an autosave.
     Opened(PathBuf, Result<Box<Source>>, bool),
     /// One to drop into the world.

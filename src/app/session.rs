@@ -285,7 +285,7 @@ impl Session {
         self.timeline.follow(&mut self.simulation)
     }
 
-    /// The distant step that a link has sent it to, and that it has yet to reach.
+    /// The distant step that a link or Explore has sent it to, and that it has yet to reach.
     pub fn run_ahead(&self) -> Option<u64> {
         let near = self.simulation.steps_begun() + MAX_STEPS_AHEAD;
         Some(self.playback.until).filter(|until| *until > near && self.seeking.is_none())

@@ -6,7 +6,7 @@
 pub mod tile;
 pub mod variation;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tile::{Drawing, Tile};
 use web_time::Instant;
@@ -64,8 +64,8 @@ pub struct Explore {
     pub pace: Pace,
     /// The step that all are to reach.
     pub goal: u64,
-    /// The names of those that have been kept as presets.
-    pub starred: BTreeSet<String>,
+    /// By name, those that have been kept as presets, with the commands that draw them.
+    pub starred: BTreeMap<String, String>,
     /// The scenario of the run that it was last opened from.
     root: Option<Scenario>,
     founding: Option<Job<Vec<Tile>>>,

@@ -88,8 +88,7 @@ pub fn differences(child: &Scenario, parent: &Scenario) -> Vec<String> {
     let line = |((parameter, new), old): ((&Parameter, &Value), &Value)| {
         let key = parameter.key.replace('_', " ");
         let Some((old, new)) = old.as_f64().zip(new.as_f64()) else { return (1.0, key) };
-        let (size, way) = ((new - old).abs() / (new.abs() + old.abs()), ["down", "up"]);
-        (size, format!("{key} {} to {new}", way[usize::from(new > old)]))
+        ((new - old).abs() / (new.abs() + old.abs()), format!("{key} {new} (was {old})"))
     };
     let mut lines: Vec<_> = settings.map(line).collect();
     lines.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -76,9 +76,7 @@ pub fn show(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mu
         if width > ONE_ROW_POINTS {
             tabs_and_counts(ui, view, open, out);
         } else if style::is_narrow(ui.ctx()) {
-            // They are cut off and never wrap, or the bar would jump as they change.
-            let rest = egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap());
-            counts(&mut ui.new_child(rest.layout(Layout::left_to_right(Align::Center))), view);
+            counts_in(ui, ui.available_rect_before_wrap(), view);
         }
     });
     if style::is_narrow(ui.ctx()) {
@@ -86,8 +84,7 @@ pub fn show(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mu
         egui::ScrollArea::horizontal().scroll_bar_visibility(hidden).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().button_padding.x = 4.0;
-                TABS.iter().for_each(|tab| tab_button(ui, *tab, view, open));
-                out.on_click(ui.selectable_label(false, "Help"), Action::Help);
+                tabs(ui, view, open, out);
             })
         });
     } else if width <= ONE_ROW_POINTS {
@@ -147,17 +144,34 @@ fn transport(ui: &mut egui::Ui, view: &View<'_>, out: &mut Commands) {
 }
 
 fn tabs_and_counts(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mut Commands) {
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if ui.ctx().content_rect().width() < MIN_POINTS.x {
-            ui.spacing_mut().button_padding.x = 4.0;
-        }
-        out.on_click(ui.selectable_label(false, "Help"), Action::Help);
-        TABS.iter().rev().for_each(|tab| tab_button(ui, *tab, view, open));
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.shrink_clip_rect(ui.max_rect());
-            counts(ui, view);
-        });
-    });
+    if ui.ctx().content_rect().width() < MIN_POINTS.x {
+        ui.spacing_mut().button_padding.x = 4.0;
+    }
+    // They are measured, and not laid out from the right, so that the Tab key meets them in order.
+    let (font, spacing) = (egui::TextStyle::Button.resolve(ui.style()), ui.spacing().clone());
+    let width = |name: String| {
+        let text = ui.painter().layout_no_wrap(name, font.clone(), style::TEXT);
+        text.size().x + 2.0 * spacing.button_padding.x + spacing.item_spacing.x
+    };
+    let names = TABS.iter().map(|tab| format!("{tab:?}")).chain(["Help".to_owned()]);
+    let rest = ui.available_rect_before_wrap();
+    let (left, right) = rest.split_left_right_at_x(rest.right() - names.map(width).sum::<f32>());
+    counts_in(ui, left, view);
+    let right = egui::UiBuilder::new().max_rect(right).layout(Layout::left_to_right(Align::Center));
+    ui.scope_builder(right, |ui| tabs(ui, view, open, out));
+}
+
+fn tabs(ui: &mut egui::Ui, view: &View<'_>, open: &mut Option<Tab>, out: &mut Commands) {
+    TABS.iter().for_each(|tab| tab_button(ui, *tab, view, open));
+    out.on_click(ui.selectable_label(false, "Help"), Action::Help);
+}
+
+/// They are cut off and never wrap, or the bar would jump as they change.
+fn counts_in(ui: &mut egui::Ui, place: egui::Rect, view: &View<'_>) {
+    let row = egui::UiBuilder::new().max_rect(place).layout(Layout::left_to_right(Align::Center));
+    let ui = &mut ui.new_child(row);
+    ui.shrink_clip_rect(place);
+    counts(ui, view);
 }
 
 fn counts(ui: &mut egui::Ui, view: &View<'_>) {

@@ -111,6 +111,7 @@ impl Compared<'_> {
             name(ui, &self.sides[1].name, true);
             ui.add_space(6.0);
             ui.colored_label(CHANGE, "| a change");
+            ui.weak(format!("Figures are of {}", self.sides[0].name));
         });
     }
 

@@ -10,7 +10,8 @@ use crate::engine::clock::STEPS_PER_SECOND;
 use crate::render::Image;
 use crate::units::grouped;
 
-const SIZES: [(&str, [u32; 2]); 5] = [
+const SIZES: [(&str, [u32; 2]); 6] = [
+    ("360p", [640, 360]),
     ("720p", [1280, 720]),
     ("1080p", [1920, 1080]),
     ("4K", [3840, 2160]),
@@ -63,10 +64,18 @@ pub fn show(ui: &mut Ui, clip: &mut Clip) {
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 4.0;
             for (side, name) in [(&mut clip.size.x, "Width"), (&mut clip.size.y, "Height")] {
+                if name == "Height" {
+                    ui.label("×");
+                }
                 let number = DragValue::new(side).range(16..=Image::LONGEST_SIDE);
                 ui.add(number.update_while_editing(false)).accessible_name(name);
             }
-            for (name, size) in SIZES.into_iter().filter(|_| width > 280.0) {
+        });
+        ui.end_row();
+        ui.label("");
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 4.0;
+            for (name, size) in SIZES {
                 ui.selectable_value(&mut clip.size, UVec2::from(size), name);
             }
         });

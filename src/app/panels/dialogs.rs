@@ -24,7 +24,7 @@ const GESTURES: [(&str, &str); 9] = [
 ];
 
 fn table(ui: &mut Ui, name: &str, rows: &[(String, &str)]) {
-    egui::Grid::new(name).spacing([14.0, 3.0]).show(ui, |ui| {
+    egui::Grid::new(name).spacing([14.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
         for (keys, meaning) in rows {
             ui.colored_label(style::ACCENT, keys);
             ui.add(egui::Label::new(*meaning).wrap_mode(egui::TextWrapMode::Extend));
@@ -122,6 +122,9 @@ impl Dialogs {
                 field.request_focus();
             }
             let path = PathBuf::from(request.text.trim());
+            if HAS_PATHS && purpose != Purpose::Open && path.is_relative() {
+                ui.weak(format!("In {}", files::describe_folder(Path::new(""))));
+            }
             let replaces = HAS_PATHS && purpose != Purpose::Open && files::length(&path).is_some();
             ui.horizontal(|ui| {
                 let is_clicked = ui.button(if replaces { "Replace" } else { verb }).clicked();
@@ -161,7 +164,16 @@ fn help(ui: &mut Ui, guide: &str) {
     let room = ui.ctx().content_rect().size() - egui::vec2(50.0, 90.0);
     ui.set_width(room.x.clamp(100.0, 680.0));
     let scroll = egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y);
-    scroll.show(ui, |ui| help_text(ui, guide));
+    scroll.show(ui, |ui| {
+        use egui::Key::{ArrowDown, ArrowUp, End, Home, PageDown, PageUp};
+        for (up, down, points) in
+            [(ArrowUp, ArrowDown, 40.0), (PageUp, PageDown, room.y), (Home, End, 1e4)]
+        {
+            let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
+            ui.scroll_with_delta(egui::vec2(0.0, points * (presses(up) - presses(down))));
+        }
+        help_text(ui, guide);
+    });
     if ui.button("Close").clicked() {
         ui.close();
     }

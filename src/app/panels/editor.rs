@@ -31,6 +31,7 @@ pub struct View<'a> {
     pub editor: Option<&'a Editor>,
     /// Whether the world runs this very text.
     pub is_applied: bool,
+    pub is_applying: bool,
 }
 
 /// A text in which Tab gives spaces, and a new line begins under the last.
@@ -102,7 +103,7 @@ impl EditorTab {
         self.buttons(ui, editor, view.is_applied, out);
         let below =
             egui::Panel::bottom("editor's status").frame(egui::Frame::new().inner_margin(3));
-        below.show_separator_line(false).show(ui, |ui| self.status(ui, editor, view.is_applied));
+        below.show_separator_line(false).show(ui, |ui| self.status(ui, editor, view));
         egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(4).show(ui, |ui| {
             let scroll = egui::ScrollArea::vertical().id_salt(text_id(editor));
             scroll.auto_shrink(false).show(ui, |ui| self.text(ui, editor, out));
@@ -155,7 +156,7 @@ impl EditorTab {
         }
     }
 
-    fn status(&mut self, ui: &mut Ui, editor: &Editor, is_applied: bool) {
+    fn status(&mut self, ui: &mut Ui, editor: &Editor, view: &View<'_>) {
         if let Some(Mistake { place, message, hints }) = &editor.mistake {
             let line = place.map_or(String::new(), |[line, _]| format!("Line {line}: "));
             let label = egui::Label::new(RichText::new(format!("{line}{message}")).color(MISTAKE));
@@ -166,9 +167,10 @@ impl EditorTab {
             hints.iter().take(3).for_each(|hint| drop(ui.label(hint)));
         }
         let keys = ui.ctx().format_shortcut(&APPLY);
-        let state = match (is_applied, &editor.mistake) {
+        let state = match (view.is_applied, &editor.mistake) {
             (true, _) if editor.is_draft => "These rules are running.".to_owned(),
             (true, _) => format!("Change anything, and press {keys}."),
+            (false, _) if view.is_applying => "Applying.".to_owned(),
             (false, Some(_)) if !editor.is_checking() => {
                 "The world keeps its last rules.".to_owned()
             }
@@ -218,8 +220,9 @@ impl EditorTab {
     }
 }
 
+/// It outlasts Save as, and so do the cursor and the place in the text.
 fn text_id(editor: &Editor) -> egui::Id {
-    egui::Id::unique((&editor.document.name, &editor.document.file))
+    egui::Id::unique((&editor.document.name, editor.document.copy))
 }
 
 /// egui's text fields know no pages, and go to their ends with Ctrl and an arrow.

@@ -1,6 +1,6 @@
 //! Explore, which takes the whole window: its bar, and the wall of nine variations.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use egui::AtomExt;
 use egui::{Align, Align2, Button, Color32, Key, Layout, Rect, RichText, Stroke, Ui, vec2};
@@ -29,7 +29,8 @@ pub struct View<'a> {
     pub depth: usize,
     /// Empty while they are founded.
     pub tiles: &'a [Tile],
-    pub starred: &'a BTreeSet<String>,
+    /// By their names, the commands that draw them.
+    pub starred: &'a BTreeMap<String, String>,
     pub camera: Camera,
     pub pace: Pace,
     pub step: u64,
@@ -80,6 +81,10 @@ impl Wall {
             ui.horizontal_wrapped(|ui| self.bar(ui, view, out));
         });
         egui::Panel::bottom("explore hint").resizable(false).frame(style::panel()).show(ui, |ui| {
+            let tile = view.tiles.get(self.pointed_at);
+            let differences = tile.map(|it| format!("{}: {}", it.name, it.differences.join(", ")));
+            let differences = RichText::new(differences.unwrap_or_default()).size(12.0);
+            ui.add(egui::Label::new(differences.color(Color32::WHITE)).truncate());
             ui.add(egui::Label::new(RichText::new(HINT).size(12.0)).truncate());
         });
         let (wall, scale) = (ui.available_rect_before_wrap(), ui.ctx().pixels_per_point());
@@ -143,7 +148,7 @@ impl Wall {
         if style::is_narrow(ui.ctx()) {
             ui.end_row();
         }
-        let label = ui.label("Stray");
+        let label = ui.label("How far");
         let mut wanted = self.held_stray.unwrap_or(*stray);
         let slider = ui.add(egui::Slider::new(&mut wanted, STRAY).step_by(0.05).show_value(false));
         let slider = slider.labelled_by(label.id);
@@ -216,16 +221,33 @@ impl Wall {
         out.on(open.accessible_name(format!("Open {}", index + 1)), || {
             Command::Explore(Exploring::Open(index))
         });
-        let star = star_button(ui, view.starred.contains(&tile.name));
-        let star = star.on_hover_text("Keep it as a preset, with this picture (S)");
-        out.on(star.accessible_name(format!("Star {}", index + 1)), || {
-            Command::Explore(Exploring::Star(index))
-        });
+        let command = view.starred.get(&tile.name);
+        let star =
+            star_button(ui, command.is_some()).accessible_name(format!("Star {}", index + 1));
+        match command {
+            Some(command) => {
+                if star.on_hover_text(format!("Click to copy:\n{command}")).clicked() {
+                    ui.ctx().copy_text(command.clone());
+                }
+            }
+            None => {
+                let star = star.on_hover_text("Keep it as a preset, with this picture (S)");
+                out.on(star, || Command::Explore(Exploring::Star(index)));
+            }
+        }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.shrink_clip_rect(ui.max_rect());
             ui.colored_label(Color32::WHITE, format!("{}  {}", index + 1, tile.name));
-            let differences = RichText::new(tile.differences.join(", ")).size(11.0).weak();
-            ui.add(egui::Label::new(differences).truncate());
+            // The line under the wall has them all.
+            let font = egui::FontId::proportional(11.0);
+            for difference in &tile.differences {
+                let text =
+                    ui.painter().layout_no_wrap(difference.clone(), font.clone(), style::TEXT);
+                if text.size().x > ui.available_width() {
+                    break;
+                }
+                ui.label(RichText::new(difference).font(font.clone()).weak());
+            }
         });
         if index == self.pointed_at {
             let outline = Stroke::new(2.0, style::ACCENT);

@@ -32,6 +32,16 @@ pub fn finish_menu(context: &egui::Context) {
     }
 }
 
+fn focus_id() -> egui::Id {
+    egui::Id::unique("whether a widget had the focus")
+}
+
+/// For the end of a frame. Escape takes the focus away before the next one begins.
+pub fn note_focus(context: &egui::Context) {
+    let has_focus = context.memory(|memory| memory.focused().is_some());
+    context.data_mut(|data| data.insert_temp(focus_id(), has_focus));
+}
+
 pub fn take(
     context: &egui::Context,
     is_asking: bool,
@@ -40,12 +50,18 @@ pub fn take(
     out: &mut Commands,
 ) {
     let is_typing = are_taken(context);
+    let had_focus = context.data_mut(|data| data.remove_temp(focus_id())).unwrap_or(false);
     // A text field, a menu or a dialog takes only the keys that could mean something to it.
     let is_free = |action| match action {
         Action::Quit | Action::Fullscreen => true,
         Action::Open | Action::Save | Action::Help => !is_asking,
-        // Whatever lies over the window closes by itself.
-        Action::Back if context.memory(|memory| memory.top_modal_layer().is_some()) => false,
+        Action::Back if had_focus => false,
+        // Whatever lies over the window closes and scrolls by itself.
+        Action::Back | Action::Rewind | Action::Skip | Action::WholeWorld
+            if context.memory(|memory| memory.top_modal_layer().is_some()) =>
+        {
+            false
+        }
         _ => !is_typing && !is_asking,
     };
     for (action, shortcut, _) in SHORTCUTS.iter().copied().filter(|entry| is_free(entry.0)) {

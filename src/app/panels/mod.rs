@@ -151,6 +151,11 @@ impl Panels {
         (self.tab, self.are_hidden, self.editor.wants_focus) = (Some(Tab::Editor), false, true);
     }
 
+    pub fn open_parameters(&mut self) {
+        (self.tab, self.are_hidden) = (Some(Tab::World), false);
+        self.world.parameters.wants_focus = true;
+    }
+
     pub fn toggle_width(&mut self) {
         side::toggle_width(&mut self.preferences, self.tab);
     }
@@ -218,6 +223,7 @@ impl Panels {
         if had_menu {
             keys::finish_menu(context);
         }
+        keys::note_focus(context);
         let clear = if views.scene.follows { clearing::find(context, own) } else { own.center() };
         let offset = (clear - own.center()) * context.pixels_per_point();
         self.clearing = self.picture.1.as_vec2() / 2.0 + Vec2::new(offset.x, offset.y);

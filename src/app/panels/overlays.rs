@@ -40,7 +40,7 @@ pub struct View<'a> {
     pub tasks: Vec<&'a str>,
     /// The steps of a replay that are done, and all.
     pub replay: Option<(u64, u64)>,
-    /// The world's step, and the one that its link is for.
+    /// The world's step, and the one that a link or Explore has sent it to.
     pub run_ahead: Option<(u64, u64)>,
     pub earlier: earlier::View<'a>,
 }
@@ -64,8 +64,7 @@ pub fn progress(context: &egui::Context, room: Rect, view: &View<'_>) {
             });
         }
         if let Some((done, all)) = view.replay.or(view.run_ahead) {
-            let work =
-                if view.replay.is_some() { "Replaying" } else { "Running up to the link's step" };
+            let work = if view.replay.is_some() { "Replaying" } else { "Catching up" };
             ui.label(format!("{work}: {} of {} steps", grouped(done), grouped(all)));
             style::gauge(ui, done as f32 / all.max(1) as f32, 220.0, style::ACCENT);
         }

@@ -149,6 +149,8 @@ fn tooltip(parameter: &Parameter) -> String {
 
 #[derive(Default)]
 pub struct Parameters {
+    /// Whether the search takes the keyboard when it next shows.
+    pub wants_focus: bool,
     /// Only those that match it are shown.
     pub filter: String,
     /// The scenario that they are reset to.
@@ -159,7 +161,10 @@ impl Parameters {
     /// `shown` has the values that the controls show.
     pub fn show(&mut self, ui: &mut Ui, shown: &Scenario, species: &Legend, out: &mut Commands) {
         let search = egui::TextEdit::singleline(&mut self.filter).hint_text("Search");
-        ui.add(search.desired_width(f32::INFINITY));
+        let search = ui.add(search.desired_width(f32::INFINITY));
+        if std::mem::take(&mut self.wants_focus) {
+            search.request_focus();
+        }
         ui.weak("Those in italics wait for a restart. The rest act at once.");
         let filter = words(self.filter.trim()).to_lowercase();
 

@@ -57,7 +57,7 @@ fn link(ui: &mut Ui, share: &mut Share, text: String) {
         ui.ctx().request_repaint();
     }
     if text.starts_with('#') {
-        ui.weak("Put it after the address of teem's page, or give it to `teem play` in quotes.");
+        ui.weak("Paste it into teem, give it in quotes to `teem play` or `teem run`, or put it after the address of any site that has teem.");
     }
     if text.len() > SAFE_CHARACTERS {
         let length = grouped(text.len() as u64);

@@ -31,6 +31,7 @@ pub struct View<'a> {
     pub branches: &'a Branches,
     /// The branch that plays beside the present one.
     pub compared: Option<u32>,
+    pub can_undo: bool,
     pub can_redo: bool,
     pub extinctions: &'a [(u64, String)],
     pub census: &'a Census,
@@ -72,8 +73,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, out: &mut Commands) {
         }
         let rest = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             out.on_click(ui.add_enabled(view.can_redo, Button::new("Redo")), Action::Redo);
-            let can_undo = view.events.last_by_hand().is_some();
-            out.on_click(ui.add_enabled(can_undo, Button::new("Undo")), Action::Undo);
+            out.on_click(ui.add_enabled(view.can_undo, Button::new("Undo")), Action::Undo);
             if has_lanes {
                 ui.add_space((ui.cursor().right() - whole.right() + MARGIN_POINTS[1]).max(0.0));
             }

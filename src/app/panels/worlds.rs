@@ -49,12 +49,15 @@ fn cards(store: &Store) -> Vec<Card> {
     let drafts = store.records::<Document>(DRAFTS).into_iter().map(|(key, draft)| Card {
         section: 0,
         title: match draft.copy {
-            0 => title(draft.name.as_ref()),
-            copy => format!("{} ({})", title(draft.name.as_ref()), u64::from(copy) + 1),
+            0 => format!("{}, edited", title(draft.name.as_ref())),
+            copy => format!("{} ({}), edited", title(draft.name.as_ref()), u64::from(copy) + 1),
         },
-        sentence: "Your edits, which are not in a file yet".to_owned(),
+        sentence: match draft.file {
+            Some(_) => "With your edits since you last saved it".to_owned(),
+            None => "Your edits, which are not in a file yet".to_owned(),
+        },
         hint: draft.file.map(|file| file.display().to_string()).unwrap_or_default(),
-        picture: draft.name.trim_end_matches(".wgsl").to_owned(),
+        picture: title(draft.name.as_ref()).trim_end_matches(".wgsl").to_owned(),
         choice: Choice::Draft(key),
         edit: None,
     });

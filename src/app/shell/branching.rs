@@ -58,7 +58,9 @@ impl Shell {
         match next {
             Some(number) => self.compare_from_fork(number),
             None if self.comparison.is_some() => self.end_comparison(),
-            None => self.notices.news("First drag the timeline back, and change something"),
+            None => self
+                .notices
+                .news("First go back, with Page Up or the timeline, and change something"),
         }
     }
 

@@ -4,13 +4,17 @@ use super::request::Request;
 use super::state::Shell;
 use crate::app::command::{Action, Command};
 use crate::app::export::Export;
+use crate::app::panels::Tab;
 use crate::app::playback::{MAX_STEPS_AHEAD, SPEEDS};
 use crate::app::saving::Purpose;
 use crate::app::sound::Speaker;
+use crate::engine::clock::STEPS_PER_SECOND;
 use crate::engine::random::fresh_seed;
 use crate::render::{Camera, Lit};
 use crate::scenario::Change;
 use crate::simulation::Source;
+
+const SECOND: u64 = STEPS_PER_SECOND as u64;
 
 impl Shell {
     pub(super) fn apply(&mut self, command: Command) {
@@ -121,6 +125,8 @@ impl Shell {
                     next.min(begun + MAX_STEPS_AHEAD).max(session.playback.until);
             }
             Action::StepBack => self.apply(Command::Seek(self.destination().saturating_sub(1))),
+            Action::Rewind => self.apply(Command::Seek(self.destination().saturating_sub(SECOND))),
+            Action::Skip => self.apply(Command::Seek(self.destination() + SECOND)),
             Action::Slower => pace.speed = pace.speed.saturating_sub(1),
             Action::Faster => pace.speed = (pace.speed + 1).min(SPEEDS.len() - 1),
             Action::Restart => self.requests.push(Request::Restart),
@@ -162,6 +168,8 @@ impl Shell {
                 panels.browser.is_open = true;
             }
             Action::Editor => panels.open_editor(),
+            Action::Parameters => panels.open_parameters(),
+            Action::Graphs => (panels.tab, panels.are_hidden) = (Some(Tab::Graphs), false),
             Action::Widen => panels.toggle_width(),
             Action::Open => self.ask_for_path(Purpose::Open),
             Action::Save => self.ask_for_path(Purpose::SaveSnapshot),

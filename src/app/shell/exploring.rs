@@ -98,8 +98,10 @@ impl Shell {
             Exploring::Star(index) => self.star(index),
             Exploring::Open(index) => {
                 let Some(scenario) = chosen(index) else { return };
+                // It goes on from the picture that was chosen.
                 self.requests.push(Request::Start(Source::Fresh(scenario).into()));
-                self.pace.set_paused(false);
+                self.requests.push(Request::RunTo(explore.tiles[index].step()));
+                self.pace.set_paused(explore.pace.paused);
                 explore.close();
             }
         }
@@ -123,9 +125,17 @@ impl Shell {
         let record = library::note(&mut self.store, &path, &scenario.description);
         let picture = tile.renderer().and_then(|it| picture_for(record, it, drawing.size).ok());
         self.files.jobs.extend(picture.map(|job| (job, None)));
-        self.explore.starred.insert(tile.name.clone());
-        let job =
-            Job::start(async move |_| scenario.save(&path).map(|()| FileOutcome::Starred(path)));
+        let size = (drawing.size.as_vec2() * 1920.0 / drawing.size.max_element() as f32).round();
+        let command = format!(
+            "teem run {} --screenshot picture.png --size {}x{}",
+            path.display(),
+            size.x,
+            size.y
+        );
+        self.explore.starred.insert(tile.name.clone(), command.clone());
+        let job = Job::start(async move |_| {
+            scenario.save(&path).map(|()| FileOutcome::Starred(path, command))
+        });
         self.files.jobs.push((job, None));
     }
 

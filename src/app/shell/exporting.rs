@@ -82,7 +82,7 @@ impl Shell {
             }
             News::Ended(frames) => self.notices.news(match frames? {
                 0 => "The video was stopped before its first frame".to_owned(),
-                frames => format!("Saved {}, of {} frames", export.path.display(), grouped(frames)),
+                frames => format!("Saved {}: {} frames", export.path.display(), grouped(frames)),
             }),
         }
         Ok(true)

@@ -72,8 +72,8 @@ impl Shell {
     pub(super) fn take(&mut self, outcome: FileOutcome) {
         match outcome {
             FileOutcome::Saved(path) => self.notices.news(saved(&path)),
-            FileOutcome::Starred(path) => self.notices.news(format!(
-                "Kept as {0}. This draws the same picture: teem run {0} --screenshot picture.png",
+            FileOutcome::Starred(path, command) => self.notices.news(format!(
+                "Kept as {}. Click Kept to copy the command for this picture: {command}",
                 path.display()
             )),
             FileOutcome::Opened(path, Ok(source), auto) => {

@@ -47,6 +47,7 @@ impl Shell {
             editor: editor::View {
                 world: scenario.world(),
                 editor: self.editor.as_ref(),
+                is_applying: self.requests.task().into_iter().chain(self.files.tasks()).count() > 0,
                 is_applied: document.map(|document| &*document.text) == self.running_text(),
             },
             shelf: shelf::View {
@@ -76,6 +77,8 @@ impl Shell {
                 events: &scenario.events,
                 branches: &self.branches,
                 compared: compared.map(|compared| compared.number),
+                can_undo: scenario.events.last_by_hand().is_some()
+                    || self.earlier.chosen(None).is_some(),
                 can_redo: !self.earlier.undone.is_empty(),
                 extinctions: &history.extinctions,
                 census,

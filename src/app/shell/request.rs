@@ -48,7 +48,7 @@ pub enum Request {
     /// Reads the world back, before the next request leaves the end of the timeline.
     HoldEnd,
     Seek(u64),
-    /// Has a paused world run up to this step in plain view, unless the user has other plans.
+    /// Has the world run up to this step in plain view, unless the user has other plans.
     RunTo(u64),
     Undo,
     Redo,

@@ -9,7 +9,7 @@ use crate::app::branches::Branches;
 use crate::app::comparison::Comparison;
 use crate::app::draft::Draft;
 use crate::app::earlier::EarlierRuns;
-use crate::app::editor::Editor;
+use crate::app::editor::{DRAFTS, Document, Editor};
 use crate::app::explore::Explore;
 use crate::app::export::Export;
 use crate::app::files::Files;
@@ -162,6 +162,12 @@ impl Shell {
     /// What is said and done once, when the first window opens.
     pub fn greet(&mut self, settings: &Settings) {
         settings.caution.iter().for_each(|caution| self.notices.error(caution));
+        self.sync_editor();
+        let open = self.editor.as_ref().map(|editor| editor.document.key());
+        let drafts = self.store.records::<Document>(DRAFTS);
+        if drafts.iter().any(|(key, _)| Some(key) != open.as_ref()) {
+            self.notices.news("Your unsaved edits are kept under Worlds (W)");
+        }
         settings.opening.into_iter().for_each(|opening| self.adopt_opening(opening));
     }
 

@@ -78,7 +78,7 @@ fn an_export_has_every_frame_of_the_chosen_stretch_and_branch() {
     assert_eq!(clip.stretch, [0, 137]);
     (clip.chosen, clip.stretch, clip.size, clip.every) = (1, [140, 150], size, 2);
     window.answer("frames", "Export");
-    window.until(|window| window.shows("of 6 frames"));
+    window.until(|window| window.shows(": 6 frames"));
     assert!(std::fs::read(window.path("frames/frame-000006.png")).unwrap() == last);
     assert_eq!((files_in(window.path("frames")).len(), window.shell().session.step), (6, 137));
 }

@@ -16,6 +16,7 @@ mod maps;
 mod reloading;
 mod rewind;
 mod runs;
+mod sharing;
 mod undo;
 mod views;
 
