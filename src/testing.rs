@@ -27,9 +27,13 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
-/// For the tests of what any world can do.
+/// For the tests of what any world can do. Compiling each takes seconds, so as a rule they are few:
+/// the two in Rust, and files with lattices, with turns and with links.
 pub fn world_names() -> Vec<&'static str> {
-    crate::worlds::checked_presets(std::env::var_os("TEEM_ALL_WORLDS").is_some())
+    match std::env::var_os("TEEM_ALL_WORLDS") {
+        Some(_) => crate::worlds::checked_presets(true),
+        None => vec!["primordial", "island", "wolf-sheep", "sugarscape", "voters"],
+    }
 }
 
 /// A preset with seed 1, and `settings` such as `"population=100 food.max=0"`.

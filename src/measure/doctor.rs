@@ -123,7 +123,8 @@ impl Diagnosis {
             list.check(&name, [self_check::replay(gpu, &scenario, 60)]).await;
         }
         let mut unbatched = Vec::new();
-        for world in WORLDS.iter().filter(|world| presets.contains(&world.name)) {
+        // A world is tried before its first batch in any case.
+        for world in WORLDS.iter().take(if takes_all_worlds { usize::MAX } else { 1 }) {
             let origin = Origin::read(Scenario::preset(world.name)?.with_population(1000))?;
             let trial = async {
                 unbatched.extend((!has_same_bits(gpu, &origin, 60).await?).then_some(world.name));

@@ -115,6 +115,16 @@ export class Tab {
     }
   }
 
+  /** Presses a key until a dialog's words are gone. It takes keys only once it has been drawn.
+   * @param {string} key
+   * @param {string} words */
+  async answer(key, words) {
+    for (let tries = 0; (await this.page.textContent("#narration"))?.includes(words); tries++) {
+      assert.ok(tries < 500, `${key} does not close the dialog`);
+      await this.press(key);
+    }
+  }
+
   /** Clicks the world, which runs the kernels that inspect it, and lets go of what it has hit. */
   async pick() {
     await this.page.mouse.click(480, 250);
@@ -126,8 +136,7 @@ export class Tab {
     await this.press("l");
     const [, hash] = await this.until(/state hash on this GPU is (\w+)/);
     const link = await this.page.evaluate(() => navigator.clipboard.readText());
-    await this.press("Escape");
-    await this.until(/^(?![^]*state hash)/);
+    await this.answer("Escape", "state hash");
     return { hash, link };
   }
 
@@ -138,10 +147,7 @@ export class Tab {
     const downloading = this.page.waitForEvent("download");
     await this.press(key);
     await this.until(/asks for a file/);
-    // The field has the keyboard only some frames later.
-    while ((await this.page.textContent("#narration"))?.includes("asks for a file")) {
-      await this.press("Enter");
-    }
+    await this.answer("Enter", "asks for a file");
     await (await downloading).saveAs(path);
   }
 

@@ -74,8 +74,7 @@ test("a run is a link, and a snapshot passes to the command line and back", asyn
   await tab.until(/paused at step 30\./);
   await tab.press("l");
   await tab.until(/began from a file/);
-  await tab.press("Escape");
-  await tab.until(/^(?![^]*began from)/);
+  await tab.answer("Escape", "began from a file");
   await tab.save("Control+s", join(folder, "b.teem"));
   const back = JSON.parse(teem("run", "b.teem", "--steps", "0", "--json"));
   assert.equal(back.state_hash, later.state_hash);

@@ -112,10 +112,24 @@ impl Window {
         }
     }
 
+    /// As the viewer does. It leaves the last step for a frame to follow.
+    fn run_between_frames(&mut self) {
+        let (shell, started) = (self.shell(), Instant::now());
+        while shell.session.simulation.steps_begun() + 1 < shell.session.playback.until
+            && started.elapsed() < Duration::from_millis(500)
+        {
+            shell.advance().wait().unwrap();
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
     /// Runs frames until a paused shell has nothing in hand.
     fn settle(&mut self) {
         self.frame();
-        self.until(|window| !window.shell().is_busy() && window.shell().files.jobs.is_empty());
+        self.until(|window| {
+            window.run_between_frames();
+            !window.shell().is_busy() && window.shell().files.jobs.is_empty()
+        });
         self.harness.step();
     }
 
