@@ -29,6 +29,9 @@ pub async fn run() {
     let outcome = match host::fragment().as_str() {
         "#doctor" => doctor::examine(&options, false).await,
         "#doctor=full" => doctor::examine(&options, true).await,
+        text if let Some(link) = text.strip_prefix("#doctor&") => {
+            doctor::time(&options, link).await
+        }
         "" => play(None, options).await,
         link => async { play(Some(Link::read(link)?), options).await }.await,
     };
