@@ -155,7 +155,9 @@ pub async fn write(folder: &Path, run: RunId, snapshot: &Snapshot) -> Result<Pat
         saves.iter().partition(|save| save.run.is_none_or(|run| seen.insert(run.0)));
     for save in last.into_iter().chain(earlier) {
         let length = files::length(&save.path).unwrap_or(0);
-        match bytes + length <= files::MAX_AUTOSAVED_BYTES || save.path == path {
+        match files::MAX_AUTOSAVED_BYTES.is_none_or(|most| bytes + length <= most)
+            || save.path == path
+        {
             true => bytes += length,
             false => delete(save),
         }

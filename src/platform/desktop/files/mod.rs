@@ -26,4 +26,4 @@ pub use writing::{
 };
 
 /// On a disk, autosaves go only by their age and number.
-pub const MAX_AUTOSAVED_BYTES: u64 = u64::MAX;
+pub const MAX_AUTOSAVED_BYTES: Option<u64> = None;

@@ -23,7 +23,7 @@ use crate::units::byte_size;
 
 pub const OWN_FOLDER: &str = "/teem";
 /// Past this, the oldest autosaves go. The drafts and the shelf share the browser's quota with them.
-pub const MAX_AUTOSAVED_BYTES: u64 = 1_000_000_000;
+pub const MAX_AUTOSAVED_BYTES: Option<u64> = Some(1_000_000_000);
 /// The copies of the user's files, past which the oldest go.
 const MAX_COPIED_BYTES: u64 = 64_000_000;
 /// A page addresses 4 GiB, and opening a file takes several times its size.
