@@ -190,6 +190,20 @@ mod tests {
     }
 
     #[test]
+    fn a_link_that_was_shared_with_a_release_opens_whole() {
+        let Link { scenario, opening } =
+            Link::read(include_str!("../../tests/fixtures/slime-v3.link")).unwrap();
+        let run = (&*scenario.preset, scenario.seed, scenario.scale.population, opening.step);
+        assert_eq!(run, ("slime", Some(3), Some(12_000), Some(37)));
+        assert_eq!(
+            (&scenario.view.centre[..], scenario.view.glow),
+            (&[240.0, 135.0][..], Some(true))
+        );
+        let last = scenario.events.all()[2].to_toml();
+        assert_eq!(last.trim(), "[[events]]\nstep = 30\nset = { turn = 67.0 }");
+    }
+
+    #[test]
     fn a_bad_link_is_refused_with_its_cause() {
         let whole = packed("preset = 'vicsek'\nseed = 7");
         for end in 6..whole.len() {
