@@ -19,6 +19,7 @@ pub use web::*;
 
 #[cfg(feature = "window")]
 mod program;
+#[cfg_attr(not(any(feature = "assistant", target_family = "wasm")), allow(dead_code))]
 mod request;
 pub mod threads;
 
