@@ -163,8 +163,8 @@ impl Simulation {
 
     /// Fills a lattice of a world file from a map. A cell for which that has no data stays as it is.
     /// On an error nothing changes.
-    pub fn set_lattice(&mut self, name: &str, map: &Map) -> Result<()> {
-        self.set_lattice_async(name, map).wait()
+    pub fn set_lattice(&mut self, name: &str, map: &Map) -> Result<&mut Self> {
+        self.set_lattice_async(name, map).wait().map(|()| self)
     }
 
     /// Keeps the family tree from now on, unless it does already. The living are its roots. The

@@ -76,8 +76,13 @@ impl Inputs {
     }
 }
 
+/// The file that another one in `folder` names. A name that was written on Windows works anywhere.
+pub fn beside(folder: &Path, name: &str) -> PathBuf {
+    folder.join(name.replace('\\', "/"))
+}
+
 /// UTF-8, unless a byte order mark says UTF-16. Keys and numbers are ASCII, so the stray bytes of
-/// an older code page can only garble a title or a comment.
+/// an older code page garble only titles, comments and names, which their reader refuses.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {

@@ -45,6 +45,7 @@ mod gpu;
 
 mod engine;
 
+mod delimited;
 mod export;
 mod maps;
 

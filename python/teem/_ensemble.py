@@ -134,9 +134,9 @@ class Ensemble:
         self._handle.step(text(steps))
         self._warn({})
 
-    def set(self, key: str, values: object) -> None:
+    def set(self, key: str, value: object) -> None:
         """Change a parameter that needs no restart, or the `seed`: to one value, or one for each."""
-        self._handle.set(key, nested(values))
+        self._handle.set(key, nested(value))
         self._warn({})
 
     def census(self) -> Figures:

@@ -20,7 +20,7 @@ class Map:
     """A file or an array for a lattice, with the options of `--lattice`.
 
     Attributes:
-        source: A PNG, TIFF, ESRI ASCII or .npy file, or an array as `Simulation.lattices` gives it.
+        source: A PNG, TIFF, ESRI ASCII, CSV or .npy file, or an array as `lattices()` gives it.
         resample: Whether its size may differ, or how: "mean", "mode", "max" or "nearest".
         nodata: The value of cells without data. Otherwise they stay as they are.
         black: What black stands for in a picture.

@@ -57,7 +57,7 @@ def test_tracks_are_those_of_the_command_line(tmp_path: Path) -> None:
     tracks = sim.record_tracks(range(5), 20, every=10)
     assert np.allclose(np.diff(tracks["x"].reshape(3, 5), axis=0), 25)
     for name in ("t.parquet", "t.npy"):
-        flags = f"--seed 1 --steps 20 --track 0-4 --track-every 10 --tracks {name}"
+        flags = f"--seed 1 --steps 20 --track-ids 0-4 --track-every 10 --tracks {name}"
         command = [sys.executable, "-m", "teem", "run", "w.wgsl", *flags.split()]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     for table in (pl.read_parquet(tmp_path / "t.parquet"), np.load(tmp_path / "t.npy")):

@@ -1,4 +1,5 @@
-//! What the panels ask for. They change nothing themselves: the shell carries out their commands.
+//! What the panels ask for. The shell carries out their commands; only the Lab tab works its own part
+//! directly.
 //!
 //! One table gives the shortcuts, the tooltips and the help.
 
@@ -27,14 +28,14 @@ pub enum Command {
     Switch(u32),
     Explore(Exploring),
 
-    /// Recorded as an event, like the next.
+    /// Changes the world, and is recorded as an event.
     Change(Change),
     /// A touch that its tool has yet to aim.
     Touch(Touch, Phase),
 
-    /// The camera goes on following.
+    /// Turns the camera, which goes on following.
     Turn(Camera),
-    /// It stops following.
+    /// Moves the camera, which stops following.
     Move(Camera),
     /// A place in the picture in pixels, and how far it may miss.
     Pick(Vec2, f32),
@@ -49,13 +50,13 @@ pub enum Command {
     /// A setting that waits for a restart.
     Draft(String, Value),
     Fit,
-    /// And whether the editor opens beside it.
+    /// A world to open, and whether the editor opens beside it.
     Choose(Choice, bool),
     Editor(editor::Order),
     Shelf(shelf::Order),
     StopExport,
     GoBack(RunId),
-    /// And whether it is an autosave.
+    /// A file to open, and whether it is an autosave.
     Open(PathBuf, bool),
     /// Into the lattice of this name.
     LoadMap(Box<MapRequest>, String),

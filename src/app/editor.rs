@@ -28,7 +28,6 @@ pub struct Document {
     pub base: String,
     pub text: String,
     /// Tells apart unrelated texts that have one name and no file.
-    #[serde(default)]
     pub copy: u32,
 }
 

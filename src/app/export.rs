@@ -1,7 +1,6 @@
 //! A video of a stretch of the timeline. A second world replays it in the background, so it has
 //! every frame at any size, and the first world is free to go on.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,7 +10,7 @@ use glam::UVec2;
 use super::branches::Branch;
 use super::playback::SUBMIT_MS;
 use super::session::with_tree;
-use crate::cancel::Cancel;
+use crate::cancel::{Cancel, stop_if};
 use crate::disk::Video;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -66,10 +65,7 @@ impl Clip {
             let steps = step.saturating_sub(world.steps_begun());
             let watch = |report: crate::simulation::Report| {
                 reached.fetch_add(report.steps.len() as u64, Ordering::Relaxed);
-                Ok(match cancel.is_requested() {
-                    true => ControlFlow::Break(()),
-                    false => ControlFlow::Continue(()),
-                })
+                Ok(stop_if(cancel.is_requested()))
             };
             world.advance(steps, None, watch).await?;
             if cancel.is_requested() {

@@ -8,7 +8,7 @@ use super::saving::MapRequest;
 use super::watched::Watched;
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::scenario::{Lattices, Link, Scenario};
+use crate::scenario::{Lattices, RunLink, Scenario};
 use crate::simulation::Source;
 
 /// What a job has done. One that could not write its file fails, unless that is an autosave.
@@ -28,7 +28,7 @@ pub enum FileOutcome {
     Autosaved(Result<PathBuf>),
     /// A world from the browser.
     Chosen(Box<Scenario>),
-    Linked(Box<Link>),
+    Linked(Box<RunLink>),
     /// One from the shelf, for the middle of the picture.
     Dropped(Kept),
     /// A PNG file, for the record of this name in the store.

@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::render::Image;
 
 /// `scripts/draw-presets` draws them.
@@ -54,9 +54,7 @@ pub fn encode(image: &Image, size: UVec2) -> Result<Vec<u8>> {
     };
     let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
     let small = Image { width: size.x, height: size.y, rgba: pixels.flat_map(mean).collect() };
-    let mut png = Vec::new();
-    small.write_png(&mut png).map_err(|cause| Error::failed(cause.to_string()))?;
-    Ok(png)
+    small.to_png()
 }
 
 #[cfg(test)]

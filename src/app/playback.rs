@@ -39,6 +39,14 @@ impl Pace {
         (self.paused, self.is_halted) = (paused, false);
     }
 
+    pub fn slow_down(&mut self) {
+        self.speed = self.speed.saturating_sub(1);
+    }
+
+    pub fn speed_up(&mut self) {
+        self.speed = (self.speed + 1).min(SPEEDS.len() - 1);
+    }
+
     /// Pauses for a fault in the rules.
     pub fn halt(&mut self) {
         self.is_halted |= !self.paused;

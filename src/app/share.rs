@@ -1,7 +1,7 @@
 //! The link to the window's run, as Share offers it.
 
 use crate::platform::window;
-use crate::scenario::{Link, Opening};
+use crate::scenario::{Opening, RunLink};
 use crate::simulation::PlayedRun;
 
 pub struct Share {
@@ -20,7 +20,7 @@ impl Share {
     pub fn of(run: &PlayedRun, step: u64, is_paused: bool) -> Self {
         let fragment = match run.start_ending().is_some() || run.start_links().is_some() {
             true => Err("This run began from a file.".to_owned()),
-            false => Link::fragment_of(&run.scenario(None, None)).map_err(|why| why.to_string()),
+            false => RunLink::fragment_of(&run.scenario(None, None)).map_err(|why| why.to_string()),
         };
         let (state_hash, is_embedded, copied) = Default::default();
         Self { fragment, step, state_hash, pauses: is_paused, is_embedded, copied }

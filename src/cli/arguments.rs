@@ -74,7 +74,7 @@ pub struct ScenarioArguments {
     /// Change a parameter, with keys as in `teem show`; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
-    /// Fill a lattice from a PNG, TIFF, ESRI ASCII or .npy file; may be repeated. Options follow
+    /// Fill a lattice from a PNG, TIFF, ESRI ASCII, CSV or .npy file; may be repeated. Options follow
     /// after commas: resample, nodata=V, black=V, white=V, or a legend such as #0000ff=water
     #[arg(long = "lattice", value_name = "NAME=FILE")]
     maps: Vec<String>,

@@ -6,7 +6,7 @@ use super::arguments::{START_LINKS, parse_interval};
 use super::destinations::Destinations;
 use crate::error::{Error, Result};
 use crate::export::Kind;
-use crate::files::{Format, numbered};
+use crate::files::{Format, is_numbered, numbered};
 use crate::scenario::Scenario;
 use crate::simulation::{MAX_TRACKS, Simulation, check_picture};
 use crate::units::{grouped, parse_count};
@@ -19,15 +19,15 @@ pub struct DataArguments {
     /// Write the last links, a row for each with the ids of its source and target; may be repeated
     #[arg(long, value_name = "F.csv|F.parquet|F.npy")]
     links: Vec<PathBuf>,
-    /// Write the last state of the lattices, or of one; may be repeated
-    #[arg(long, value_name = "[NAME=]F.csv|F.parquet|F.npy|F.png")]
+    /// Write the last state of the lattices, or after a comma of that one; may be repeated
+    #[arg(long, value_name = "F.csv|F.parquet|F.npy|F.png[,NAME]")]
     lattices: Vec<PathBuf>,
     /// Write chosen agents over time, with positions that run on across wrapped edges
     #[arg(long, value_name = "F.csv|F.parquet|F.npy")]
     tracks: Option<PathBuf>,
     /// The ids that it follows, such as 0-999,2500 [default: the 100 lowest that are alive]
     #[arg(long, value_name = "IDS", requires = "tracks", value_parser = parse_ids)]
-    pub track: Option<Ids>,
+    pub track_ids: Option<Ids>,
     /// Steps between its rows [default: as --every]
     #[arg(long, value_name = "N", requires = "tracks", value_parser = parse_interval)]
     pub track_every: Option<u64>,
@@ -50,13 +50,25 @@ fn parse_ids(text: &str) -> Result<Ids> {
     Ok(Ids(ids))
 }
 
-/// The lattice and the file of `grass=grass.png`, or of a file alone.
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+/// The lattice and the file of `last.png,grass`, or of a file alone.
 fn named(argument: &Path) -> (Option<&str>, &Path) {
-    let is_name =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    match argument.to_str().and_then(|text| text.split_once('=')) {
-        Some((name, path)) if is_name(name) => (Some(name), Path::new(path)),
+    match argument.to_str().and_then(|text| text.rsplit_once(',')) {
+        Some((path, name)) if is_name(name) => (Some(name), Path::new(path)),
         _ => (None, argument),
+    }
+}
+
+/// One letter more than `--lattice` must not cost the user's map.
+fn check_is_no_map(path: &Path) -> Result<()> {
+    match path.to_string_lossy().split_once('=') {
+        Some((name, file)) if is_name(name) => Err(Error::input(format!(
+            "--lattice {name}={file} reads a map, and --lattices {file},{name} writes one"
+        ))),
+        _ => Ok(()),
     }
 }
 
@@ -74,20 +86,29 @@ impl DataArguments {
         scenario: &Scenario,
         start: &str,
     ) -> Result<Option<PathBuf>> {
+        // A file is written under the last rules, and one with `{step}` perhaps under each.
+        let all = scenario.rules_until(destinations.last_step)?;
+        let check = |path: &Path, flag: &str, check: &dyn Fn(&Scenario) -> Result<()>| {
+            let skipped = if is_numbered(path) { 0 } else { all.len() - 1 };
+            let place =
+                if all.len() > 1 { format!("{flag}, with the events' rules") } else { flag.into() };
+            all[skipped..].iter().try_for_each(check).map_err(|error| error.at(place))
+        };
         for path in &self.agents {
-            scenario.blueprint()?.agents().check_present().map_err(|error| error.at("--agents"))?;
+            check(path, "--agents", &|rules| rules.blueprint()?.agents().check_present())?;
             destinations.state(path, Format::TABLE, Some(start))?;
         }
         for path in &self.links {
-            scenario.check_has_links().map_err(|error| error.at("--links"))?;
+            check(path, "--links", &Scenario::check_has_links)?;
             destinations.state(path, Format::TABLE, Some(START_LINKS))?;
         }
         for (name, path) in self.lattices.iter().map(|argument| named(argument)) {
-            let blueprint = scenario.blueprint()?;
-            let cells = blueprint.lattice_cells(name).map_err(|error| error.at("--lattices"))?;
-            if Kind::of(path) == Kind::Png {
-                check_picture(&cells).map_err(|error| error.at(path.display()))?;
-            }
+            check_is_no_map(path)?;
+            check(path, "--lattices", &|rules| {
+                let blueprint = rules.blueprint()?;
+                let cells = blueprint.lattice_cells(name)?;
+                if Kind::of(path) == Kind::Png { check_picture(&cells) } else { Ok(()) }
+            })?;
             destinations.state(path, Format::LATTICE, None)?;
         }
         destinations.log(self.tracks.as_ref(), Format::TABLE)

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
-use crate::files::{Claims, Format, is_numbered, numbered};
+use super::output;
+use crate::error::{Error, Result};
+use crate::files::{self, Claims, Format, is_numbered, numbered};
 
 /// A run's claims, and the steps that `{step}` can stand for.
 pub struct Destinations {
@@ -32,4 +33,18 @@ impl Destinations {
         }
         format.check(path)
     }
+}
+
+/// Moves a file of a run's earlier steps out of the way of the one that follows it.
+pub fn keep_earlier(path: &Path, what: &str) -> Result<()> {
+    let path = &files::destination(path);
+    if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
+        return Ok(());
+    }
+    let ending = path.extension().unwrap_or_default().display();
+    let names = (1..u32::MAX).map(|part| path.with_extension(format!("{part}.{ending}")));
+    let kept = names.into_iter().find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    std::fs::rename(path, &kept).map_err(Error::file(&kept))?;
+    output::note(format_args!("the earlier {what} is kept as {}", kept.display()));
+    Ok(())
 }

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 pub use super::interrupts::{catch_interrupts, interrupted};
+use crate::cancel::stop_if;
 use crate::error::{Error, Result};
 use crate::files::{Claims, Stdout};
 
@@ -70,5 +71,5 @@ pub fn advance(bar: &ProgressBar, steps: u64) -> ControlFlow<()> {
 
 /// Asks the work to stop after Ctrl-C.
 pub fn flow() -> ControlFlow<()> {
-    if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    stop_if(interrupted())
 }

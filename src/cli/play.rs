@@ -58,7 +58,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     use crate::app::{self, AutosaveOptions, Settings, Watched};
     use crate::files::Format;
     use crate::platform::Wait;
-    use crate::scenario::Link;
+    use crate::scenario::RunLink;
 
     let size = arguments.size.unwrap_or(super::arguments::USUAL_SIZE);
     let (scenario, fitting) = arguments.scenario.fitted(gpu, size)?;
@@ -80,7 +80,7 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
         watched: is_editable
             .then(|| Watched::new(path, source.scenario(), move || scenario.read())),
         source,
-        opening: Link::named_by(path).map(Link::read).transpose()?.map(|link| link.opening),
+        opening: RunLink::named_by(path).map(RunLink::read).transpose()?.map(|link| link.opening),
         caution: None,
         fitting,
         gpu: gpu.options(),

@@ -1,7 +1,6 @@
 //! `teem run`
 
 use std::io::IsTerminal;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -12,13 +11,14 @@ use super::arguments::{
     GpuArguments, SNAPSHOT, ScenarioArguments, parse_interval, parse_positive, parse_size,
 };
 use super::data::DataArguments;
-use super::destinations::Destinations;
+use super::destinations::{Destinations, keep_earlier};
 use super::logs::{LogPaths, Logs};
 use super::output;
 use super::screenshot::{Screenshots, Shot};
 use super::summary::Summary;
 use super::tracks::TrackLog;
-use super::video::{self, Filming, VideoArguments};
+use super::video::{Filming, VideoArguments};
+use crate::cancel::stop_if;
 use crate::error::{Error, Result};
 use crate::files::{self, Claims, Format, Stdout};
 use crate::platform::Wait;
@@ -35,7 +35,7 @@ Examples:
   teem run world.teem --steps 600 --set food.spawn_rate=1000 --json
   teem run primordial --steps 3600 --lineage tree.nwk --families families.csv
   teem run circles --steps 100 --agents - | head
-  teem run wolf-sheep --agents a.parquet --lattices grass.png --tracks t.csv --track 0-9
+  teem run wolf-sheep --agents a.parquet --lattices grass.png --tracks t.csv --track-ids 0-9
   teem run contagion --population 34 --start-links edges.csv --links last.parquet
   teem run island --steps 300 --video island.mp4 --size 1280x720
   teem run primordial --population 1M --steps 10 --screenshot world.png --close-up 2000";
@@ -134,14 +134,16 @@ pub fn execute(arguments: &Arguments, gpu: &GpuArguments) -> Result<()> {
     );
     output::warn(&warnings);
     let resumed = origin.state.snapshot();
+    // It may be refused, and the logs must then be as they were.
+    let follow = |path| TrackLog::follow(&arguments.data, &mut simulation).map(|rows| (path, rows));
+    let followed = tracks_path.map(follow).transpose()?;
     let logs = Logs::open(&log_paths, arguments.every, resumed, &mut simulation)?;
     let ancestry = AncestryLogs::open(&ancestry_paths, arguments.every, resumed, &mut simulation)?;
-    let follow = |path: PathBuf| {
-        TrackLog::open(&path, &arguments.data, arguments.every, resumed, &mut simulation)
-    };
-    let tracks = tracks_path.map(follow).transpose()?;
+    let times = [first_step, arguments.data.track_every.unwrap_or(arguments.every)];
+    let tracks =
+        followed.map(|(path, rows)| TrackLog::open(&path, rows, times, resumed)).transpose()?;
     let video_path = video_path.as_deref();
-    resumed.and(video_path).map_or(Ok(()), |path| video::keep_earlier(path, "video"))?;
+    resumed.and(video_path).map_or(Ok(()), |path| keep_earlier(path, "video"))?;
     drop(origin);
     let filming = arguments.video.start(video_path, &simulation, &shot)?;
     let screenshots = Screenshots::new(shot);
@@ -284,7 +286,7 @@ impl Run<'_> {
                 timed.and(counted).inspect_err(|_| *has_gap = true)?;
                 bar.set_position(logs.steps());
                 bar.set_message(format!("{} {noun}", grouped(report.counts.population())));
-                Ok(if must_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+                Ok(stop_if(must_stop()))
             };
             let advanced = simulation.advance(steps, has_census.then_some(*every), observe).wait();
             logs.wall_ms += started.elapsed().as_secs_f64() * 1e3;

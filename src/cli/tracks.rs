@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::csv_log::CsvLog;
 use super::data::DataArguments;
-use super::{output, video};
+use super::destinations::keep_earlier;
+use super::output;
 use crate::disk::TableFile;
 use crate::error::Result;
-use crate::export::{Kind, csv_header, csv_rows};
+use crate::export::{Kind, Rows, csv_header, csv_rows};
 use crate::files::Log;
 use crate::platform::Wait;
 use crate::simulation::{LogEnd, Simulation, Snapshot};
@@ -29,15 +30,10 @@ pub struct TrackLog {
 }
 
 impl TrackLog {
-    /// A run from a snapshot goes on with the same agents, and continues a CSV file.
-    pub fn open(
-        path: &Path,
-        arguments: &DataArguments,
-        usual_every: u64,
-        resumed: Option<&Snapshot>,
-        simulation: &mut Simulation,
-    ) -> Result<Self> {
-        let ids = match &arguments.track {
+    /// Has the simulation follow the agents, and gives their first rows. A run from a snapshot goes
+    /// on with the same ones.
+    pub fn follow(arguments: &DataArguments, simulation: &mut Simulation) -> Result<Rows> {
+        let ids = match &arguments.track_ids {
             Some(ids) => ids.0.clone(),
             None if simulation.tracked_ids().is_empty() => {
                 simulation.lowest_ids(USUAL_COUNT).wait()?
@@ -49,6 +45,16 @@ impl TrackLog {
         if rows.len() == 0 {
             output::warn(["none of the agents that --tracks follows is alive at the start"]);
         }
+        Ok(rows)
+    }
+
+    /// With the `rows` of `step`. A run from a snapshot continues a CSV file.
+    pub fn open(
+        path: &Path,
+        rows: Rows,
+        [step, every]: [u64; 2],
+        resumed: Option<&Snapshot>,
+    ) -> Result<Self> {
         let file = if Kind::of(path) == Kind::Csv {
             let (header, known) =
                 (csv_header(&rows), resumed.map(|saved| saved.log_ends.get(KIND)));
@@ -58,11 +64,10 @@ impl TrackLog {
             }
             File::Text(log)
         } else {
-            resumed.map_or(Ok(()), |_| video::keep_earlier(path, "file of tracks"))?;
+            resumed.map_or(Ok(()), |_| keep_earlier(path, "file of tracks"))?;
             File::Binary(TableFile::new(path, rows)?.into())
         };
-        let every = arguments.track_every.unwrap_or(usual_every);
-        Ok(Self { file, every, written: simulation.steps_begun() })
+        Ok(Self { file, every, written: step })
     }
 
     pub fn steps_to_rows(&self, now: u64) -> u64 {

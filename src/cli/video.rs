@@ -6,10 +6,9 @@ use glam::UVec2;
 
 use super::arguments::parse_interval;
 use super::destinations::Destinations;
-use super::output;
 use super::screenshot::Shot;
 use crate::disk::Video;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 use crate::platform::Wait;
 use crate::simulation::{Simulation, Viewfinder};
@@ -47,20 +46,6 @@ impl VideoArguments {
         };
         Ok(Filming { reel: path.map(start).transpose()?, every: self.video_every })
     }
-}
-
-/// Moves the video of a run's earlier steps out of the way of the one that follows it.
-pub fn keep_earlier(path: &Path, what: &str) -> Result<()> {
-    let path = &files::destination(path);
-    if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
-        return Ok(());
-    }
-    let ending = path.extension().unwrap_or_default().display();
-    let names = (1..u32::MAX).map(|part| path.with_extension(format!("{part}.{ending}")));
-    let kept = names.into_iter().find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    std::fs::rename(path, &kept).map_err(Error::file(&kept))?;
-    output::note(format_args!("the earlier {what} is kept as {}", kept.display()));
-    Ok(())
 }
 
 /// The video of a run, if one was asked for.

@@ -8,7 +8,7 @@ use crate::inputs::Inputs;
 use crate::lab::Protocol;
 use crate::maps::Map;
 use crate::measure::bench::Baseline;
-use crate::scenario::{Link, Scenario};
+use crate::scenario::{RunLink, Scenario};
 use crate::simulation::{Snapshot, Source};
 use crate::worlds::WORLDS;
 
@@ -37,7 +37,7 @@ impl Snapshot {
     }
 }
 
-impl Link {
+impl RunLink {
     /// Its text, if `name` is taken for a link and not for a file.
     pub fn named_by(name: &Path) -> Option<&str> {
         name.to_str().filter(|text| Self::is_meant(text) && !files::exists(name))
@@ -47,8 +47,8 @@ impl Link {
 impl Source {
     /// A preset's name, a link, or the path of a file.
     pub fn open(name: &Path) -> Result<Self> {
-        if let Some(link) = Link::named_by(name) {
-            Link::read(link).map(|link| Self::Fresh(link.scenario))
+        if let Some(link) = RunLink::named_by(name) {
+            RunLink::read(link).map(|link| Self::Fresh(link.scenario))
         } else if Self::is_preset(name) {
             Scenario::preset(&name.to_string_lossy()).map(Self::Fresh)
         } else {

@@ -23,6 +23,13 @@ pub struct Space {
     pub wrapped: bool,
 }
 
+impl Space {
+    /// How many of `cells` lie along a unit of each axis, and 0 for one without depth.
+    pub fn per_unit(self, cells: Vec3) -> Vec3 {
+        Vec3::select(self.size.cmpgt(Vec3::ZERO), cells / self.size, Vec3::ZERO)
+    }
+}
+
 #[derive(Clone, Debug, ShaderType)]
 struct GridShape {
     origin: Vec3,
@@ -65,10 +72,10 @@ impl Grid {
             origin,
             slack: size.max_element() / 1_048_576.0,
             size,
-            inverse_size: Vec3::select(size.cmpgt(Vec3::ZERO), size.recip(), Vec3::ZERO),
+            inverse_size: space.per_unit(Vec3::ONE),
             cells: cells.as_uvec3(),
             cell_size: size / cells,
-            cells_per_unit: Vec3::select(size.cmpgt(Vec3::ZERO), cells / size, Vec3::ZERO),
+            cells_per_unit: space.per_unit(cells),
         };
         let label = |part| format!("{} {part}", population.name);
         let entries = (shape.cells.element_product() + 1).next_multiple_of(scan::ALIGNMENT);

@@ -10,7 +10,7 @@ use glam::{UVec3, UVec4, Vec3, Vec4};
 
 use super::lattice_spans::{Spans, amount_bindings};
 use super::packed_cells::PackedCells;
-use super::{Column, Population, Scalar, ScalarKind, Space, clock};
+use super::{Column, Population, Scalar, ScalarKind, Space, Stock, clock};
 use crate::gpu::{Bindings, Buffer, DispatchSize, Kernel, Uniform};
 
 pub const MAX_STOCKS: usize = 8;
@@ -48,40 +48,6 @@ impl Population {
             None => words.by_ref().take(column.stride() as usize).collect(),
         };
         self.columns.iter().map(element).collect()
-    }
-}
-
-/// One value per cell. In each step a float spreads, decays and regrows, in that order.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Stock {
-    /// The share of a cell's amount that goes to its neighbours, evenly. None crosses a wall.
-    pub diffusion: f32,
-    /// The share that is lost.
-    pub decay: f32,
-    /// What a cell gains, up to `full`.
-    pub regrowth: f32,
-    pub full: f32,
-    /// Whether any of those may be other than 0. A step spares the others that work.
-    pub has_dynamics: bool,
-    /// These cost two and three words per cell.
-    pub takes_deposits: bool,
-    pub takes_demands: bool,
-    /// Whether those are applied after each turn of a step, which costs a word per cell. Otherwise
-    /// they are at its end.
-    pub is_booked_in_turns: bool,
-    /// Its bits beyond a [fixed](Edge::Fixed) edge.
-    pub outside: u32,
-}
-
-impl Stock {
-    /// The words in which agents change one cell.
-    pub(super) fn change_words(stocks: &[Self]) -> u32 {
-        let own = |it: &Self| 2 * u32::from(it.takes_deposits) + 3 * u32::from(it.takes_demands);
-        stocks.iter().map(own).sum::<u32>() + u32::from(Self::books_in_turns(stocks))
-    }
-
-    pub(super) fn books_in_turns(stocks: &[Self]) -> bool {
-        stocks.iter().any(|it| it.is_booked_in_turns && (it.takes_deposits || it.takes_demands))
     }
 }
 
@@ -160,7 +126,7 @@ impl Stocks {
         };
         let most_rows = if options.is_rule_short { MAX_THREAD_ROWS } else { 1 };
         let thread_rows = (words / LEAST_THREADS).clamp(1, most_rows);
-        let (per_unit, change_words) = (size.as_vec3() / space.size, Stock::change_words(stocks));
+        let change_words = Stock::change_words(stocks);
         let usual_edge = if space.wrapped { Edge::Wrap } else { Edge::Mirror };
         let stock = |index: usize| stocks.get(index).copied().unwrap_or_default();
         let dynamics = |s: Stock| Vec4::new(s.diffusion, s.decay, s.regrowth, s.full);
@@ -169,7 +135,7 @@ impl Stocks {
             origin: space.origin,
             cell_size: space.size / size.as_vec3(),
             row_words,
-            cells_per_unit: Vec3::select(space.size.cmpgt(Vec3::ZERO), per_unit, Vec3::ZERO),
+            cells_per_unit: space.per_unit(size.as_vec3()),
             thread_rows,
             cells: size,
             part_words: spans.cells_in_part(&cells).saturating_mul(change_words),

@@ -3,8 +3,7 @@
 //! The amounts are cut by stock, so that each part is a column like any other. What agents add and
 //! ask for is cut by cell. Shaders reach both only through the functions that are written here.
 
-use super::lattice::Stock;
-use super::{Column, Population, Scalar, Storage};
+use super::{Column, Population, Scalar, Stock, Storage};
 use crate::gpu::{Array, Bindings};
 
 /// The words in a buffer that every adapter binds.

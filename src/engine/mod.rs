@@ -1,4 +1,4 @@
-//! What all worlds share. Each part describes its buffers and kernels; none touches a device.
+//! What all worlds share. Each part describes its buffers and kernels.
 //!
 //! A population's live agents lie packed in its columns. In a step the [`Grid`] moves them into
 //! cell order, the world's kernels work on them in place, and [`Compaction`] puts the children
@@ -34,6 +34,7 @@ pub mod scan;
 mod spawner;
 pub mod state_hash;
 mod still_grid;
+mod stock;
 #[cfg(test)]
 mod tests;
 pub mod tool;
@@ -48,6 +49,7 @@ pub use population::{Field, MAX_SPECIES, Population};
 pub use redraw::Redraw;
 pub use spawner::Spawner;
 pub use still_grid::StillGrid;
+pub use stock::Stock;
 
 /// Items per workgroup in scans and sums, as in `common/dispatch.wgsl`.
 pub const TILE_ITEMS: u32 = 4096;

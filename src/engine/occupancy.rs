@@ -48,8 +48,7 @@ impl Tiling {
     }
 
     fn cells_per_unit(self) -> Vec3 {
-        let size = self.space.size;
-        Vec3::select(size.cmpgt(Vec3::ZERO), self.cells.as_vec3() / size, Vec3::ZERO)
+        self.space.per_unit(self.cells.as_vec3())
     }
 
     /// The cell of an agent at `position`, as `home_at` finds it.

@@ -10,6 +10,8 @@ use super::lattice::Stocks;
 use crate::error::{Error, Result};
 use crate::gpu::{Array, Bindings, Dispatch, DispatchSize, Kernel, Memory};
 
+/// What a cell holds from which no goal can be reached, as in `helper_distance.wgsl`.
+pub const NO_PATH: f64 = 1e9;
 /// The side of a tile, in cells.
 const TILE: u32 = 8;
 const ROUNDS_PER_SUBMIT: usize = 32;

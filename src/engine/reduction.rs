@@ -50,7 +50,6 @@ impl Parts {
             .constant("HISTOGRAM", HISTOGRAM as u32)
             .constant("BINS", BINS as u32)
             .constant("FLOAT", NumberType::Float)
-            .constant("SIGNED", NumberType::Signed)
             .constant("UNSIGNED", NumberType::Unsigned)
     }
 

@@ -82,7 +82,7 @@ impl Tracks<'_> {
         self.first_word(self.agents.columns.len())
     }
 
-    pub fn period(&self) -> Vec3 {
+    fn period(&self) -> Vec3 {
         if self.space.wrapped { self.space.size } else { Vec3::ZERO }
     }
 

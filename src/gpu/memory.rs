@@ -71,11 +71,11 @@ impl Memory {
         buffers.iter().try_for_each(|buffer| memory.update(buffer)).map(|()| memory)
     }
 
-    /// Allocates those of `buffers` that are missing or too small, and tells whether there were
-    /// any. One that grows keeps its contents. Uniforms still need an [`Self::update`].
-    pub fn provide(&mut self, buffers: &[Buffer]) -> Result<bool> {
+    /// Allocates those of `buffers` that are missing or too small. One that grows keeps its
+    /// contents. Uniforms still need an [`Self::update`].
+    pub fn provide(&mut self, buffers: &[Buffer]) -> Result<()> {
         let lacking: Vec<_> = buffers.iter().filter(|buffer| !self.has_room_for(buffer)).collect();
-        for &buffer in &lacking {
+        for buffer in lacking {
             let count = 1 + usize::from(buffer.sets.is_some());
             let copies: Vec<_> =
                 (0..count).map(|_| self.allocate(buffer)).collect::<Result<_>>()?;
@@ -91,7 +91,7 @@ impl Memory {
                 self.sides.entry(sets).or_default();
             }
         }
-        Ok(!lacking.is_empty())
+        Ok(())
     }
 
     pub fn holds(&self, buffer: &Buffer) -> bool {

@@ -158,9 +158,7 @@ async fn picture(gpu: &Gpu, state: &Snapshot) -> Result<Vec<u8>> {
     let mut simulation = Simulation::restore_async(gpu, state).await?;
     let shape = Camera::new(simulation.view().framing).overview_shape().clamp(0.25, 4.0);
     let size = (PICTURE_SIDE * Vec2::new(shape, 1.0) / shape.max(1.0)).round().as_uvec2();
-    let (image, mut png) = (simulation.render_close_up(size, None, None).await?, Vec::new());
-    image.write_png(&mut png).map_err(|cause| Error::failed(cause.to_string()))?;
-    Ok(png)
+    simulation.render_close_up(size, None, None).await?.to_png()
 }
 
 #[cfg(test)]

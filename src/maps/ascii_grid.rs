@@ -2,6 +2,7 @@
 
 use super::SizeCheck;
 use super::raster::{Encoding, Kind, Numbers};
+use crate::delimited::number::{is_missing, plain_number};
 use crate::error::{Error, Result};
 use crate::inputs;
 use crate::units::grouped;
@@ -10,8 +11,8 @@ const KEYS: &str =
     "ncols nrows nodata_value xllcorner yllcorner xllcenter yllcenter cellsize dx dy";
 /// The format's own, for a header that names none.
 const USUAL_NO_DATA: f64 = -9999.0;
-/// How GIS programs, R and NumPy write a value that is not there, besides that number.
-const MISSING: [&str; 6] = ["nan", "-nan", "na", "null", "*", "nodata"];
+/// How GIS programs write a value that is not there, besides that number and the usual words.
+const NO_DATA: [&str; 2] = ["*", "nodata"];
 
 /// The place of a header's line among [`KEYS`], and the text of its value.
 fn header_entry(line: &str) -> Option<(usize, &str)> {
@@ -26,9 +27,8 @@ pub fn is_meant(bytes: &[u8]) -> bool {
 
 /// ArcGIS writes a decimal comma where that is the custom.
 fn number(word: &str) -> Option<f64> {
-    let is_missing = || MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(word));
-    let plain = || word.replace(',', ".").replace('\u{2212}', "-").parse().ok();
-    word.parse().ok().or_else(plain).or_else(|| is_missing().then_some(f64::NAN))
+    let is_gap = || is_missing(word) || NO_DATA.iter().any(|it| it.eq_ignore_ascii_case(word));
+    plain_number(word).parse().ok().or_else(|| is_gap().then_some(f64::NAN))
 }
 
 pub fn read(bytes: &[u8], check: SizeCheck<'_>) -> Result<Numbers> {

@@ -6,6 +6,7 @@ use glam::UVec2;
 use png::{BitDepth, ColorType};
 
 use super::picture::SHADE_KEYWORDS;
+use crate::engine::paths::NO_PATH;
 use crate::engine::{Scalar, ScalarKind};
 use crate::units::exact;
 
@@ -26,7 +27,8 @@ pub fn write_png(
     values: &[f64],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (least, most) = values.iter().fold((f64::MAX, f64::MIN), |(a, b), v| (v.min(a), v.max(b)));
+    let extremes = |(least, most): (f64, f64), value: &f64| (value.min(least), value.max(most));
+    let (least, most) = values.iter().fold((f64::MAX, f64::MIN), extremes);
     let mut encoder = png::Encoder::new(out, size.x, size.y);
     let indices = || values.iter().map(|value| *value as u8).collect();
     let [black, white] = match &field.kind {
@@ -36,6 +38,11 @@ pub fn write_png(
         }
         ScalarKind::Float(range) if *range.end() < f32::MAX => {
             [*range.start(), *range.end()].map(f64::from)
+        }
+        // The walls of a `@distance` would leave all its paths black.
+        ScalarKind::Float(_) if most == NO_PATH && least < most => {
+            let paths = values.iter().filter(|value| **value < NO_PATH);
+            [least, paths.fold((least, least), extremes).1 + 1.0]
         }
         ScalarKind::Float(_) => [least, most],
         // With a palette, a program finds the numbers and a person sees them.
@@ -69,4 +76,20 @@ fn finish(encoder: png::Encoder<'_, &mut dyn Write>, samples: Vec<u8>) -> io::Re
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&samples)?;
     Ok(writer.finish()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn walls_leave_the_paths_their_shades() {
+        let (field, mut file) =
+            (Scalar::new("way", ScalarKind::Float(f32::MIN..=f32::MAX)), Vec::new());
+        write_png(&field, UVec2::new(3, 1), &[0.0, 3.0, NO_PATH], &mut file).unwrap();
+        let mut reader = png::Decoder::new(io::Cursor::new(file)).read_info().unwrap();
+        let mut shades = [0; 6];
+        reader.next_frame(&mut shades).unwrap();
+        assert_eq!([shades[0], shades[2], shades[4]], [0, 191, 255]);
+    }
 }

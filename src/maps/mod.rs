@@ -106,7 +106,17 @@ impl Map {
         Ok(Self { bytes: Some(unread.contents(inputs)?), ..unread })
     }
 
+    /// Leaves only its name and its options.
+    pub(crate) fn forget_contents(&mut self) {
+        (self.is_embedded, self.bytes, self.last_fit) = Default::default();
+    }
+
     fn contents(&self, inputs: &Inputs) -> Result<Arc<[u8]>> {
+        if self.bytes.is_none() && self.path.file_name().is_none() {
+            return Err(Error::input(
+                "this map was too large for the snapshot to keep; give it again",
+            ));
+        }
         let read = || inputs.bytes(&self.path, MAX_FILE_BYTES).map(Arc::from);
         self.bytes.clone().map_or_else(read, Ok).map_err(|error| self.blame(error))
     }

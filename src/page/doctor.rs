@@ -11,7 +11,7 @@ use crate::measure::doctor::Diagnosis;
 use crate::measure::html::Page;
 use crate::measure::survey::Survey;
 use crate::platform::host;
-use crate::scenario::Link;
+use crate::scenario::RunLink;
 use crate::simulation::{Detail, Source};
 
 pub async fn examine(options: &GpuOptions, takes_all_worlds: bool) -> Result<()> {
@@ -47,7 +47,7 @@ pub async fn examine(options: &GpuOptions, takes_all_worlds: bool) -> Result<()>
 /// As `teem bench LINK --warmup 0` does.
 pub async fn time(options: &GpuOptions, link: &str) -> Result<()> {
     host::set_title("teem doctor");
-    let mut scenario = Link::read(&format!("#{link}"))?.scenario;
+    let mut scenario = RunLink::read(&format!("#{link}"))?.scenario;
     scenario.seed.get_or_insert(1);
     let gpu = &Gpu::open(options, &options.instance()?, None).await?;
     let steps = scenario.run_steps.unwrap_or(200).max(1);

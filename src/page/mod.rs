@@ -14,7 +14,7 @@ use crate::files;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::measure::fitting::Fitting;
 use crate::platform::host;
-use crate::scenario::{Link, Scenario};
+use crate::scenario::{RunLink, Scenario};
 use crate::simulation::Source;
 use crate::worlds::SHOWCASE;
 
@@ -33,7 +33,7 @@ pub async fn run() {
             doctor::time(&options, link).await
         }
         "" => play(None, options).await,
-        link => async { play(Some(Link::read(link)?), options).await }.await,
+        link => async { play(Some(RunLink::read(link)?), options).await }.await,
     };
     outcome.unwrap_or_else(|error| host::show_failure(&error.to_string()));
 }
@@ -48,7 +48,7 @@ async fn showcase(options: &GpuOptions) -> Result<(Scenario, Fitting)> {
     Ok((scenario.with_population(fitting.population), fitting))
 }
 
-async fn play(link: Option<Link>, gpu: GpuOptions) -> Result<()> {
+async fn play(link: Option<RunLink>, gpu: GpuOptions) -> Result<()> {
     let opening = link.as_ref().map(|link| link.opening);
     let (scenario, fitting) = match link {
         Some(link) => (link.scenario, None),

@@ -1,6 +1,5 @@
 //! An [`Ensemble`] for Python, whose figures come as arrays with a first axis for the replicate.
 
-use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use numpy::{IntoPyArray, PyArrayMethods};
@@ -8,17 +7,17 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::arrays::{GivenLinks, NumpyColumn, table_from};
-use super::gpu::{self, GpuChoice};
+use super::gpu::{self, ForkSafe, GpuChoice};
 use super::interrupts::until_interrupted;
 use super::simulation::Handle;
-use super::sources::{self, Given};
+use super::sources::{self, Given, count_for};
 use crate::engine::random::fresh_seed;
 use crate::error::{Error, Result};
 use crate::lab::{Figures, Names, Sample, Sampler, Watch};
 use crate::platform::Wait;
 use crate::scenario::{Kind, Scenario};
 use crate::simulation::{Census, Ensemble, Origin, Origins, Source};
-use crate::units::{grouped, parse_count};
+use crate::units::grouped;
 
 /// Each has a scenario of its own on the host.
 const MAX_REPLICATES: u64 = 100_000;
@@ -88,8 +87,7 @@ fn each_origin(
 
 #[pyclass(module = "teem._native")]
 pub struct EnsembleHandle {
-    /// Only [`Self::live`] may lead to the GPU.
-    ensemble: ManuallyDrop<Ensemble>,
+    ensemble: ForkSafe<Ensemble>,
     gpu: GpuChoice,
     /// The first replicate's, at the start.
     scenario: Scenario,
@@ -105,7 +103,7 @@ type Series = Vec<(Vec<Sample>, bool)>;
 
 impl EnsembleHandle {
     fn live(&mut self) -> Result<&mut Ensemble> {
-        gpu::check_process().map(|()| &mut *self.ensemble)
+        self.ensemble.live()
     }
 
     /// The censuses are those up to any error.
@@ -113,8 +111,8 @@ impl EnsembleHandle {
         let Self { ensemble, sampler, .. } = self;
         let mut samples = Vec::from_iter((0..ensemble.len()).map(|_| Vec::new()));
         let see = |replicate: usize, census| samples[replicate].push(sampler.sample(&census));
-        let ended = gpu::check_process()
-            .and_then(|()| ensemble.observe(steps, every, see, watch).wait().map(drop));
+        let ended = (ensemble.live())
+            .and_then(|live| live.observe(steps, every, see, watch).wait().map(drop));
         let is_cut = |replicate| ended.is_err() || ensemble.error(replicate).is_some();
         let series = samples.into_iter().zip((0..).map(is_cut)).collect();
         (series, ended)
@@ -147,16 +145,6 @@ impl EnsembleHandle {
     }
 }
 
-impl Drop for EnsembleHandle {
-    fn drop(&mut self) {
-        // To free a buffer is also a call to the driver.
-        if gpu::check_process().is_ok() {
-            // SAFETY: nothing uses the field after this.
-            unsafe { ManuallyDrop::drop(&mut self.ensemble) }
-        }
-    }
-}
-
 #[pymethods]
 impl EnsembleHandle {
     #[new]
@@ -181,7 +169,7 @@ impl EnsembleHandle {
                 }
             }
             sources::set(&mut source, &shared, &gpu)?;
-            let seeds = seeds.map(|count| parse_count(&count).map_err(|error| error.at("seeds")));
+            let seeds = seeds.map(|count| count_for("seeds", &count));
             let count = count_of(&lists, seeds.transpose()?)?;
             let origins =
                 founders.into_iter().try_fold(Origins::new(&source)?, Origins::with_founders);
@@ -199,7 +187,7 @@ impl EnsembleHandle {
             let scenario = origins[0].scenario.clone();
             let ensemble = Ensemble::start(&gpu::shared(&gpu)?, origins).wait()?;
             let names = Names::new(Figures::of(&Census::blank(&scenario.blueprint()?)).names());
-            let (ensemble, sampler) = (ManuallyDrop::new(ensemble), Sampler::default());
+            let (ensemble, sampler) = (ForkSafe::new(ensemble), Sampler::default());
             Ok(Self { ensemble, gpu, scenario, names, sampler, last_record: Series::new() })
         })
     }
@@ -209,14 +197,14 @@ impl EnsembleHandle {
     }
 
     fn step(&mut self, py: Python<'_>, steps: &str) -> PyResult<()> {
-        let steps = parse_count(steps).map_err(|error| error.at("steps"))?;
+        let steps = count_for("steps", steps)?;
         until_interrupted(py, |watch| self.live()?.step_watched(steps, watch).wait().map(drop))
     }
 
     /// The rows go to [`Self::last_record`], however it ends.
     fn record(&mut self, py: Python<'_>, steps: &str, every: &str) -> PyResult<()> {
-        let steps = parse_count(steps).map_err(|error| error.at("steps"))?;
-        let every = parse_count(every).map_err(|error| error.at("every"))?;
+        let steps = count_for("steps", steps)?;
+        let every = count_for("every", every)?;
         until_interrupted(py, |watch| {
             let (series, ended) = self.observe(steps, every, watch);
             // A call that is refused changes nothing.

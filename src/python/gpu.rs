@@ -1,6 +1,8 @@
 //! The GPUs that a process's simulations share, and with them the compiled shaders.
 
 use std::collections::HashMap;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -45,4 +47,35 @@ pub fn shared((adapter, backend, memory): &GpuChoice) -> Result<Gpu> {
     };
     gpu.room.total = memory.unwrap_or(gpu.room.total);
     Ok(gpu)
+}
+
+/// Holds something that has buffers on a GPU. Only [`Self::live`] may lead to the driver.
+pub struct ForkSafe<T>(ManuallyDrop<T>);
+
+impl<T> ForkSafe<T> {
+    pub fn new(value: T) -> Self {
+        Self(ManuallyDrop::new(value))
+    }
+
+    pub fn live(&mut self) -> Result<&mut T> {
+        check_process().map(|()| &mut *self.0)
+    }
+}
+
+impl<T> Deref for ForkSafe<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Drop for ForkSafe<T> {
+    fn drop(&mut self) {
+        // To free a buffer is also a call to the driver.
+        if check_process().is_ok() {
+            // SAFETY: nothing uses the value after this.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
 }

@@ -1,16 +1,15 @@
 //! A [`Simulation`] for Python. Whatever waits for the GPU lets other threads run meanwhile.
 
-use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use super::arrays::{GivenLinks, NumpyColumn, of_agents, of_table, table_from};
-use super::gpu::{self, GpuChoice};
+use super::gpu::{self, ForkSafe, GpuChoice};
 use super::interrupts::until_interrupted;
 use super::maps::GivenMap;
-use super::sources::{self, Given};
+use super::sources::{self, Given, count_for};
 use crate::engine::{Population, ScalarKind};
 use crate::error::{Error, Result};
 use crate::export::Rows;
@@ -18,14 +17,12 @@ use crate::platform::Wait;
 use crate::render::{Colouring, Image};
 use crate::simulation::{Census, Origins, Simulation, Snapshot, Source};
 use crate::table::Table;
-use crate::units::parse_count;
 
 type Columns<'py> = Vec<(String, NumpyColumn<'py>)>;
 
 #[pyclass(module = "teem._native")]
 pub struct Handle {
-    /// Only [`Self::live`] may lead to the GPU.
-    simulation: ManuallyDrop<Simulation>,
+    simulation: ForkSafe<Simulation>,
     gpu: GpuChoice,
     /// Kept here, since an interrupt can come before Python has stored a call's result.
     last_record: Table,
@@ -33,21 +30,11 @@ pub struct Handle {
 
 impl Handle {
     pub(super) fn of(simulation: Simulation, gpu: GpuChoice) -> Self {
-        Self { simulation: ManuallyDrop::new(simulation), gpu, last_record: Table::new() }
+        Self { simulation: ForkSafe::new(simulation), gpu, last_record: Table::new() }
     }
 
     fn live(&mut self) -> Result<&mut Simulation> {
-        gpu::check_process().map(|()| &mut *self.simulation)
-    }
-}
-
-impl Drop for Handle {
-    fn drop(&mut self) {
-        // To free a buffer is also a call to the driver.
-        if gpu::check_process().is_ok() {
-            // SAFETY: nothing uses the field after this.
-            unsafe { ManuallyDrop::drop(&mut self.simulation) }
-        }
+        self.simulation.live()
     }
 }
 
@@ -97,14 +84,14 @@ impl Handle {
     }
 
     fn step(&mut self, py: Python<'_>, steps: &str) -> PyResult<()> {
-        let steps = parse_count(steps).map_err(|error| error.at("steps"))?;
+        let steps = count_for("steps", steps)?;
         until_interrupted(py, |watch| self.live()?.advance(steps, None, |_| Ok(watch(0))).wait())
     }
 
     /// The rows go to [`Self::last_record`], however it ends.
     fn record(&mut self, py: Python<'_>, steps: &str, every: &str) -> PyResult<()> {
-        let steps = parse_count(steps).map_err(|error| error.at("steps"))?;
-        let every = parse_count(every).map_err(|error| error.at("every"))?;
+        let steps = count_for("steps", steps)?;
+        let every = count_for("every", every)?;
         let mut rows = Vec::new();
         let ended = until_interrupted(py, |watch| {
             self.live()?.record_into(&mut rows, steps, every, watch).wait()
@@ -124,8 +111,8 @@ impl Handle {
         steps: &str,
         every: &str,
     ) -> PyResult<()> {
-        let steps = parse_count(steps).map_err(|error| error.at("steps"))?;
-        let every = parse_count(every).map_err(|error| error.at("every"))?;
+        let steps = count_for("steps", steps)?;
+        let every = count_for("every", every)?;
         let (table, mut rows) = (table_from(agents), Rows::default());
         let ended = until_interrupted(py, |watch| {
             let ids = self.live()?.ids_in(&table).wait()?;
@@ -247,7 +234,7 @@ impl Handle {
     }
 
     fn set_lattice(&mut self, py: Python<'_>, name: &str, map: GivenMap) -> Result<()> {
-        py.detach(|| self.live()?.set_lattice(name, &map.read()?))
+        py.detach(|| self.live()?.set_lattice(name, &map.read()?).map(drop))
     }
 
     fn add(&mut self, py: Python<'_>, agents: Columns<'_>) -> Result<Py<PyAny>> {
@@ -301,8 +288,7 @@ impl Handle {
                 colour.map(|name| Colouring::field_named(self.simulation.agent_layout(), name));
             let (size, field) = (size.map(|side| side as u32).into(), field.transpose()?.flatten());
             let image = self.live()?.render_close_up(size, None, field.as_deref()).wait()?;
-            let mut png = Vec::new();
-            image.write_png(&mut png).map_err(|cause| Error::failed(cause.to_string()))?;
+            let png = image.to_png()?;
             Ok::<_, Error>([image.rgba, png])
         };
         Ok(py.detach(draw)?.map(|bytes| PyBytes::new(py, &bytes)))

@@ -29,3 +29,8 @@ pub fn set(source: &mut Source, settings: &[(String, String)], gpu: &GpuChoice) 
     let check = |key: &str| source.check_value_acts(key, || gpu::shared(gpu)).wait();
     settings.iter().try_for_each(|(key, _)| check(&key.trim().to_lowercase()))
 }
+
+/// The count that was given for an argument.
+pub fn count_for(argument: &str, text: &str) -> Result<u64> {
+    crate::units::parse_count(text).map_err(|error| error.at(argument))
+}

@@ -8,7 +8,7 @@ use pyo3::types::PyDict;
 use super::arrays::of_table;
 use super::gpu::{self, GpuChoice};
 use super::interrupts::until_interrupted;
-use super::sources::{self, Given};
+use super::sources::{self, Given, count_for};
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::files::Claims;
@@ -16,7 +16,6 @@ use crate::lab::Watch;
 use crate::lab::sweep::{Design, Shard, Sweep, SweepPlan};
 use crate::platform::Wait;
 use crate::table::Table;
-use crate::units::parse_count;
 
 /// As the flags of `teem sweep`.
 #[derive(FromPyObject)]
@@ -55,11 +54,11 @@ fn perform(
         }
         _ => None,
     };
-    let seeds = seeds.as_deref().map(parse_count).transpose().map_err(|error| error.at("seeds"))?;
+    let seeds = seeds.as_deref().map(|count| count_for("seeds", count)).transpose()?;
     if seeds == Some(0) {
         return Err(Error::input("seeds: it must be at least 1"));
     }
-    let steps = parse_count(steps).map_err(|error| error.at("steps"))?;
+    let steps = count_for("steps", steps)?;
     let (shard, pictures) = (Shard::WHOLE, request.pictures);
     let plan = SweepPlan { design, vary, seeds, steps, shard, metrics, pictures, gpu: open_gpu };
     let mut sweep =

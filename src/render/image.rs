@@ -32,6 +32,12 @@ impl Image {
         )))
     }
 
+    pub(crate) fn to_png(&self) -> Result<Vec<u8>> {
+        let mut png = Vec::new();
+        self.write_png(&mut png).map_err(|cause| Error::failed(cause.to_string()))?;
+        Ok(png)
+    }
+
     /// Writes it as PNG.
     pub fn write_png(&self, out: impl Write) -> std::io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.width, self.height);

@@ -14,7 +14,7 @@ use crate::units::{parse_count, parse_number};
 use crate::worlds::Blueprint;
 
 /// Each kind of event, with the other keys that it takes.
-const KINDS: [(&str, &[&str]); 6] = [
+pub(super) const KINDS: [(&str, &[&str]); 6] = [
     ("world_source", &["set"]),
     ("set", &[]),
     ("tool", &["at", "radius", "choice", "value", "seed"]),

@@ -6,6 +6,9 @@ use glam::Vec2;
 use serde_json::Value;
 
 use super::Lattices;
+use super::file::{toml_count, toml_key};
+use crate::engine::tool::{Brush, Tool};
+use crate::error::Result;
 
 /// Fields of an agent, each with its value as a file gives it.
 pub type Fields = Vec<(String, String)>;
@@ -52,6 +55,11 @@ pub struct Touch {
 impl Touch {
     /// Its place and its radius are within this.
     pub const FARTHEST: f32 = 1e8;
+
+    pub fn brush(&self, tool: &Tool) -> Result<Brush> {
+        let choice = tool.choice_for(self.value.as_deref())?.unwrap_or(self.choice);
+        Ok(Brush { position: self.at, radius: self.radius, choice, seed: self.seed })
+    }
 }
 
 /// A run's events in their order, and how many have happened. Clones share the list.
@@ -157,20 +165,12 @@ impl Events {
 }
 
 fn table<'a>(entries: impl Iterator<Item = (&'a String, String)>) -> String {
-    let is_bare = |key: &str| key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let entry = |(key, value): (&String, String)| match is_bare(key) {
-        true => format!("{key} = {value}"),
-        false => format!("{} = {value}", toml::Value::from(key.as_str())),
-    };
+    let entry = |(key, value): (&String, String)| format!("{} = {value}", toml_key(key));
     format!("{{ {} }}", entries.map(entry).collect::<Vec<_>>().join(", "))
 }
 
 fn settings(settings: &[(String, Value)]) -> String {
-    // TOML's integers are signed.
-    let text = |value: &Value| match value.is_u64() && !value.is_i64() {
-        true => format!("\"{value}\""),
-        false => value.to_string(),
-    };
+    let text = |value: &Value| value.as_u64().map_or_else(|| value.to_string(), toml_count);
     format!("set = {}\n", table(settings.iter().map(|(key, value)| (key, text(value)))))
 }
 

@@ -7,6 +7,16 @@ use toml::de::{DeTable, DeValue};
 use crate::error::{Error, Result};
 use crate::typos;
 
+pub fn toml_key(key: &str) -> String {
+    let is_bare = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_bare { key.to_owned() } else { toml::Value::from(key).to_string() }
+}
+
+/// TOML's integers are signed, so a larger one is written as a string.
+pub fn toml_count(count: u64) -> String {
+    if i64::try_from(count).is_ok() { count.to_string() } else { format!("\"{count}\"") }
+}
+
 pub struct Entry<'a> {
     pub key: String,
     /// The value as it was written.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
-use super::file::Entry;
+use super::file::{Entry, toml_key};
 use super::{Change, Event, Scenario};
 use crate::engine::{Population, Scalar};
 use crate::error::{Error, Result};
@@ -80,11 +80,6 @@ impl Lattices {
         };
         self.0.iter().map(line).collect()
     }
-}
-
-fn toml_key(key: &str) -> String {
-    let is_bare = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_bare { key.to_owned() } else { toml::Value::from(key).to_string() }
 }
 
 /// From the entries of one lattice, each with its key there. A plain path has the key `file`.
@@ -161,8 +156,7 @@ impl Scenario {
 
     pub(super) fn open_map(&self, name: &str, folder: Option<&Path>) -> Result<Map> {
         let folder = folder.ok_or_else(|| Error::input(format!("the map {name} is missing")))?;
-        // A scenario that was written on Windows opens anywhere.
-        Map::read(&folder.join(name.replace('\\', "/")), &self.inputs)
+        Map::read(&crate::inputs::beside(folder, name), &self.inputs)
     }
 
     /// From the entries under `lattices`.
@@ -233,7 +227,8 @@ impl Scenario {
     pub(crate) fn with_maps_within(&self) -> Self {
         let mut whole = self.clone();
         let is_large = |map: &Map| map.bytes().is_some_and(|bytes| bytes.len() > MAX_KEPT_BYTES);
-        whole.lattices.0.retain(|(_, map)| !(map.is_embedded && is_large(map)));
+        let own = whole.lattices.0.iter_mut().map(|(_, map)| map);
+        own.filter(|map| map.is_embedded && is_large(map)).for_each(Map::forget_contents);
         whole.change_event_maps(|map| map.is_embedded = true);
         whole
     }
@@ -271,5 +266,21 @@ impl Scenario {
             })
         };
         self.lattices.0.iter().filter_map(warning).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_restart_says_so_if_the_snapshot_could_not_keep_a_map() {
+        let mut scenario = Scenario::preset("life").unwrap();
+        scenario.set_lattice("alive", &Map::from_bytes(vec![0; MAX_KEPT_BYTES + 1])).unwrap();
+        let text = scenario.with_maps_within().to_toml();
+        let saved = Scenario::from_toml_in(&text, None, &Inputs::none()).unwrap();
+        assert!(scenario.check_maps_are_those_of(&saved).is_ok());
+        let error = saved.check_maps().unwrap_err().to_string();
+        assert!(error.contains("too large for the snapshot"), "{error}");
     }
 }

@@ -29,7 +29,7 @@ pub struct Opening {
 }
 
 #[derive(Clone, Debug)]
-pub struct Link {
+pub struct RunLink {
     pub scenario: Scenario,
     pub opening: Opening,
 }
@@ -47,7 +47,26 @@ fn unpack(packed: &str) -> Result<Scenario> {
     Scenario::from_toml_in(&decode(&unpacked)?, Some(Path::new("")), &Inputs::none())
 }
 
-/// Mail programs break long lines, and a `+` is a plus, as in `1e+6`.
+/// Without the line breaks and reply marks of a mail, or the sentence round it.
+fn as_sent(fragment: &str) -> String {
+    let lines = fragment.lines().map(|line| line.trim_start_matches(['>', ' ']).trim_end());
+    let mut whole: String = lines.collect();
+    let is_stray = |text: &str| match text.chars().last() {
+        Some(')') => !text.contains('('),
+        Some(']') => !text.contains('['),
+        Some(quote @ ('"' | '\'')) => text.matches(quote).count() % 2 == 1,
+        last => last.is_some_and(|mark| ".,;!?>\u{203a}\u{bb}\u{201d}".contains(mark)),
+    };
+    // No sentence ends in more marks than this.
+    for _ in 0..4 {
+        if is_stray(&whole) {
+            whole.pop();
+        }
+    }
+    whole
+}
+
+/// A `+` is a plus, as in `1e+6`.
 fn pairs_of(fragment: &str) -> Result<Vec<(String, String)>> {
     let plain = |part: &str| percent_decode_str(part).decode_utf8_lossy().trim().to_owned();
     let mut pairs: Vec<(String, String)> = Vec::new();
@@ -72,7 +91,7 @@ impl Scenario {
     }
 }
 
-impl Link {
+impl RunLink {
     pub fn is_meant(text: &str) -> bool {
         let text = text.trim_start().to_lowercase();
         ["#", "http://", "https://"].iter().any(|start| text.starts_with(start))
@@ -81,7 +100,8 @@ impl Link {
 
     /// Only what follows the `#` counts, so nothing is fetched.
     pub fn read(text: &str) -> Result<Self> {
-        Self::from_fragment(text.split_once('#').map_or("", |(_, fragment)| fragment))
+        let parts = text.split_once('#').or_else(|| text.split_once("%23"));
+        Self::from_fragment(parts.map_or("", |(_, fragment)| fragment))
             .map_err(|error| error.at("the link"))
     }
 
@@ -90,7 +110,7 @@ impl Link {
             let most = grouped(MAX_CHARACTERS as u64);
             return Err(Error::input(format!("it is over the limit of {most} characters")));
         }
-        let mut pairs = pairs_of(fragment)?;
+        let mut pairs = pairs_of(&as_sent(fragment))?;
         let mut take = |key: &str| {
             pairs.iter().position(|(own, _)| own == key).map(|place| pairs.remove(place).1)
         };
@@ -162,8 +182,9 @@ mod tests {
         for text in [
             "localhost:8000/#world=vicsek/bands&seed=7&noise=2.5&population=1k",
             " https://example.org/teem/?a=1#World=vicsek%2Fbands&amp;seed=7&noise=2.5&population=1e+3&\n",
+            "> Look (https://example.org/%23world=vic\n> sek/bands&seed=7&noise=2.5&population=1k).",
         ] {
-            let link = Link::read(text).unwrap();
+            let link = RunLink::read(text).unwrap();
             assert_eq!(link.scenario.to_toml(), wanted.to_toml());
             assert_eq!(link.opening, Opening::default());
         }
@@ -181,9 +202,9 @@ mod tests {
             let text = format!("{head}\nseed = '18446744073709551615'\nview.height = 50\n{events}");
             let mut scenario = Scenario::from_toml(&text).unwrap();
             let opening = Opening { step: Some(30), is_embedded: true };
-            let mut link = format!("{}{opening}", Link::fragment_of(&scenario).unwrap());
+            let mut link = format!("{}{opening}", RunLink::fragment_of(&scenario).unwrap());
             link.insert_str(40, "\r\n");
-            let link = Link::read(&link).unwrap();
+            let link = RunLink::read(&link).unwrap();
             scenario.run_steps = Some(30);
             assert_eq!((link.scenario.to_toml(), link.opening), (scenario.to_toml(), opening));
         }
@@ -191,8 +212,8 @@ mod tests {
 
     #[test]
     fn a_link_that_was_shared_with_a_release_opens_whole() {
-        let Link { scenario, opening } =
-            Link::read(include_str!("../../tests/fixtures/slime-v3.link")).unwrap();
+        let RunLink { scenario, opening } =
+            RunLink::read(include_str!("../../tests/fixtures/slime-v3.link")).unwrap();
         let run = (&*scenario.preset, scenario.seed, scenario.scale.population, opening.step);
         assert_eq!(run, ("slime", Some(3), Some(12_000), Some(37)));
         assert_eq!(
@@ -207,7 +228,7 @@ mod tests {
     fn a_bad_link_is_refused_with_its_cause() {
         let whole = packed("preset = 'vicsek'\nseed = 7");
         for end in 6..whole.len() {
-            assert!(Link::read(&whole[..end]).unwrap_err().to_string().contains("cut short"));
+            assert!(RunLink::read(&whole[..end]).unwrap_err().to_string().contains("cut short"));
         }
         let life =
             toml::Value::from(Scenario::preset("life").unwrap().model.file().unwrap().text());
@@ -226,7 +247,7 @@ mod tests {
             (packed("world = 'wgsl/world_file/starter.wgsl'"), "not among the files"),
             (packed(&later_map), "not among the files"),
         ] {
-            let error = Link::read(&text).unwrap_err().to_string();
+            let error = RunLink::read(&text).unwrap_err().to_string();
             assert!(error.starts_with("the link: ") && error.contains(cause), "{cause}: {error}");
         }
     }

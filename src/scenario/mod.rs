@@ -21,7 +21,7 @@ pub(crate) use event_file::field_value;
 pub(crate) use events::{Change, Event, Events, Fields, Fork, Touch};
 pub(crate) use file::syntax_error;
 pub(crate) use lattices::{Filling, Lattices};
-pub(crate) use link::{Link, Opening};
+pub(crate) use link::{Opening, RunLink};
 pub(crate) use parameter::{Declaration, Kind, Parameter};
 pub(crate) use rehearsal::{Override, value_text};
 use serde_json::{Map, Value};
@@ -179,8 +179,7 @@ impl Scenario {
         scenario.read_events(&events, folder)?;
         let (start_from, start_links) = (scenario.start_from.take(), scenario.start_links.take());
         let Some(folder) = folder else { return Ok(scenario) };
-        // A scenario that was written on Windows opens anywhere.
-        let beside = |path: &str| folder.join(path.replace('\\', "/"));
+        let beside = |path: &str| crate::inputs::beside(folder, path);
         scenario.start_from = start_from.map(|path| beside(&path.to_string_lossy()));
         scenario.start_links = start_links.map(|path| beside(&path.to_string_lossy()));
         Ok(scenario.with_paths(beside))
@@ -487,5 +486,7 @@ impl std::fmt::Debug for Scenario {
 }
 
 fn names_world_file(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wgsl"))
+    // Notepad adds its own ending.
+    let name = path.to_string_lossy().to_lowercase();
+    name.ends_with(".wgsl") || name.ends_with(".wgsl.txt")
 }

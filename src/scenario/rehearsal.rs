@@ -39,6 +39,20 @@ impl Scenario {
         }
     }
 
+    /// This scenario, and what it becomes with each set of new rules up to step `until`.
+    pub(crate) fn rules_until(&self, until: u64) -> Result<Vec<Self>> {
+        let (mut all, mut running) = (vec![self.clone()], self.clone());
+        let events = self.events.coming();
+        let is_due =
+            |event: &Event| event.step <= until && matches!(event.change, Change::Rules(..));
+        for event in &events[..events.iter().rposition(is_due).map_or(0, |last| last + 1)] {
+            running =
+                running.after(&event.change).map_err(|it| event.blame(it))?.unwrap_or(running);
+            all.extend(is_due(event).then(|| running.clone()));
+        }
+        Ok(all)
+    }
+
     /// Fails if an event up to step `until` is sure to, in a world that has `live` agents at step
     /// `now`. `fits` has a say on each set of new rules.
     pub(crate) fn check_events(

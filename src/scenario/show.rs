@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::file::toml_count;
 use super::parameter::RANDOM;
 use super::{Event, MAX_FILE_BYTES, START_LINKS, Scenario};
 use crate::error::{Error, Result};
@@ -163,6 +164,7 @@ impl Scenario {
             "at": { "description": "Where the tool touches.", "type": "array", "items": { "type": "number" } },
             "radius": { "description": "That of the tool's brush.", "type": "number" },
             "choice": count("The tool's species or paint, from 0."),
+            "value": { "description": "What a brush gives the cells.", "type": ["boolean", "number", "string"] },
             "seed": count("For the tool's random numbers."),
             "edit": table("An agent's id, and its new fields."),
             "add": table("The fields of a new agent."),
@@ -180,9 +182,7 @@ impl Scenario {
 
 fn optional_count(key: &str, count: Option<u64>) -> String {
     match count {
-        // TOML's integers are signed.
-        Some(count) if i64::try_from(count).is_err() => format!("{key} = \"{count}\""),
-        Some(count) => format!("{key} = {count}"),
+        Some(count) => format!("{key} = {}", toml_count(count)),
         None => format!("# {key} ="),
     }
 }
@@ -200,4 +200,18 @@ fn make_keys_optional(schema: &mut Value) {
     object.insert("additionalProperties".to_owned(), false.into());
     let fields = schema["properties"].as_object_mut().into_iter().flatten();
     fields.for_each(|(_, field)| make_keys_optional(field));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_schema_has_every_key_of_an_event() {
+        let schema = Scenario::preset("life").unwrap().file_schema();
+        let known = &schema["properties"]["events"]["items"]["properties"];
+        for (kind, keys) in crate::scenario::event_file::KINDS {
+            assert!(keys.iter().chain([&kind]).all(|key| known[key].is_object()), "{kind}");
+        }
+    }
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::Scenario;
 use super::file::Entry;
+use super::file::toml_count;
 use crate::error::{Error, Result};
 use crate::render::{Colouring, Viewpoint};
 use crate::units::{parse_count, parse_number};
@@ -87,10 +88,7 @@ impl Scenario {
             number(height),
             number(yaw),
             number(pitch),
-            // TOML's integers are signed.
-            follow.map(|id| {
-                if i64::try_from(id).is_ok() { id.to_string() } else { format!("\"{id}\"") }
-            }),
+            follow.map(toml_count),
             colour.as_deref().map(|field| toml::Value::from(field).to_string()),
             trails.map(|is_on| is_on.to_string()),
             glow.map(|is_on| is_on.to_string()),

@@ -40,11 +40,10 @@ impl Scenario {
 
     /// A preset, or a world file that lies relative to `folder`.
     pub(super) fn named(name: &str, folder: Option<&Path>, inputs: &Inputs) -> Result<Self> {
-        // A scenario that was written on Windows opens anywhere.
-        let path = name.trim().replace('\\', "/");
+        let path = name.trim();
         match folder {
-            _ if !names_world_file(Path::new(&path)) => Self::preset(name),
-            Some(folder) => Self::read_world_file(&folder.join(path), inputs),
+            _ if !names_world_file(Path::new(path)) => Self::preset(name),
+            Some(folder) => Self::read_world_file(&crate::inputs::beside(folder, path), inputs),
             None => Err(Error::input("the text of its world file is missing")),
         }
     }

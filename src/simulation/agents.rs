@@ -11,7 +11,7 @@ use crate::export::{self, BATCH_VALUES, Kind, Numbers, Rows};
 use crate::maps;
 use crate::table::{Table, make_distinct};
 
-/// Every live agent at one step, as a table.
+/// The live agents, the links or the cells of one step, as a table.
 #[derive(Clone)]
 pub struct Agents {
     pub(super) population: Population,
@@ -24,7 +24,7 @@ pub fn check_picture(cells: &Population) -> Result<()> {
     match (cells.lattice_size, &names[..]) {
         (Some(UVec3 { z: 1, .. }), [_]) => Ok(()),
         (Some(UVec3 { z: 1, .. }), [first, ..]) => Err(Error::input(format!(
-            "a picture holds one lattice, so name one of {}, as in {first}={first}.png",
+            "a picture holds one lattice, so name one of {}, as in {first}.png,{first}",
             names.join(", ")
         ))),
         _ => Err(Error::input("a picture holds only a flat lattice; write .npy, .csv or .parquet")),
@@ -39,7 +39,7 @@ impl Agents {
         Self { population: population.clone(), columns }
     }
 
-    /// The number of agents.
+    /// The number of rows.
     pub fn len(&self) -> usize {
         self.columns[0].len() / self.population.columns[0].stride() as usize
     }
@@ -111,10 +111,10 @@ impl Agents {
         Rows(columns)
     }
 
-    /// Writes CSV with a header and a row per agent. Floats read back exactly.
+    /// Writes CSV with a header and a row for each. Floats read back exactly.
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
         let mut out = io::BufWriter::new(out);
-        export::write_table(Kind::Csv, self.batches().map(|rows| self.rows(rows)), &mut out)?;
+        self.write(Kind::Csv, &mut out)?;
         out.flush()
     }
 

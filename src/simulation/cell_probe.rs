@@ -1,6 +1,5 @@
 //! Reads the cell under the pointer and the selected one, and takes the answer when it comes.
 
-use bytemuck::pod_read_unaligned;
 use glam::Vec2;
 
 use super::Simulation;
@@ -81,9 +80,9 @@ impl CellProbe {
     pub fn poll(&mut self, simulation: &Simulation) -> Result<bool> {
         let lattice = simulation.interaction().lattice.as_ref().filter(|_| self.is_waiting);
         let Some(lattice) = lattice else { return Ok(false) };
-        let words =
-            |bytes: &[u8]| Vec::from_iter(bytes.chunks_exact(4).map(pod_read_unaligned::<u32>));
-        let Some(words) = self.staging.try_take(words)? else { return Ok(false) };
+        let Some(words) = self.staging.try_take(bytemuck::pod_collect_to_vec::<u8, u32>)? else {
+            return Ok(false);
+        };
         let mut words = words.into_iter();
         let mut seen =
             |index| SeenCell { index, elements: lattice.cells.cell_from(index, &mut words) };

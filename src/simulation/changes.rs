@@ -48,13 +48,12 @@ impl Simulation {
     async fn touch(&mut self, touch: &Touch) -> Result<()> {
         self.make_room_for(self.blueprint.interaction.tool(&touch.tool)?.1.newcomers()).await?;
         let (index, tool) = self.blueprint.interaction.tool(&touch.tool)?;
-        let choice = tool.choice_for(touch.value.as_deref())?.unwrap_or(touch.choice);
+        let brush = touch.brush(tool)?;
         let dispatches = match self.tool.take() {
             Some((built, dispatches)) if built == index => dispatches,
             _ => Dispatch::all(&self.memory, &tool.kernels)?,
         };
-        let Touch { at: position, radius, seed, .. } = *touch;
-        self.memory.update(&Brush { position, radius, choice, seed }.uniform())?;
+        self.memory.update(&brush.uniform())?;
         self.run_watched(&dispatches).await?;
         if tool.changes_paths {
             self.blueprint.find_paths(&self.memory).await?;
@@ -114,6 +113,7 @@ impl Simulation {
         other.runner.pace_like(&self.runner);
         other.scenario.events = std::mem::take(&mut self.scenario.events);
         other.history = std::mem::take(&mut self.history);
+        other.start_warnings.splice(..0, std::mem::take(&mut self.start_warnings));
         (other.edits, other.bindings) = (self.edits + 1, self.bindings + 1);
         *self = other;
         Ok(())

@@ -1,7 +1,7 @@
 //! A world's links, as its user sees them: with the ids of their ends.
 
 use super::growth::Shortage;
-use super::start::links::{LinkList, LinkSource, Members};
+use super::start::links::{CheckedLinks, LinkSource, Members};
 use super::{Agents, Simulation};
 use crate::error::Result;
 
@@ -25,7 +25,7 @@ impl Simulation {
         self.blueprint.links()?;
         self.step_async(0).await?;
         let members = Members::with_ids(&self.blueprint.agents().read_ids(&self.memory).await?);
-        let LinkList { count, words, warnings, .. } =
+        let CheckedLinks { count, words, warnings, .. } =
             source.checked(self.blueprint.links()?, &members)?;
         if count > self.blueprint.links()?.capacity {
             self.grow(Shortage::Links(count)).await?;

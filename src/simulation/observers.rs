@@ -52,7 +52,7 @@ impl Observers {
 
     /// Enlarges their buffers for a world that has grown to `blueprint`.
     pub(super) fn provide(&self, memory: &mut Memory, blueprint: &Blueprint) -> Result<()> {
-        memory.provide(&Buffer::merged(self.buffers_in(blueprint)?)).map(drop)
+        memory.provide(&Buffer::merged(self.buffers_in(blueprint)?))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::start::links::{LinkList, LinkSource, Members};
+use super::start::links::{CheckedLinks, LinkSource, Members};
 use super::start::{self, Start};
 use super::{Simulation, Snapshot, Source, ceiling, lattices, snapshot_file};
 use crate::engine::clock::{CLOCK, Clock};
@@ -20,14 +20,14 @@ pub struct Origin {
     pub scenario: Scenario,
     pub state: State,
     /// In place of the world's founding links.
-    pub links: Option<Arc<LinkList>>,
+    pub links: Option<Arc<CheckedLinks>>,
 }
 
 /// What tables give a new run, in place of what its world would found.
 #[derive(Clone, Copy, Default)]
 pub struct Tables<'a> {
     pub founders: Option<&'a Start>,
-    pub links: Option<&'a LinkList>,
+    pub links: Option<&'a CheckedLinks>,
 }
 
 impl Tables<'_> {
@@ -111,9 +111,8 @@ impl Origin {
     /// With founders from a CSV file such as [`super::Agents::write_csv`] writes.
     pub fn with_founders(scenario: Scenario, csv: &Path) -> Result<Self> {
         let blueprint = scenario.blueprint()?;
-        let read = |text: String| Ok((Start::parse(&text, &blueprint)?, text));
-        let text = scenario.inputs.text(csv, start::MAX_BYTES);
-        let (start, text) = text.and_then(read).map_err(|e| e.at(csv.display()))?;
+        let text = start::read_text(csv, &scenario.inputs)?;
+        let start = Start::parse(&text, &blueprint).map_err(|error| error.at(csv.display()))?;
         Self::with_start(scenario, start.into(), text.into()).with_own_links()
     }
 
@@ -130,14 +129,14 @@ impl Origin {
     }
 
     /// Fails unless they can join its founders.
-    pub(super) fn checked_links(&self, source: &LinkSource) -> Result<LinkList> {
+    pub(super) fn checked_links(&self, source: &LinkSource) -> Result<CheckedLinks> {
         let blueprint = self.scenario.blueprint()?;
         let ids = self.tables().founders.and_then(Start::ids);
         let members = ids.map_or(Members::numbered(blueprint.agents().founders), Members::with_ids);
         source.checked(blueprint.links()?, &members)
     }
 
-    pub(super) fn with_links(mut self, links: Arc<LinkList>) -> Self {
+    pub(super) fn with_links(mut self, links: Arc<CheckedLinks>) -> Self {
         self.scenario.room.links = links.count;
         Self { links: Some(links), ..self }
     }

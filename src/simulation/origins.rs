@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::start::links::{LinkList, LinkSource};
+use super::start::links::{CheckedLinks, LinkSource};
 use super::start::{self, Start};
 use super::{Origin, Snapshot, Source, snapshot_file};
 use crate::error::{Error, Result};
@@ -15,12 +15,12 @@ use crate::table::Table;
 #[derive(Clone)]
 pub struct Origins {
     scenario: Scenario,
-    beginning: Beginning,
+    beginning: SharedStart,
     /// The founders as they were checked for the last run.
     checked: Option<(Settings, Arc<Start>)>,
     links: Option<LinkSource>,
     /// The links as they were checked for the last run, and the number of its founders.
-    checked_links: Option<(u32, Arc<LinkList>)>,
+    checked_links: Option<(u32, Arc<CheckedLinks>)>,
 }
 
 /// A scenario's values and its population.
@@ -28,7 +28,7 @@ type Settings = (Vec<Value>, Option<u64>);
 
 /// No snapshot here has a family tree, since these runs only measure.
 #[derive(Clone)]
-enum Beginning {
+enum SharedStart {
     Founded,
     Saved(Arc<Origin>),
     /// The snapshot that a scenario starts from.
@@ -42,16 +42,15 @@ impl Origins {
         let scenario = source.scenario().clone();
         let beginning = match (source, scenario.start_from.as_deref()) {
             (Source::Saved(snapshot), _) => {
-                Beginning::Saved(Origin::saved(snapshot.without_tree().into()).into())
+                SharedStart::Saved(Origin::saved(snapshot.without_tree().into()).into())
             }
-            (_, None) => Beginning::Founded,
+            (_, None) => SharedStart::Founded,
             (_, Some(path)) if snapshot_file::is_meant(path, &scenario.inputs) => {
-                let snapshot = Snapshot { tree: None, ..Snapshot::read(path, &scenario.inputs)? };
-                Beginning::Continued(path.into(), snapshot.into())
+                let snapshot = Snapshot::read(path, &scenario.inputs)?.without_tree();
+                SharedStart::Continued(path.into(), snapshot.into())
             }
             (_, Some(path)) => {
-                let text = scenario.inputs.text(path, start::MAX_BYTES);
-                Beginning::File(path.into(), text.map_err(|e| e.at(path.display()))?.into())
+                SharedStart::File(path.into(), start::read_text(path, &scenario.inputs)?.into())
             }
         };
         let links = LinkSource::named_by(&scenario)?;
@@ -62,7 +61,9 @@ impl Origins {
     #[cfg_attr(not(feature = "python"), allow(dead_code))]
     pub fn with_founders(self, founders: Table) -> Result<Self> {
         match self.beginning {
-            Beginning::Founded => Ok(Self { beginning: Beginning::Table(founders.into()), ..self }),
+            SharedStart::Founded => {
+                Ok(Self { beginning: SharedStart::Table(founders.into()), ..self })
+            }
             _ => Err(Error::input("the source has its agents already, so it takes no founders")),
         }
     }
@@ -71,7 +72,7 @@ impl Origins {
     #[cfg_attr(not(feature = "python"), allow(dead_code))]
     pub fn with_links(self, links: LinkSource) -> Result<Self> {
         match self.beginning {
-            Beginning::Saved(_) | Beginning::Continued(..) => {
+            SharedStart::Saved(_) | SharedStart::Continued(..) => {
                 Err(Error::input("a snapshot holds its own links, so it takes no others"))
             }
             _ => Ok(Self { links: Some(links), ..self }),
@@ -106,21 +107,23 @@ impl Origins {
             Ok::<_, Error>(scenario)
         };
         match self.beginning.clone() {
-            Beginning::Saved(saved) => {
+            SharedStart::Saved(saved) => {
                 let scenario = saved.scenario.clone();
                 let scenario = settings.try_fold(scenario, |old, (k, v)| old.changed_live(k, v))?;
                 Ok(Origin { scenario, ..Origin::clone(&saved) })
             }
-            Beginning::Founded => changed().map(Origin::founded),
-            Beginning::Continued(path, snapshot) => Origin::continuing(changed()?, &path, snapshot),
-            Beginning::File(path, text) => {
+            SharedStart::Founded => changed().map(Origin::founded),
+            SharedStart::Continued(path, snapshot) => {
+                Origin::continuing(changed()?, &path, snapshot)
+            }
+            SharedStart::File(path, text) => {
                 let scenario = changed()?;
                 let start = self.founders_for(&scenario, |blueprint| {
                     Start::parse(&text, blueprint).map_err(|error| error.at(path.display()))
                 })?;
                 Ok(Origin::with_start(scenario, start, text))
             }
-            Beginning::Table(table) => {
+            SharedStart::Table(table) => {
                 let scenario = changed()?;
                 let start = self.founders_for(&scenario, |world| Start::of_table(&table, world))?;
                 Ok(Origin::with_start(scenario, start, Arc::default()))

@@ -42,7 +42,7 @@ impl Pacer {
         self.step_ms.is_some()
     }
 
-    /// Takes the slowest step of a submit. The batch grows gently, and shrinks at once.
+    /// Takes the slowest step of a submit. Submits grow gently, and shrink at once.
     pub fn record(&mut self, step_ms: f64) {
         let fitting = (self.target_ms / step_ms.max(1e-3)) as u32;
         self.steps = fitting.clamp(1, (2 * self.steps).min(self.most_steps));
@@ -65,7 +65,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn batches_grow_gently_and_shrink_at_once() {
+    fn submits_grow_gently_and_shrink_at_once() {
         let mut pacer = Pacer::new(1000, false, 64);
         let sizes = [0.1; 8].map(|ms| {
             pacer.record(ms);

@@ -1,4 +1,4 @@
-//! Asks the GPU about single agents and about the grid, and takes the answers when they come.
+//! Asks the GPU about single agents, and takes the answers when they come.
 
 use bytemuck::pod_read_unaligned;
 use glam::{UVec2, Vec2};
@@ -13,7 +13,7 @@ use crate::scenario::Fields;
 use crate::worlds::Interaction;
 use crate::worlds::link_list::LinkList;
 use crate::worlds::probe::{
-    CHILDREN, Children, DEATHS, Deaths, MAP, MAX_KILLS, NEURONS, Query, SEARCH, SIGHTINGS, Sighting,
+    CHILDREN, Children, DEATHS, Deaths, MAX_KILLS, NEURONS, Query, SEARCH, SIGHTINGS, Sighting,
 };
 
 /// An agent as it was a frame or two ago.
@@ -307,7 +307,7 @@ impl Probe {
             selection.is_dead = selected.is_none();
             if let Some(creature) = selected {
                 selection.creature = creature;
-                selection.neurons = neurons.chunks(4).map(pod_read_unaligned).collect();
+                selection.neurons = bytemuck::pod_collect_to_vec(neurons);
                 selection.links = self.interaction.links.as_ref().map(|it| it.read(links));
                 selection.pedigree =
                     self.ancestry.as_ref().map(|tree| tree.read_pedigree(pedigree));
@@ -336,58 +336,5 @@ impl Probe {
 impl Question {
     fn only_listening(&self) -> Self {
         Self { listens: self.listens, ..Self::default() }
-    }
-}
-
-/// The fullest cell under each texel of a small map of the grid, as of the last step's sort.
-pub struct Occupancy {
-    pub size: UVec2,
-    /// In world units.
-    pub extent: Vec2,
-    pub counts: Vec<u32>,
-    kernel: Dispatch,
-    staging: Staging,
-    /// The step that was last asked about, and whether the answer is still to come.
-    asked: Option<(u64, bool)>,
-}
-
-impl Occupancy {
-    pub fn new(simulation: &Simulation) -> Result<Self> {
-        let (memory, interaction) = (&simulation.memory, simulation.interaction());
-        Ok(Self {
-            size: interaction.map_size(),
-            extent: interaction.map_extent(),
-            counts: Vec::new(),
-            kernel: Dispatch::new(memory, &interaction.occupancy())?,
-            staging: Staging::new(memory.gpu(), MAP.bytes())?,
-            asked: None,
-        })
-    }
-
-    pub fn is_waiting(&self) -> bool {
-        matches!(self.asked, Some((_, true)))
-    }
-
-    pub fn ask(&mut self, Simulation { memory, .. }: &Simulation, step: u64) -> Result<()> {
-        if self.asked.is_some_and(|(last, is_waiting)| is_waiting || last == step) {
-            return Ok(());
-        }
-        let (map, bytes) = (memory.get(&MAP)?, 4 * u64::from(self.size.element_product()));
-        let mut encoder = memory.gpu().encoder();
-        encoder.clear_buffer(map, 0, Some(bytes));
-        Dispatch::record_all("occupancy", std::slice::from_ref(&self.kernel), &[], &mut encoder);
-        self.staging.copy(&mut encoder, map, 0, bytes);
-        self.staging.submit(encoder);
-        self.asked = Some((step, true));
-        Ok(())
-    }
-
-    /// Takes in an answer, and returns whether there was one.
-    pub fn poll(&mut self) -> Result<bool> {
-        let Some((step, true)) = self.asked else { return Ok(false) };
-        let words = |bytes: &[u8]| bytes.chunks_exact(4).map(pod_read_unaligned).collect();
-        let Some(counts) = self.staging.try_take(words)? else { return Ok(false) };
-        (self.counts, self.asked) = (counts, Some((step, false)));
-        Ok(true)
     }
 }

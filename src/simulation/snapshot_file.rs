@@ -336,6 +336,9 @@ fn read_population(
     if header.live > population.capacity || header.next_id >= LARGEST_COUNTER {
         return Err(wrong("there are more than its world holds"));
     }
+    if population.lattice_size.is_some() && header.live < population.capacity {
+        return Err(wrong("some cells are missing"));
+    }
     let mut totals = Totals::default();
     for (name, total) in named_totals(&mut totals, blueprint, index) {
         // A file may be older than a cause of death.

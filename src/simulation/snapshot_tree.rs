@@ -61,7 +61,7 @@ pub fn write(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
 pub fn read(header: TreeHeader, mut take: impl FnMut(usize) -> Result<Vec<u8>>) -> Result<Tree> {
     let (count, mut relatives) = (header.relatives as usize, Vec::new());
     for (bytes, _, set) in ARRAYS {
-        let array = take(count * bytes)?;
+        let array = take(count.saturating_mul(bytes))?;
         relatives.resize(count, Relative::default());
         relatives
             .iter_mut()
@@ -69,7 +69,8 @@ pub fn read(header: TreeHeader, mut take: impl FnMut(usize) -> Result<Vec<u8>>) 
             .for_each(|(r, value)| set(r, little_endian(value)));
     }
     let gene = |name| {
-        Ok((name, take(4 * count)?.chunks(4).map(|bits| little_endian(bits) as u32).collect()))
+        let values = take(count.saturating_mul(4))?;
+        Ok((name, values.chunks(4).map(|bits| little_endian(bits) as u32).collect()))
     };
     let genes = header.genes.into_iter().map(gene).collect::<Result<_>>()?;
     Ok(Tree { relatives, genes, families: header.families })

@@ -3,17 +3,15 @@
 //! A rewind puts back the last keyframe before that step, and the steps from there are taken again
 //! with the same events. So the state is the one that it was, bit for bit.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::keyframes::{Keyframe, Keyframes};
-use super::origin::{Origin, State};
-use super::{History, LinkSource, Simulation};
+use super::origin::Origin;
+use super::played_run::PlayedRun;
+use super::{History, Simulation};
 use crate::error::Result;
-use crate::render::Viewpoint;
 use crate::scenario::{Change, Event, Events, Fork, Scenario};
 
 /// A keyframe costs about as much as a step, so they are at least this far apart.
@@ -24,7 +22,7 @@ pub struct Timeline {
     /// The furthest step of the present future.
     pub end: u64,
     pub keyframes: Keyframes,
-    /// The same for a small world, whose steps cost less than the launch of a copy.
+    /// The least time between them, since a small world's steps cost less than the launch of a copy.
     pub keyframe_interval: Duration,
     last_keyframe: Instant,
 }
@@ -254,50 +252,5 @@ impl Simulation {
     pub(crate) fn recall(&mut self, events: Option<&Events>, history: &History) {
         events.into_iter().for_each(|events| self.scenario.events = events.at(0));
         self.history = history.clone();
-    }
-}
-
-/// A played run, which `teem run` can repeat.
-#[derive(Clone)]
-pub struct PlayedRun(Origin);
-
-impl PlayedRun {
-    pub fn with_view(mut self, view: Viewpoint) -> Self {
-        self.0.scenario.view = view;
-        self
-    }
-
-    /// How the name ends of the file that the run began from, if there was one.
-    pub fn start_ending(&self) -> Option<&'static str> {
-        match self.0.state {
-            State::Founded => None,
-            State::Table(..) => Some("csv"),
-            State::Saved(_) => Some("teem"),
-        }
-    }
-
-    pub fn write_start(&self, out: &mut dyn Write) -> io::Result<()> {
-        match &self.0.state {
-            State::Founded => Ok(()),
-            State::Table(_, table) => out.write_all(table.as_bytes()),
-            State::Saved(snapshot) => snapshot.write(out),
-        }
-    }
-
-    /// The text of the file of links that the run began from, if there was one.
-    pub fn start_links(&self) -> Option<&str> {
-        if let LinkSource::File(_, text) = &self.0.links.as_ref()?.source {
-            Some(text)
-        } else {
-            None
-        }
-    }
-
-    /// With the places where those two files have been put.
-    pub fn scenario(&self, start_from: Option<PathBuf>, start_links: Option<PathBuf>) -> Scenario {
-        let mut scenario = Scenario { start_from, start_links, ..self.0.scenario.clone() };
-        // A world file may be edited again, and the events go with the text that the run began with.
-        scenario.world_path.take_if(|_| !scenario.events.all().is_empty());
-        scenario
     }
 }

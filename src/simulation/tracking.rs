@@ -108,7 +108,7 @@ impl Simulation {
                 );
             };
             // After many laps a float would lose the small moves.
-            let period = f64::from(tracks.period()[axis]);
+            let period = f64::from(tracks.space.size[axis]);
             let unwrapped = |row: &&[u32]| {
                 field.number(&row[first..]) + period * f64::from(row[1 + axis] as i32)
             };

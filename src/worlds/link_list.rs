@@ -1,9 +1,8 @@
 //! The links of the selected agent, for the inspector.
 
-use super::probe::SIGHTINGS;
 use crate::engine::links::{ENDS, Links};
 use crate::engine::{Population, Scalar};
-use crate::gpu::{Array, DispatchSize, Kernel};
+use crate::gpu::{Array, Buffer, DispatchSize, Kernel};
 
 const MAX_LISTED: u32 = 32;
 
@@ -35,11 +34,11 @@ pub struct ListedLink {
 }
 
 impl LinkProbe {
-    pub fn new(agents: &Population, links: &Links) -> Self {
+    pub fn new(agents: &Population, links: &Links, sightings: &Buffer) -> Self {
         let row = 1 + links.population.columns[0].stride();
         let words = Array::<u32>::zeroed("probe links", 1 + MAX_LISTED * row);
         let kernel = (agents.bindings().and(links.bindings()).constant("MAX_LISTED", MAX_LISTED))
-            .with("sightings", &SIGHTINGS)
+            .with("sightings", sightings)
             .with("listed", &words)
             .kernel("render/probe_links", DispatchSize::ONE_GROUP);
         Self { kernel, words, links: links.population.clone() }
@@ -47,7 +46,7 @@ impl LinkProbe {
 
     /// In the order of the others' ids, so that the list stays still.
     pub fn read(&self, bytes: &[u8]) -> LinkList {
-        let words: Vec<u32> = bytes.chunks_exact(4).map(bytemuck::pod_read_unaligned).collect();
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
         let Some((&degree, rows)) = words.split_first() else { return LinkList::default() };
         let listed = |row: &[u32]| ListedLink {
             other: u64::from(row[2]) << 32 | u64::from(row[1]),

@@ -24,7 +24,7 @@ fn folder() -> Folder {
 #[test]
 fn a_lattice_loads_again_as_a_map() {
     let folder = folder();
-    let files = ["all.csv", "all.npy", "scent=one.npy", "scent=s.png", "height=h.png"];
+    let files = ["all.csv", "all.npy", "one.npy,scent", "s.png,scent", "h.png,height"];
     folder.output(&format!(
         "run w.wgsl --seed 1 --steps 0 --lattices {}",
         files.join(" --lattices ")
@@ -34,8 +34,13 @@ fn a_lattice_loads_again_as_a_map() {
     let middles = rows.iter().zip(columns).map(|(row, column)| column + 10.0 * row + 5.5);
     assert_eq!((heights.len(), &heights), (24, &middles.collect()));
 
+    // As a German spreadsheet saves it again.
+    let text = folder.read("all.csv").replace(',', ";").replace('.', ",").replace('\n', "\r\n");
+    folder.write("excel.csv", format!("Zellen;;;\r\n{text};;;\r\n"));
+
     for (name, file, tolerance) in [
         ("scent", "all.csv", 0.0),
+        ("scent", "excel.csv", 0.0),
         ("scent", "all.npy", 0.0),
         ("scent", "one.npy", 0.0),
         ("scent", "s.png", 1e-4),
@@ -48,8 +53,9 @@ fn a_lattice_loads_again_as_a_map() {
         let pairs = folder.column("b.csv", "scent").into_iter().zip(folder.column("all.csv", name));
         assert!(pairs.map(|(a, b)| (a - b).abs()).all(|error| error <= tolerance), "{file}");
     }
-    folder.refuses("run w.wgsl --lattices a.png", &["height=height.png"]);
-    folder.refuses("run w.wgsl --lattices hight=a.png", &["did you mean 'height'"]);
+    folder.refuses("run w.wgsl --lattices a.png", &["height.png,height"]);
+    folder.refuses("run w.wgsl --lattices a.png,hight", &["did you mean 'height'"]);
+    folder.refuses("run w.wgsl --lattices height=a.png", &["--lattice height=a.png reads"]);
     folder.refuses("run circles --lattices a.npy", &["no lattice"]);
     folder.refuses("run w.wgsl --agents a.png", &["CSV, Parquet or .npy"]);
 }
@@ -117,7 +123,7 @@ fn tracks_are_continued_from_a_snapshot_and_across_new_rules() {
         format!("world = 'w.wgsl'\nseed = 1\n[[events]]\nstep = 24\nworld_source = '''{edited}'''"),
     );
     let whole =
-        folder.json("run s.toml --steps 30 --tracks whole.csv --track 3,5-6 --track-every 10");
+        folder.json("run s.toml --steps 30 --tracks whole.csv --track-ids 3,5-6 --track-every 10");
     assert_eq!(whole["state_hash"], folder.json("run s.toml --steps 30")["state_hash"]);
     assert_eq!(folder.column("whole.csv", "id"), [3.0, 5.0, 6.0].repeat(4));
     let [x, y] = ["x", "y"].map(|axis| folder.column("whole.csv", axis));
@@ -129,7 +135,7 @@ fn tracks_are_continued_from_a_snapshot_and_across_new_rules() {
 
     let tracks = "--tracks t.csv --track-every 10";
     folder.output(&format!(
-        "run s.toml --steps 22 {tracks} --track 3,5-6 --save s{{step}}.teem --checkpoint-every 13"
+        "run s.toml --steps 22 {tracks} --track-ids 3,5-6 --save s{{step}}.teem --checkpoint-every 13"
     ));
     folder.output(&format!("run s13.teem --steps 17 {tracks}"));
     assert_eq!(folder.read("t.csv"), folder.read("whole.csv"));
@@ -138,5 +144,23 @@ fn tracks_are_continued_from_a_snapshot_and_across_new_rules() {
         folder.output("run s22.teem --steps 8 --tracks t.parquet --every 2");
     }
     assert!(folder.path("t.1.parquet").is_file());
-    folder.refuses("run w.wgsl --tracks t.csv --track 0-1e12", &["up to 1,048,576 ids"]);
+    folder.refuses("run w.wgsl --tracks t.csv --track-ids 0-1e12", &["up to 1,048,576 ids"]);
+    folder.write("old.csv", "kept");
+    folder.refuses("run life --population 4096 --stats old.csv --tracks t.csv", &["agents"]);
+    assert_eq!(folder.read("old.csv"), "kept");
+}
+
+#[test]
+fn an_output_is_checked_against_the_rules_that_it_will_be_written_under() {
+    let folder = folder();
+    let edited = WORLD.replace("scent", "smell");
+    folder.write(
+        "s.toml",
+        format!("world = 'w.wgsl'\n[[events]]\nstep = 2\nworld_source = '''{edited}'''"),
+    );
+    for output in ["a.csv,scent", "a{step}.csv,smell"] {
+        folder.refuses(&format!("run s.toml --lattices {output}"), &["with the events' rules"]);
+    }
+    folder.output("run s.toml --steps 2 --lattices a.csv,smell");
+    assert_eq!(folder.column("a.csv", "smell").len(), 24);
 }

@@ -1,10 +1,10 @@
 //! One experiment in the window. The user watches the first treatment run on the live world, beside
 //! its control; then all the pairs run unseen, from the same state.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::cancel::stop_if;
 use crate::error::Result;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::job::Job;
@@ -90,11 +90,7 @@ impl Trial {
         self.pairs = Some(Job::start(async move |cancel| {
             let watch = &mut |steps| {
                 done.fetch_add(steps, Ordering::Relaxed);
-                if cancel.is_requested() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
+                stop_if(cancel.is_requested())
             };
             // Resizing a desktop's window needs its device to be idle, so they get their own.
             let gpu = match platform::HAS_THREADS {

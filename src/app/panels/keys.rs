@@ -5,7 +5,7 @@ use egui::output::OutputEvent;
 
 use super::scene::PointerState;
 use crate::app::command::{Action, Command, Commands, SHORTCUTS};
-use crate::scenario::Link;
+use crate::scenario::RunLink;
 
 pub const DIGITS: [Key; 10] = {
     use Key::*;
@@ -74,7 +74,9 @@ pub fn take(
         return;
     }
     let pasted = |event: &egui::Event| match event {
-        egui::Event::Paste(text) if Link::is_meant(text) => Some(Command::Open(text.into(), false)),
+        egui::Event::Paste(text) if RunLink::is_meant(text) => {
+            Some(Command::Open(text.into(), false))
+        }
         _ => None,
     };
     out.0.extend(context.input(|input| input.events.iter().find_map(pasted)));

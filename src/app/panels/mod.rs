@@ -82,7 +82,7 @@ pub struct Panels {
     pub are_hidden: bool,
     pub shows_welcome: bool,
     pub preferences: Preferences,
-    pub browser: worlds::Browser,
+    pub browser: worlds::WorldPicker,
     editor: editor::EditorTab,
     textures: textures::Textures,
     pub dialogs: dialogs::Dialogs,

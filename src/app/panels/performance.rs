@@ -7,7 +7,7 @@ use super::style;
 use crate::app::command::{Command, Commands};
 use crate::app::frames::{FRAME_STAGES, Frame, FrameLog};
 use crate::gpu::Gpu;
-use crate::simulation::probe::Occupancy;
+use crate::simulation::grid_map::GridMap;
 use crate::simulation::{Census, StepParts};
 use crate::units::{byte_size, grouped};
 
@@ -24,7 +24,7 @@ pub struct View<'a> {
     pub census: &'a Census,
     pub frames: &'a FrameLog,
     pub parts: &'a StepParts,
-    pub occupancy: Option<&'a Occupancy>,
+    pub occupancy: Option<&'a GridMap>,
 }
 
 /// `texture` holds the map of the grid from frame to frame.
@@ -106,7 +106,7 @@ fn stage_times(ui: &mut Ui, view: &View<'_>) {
     });
 }
 
-fn occupancy(ui: &mut Ui, map: &Occupancy, texture: &mut Option<egui::TextureHandle>) {
+fn occupancy(ui: &mut Ui, map: &GridMap, texture: &mut Option<egui::TextureHandle>) {
     style::heading(ui, "Agents per grid cell");
     let fullest = map.counts.iter().copied().max().unwrap_or(0);
     let shade = |count: &u32| match count {

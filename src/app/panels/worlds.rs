@@ -87,7 +87,7 @@ fn cards(store: &Store) -> Vec<Card> {
 }
 
 #[derive(Default)]
-pub struct Browser {
+pub struct WorldPicker {
     pub is_open: bool,
     /// Listed when it opens.
     cards: Vec<Card>,
@@ -100,7 +100,7 @@ pub struct Browser {
     sentences: HashMap<&'static str, String>,
 }
 
-impl Browser {
+impl WorldPicker {
     pub fn show(
         &mut self,
         context: &egui::Context,

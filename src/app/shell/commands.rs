@@ -5,7 +5,7 @@ use super::state::Shell;
 use crate::app::command::{Action, Command};
 use crate::app::export::Export;
 use crate::app::panels::Tab;
-use crate::app::playback::{MAX_STEPS_AHEAD, SPEEDS};
+use crate::app::playback::MAX_STEPS_AHEAD;
 use crate::app::saving::Purpose;
 use crate::app::sound::Speaker;
 use crate::engine::clock::STEPS_PER_SECOND;
@@ -90,7 +90,10 @@ impl Shell {
                 self.notices.report(outcome);
             }
             Command::Dismiss(text) => self.notices.dismiss(&text),
-            Command::GoOn => (self.panels.dialogs.fault, self.pace.paused) = (None, false),
+            Command::GoOn => {
+                self.panels.dialogs.fault = None;
+                self.pace.set_paused(false);
+            }
 
             Command::BeginTrial => requests.push(Request::Experiment(gesture)),
             Command::SaveTrial => {
@@ -127,8 +130,8 @@ impl Shell {
             Action::StepBack => self.apply(Command::Seek(self.destination().saturating_sub(1))),
             Action::Rewind => self.apply(Command::Seek(self.destination().saturating_sub(SECOND))),
             Action::Skip => self.apply(Command::Seek(self.destination() + SECOND)),
-            Action::Slower => pace.speed = pace.speed.saturating_sub(1),
-            Action::Faster => pace.speed = (pace.speed + 1).min(SPEEDS.len() - 1),
+            Action::Slower => pace.slow_down(),
+            Action::Faster => pace.speed_up(),
             Action::Restart => self.requests.push(Request::Restart),
             Action::NewSeed => {
                 self.draft.scenario.seed = Some(fresh_seed());

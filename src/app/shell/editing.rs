@@ -5,8 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::reloading::{Edit, Effect};
 use super::request::Request;
+use super::request::{Edit, Effect};
 use super::state::Shell;
 use crate::app::editor::{Document, Editor, Order};
 use crate::app::files::{FileOutcome, Written};
@@ -27,8 +27,9 @@ fn read(file: &Path) -> Result<String> {
 
 /// Unless the file holds something new. It keeps the line endings that it has.
 fn write(file: &Path, Document { base, text, .. }: Document) -> Result<Written> {
-    let old = Inputs::Disk.bytes(file, MAX_FILE_BYTES).unwrap_or_default();
-    if let Some(rival) = decode(&old).ok().filter(|it| !["", &base, &text].contains(&it.as_str())) {
+    let old = if files::exists(file) { Inputs::Disk.bytes(file, MAX_FILE_BYTES)? } else { vec![] };
+    let rival = decode(&old).map_err(|error| error.at(file.display()))?;
+    if !["", &base, &text].contains(&rival.as_str()) {
         return Ok(Written::Rival(rival));
     }
     let ending = if old.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };

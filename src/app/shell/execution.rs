@@ -242,7 +242,8 @@ impl Shell {
                         self.survey_branches();
                         self.compare(control, true);
                     }
-                    (self.session.playback.stop_at, self.pace.paused) = (Some(end), false);
+                    self.session.playback.stop_at = Some(end);
+                    self.pace.set_paused(false);
                 }
             }
             Request::HoldEnd => self.hold_end().await?,

@@ -11,7 +11,6 @@ use crate::app::explore::{Explore, TILES};
 use crate::app::files::FileOutcome;
 use crate::app::library;
 use crate::app::panels::explore::View;
-use crate::app::playback::SPEEDS;
 use crate::app::saving::unused_name;
 use crate::error::Result;
 use crate::job::Job;
@@ -61,8 +60,8 @@ impl Shell {
             Command::Speed(speed) => pace.speed = speed,
             Command::Act(action) => match action {
                 Action::Pause => pace.set_paused(!pace.paused),
-                Action::Slower => pace.speed = pace.speed.saturating_sub(1),
-                Action::Faster => pace.speed = (pace.speed + 1).min(SPEEDS.len() - 1),
+                Action::Slower => pace.slow_down(),
+                Action::Faster => pace.speed_up(),
                 Action::Trails => look.trails ^= true,
                 Action::Glow => look.glow ^= true,
                 Action::WholeWorld => *camera = camera.overview(),

@@ -15,7 +15,7 @@ use crate::files;
 use crate::job::Job;
 use crate::measure::census_csv;
 use crate::platform::{Encoder, HAS_PATHS};
-use crate::scenario::{Change, Link, Scenario};
+use crate::scenario::{Change, RunLink, Scenario};
 use crate::simulation::Source;
 
 fn saved(path: &Path) -> String {
@@ -44,7 +44,7 @@ impl Shell {
     }
 
     pub fn open(&mut self, path: PathBuf, is_autosave: bool) {
-        if let Some(link) = Link::named_by(&path) {
+        if let Some(link) = RunLink::named_by(&path) {
             return self.open_link(link.to_owned());
         }
         if MAP_ENDINGS.iter().any(|ending| has_ending(&path, ending)) {

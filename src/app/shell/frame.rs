@@ -1,4 +1,4 @@
-//! What happens between two frames, and at the end.
+//! What happens between two frames, and in one.
 
 use std::time::Duration;
 
@@ -6,16 +6,13 @@ use glam::UVec2;
 use web_time::Instant;
 
 use super::request::Request;
-use super::restarts::UNDO_KEYS;
 use super::state::Shell;
 use crate::app::comparison::Comparison;
 use crate::app::editor::Editor;
 use crate::app::frames::Meter;
 use crate::app::lab::trial::Trial;
 use crate::app::notices::Subject;
-use crate::app::panels::text::{describe, time_at, title};
 use crate::app::presentation::Presentation;
-use crate::app::session::Session;
 use crate::error::{Error, Result};
 use crate::render::{Passes, Showing};
 use crate::simulation::probe::Question;
@@ -87,28 +84,6 @@ impl Shell {
         Ok(self.pause_at_end() || has_news)
     }
 
-    /// Pauses a world whose rules have ended the run, and says so again whenever it is asked to go
-    /// on. Returns whether that is news.
-    fn pause_at_end(&mut self) -> bool {
-        let end = self.session.simulation.stopped_at();
-        let is_news = std::mem::replace(&mut self.notices.end, end) != end;
-        let Some(step) = end else {
-            self.notices.withdraw(Subject::End);
-            return is_news;
-        };
-        if !is_news && self.pace.paused && self.session.playback.until <= step {
-            return false;
-        }
-        self.pace.halt();
-        (self.session.playback.until, self.session.seeking) = (step, None);
-        let text = format!(
-            "The rules have ended the run at step {}. Drag the timeline to go back, or restart.",
-            grouped(step)
-        );
-        self.notices.news_on(Subject::End, text);
-        true
-    }
-
     /// Pauses a world that has a fault, and takes it back to before that. Returns whether it had one.
     async fn recover(&mut self) -> Result<bool> {
         let Some(fault) = self.session.simulation.fault().cloned() else { return Ok(false) };
@@ -121,7 +96,7 @@ impl Shell {
         Ok(true)
     }
 
-    /// Pauses after a fault in the rules, or an event that failed. That is news.
+    /// Pauses after a fault in the rules, or an event that failed. It gives true, as that is news to show.
     fn halt(&mut self, error: Error) -> Result<bool> {
         self.pace.halt();
         (self.session.playback.until, self.session.seeking) = (0, None);
@@ -142,59 +117,13 @@ impl Shell {
             trial.is_live() && (has_stopped || session.step >= trial.end_step())
         };
         let Some(trial) = lab.trial.as_mut().filter(has_ended) else { return Ok(has_news) };
-        (session.playback.stop_at, self.pace.paused) = (None, true);
+        session.playback.stop_at = None;
+        self.pace.set_paused(true);
         session.recount().await?;
         let control_bytes = self.comparison.as_ref().map_or(0, Comparison::gpu_bytes);
         trial.conclude(&mut session.simulation, &self.gpu, control_bytes).await?;
         self.notices.news("The experiment has ended, and the world is paused");
         Ok(true)
-    }
-
-    fn announce_extinctions(&mut self) {
-        let Session { simulation, census, .. } = &self.session;
-        let (extinctions, is_empty) = (&simulation.history().extinctions, census.population == 0);
-        if *extinctions != self.notices.extinctions {
-            let told = std::mem::replace(&mut self.notices.extinctions, extinctions.clone());
-            let is_new = |extinction: &&(u64, String)| !told.contains(extinction);
-            for (step, name) in extinctions.iter().filter(is_new).filter(|_| !is_empty) {
-                let species =
-                    census.species.iter().take_while(|species| species.name != *name).count();
-                self.notices.news(format!(
-                    "{} died out at {}",
-                    title(self.session.species_name(species)),
-                    time_at(*step)
-                ));
-            }
-        }
-        let last = extinctions.iter().map(|(step, _)| *step).rfind(|step| *step <= census.step);
-        if std::mem::replace(&mut self.notices.is_world_empty, is_empty) != is_empty {
-            self.notices.withdraw(Subject::Extinction);
-            if let Some(time) = last.filter(|_| is_empty).map(time_at) {
-                let text = format!("Every creature has died, at {time}. {}", self.way_back());
-                self.notices.error_on(Subject::Extinction, text);
-            }
-        }
-    }
-
-    /// What may undo an extinction. A restart would not, as it keeps the seed and the settings.
-    fn way_back(&self) -> String {
-        let scenario = self.scenario();
-        if let Some(last) = scenario.events.last_by_hand() {
-            let change = describe(&last.change);
-            return format!(
-                "{UNDO_KEYS} undoes your last change, {change}. Or drag the timeline to go back."
-            );
-        }
-        let changes = scenario.differences_from(&scenario.base());
-        let keys: Vec<_> = changes.iter().map(|(key, _)| key.as_str()).collect();
-        let keys = match keys.len() {
-            0 => return "Drag the timeline to go back, or press N to try another seed.".to_owned(),
-            1..=3 => keys.join(", "),
-            count => format!("{} and {} more", keys[..2].join(", "), count - 2),
-        };
-        format!(
-            "A restart keeps your settings, so first reset {keys} in the World tab. Or drag the timeline to go back."
-        )
     }
 
     /// Records the world's picture, into its place in `target`.
@@ -241,65 +170,5 @@ impl Shell {
         let is_running = !self.pace.paused;
         self.frames.record_frame(meter, started, waited, self.session.population, is_running);
         self.capture().await.or_else(|error| self.excuse(error))
-    }
-
-    /// Saves the run, and finishes the files in hand. One that fails does not stop the others.
-    pub async fn finish_files(&mut self) -> Result<()> {
-        // What was typed comes first, since it needs no GPU.
-        let mut outcomes = vec![self.store.finish().await];
-        if let Some(export) = self.export.take() {
-            outcomes.push(export.finish().await);
-        }
-        self.end_comparison();
-        self.unwanted.drain(..).for_each(|mut job| job.abandon());
-        self.explore.finish();
-        let returned = match self.requests.in_hand.take() {
-            Some((mut job, _)) => job.finish().await,
-            None => None,
-        };
-        match returned {
-            // Until the next run stands, there is none to save.
-            Some(returned) if self.session.is_vacated => {
-                outcomes.push(self.take_back(returned).await)
-            }
-            Some(Ok((request, Some(prepared)))) => {
-                self.requests.waiting.push_front(request);
-                self.requests.prepared.snapshot = prepared.snapshot;
-            }
-            _ => {}
-        }
-        outcomes.push(self.session.come_to_rest().await);
-        self.requests
-            .waiting
-            .retain(|request| matches!(request, Request::Snapshot(_) | Request::Save(..)));
-        while let Some(request) = self.requests.waiting.pop_front() {
-            outcomes.push(self.carry_out(request).await);
-        }
-        self.recorder.stop_video();
-        if self.session.is_rewound() && self.session.end.is_some() {
-            outcomes.push(self.autosave_now().await);
-            self.session.end = None;
-            self.files.autosave.restart(None);
-        }
-        // The moment on the screen is written last, so that it is the one to go on from.
-        outcomes.insert(0, self.files.finish().await);
-        outcomes.push(self.autosave_now().await);
-        outcomes.push(self.frames.poll(true).await);
-        // A file's error comes first, as that of the GPU is known by other ways.
-        [self.frames.finish(), self.files.finish().await].into_iter().chain(outcomes).collect()
-    }
-
-    /// Finishes the steps and the files in hand, and returns the summary.
-    pub async fn close(&mut self) -> Result<String> {
-        self.finish_files().await?;
-        let Session { simulation, step, population, .. } = &mut self.session;
-        let run = [
-            ("scenario", format!("{}, seed {}", simulation.scenario().preset, simulation.seed())),
-            ("step", grouped(*step)),
-            ("population", grouped(*population)),
-            ("state hash", simulation.state_hash_text().await?),
-        ];
-        let rows = run.into_iter().chain(self.frames.summary());
-        Ok(rows.map(|(name, value)| format!("{name:<14} {value}")).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -79,7 +79,7 @@ impl Shell {
         }
         // A draft whose file has gone lives on without one.
         if let Some((Choice::Draft(key), lost)) = Some(&choice).zip(draft.clone()) {
-            let kept = Document { file: None, ..lost };
+            let kept = Document { file: None, ..lost }.apart_from_others(&self.store);
             self.store.remove_record(key);
             self.store.put_record(&kept.key(), &kept);
         }

@@ -1,6 +1,6 @@
 //! Everything in the window that is the same for every world.
 //!
-//! Only this module changes the [`Shell`]. Each file uses only those above it:
+//! Only this module changes the [`Shell`]. Its files add to it by topic:
 //!
 //! | File | Job |
 //! |---|---|
@@ -13,6 +13,7 @@
 //! | `undo` | Changes by hand, undo and redo, and keeping what they leave behind |
 //! | `sharing` | Links, in and out |
 //! | `files` | Opening and saving |
+//! | `maps` | Loading a map into a lattice |
 //! | `reloading` | Taking in the edits of the open file |
 //! | `keeping` | The preferences, the recent files and the shelf |
 //! | `editing` | The editor's text, to and from the world |
@@ -21,9 +22,13 @@
 //! | `commands` | What a panel's command or a key does |
 //! | `narration` | The window in words |
 //! | `interface` | The panels' views |
-//! | `frame` | What happens between two frames, and at the end |
+//! | `announcing` | The end of a run, and extinctions |
+//! | `frame` | What happens between two frames, and in one |
+//! | `closing` | What happens when the window closes |
 
+mod announcing;
 mod branching;
+mod closing;
 mod commands;
 mod editing;
 mod execution;

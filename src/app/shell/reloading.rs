@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::request::Request;
+use super::request::{Edit, Effect, Request};
 use super::state::Shell;
 use crate::app::files::FileOutcome;
 use crate::app::notices::Subject;
@@ -12,21 +12,6 @@ use crate::job::Job;
 use crate::scenario::{Change, Scenario};
 use crate::simulation::Source;
 use crate::worlds::file::MAX_FILE_BYTES;
-
-/// What an edit means for the running world.
-pub enum Effect {
-    Nothing,
-    Change(Change),
-    Restart(Box<Scenario>),
-}
-
-pub struct Edit {
-    /// With none, it comes from the editor.
-    pub file_name: Option<String>,
-    /// What the file holds now.
-    pub version: Scenario,
-    pub effect: Effect,
-}
 
 impl Shell {
     /// Has an edit of the open file compiled in the background. Returns whether there is news.

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use super::reloading::{Edit, Effect};
 use crate::app::autosave::RunId;
 use crate::app::command::Phase;
 use crate::app::saving::PendingSnapshot;
@@ -16,11 +15,26 @@ use crate::scenario::{Change, Opening, Scenario, Touch};
 use crate::simulation::{Origin, Simulation, Snapshot, Source};
 use crate::worlds::Model;
 
-/// A world with room for fewer agents is founded or read within a few frames.
+/// A world with room for fewer agents, or with fewer cells and no agents, is founded or read within a few frames.
 const LARGE: u32 = 100_000;
 
 pub fn is_large(scenario: &Scenario) -> bool {
-    scenario.blueprint().is_ok_and(|blueprint| blueprint.agents().capacity >= LARGE)
+    scenario.blueprint().is_ok_and(|it| it.populations[it.counted()].capacity >= LARGE)
+}
+
+/// What an edit means for the running world.
+pub enum Effect {
+    Nothing,
+    Change(Change),
+    Restart(Box<Scenario>),
+}
+
+pub struct Edit {
+    /// With none, it comes from the editor.
+    pub file_name: Option<String>,
+    /// What the file holds now.
+    pub version: Scenario,
+    pub effect: Effect,
 }
 
 pub enum Request {

@@ -6,7 +6,7 @@ use crate::app::files::FileOutcome;
 use crate::app::share::Share;
 use crate::error::Result;
 use crate::job::Job;
-use crate::scenario::{Link, Opening};
+use crate::scenario::{Opening, RunLink};
 
 impl Shell {
     pub(super) fn share(&mut self) {
@@ -26,7 +26,7 @@ impl Shell {
     }
 
     pub(super) fn open_link(&mut self, text: String) {
-        let job = Job::start(async move |_| Ok(FileOutcome::Linked(Link::read(&text)?.into())));
+        let job = Job::start(async move |_| Ok(FileOutcome::Linked(RunLink::read(&text)?.into())));
         self.files.jobs.push((job, Some("Reading the link".to_owned())));
     }
 

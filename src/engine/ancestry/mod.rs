@@ -61,7 +61,6 @@ static BUFFERS: LazyLock<Buffers> = LazyLock::new(|| Buffers {
 #[derive(Clone, Debug)]
 pub struct Ancestry {
     pub traits: Traits,
-    /// With none, nobody dies.
     compaction: Compaction,
 }
 

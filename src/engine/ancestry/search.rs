@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use bytemuck::pod_read_unaligned;
 use encase::ShaderType;
 use glam::UVec4;
 
@@ -113,7 +112,7 @@ impl Ancestry {
     }
 
     pub fn read_pedigree(&self, bytes: &[u8]) -> Pedigree {
-        let words: Vec<u32> = bytes.chunks_exact(4).map(pod_read_unaligned).collect();
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
         let now = wide(words[1], words[2]);
         let ancestor = |row: &[u32]| Ancestor {
             id: wide(row[0], row[1]),

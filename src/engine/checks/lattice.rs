@@ -2,9 +2,10 @@
 
 use glam::{IVec3, UVec3, Vec3};
 
+use crate::engine::Stock;
 use crate::engine::bare::{memory_for, trial};
 use crate::engine::hash::mix_bits;
-use crate::engine::lattice::{LatticeOptions, Stock, Stocks};
+use crate::engine::lattice::{LatticeOptions, Stocks};
 use crate::engine::lattice_spans::Spans;
 use crate::engine::{Column, Space};
 use crate::error::Result;

@@ -58,7 +58,7 @@ pub struct Links {
     degree_scan: [Kernel; 2],
 }
 
-/// For a count for each of the `agents`, and their sum. So many as it stops at fit no adapter.
+/// A count for each agent, and one for their sum. No adapter holds 2^30 agents.
 fn scan_length(agents: &Population) -> u32 {
     agents.capacity.min(1 << 30) + 1
 }

@@ -10,7 +10,6 @@ mod report;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use course::Stretch;
@@ -23,6 +22,7 @@ use super::batches::{self, Work};
 use super::figures::{RATE, STOPPED_AT, is_total};
 use super::series::ObservedRun;
 use super::{Figures, Protocol, Watch};
+use crate::cancel::stop_if;
 use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu};
 use crate::scenario::{Scenario, value_text};
@@ -153,7 +153,7 @@ async fn perform(
         }
         let has_failed = endings.iter().map_while(Option::as_ref).any(Result::is_err);
         let is_over = has_failed || gpu.check().is_err();
-        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(stop_if(is_over))
     })
     .await?;
     Ok((endings, warnings.into_iter().collect()))
@@ -224,7 +224,7 @@ impl Outcome {
             let (metric, missing) = (&effect.metric, done - effect.pairs);
             let why = match metric == STOPPED_AT {
                 true => "a run was still going at the end",
-                false => "nobody was alive to measure",
+                false => "nobody was alive to measure, or new rules lack it",
             };
             cautions
                 .push(format!("{metric} leaves out {missing} of {done} pairs, in which {why}."));

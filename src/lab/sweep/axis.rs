@@ -62,7 +62,7 @@ impl Varied {
     fn read(text: &str, source: &Source) -> Result<Self> {
         let (key, list) = (text.split_once('='))
             .ok_or_else(|| Error::input("write key=a,b,c or key=lo..hi:count"))?;
-        let key = key.trim();
+        let key = &key.trim().to_lowercase();
         if key == "seed" {
             return Err(Error::input("--seeds and --seed choose the seeds"));
         }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::axis::{Varied, kind_of, tidy};
+use crate::delimited::number::{self, DecimalMarks};
+use crate::delimited::table::{self, CsvTable};
 use crate::error::{Error, Result};
 use crate::lab::printable;
 use crate::scenario::Kind;
 use crate::simulation::Source;
-use crate::simulation::csv_number::{self, DecimalMarks};
-use crate::simulation::csv_table::{self, CsvTable};
 use crate::typos;
 use crate::units::{byte_size, grouped, parse_count, parse_number};
 
@@ -69,9 +69,8 @@ fn find_table<'a>(text: &'a str, source: &Source) -> Result<CsvTable<'a>> {
     let keys = source.scenario().settings().map(|(parameter, _)| parameter.key.as_str());
     let keys: Vec<_> = keys.chain(["seed", "population"]).collect();
     let Some(mut table) = CsvTable::with_header(text, &keys, &[]) else {
-        let (line, headings) = csv_table::widest_row(text);
-        let is_word =
-            |cell: &&String| !is_label(cell) && !cell.split(' ').all(csv_number::is_number);
+        let (line, headings) = table::widest_row(text);
+        let is_word = |cell: &&String| !is_label(cell) && !cell.split(' ').all(number::is_number);
         let example = format!("a design begins with a row of keys, such as {}", keys[0]);
         let Some((place, word)) = headings.iter().enumerate().find(|(_, cell)| is_word(cell))
         else {
@@ -100,7 +99,7 @@ fn is_label(heading: &str) -> bool {
 fn holds_remarks(table: &CsvTable<'_>, cell: usize, source: &Source) -> bool {
     let is_value = |text: &str| {
         let is_switch = text.to_lowercase().parse::<bool>().is_ok();
-        is_switch || text.starts_with(['[', '(']) || csv_number::is_number(text)
+        is_switch || text.starts_with(['[', '(']) || number::is_number(text)
     };
     let keys = source.scenario().settings().map(|(parameter, _)| parameter.key.as_str());
     let heading: String = table.headings[cell].chars().take(200).collect();
@@ -161,15 +160,15 @@ impl Column<'_> {
     fn spelt(&self, cell: &str, folder: &Path) -> Result<String> {
         Ok(match (self.kind, parse_number::<f64>(&cell.replace(',', "."))) {
             (Some(Kind::File), _) if cell.is_empty() => String::new(),
-            (Some(Kind::File), _) => folder.join(cell.replace('\\', "/")).to_string_lossy().into(),
+            (Some(Kind::File), _) => crate::inputs::beside(folder, cell).to_string_lossy().into(),
             (Some(Kind::Choice(_)), _) if !cell.is_empty() => cell.to_owned(),
-            _ if csv_number::is_missing(cell) => {
+            _ if number::is_missing(cell) => {
                 return Err(Error::input("it has no value; every row needs one for each key"));
             }
             (Some(Kind::Switch), Some(0.0)) => "false".to_owned(),
             (Some(Kind::Switch), Some(1.0)) => "true".to_owned(),
             (Some(Kind::Array(..)), _) => as_list(cell),
-            _ if self.holds_numbers() => csv_number::ungrouped(cell)
+            _ if self.holds_numbers() => number::ungrouped(cell)
                 .map_err(|why| Error::input(format!("{} {why}", quoted(cell))))?
                 .into(),
             _ => cell.to_owned(),
@@ -208,11 +207,12 @@ impl Design {
             (first_key..width).filter(|&cell| is_unnamed(&table.headings[cell])).collect();
         for (line, row) in table.rows() {
             // A label may begin as a comment does.
-            if csv_table::is_comment(&row) && (first_key == 0 || row.len() != width) {
+            if table::is_comment(&row) && (first_key == 0 || row.len() != width) {
                 continue;
             }
             rows += 1;
             let place = |key: &str| format!("row {rows} (line {line}), column {key}");
+            table.check_quotes(&row).map_err(|why| Error::input(format!("line {line}: {why}")))?;
             if row.len() != width {
                 let missing = table.headings.get(row.len()).filter(|name| !name.is_empty());
                 let column = missing.map_or((row.len().min(width) + 1).to_string(), String::clone);

@@ -76,6 +76,7 @@ fn start_hash(source: &Source) -> String {
         sum = files.fold(sum, |sum, name| hash_of_file(sum, name, &scenario.inputs));
     }
     if let Source::Saved(snapshot) = source {
+        sum = scenario.map_files().fold(sum, |sum, map| hash_of_file(sum, map, &scenario.inputs));
         let columns = snapshot.populations.iter().flat_map(|population| &population.columns);
         sum =
             columns.fold(sum ^ snapshot.step, |sum, words| hash(sum, bytemuck::cast_slice(words)));

@@ -13,9 +13,10 @@ use crate::units::{byte_size, grouped, significant};
 
 #[derive(Debug, Serialize)]
 pub struct Throughput {
-    version: &'static str,
     adapter: Adapter,
+    world: String,
     preset: String,
+    settings: serde_json::Value,
     /// The first replicate's. The others count up from it.
     seed: u64,
     replicates: u64,
@@ -25,7 +26,7 @@ pub struct Throughput {
     /// Of one replicate, over the timed steps.
     mean_population: f64,
     /// For all of them, by the wall clock.
-    step_ms: f64,
+    mean_step_ms: f64,
     world_steps_per_second: f64,
     agent_steps_per_second: f64,
     dispatches_per_step: usize,
@@ -68,15 +69,16 @@ impl Throughput {
         let lived = (agent_steps(&mut ensemble).await? - before) as f64;
         let world_steps = replicates as f64 * steps as f64;
         Ok(Self {
-            version: env!("CARGO_PKG_VERSION"),
             adapter: gpu.adapter().clone(),
+            world: first.scenario.world().to_owned(),
             preset: first.scenario.preset.clone(),
+            settings: serde_json::json!(first.scenario.changes()),
             seed,
             replicates,
             batches: ensemble.groups(),
             steps,
             mean_population: lived / world_steps,
-            step_ms: 1e3 * seconds / steps as f64,
+            mean_step_ms: 1e3 * seconds / steps as f64,
             world_steps_per_second: world_steps / seconds,
             agent_steps_per_second: lived / seconds,
             dispatches_per_step: ensemble.dispatches_per_step(),
@@ -90,7 +92,7 @@ impl Throughput {
         let rows = [
             ("world-steps a second", grouped(self.world_steps_per_second.round() as u64)),
             ("agent-steps a second", grouped(self.agent_steps_per_second.round() as u64)),
-            ("ms for a step of all", significant(self.step_ms, 3)),
+            ("ms for a step of all", significant(self.mean_step_ms, 3)),
             ("mean population of each", grouped(self.mean_population.round() as u64)),
             ("batches", self.batches.to_string()),
             ("dispatches a step", self.dispatches_per_step.to_string()),

@@ -6,7 +6,6 @@ use super::Failure;
 use super::batch::{Batch, Replicate};
 use super::draft::suits;
 use super::plan::{Needs, Plan, Planner};
-use crate::engine::tool::Brush;
 use crate::error::{Error, Result};
 use crate::gpu::{BatchLayout, Footprint, SETTINGS};
 use crate::scenario::{Change, Event, Scenario, Touch};
@@ -88,9 +87,7 @@ impl Batch {
         if self.sound().any(|replicate| replicate.shortage.is_some()) {
             return Ok(false);
         }
-        let choice = tool.choice_for(touch.value.as_deref())?.unwrap_or(touch.choice);
-        let Touch { at: position, radius, seed, .. } = *touch;
-        self.memory.update(&Brush { position, radius, choice, seed }.uniform())?;
+        self.memory.update(&touch.brush(tool)?.uniform())?;
         self.memory.run(&tool.kernels)?;
         if tool.changes_paths {
             self.blueprint.find_paths(&self.memory).await?;

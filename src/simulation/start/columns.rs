@@ -1,6 +1,6 @@
 //! The fields of agents or links from a [`Table`], with the checks that the cells of a start file get.
 
-use super::number;
+use crate::delimited::number;
 use crate::engine::clock::CLOCK;
 use crate::engine::{Population, Scalar, ScalarKind};
 use crate::error::{Error, Result};

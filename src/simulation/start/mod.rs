@@ -2,23 +2,25 @@
 
 pub mod columns;
 pub mod links;
-pub mod number;
 mod rows;
-pub mod table;
+
+use std::path::Path;
 
 use columns::{ABSENT, Checked, Given};
 use rows::{MAX_ROWS, ReadRows};
-use table::{CsvTable, axes};
 
 use super::occupancy::surplus;
+use crate::delimited::table::{CsvTable, axes};
 use crate::engine::{Counts, ID_LIMIT, Population, Scalar, ScalarKind};
 use crate::error::{Error, Result};
+use crate::export::Kind;
 use crate::gpu::Memory;
+use crate::inputs::Inputs;
 use crate::scenario::Fields;
 use crate::units::grouped;
 use crate::worlds::Blueprint;
 
-pub const MAX_BYTES: u64 = 4_000_000_000;
+const MAX_BYTES: u64 = 4_000_000_000;
 /// In the file of a kept creature, it names the world.
 pub const WORLD_COLUMN: &str = "kept_from";
 
@@ -29,6 +31,15 @@ pub struct Start {
     /// What was left out or assumed.
     pub warnings: Vec<String>,
     fields: Given,
+}
+
+/// That of a file of founders or links.
+pub fn read_text(path: &Path, inputs: &Inputs) -> Result<String> {
+    let text = match Kind::of(path) {
+        Kind::Csv => inputs.text(path, MAX_BYTES),
+        _ => Err(Error::input("founders and links are read from text; write the file as .csv")),
+    };
+    text.map_err(|error| error.at(path.display()))
 }
 
 /// The fields of the first agent in a table, from any run of the world. Who and where it was is left out.
@@ -77,6 +88,7 @@ impl Start {
             warnings
                 .push(format!("the start file has no header, so its columns are read as {names}"));
         }
+        warnings.extend(table.doubt_of_first_row());
         warnings.extend(unknown.iter().filter(|it| *it != WORLD_COLUMN).map(|it| ignored(it)));
         warnings.extend(units.map(|line| {
             format!(

@@ -3,8 +3,8 @@
 use csv::StringRecord;
 
 use super::columns::{ABSENT, Checked};
-use super::number::{self, DecimalMarks};
-use super::table::{self, CsvTable, Row};
+use crate::delimited::number::{self, DecimalMarks};
+use crate::delimited::table::{self, CsvTable, Row};
 use crate::engine::{Population, Scalar};
 use crate::error::{Error, Result};
 use crate::units::grouped;

@@ -128,3 +128,59 @@ fn a_new_field_is_founded_on_the_maps_and_a_lattice_takes_its_map_with_it() {
     assert!(simulation.scenario.lattices.0.is_empty());
     Snapshot::from_bytes(&bytes).unwrap();
 }
+
+/// It outgrows its founders, whose ids alone `found` can take.
+const HALVES: &str = "//! @space(10, 10) @founders(10) @reach(1)
+struct Agent {
+    position: vec2f,
+    /// @choices(red, blue)
+    species: u32,
+    /*fields*/
+}
+struct Senses { met: u32 }
+fn found() -> Agent {
+    var me: Agent;
+    me.position = random_position();
+    me.species = id() / 5;
+    /*founding*/
+    return me;
+}
+fn meet(me: Agent, other: Agent, offset: vec2f, senses: ptr<function, Senses>) { senses.met++; }
+fn act(me: ptr<function, Agent>, senses: Senses) { if step_number() == 2 { breed(1); } }
+";
+
+#[test]
+fn a_world_that_has_outgrown_its_founders_takes_new_rules() {
+    let mut simulation = start(HALVES);
+    simulation.step(4).unwrap();
+    let hash = simulation.state_hash().unwrap();
+    reload(&mut simulation, HALVES, &[("/*fields*/", "// A remark.\n")]);
+    assert_eq!(simulation.state_hash().unwrap(), hash);
+
+    let edits = [("/*fields*/", "size: u32"), ("/*founding*/", "me.size = 7 + me.species;")];
+    reload(&mut simulation, HALVES, &edits);
+    let agents = simulation.agents().unwrap();
+    let sizes = agents.field("species").unwrap().into_iter().map(|species| 7.0 + species);
+    assert_eq!((agents.len(), agents.field("size").unwrap()), (20, sizes.collect()));
+}
+
+#[test]
+fn new_fields_and_new_links_go_by_the_ids_of_the_living() {
+    let mut simulation = start(HALVES);
+    simulation.step(1).unwrap();
+    let ring = "fn found_link(number: u32) {
+        join(agent_with_id(number), agent_with_id((number + 1) % population()));
+    }
+    struct Senses";
+    let edits = [
+        ("@reach(1)", "@reach(1) @links(10)"),
+        ("struct Senses", ring),
+        ("/*fields*/", "tag: u32"),
+        ("/*founding*/", "me.tag = id();"),
+    ];
+    reload(&mut simulation, HALVES, &edits);
+    let (agents, links) = (simulation.agents().unwrap(), simulation.links().unwrap());
+    assert_eq!(agents.field("tag"), agents.field("id"));
+    let targets = links.field("source").unwrap().into_iter().map(|source| (source + 1.0) % 10.0);
+    assert_eq!((links.len(), links.field("target").unwrap()), (10, targets.collect()));
+}

@@ -3,10 +3,12 @@
 use egui::Key;
 
 use super::*;
+use crate::app::editor::{DRAFTS, Document};
 use crate::app::panels::Tab;
 use crate::app::saving::Contents;
 use crate::app::store::Store;
 use crate::app::{pictures, preferences};
+use crate::scenario::Scenario;
 use crate::simulation::Viewfinder;
 
 fn with_store(folder: &std::path::Path, cast: &str) -> Window {
@@ -41,6 +43,24 @@ fn a_kept_creature_and_the_preferences_are_there_in_the_next_window() {
     let mut speeds = second.simulation().field("speed");
     speeds.sort_by(f64::total_cmp);
     assert_eq!(speeds, [0.25, 0.75]);
+}
+
+#[test]
+fn what_the_window_of_a_release_kept_opens_whole() {
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/window-v3");
+    let (kept, mut window) = (Store::open(Some(fixture.into())), Window::new("circles", "width=2"));
+    let drafts = kept.records::<Document>(DRAFTS);
+    assert!(drafts.len() == 1 && drafts[0].1.text.contains("// my edit"));
+    assert_eq!(crate::app::library::recent(&kept).len(), 1);
+
+    // The window takes no frame, so it writes nothing.
+    window.shell().open_store(kept);
+    let Shell { panels, store, shelf, .. } = window.shell();
+    assert!(!panels.shows_welcome);
+    let [(key, specimen)] = &shelf.specimens[..] else { panic!("{:?}", shelf.specimens) };
+    let blueprint = Scenario::preset(&specimen.world).unwrap().blueprint().unwrap();
+    assert!(crate::simulation::read_creature(&specimen.table, &blueprint).unwrap().len() > 5);
+    assert!(pictures::decode(store.picture(key).unwrap()).is_some());
 }
 
 #[test]

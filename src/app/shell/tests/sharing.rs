@@ -4,7 +4,7 @@ use egui::Key;
 
 use super::*;
 use crate::app::editor::{DRAFTS, Document, Order};
-use crate::scenario::{Link, Scenario};
+use crate::scenario::{RunLink, Scenario};
 
 fn paste(window: &mut Window, link: &str) {
     window.harness.event(egui::Event::Paste(link.to_owned()));
@@ -49,7 +49,7 @@ fn a_strangers_world_leaves_a_draft_of_its_name_alone() {
     let (typed, theirs) = (format!("{starter}// Mine\n"), format!("{starter}// Theirs\n"));
     window.shell().apply(Command::Editor(Order::Type(typed.clone())));
     let scenario = Scenario::from_world_text("mine.wgsl", &theirs).unwrap();
-    paste(&mut window, &(Link::fragment_of(&scenario).unwrap() + "&step=0"));
+    paste(&mut window, &(RunLink::fragment_of(&scenario).unwrap() + "&step=0"));
     window.settle();
     assert_eq!(window.shell().editor.as_ref().unwrap().document.text, theirs);
     let drafts = window.shell().store.records::<Document>(DRAFTS);

@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
 
 use super::*;
+use crate::cancel::stop_if;
 use crate::platform::Wait;
 use crate::testing;
 use crate::worlds::WORLDS;
@@ -49,7 +50,7 @@ fn stopping_keeps_only_whole_pairs() {
     let mut done = 0;
     let watch = &mut |steps| {
         done += steps;
-        if done > 6 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        stop_if(done > 6)
     };
     let mut protocol = protocol("drives.hunt = 2");
     protocol.replicates = 3;

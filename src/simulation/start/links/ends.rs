@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::simulation::start::number::{is_missing, is_number};
+use crate::delimited::number::is_missing;
+use crate::delimited::number::is_number;
 use crate::units::grouped;
 
 /// The agents that links may join.
@@ -74,6 +75,14 @@ impl<'a> Names<'a> {
         }
         if is_missing(name) {
             return Err(format!("'{name}' stands for no value, and a link needs both its ends"));
+        }
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(format!(
+                "'{name}' has letters of an older code page; save the file as UTF-8"
+            ));
+        }
+        if name.matches(['(', '[']).count() != name.matches([')', ']']).count() {
+            return Err(format!("'{name}' is no id; write the ends of a link without brackets"));
         }
         let id = self.members.nth_id(self.ids.len() as u64).ok_or_else(|| {
             let count = grouped(self.members.count);

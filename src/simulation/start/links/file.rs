@@ -6,13 +6,13 @@ use csv::StringRecord;
 
 use super::ends::{Members, Names, is_numeral};
 use super::{END_HEADINGS, Listing, attributes, end_columns};
+use crate::delimited::number::is_number;
+use crate::delimited::table::{self, CsvTable, HEADER_SEARCH, Row, SPACES, is_comment};
 use crate::engine::Population;
 use crate::engine::links::ENDS;
 use crate::error::{Error, Result};
 use crate::simulation::start::columns::ABSENT;
-use crate::simulation::start::number::is_number;
 use crate::simulation::start::rows::{self, MAX_ROWS, ReadRows, on_line};
-use crate::simulation::start::table::{self, CsvTable, HEADER_SEARCH, Row, SPACES, is_comment};
 
 /// What NetworkX and igraph mean by a third number.
 const WEIGHT: &str = "weight";
@@ -45,6 +45,9 @@ pub fn read(text: &str, layout: &Population, members: &Members) -> Result<Listin
             return if is_comment(&row) { Ok(row) } else { Err(why) };
         }
         if let Some(names) = &mut names {
+            if end_columns(row.iter()) == Some(columns) {
+                return Err("this is a second header; remove it".to_owned());
+            }
             let mut cells: Vec<_> = row.iter().map(str::to_owned).collect();
             for column in columns {
                 cells[column] = names.id_of(&row[column])?.to_string();
@@ -71,6 +74,7 @@ pub fn read(text: &str, layout: &Population, members: &Members) -> Result<Listin
     });
     let warnings = [
         guessed,
+        table.doubt_of_first_row().filter(|_| without_dicts.is_none()),
         lines.is_empty().then(|| "the file of links has no rows, so there are no links".to_owned()),
         doubt.map(|doubt| format!("file of links, {doubt}")),
         names.and_then(|names| names.warning()),

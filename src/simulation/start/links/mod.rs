@@ -10,21 +10,26 @@ use std::sync::Arc;
 pub use ends::Members;
 use ends::Names;
 
-use super::MAX_BYTES;
 use super::columns::{self, ABSENT, Checked};
+use super::read_text;
 use super::rows::is_index;
 use crate::engine::Population;
 use crate::engine::links::{BadLink, ENDS, MAX_DEGREE, MAX_LINKS};
 use crate::error::{Error, Result};
-use crate::export::Kind;
 use crate::inputs::Inputs;
 use crate::scenario::Scenario;
 use crate::table::{Table, Values};
 use crate::units::grouped;
 
 /// Ours, and those of R, of graph databases and of the Stanford collection.
-const END_HEADINGS: [[&str; 2]; 5] =
-    [ENDS, ["from", "to"], ["src", "dst"], ["node1", "node2"], ["fromnodeid", "tonodeid"]];
+const END_HEADINGS: [[&str; 2]; 6] = [
+    ENDS,
+    ["from", "to"],
+    ["v1", "v2"],
+    ["src", "dst"],
+    ["node1", "node2"],
+    ["fromnodeid", "tonodeid"],
+];
 /// Gephi and igraph add these to every table, so nobody expects them to be read.
 const BOOKKEEPING: [&str; 5] = ["type", "id", "label", "timeset", "edge id"];
 
@@ -37,13 +42,20 @@ pub enum LinkSource {
 }
 
 /// Links that a world can take.
-pub struct LinkList {
+pub struct CheckedLinks {
     pub source: LinkSource,
     pub count: u32,
     /// Their rows, in which each end is a slot.
     pub words: Vec<u32>,
     /// What was left out or assumed.
     pub warnings: Vec<String>,
+}
+
+impl CheckedLinks {
+    pub fn none() -> Self {
+        let source = LinkSource::Table(Table::new().into());
+        Self { source, count: 0, words: Vec::new(), warnings: Vec::new() }
+    }
 }
 
 /// The cells of some links, in which each end is an id.
@@ -62,11 +74,7 @@ fn end_columns<'a>(headings: impl Iterator<Item = &'a str> + Clone) -> Option<[u
 
 impl LinkSource {
     pub fn read(path: &Path, inputs: &Inputs) -> Result<Self> {
-        let text = match Kind::of(path) {
-            Kind::Csv => inputs.text(path, MAX_BYTES),
-            _ => Err(Error::input("links are read from text, such as `--links F.csv` writes")),
-        };
-        Ok(Self::File(path.into(), text.map_err(|error| error.at(path.display()))?.into()))
+        Ok(Self::File(path.into(), read_text(path, inputs)?.into()))
     }
 
     /// Reads its `start_links`, unless its world has no use for them.
@@ -77,7 +85,7 @@ impl LinkSource {
     }
 
     /// For the population `links`, between `members`.
-    pub fn checked(&self, links: &Population, members: &Members) -> Result<LinkList> {
+    pub fn checked(&self, links: &Population, members: &Members) -> Result<CheckedLinks> {
         let (layout, source) = (links.with_ids(), self.clone());
         match self {
             Self::File(path, text) => file::read(text, &layout, members)
@@ -217,7 +225,7 @@ impl Listing {
         source: LinkSource,
         links: &Population,
         members: &Members,
-    ) -> Result<LinkList> {
+    ) -> Result<CheckedLinks> {
         let is_expected = |heading: &&String| {
             !is_index(heading) && !BOOKKEEPING.contains(&&*heading.to_lowercase())
         };
@@ -238,6 +246,6 @@ impl Listing {
                 "{place}: agent {id} would have more than {most} links"
             )));
         }
-        Ok(LinkList { source, count: rows().count() as u32, words, warnings: self.warnings })
+        Ok(CheckedLinks { source, count: rows().count() as u32, words, warnings: self.warnings })
     }
 }

@@ -34,12 +34,6 @@ fn item_count(site: Site) -> &'static str {
     }
 }
 
-/// The fault of a histogram, in words.
-pub fn overflow_of(column: &MeasureColumn) -> Option<String> {
-    let (name, last) = (&column.function, column.statistic.bins().checked_sub(1)?);
-    Some(format!("gives `{name}` a value above {last}, the last bin of its `@histogram`"))
-}
-
 impl Plan {
     /// Of the file's own, which its code can read.
     pub(super) fn has_histograms(&self) -> bool {
@@ -79,7 +73,7 @@ impl Writer<'_> {
 
     /// The statement that adds the variable `bits` to the column's histogram, if it is one.
     fn binning(&self, column: &MeasureColumn) -> Option<String> {
-        let (first, overflow) = column.first_bin.zip(overflow_of(column))?;
+        let (first, overflow) = column.first_bin.zip(column.overflow())?;
         let reason = 1 + self.plan.reasons().iter().position(|it| *it == overflow)?;
         Some(format!("add_to_bin({first}u, {}u, bits, {reason}u);", column.statistic.bins()))
     }

@@ -103,7 +103,10 @@ impl Parts<'_> {
                 )
             }),
             network: self.network(),
-            links: self.links.as_ref().map(|links| LinkProbe::new(self.agents(), links)),
+            links: self
+                .links
+                .as_ref()
+                .map(|links| LinkProbe::new(self.agents(), links, &SIGHTINGS)),
             lattice: self.cells().filter(|_| is_flat).map(|cells| FlatLattice {
                 cells: cells.clone(),
                 space: self.sizes.space,

@@ -2,12 +2,11 @@
 //! is loaded, checked and stored.
 
 use super::columns::{MOVING, WIDE, member_for};
-use super::measuring::overflow_of;
 use super::{imports, lines, listed, storage};
 use crate::error::Result;
 use crate::worlds::file::language::{HOOKS, Hook, MISDEEDS, Site};
 use crate::worlds::file::limits::{RULE_ROUNDS, WATCHING_ROUNDS};
-use crate::worlds::file::plan::{ColumnAccess, DeclaredField, Plan, ShaderPlan};
+use crate::worlds::file::plan::{ColumnAccess, DeclaredField, MeasureColumn, Plan, ShaderPlan};
 use crate::worlds::file::read::{HELPER, Item, Number, Print, Renamed, USER};
 use crate::worlds::file::skeleton::filled;
 
@@ -24,7 +23,7 @@ impl Plan {
             false => format!("sets `{}` to none of its choices", field.name),
         };
         let fields = self.state.all_fields().map(wrong_value);
-        let overflows = self.measures.iter().filter_map(overflow_of);
+        let overflows = self.measures.iter().filter_map(MeasureColumn::overflow);
         MISDEEDS.iter().map(|(_, words)| words.to_string()).chain(fields).chain(overflows).collect()
     }
 

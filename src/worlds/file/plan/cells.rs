@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 use serde_json::Value;
 
+use super::field::DeclaredField;
 use super::formula;
 use super::parameters::value_of;
-use super::state::DeclaredField;
 use super::{Plan, Sizes};
 use crate::engine::Space;
 use crate::engine::cell_census::MAX_CHOICES;

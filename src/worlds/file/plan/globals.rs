@@ -2,7 +2,7 @@
 
 use naga::{Expression, Statement};
 
-use super::state::DeclaredField;
+use super::field::DeclaredField;
 use super::usage::root_of;
 use crate::gpu::walk::statements;
 use crate::worlds::file::limits::{MAX_GLOBALS, check_limit};

@@ -6,8 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::field::DeclaredField;
 use super::shaders::{ColumnAccess, ShaderPlan};
-use super::state::{DeclaredField, State};
+use super::state::State;
 use super::step::Step;
 use super::{Plan, Sizes};
 use crate::gpu::MAX_STORAGE_BUFFERS;

@@ -59,6 +59,14 @@ pub struct MeasureColumn {
     pub is_in_step: bool,
 }
 
+impl MeasureColumn {
+    /// The fault of a histogram, in words.
+    pub fn overflow(&self) -> Option<String> {
+        let (name, last) = (&self.function, self.statistic.bins().checked_sub(1)?);
+        Some(format!("gives `{name}` a value above {last}, the last bin of its `@histogram`"))
+    }
+}
+
 fn bins(file: &SyntaxTree, argument: &Argument, earlier: usize) -> Checked<usize> {
     let bins = formula::evaluate(file, argument, &[])?;
     if bins < 1.0 || bins.fract() != 0.0 {

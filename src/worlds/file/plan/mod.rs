@@ -3,6 +3,7 @@
 mod arrays;
 mod cells;
 mod colours;
+mod field;
 mod formula;
 mod globals;
 mod hooks;
@@ -25,13 +26,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use arrays::{Arrays, ItemUse, LinkedArray};
+pub use field::DeclaredField;
 pub use layout::{Allowance, Layout, WideArray, WidePart};
 pub use measures::MeasureColumn;
 pub use network::NetworkFunction;
 pub use parameters::Parameters;
 pub use shaders::{ColumnAccess, DefaultLook, ShaderPlan};
 pub use sizes::Sizes;
-pub use state::{DeclaredField, State};
+pub use state::State;
 pub use step::Step;
 pub use workarounds::Workarounds;
 

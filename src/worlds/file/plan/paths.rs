@@ -1,6 +1,7 @@
 //! The members of `Cell` that are marked `@distance`.
 
-use super::state::{DeclaredField, State};
+use super::field::DeclaredField;
+use super::state::State;
 use super::step::Step;
 use super::usage::Usages;
 use crate::engine::paths::Distance;

@@ -1,13 +1,10 @@
 //! What agents do with each other at any distance: links, random partners, gifts and mates.
 
-use wgsl_parse::syntax::Statement;
-
 use super::shaders::{Planner, ShaderPlan};
-use super::state::{DeclaredField, State};
-use crate::engine::links::{ENDS, LinkChanges};
+use super::state::State;
+use crate::engine::links::LinkChanges;
 use crate::engine::roster::{MAX_REQUESTS, RosterRow};
 use crate::worlds::file::language::{Ability, HOOKS, Site};
-use crate::worlds::file::limits::{MAX_LINK_FIELDS, check_limit};
 use crate::worlds::file::problem::{Checked, Problem};
 use crate::worlds::file::read::{Item, Node, Parsed, SyntaxTree};
 
@@ -28,28 +25,6 @@ pub struct Relating {
     pub links: Option<LinkChanges>,
 }
 
-/// The members of `Link`.
-pub fn link_fields(parsed: &Parsed) -> Checked<Vec<DeclaredField>> {
-    let (mut fields, mut names) = (Vec::new(), Vec::from(ENDS.map(String::from)));
-    if !parsed.tree.has_link_fields() {
-        return Ok(fields);
-    }
-    for (member, shape) in parsed.members("Link")? {
-        let numbers = (names.len() - ENDS.len()).saturating_add(shape.size());
-        check_limit(numbers, MAX_LINK_FIELDS, &member.span, "numbers in `Link`")?;
-        let field = DeclaredField::read(&parsed.tree, member, shape, true)?;
-        for name in field.leaves.iter().map(|leaf| &leaf.name) {
-            if names.contains(name) {
-                let message = format!("files already have a column `{name}`; choose another name");
-                return Err(Problem::at(&member.span, message));
-            }
-            names.push(name.clone());
-        }
-        fields.push(field);
-    }
-    Ok(fields)
-}
-
 /// Whether a measure with `arguments` of these types is over the links.
 pub fn are_of_a_link(parsed: &Parsed, arguments: &[String]) -> bool {
     let with_fields = ["Link", "Agent", "Agent"].iter().take(arguments.len().max(1));
@@ -60,10 +35,7 @@ pub fn are_of_a_link(parsed: &Parsed, arguments: &[String]) -> bool {
 /// The most requests that one call of `item` makes, up to the limit.
 fn most_requests(tree: &SyntaxTree, item: &Item) -> u32 {
     let loops = item.nodes().into_iter().filter_map(|node| match node {
-        Node::Statement(it) => {
-            matches!(it.node(), Statement::For(_) | Statement::While(_) | Statement::Loop(_))
-                .then(|| it.span().range())
-        }
+        Node::Statement(it) if node.is_loop() => Some(it.span().range()),
         _ => None,
     });
     let loops: Vec<_> = loops.collect();

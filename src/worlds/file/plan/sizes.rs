@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Plan;
 use super::formula::{self, literal};
 use super::parameters::value_of;
-use crate::engine::lattice::Stock;
+use crate::engine::Stock;
 use crate::engine::links::MAX_LINKS;
 use crate::engine::{Space, Spawner};
 use crate::worlds::file::limits::{MAX_TURNS, MAX_TURNS_WITH_LINKS};

@@ -17,9 +17,9 @@ mod shape;
 mod tokens;
 mod tree;
 mod types;
+mod wording;
 
 pub use annotations::{Annotation, Argument, Doc};
-pub use diagnosis::in_plain_words;
 pub use helpers::{HELPER, Helpers, USER};
 pub use node::{Node, member_span};
 pub use print::{Print, Renamed, listed};
@@ -27,6 +27,7 @@ pub use shape::{Leaf, NAME, Number, Shape, Wide};
 pub use tokens::{Tokens, is_number, is_word};
 pub use tree::{Item, Member, SyntaxTree};
 pub use types::Types;
+pub use wording::in_plain_words;
 
 use super::language::{ABOUT_AGENTS, HOOKS, Place};
 use super::limits::{MAX_DEATHS, check_limit};

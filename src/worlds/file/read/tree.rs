@@ -7,9 +7,9 @@ use wgsl_parse::syntax::{Function, GlobalDeclaration, GlobalDeclarationNode, Typ
 
 use super::annotations::Doc;
 use super::comments::Comments;
-use super::diagnosis::in_plain_words;
 use super::node::Node;
 use super::tokens::Tokens;
+use super::wording::in_plain_words;
 use crate::worlds::file::language::Place;
 use crate::worlds::file::limits::{MAX_CALL_DEPTH, MAX_INLINED_TOKENS, check_limit};
 use crate::worlds::file::problem::{Checked, Problem, Span};

@@ -4,9 +4,10 @@ use naga::common::wgsl::TypeContext;
 use naga::valid::{Capabilities, ModuleInfo, ShaderStages, ValidationFlags, Validator};
 use naga::{Expression, Function, Handle, Module, Type, TypeInner};
 
-use super::diagnosis::{Failure, explained, short};
+use super::diagnosis::{Failure, explained};
 use super::helpers::Helpers;
 use super::tree::SyntaxTree;
+use super::wording::short;
 use crate::worlds::file::limits::{MAX_TYPE_BYTES, check_limit};
 use crate::worlds::file::problem::{Checked, Problem, Span};
 

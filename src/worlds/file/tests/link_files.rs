@@ -103,7 +103,10 @@ fn what_other_programs_write_loads() {
 
 #[test]
 fn links_as_people_type_them_load_and_what_is_left_out_is_said() {
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 15] = [
+        ("\"source\", \"target\", \"weight\"\n\"a\", \"b\", 0.5\n\"b\", \"c\", 0", &["3 names"]),
+        ("\"V1\" \"V2\" \"weight\"\n\"Ann Lee\" \"Bob\" 0.5\n\"Bob\" \"Cy\" 0", &["3 names"]),
+        ("source,target,weight,label\n0,1,0.5,\"two\nlines, here\"\n1,2,0,", &[]),
         ("My network\n\nTarget;Source;Weight\n1;0;0,5\n2;1;0", &[]),
         ("# from here to there\n0 1 {'weight': np.float64(0.5)}\n1 2 {}", &["missing in 1 of"]),
         ("# Nodes: 3\n# FromNodeId\tToNodeId\tweight\n0\t1\t0.5\n1\t2\t0", &[]),
@@ -122,6 +125,7 @@ fn links_as_people_type_them_load_and_what_is_left_out_is_said() {
         assert_eq!(links, [[0.0, 1.0, 0.5], [1.0, 2.0, 0.0]], "{text}");
         assert_warns(&warnings, expected);
     }
+    assert_warns(&read("0,1\n2,3").unwrap().1, &["pandas' header"]);
     for empty in ["", "source,target\n"] {
         assert_warns(&read(empty).unwrap().1, &["no rows"]);
     }
@@ -134,6 +138,11 @@ fn a_damaged_file_is_refused_with_its_line() {
             "0 1\n\n1 6",
             "line 3: target = 6 is the id of no agent; the world has 6, with ids from 0 to 5",
         ),
+        ("source,target,label\n0,1,\"big\n1,2,b", "line 2: a quote is left open"),
+        ("source,target,label\n0,1,\"\n1,2,\"\n2,3,c", "line 2: a quote is left open"),
+        ("from,to\nM\u{fffd}ller,Ann", "line 2: 'M\u{fffd}ller' has letters of an older code page"),
+        ("(0, 1)\n(1, 2)", "line 1: '(0' is no id"),
+        ("from,to\na,b\nfrom,to\nb,c", "line 3: this is a second header"),
         ("1 2\n5 6", "seem to count from 1"),
         ("0 1\n-1 2", "line 2: source = -1 is the id of no agent"),
         ("0 1\n1 2\n2", "line 3: the row has 1 cells and the first has 2"),

@@ -7,13 +7,12 @@ use glam::IVec2;
 use rand_mt::Mt;
 
 use super::{rows, scenario, start};
+use crate::engine::paths::NO_PATH;
 use crate::maps::Map;
 use crate::platform::Wait;
 use crate::scenario::Scenario;
 use crate::simulation::{Ensemble, Simulation};
 use crate::testing::gpu;
-
-const NO_PATH: f64 = 1e9;
 
 /// Walkers who go to the nearest of a few goals, among random walls.
 const RUBBLE: &str = "//! @space(width, height) @edges(edges) @cell(1) @founders(count)

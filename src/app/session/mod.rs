@@ -1,22 +1,26 @@
 //! One run of one world, with its timeline, its picture and its probes.
 
+mod drawing;
+mod following;
+mod travel;
+
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2};
 
-use super::autosave::RunId;
-use super::frames::FrameLog;
-use super::minimap::Minimap;
-use super::playback::{MAX_STEPS_AHEAD, Pace, Playback, SUBMIT_MS};
+use crate::app::autosave::RunId;
+use crate::app::frames::FrameLog;
+use crate::app::minimap::Minimap;
+use crate::app::playback::{MAX_STEPS_AHEAD, Pace, Playback, SUBMIT_MS};
 use crate::engine::Population;
-use crate::engine::ancestry::{Family, LabelSet, Wanted};
 use crate::engine::tool::Gesture;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::render::{Camera, Look, Passes, Renderer};
-use crate::scenario::{Change, Events, Scenario, Touch};
+use crate::render::{Camera, Look, Renderer};
+use crate::scenario::{Change, Scenario, Touch};
 use crate::simulation::cell_probe::CellProbe;
-use crate::simulation::probe::{Occupancy, Probe, Question};
+use crate::simulation::grid_map::GridMap;
+use crate::simulation::probe::Probe;
 use crate::simulation::{Census, Origin, Simulation, Snapshot, Timeline};
 use crate::worlds::{Interaction, Model};
 
@@ -86,16 +90,16 @@ pub struct Session {
     pub seeking: Option<[u64; 2]>,
     /// Whether its picture stays as it is, because the one beside it is at another step.
     pub keeps_picture: bool,
-    /// The last one.
+    /// The newest that has come back.
     pub census: Census,
     pub probe: Box<Probe>,
     pub cells: CellProbe,
     /// Built when it is first shown.
-    pub occupancy: Option<Occupancy>,
+    pub occupancy: Option<GridMap>,
     /// The last step that has come back, and the population after it.
     pub step: u64,
     pub population: u32,
-    /// Where the run was when it was last not known to work.
+    /// Its progress at the start, or when it got new rules. Any other shows that it works.
     pub untried: Progress,
     /// What the census is of.
     counted: Progress,
@@ -188,35 +192,6 @@ impl Session {
         Progress { step: self.step, edits: self.simulation.edit_count() }
     }
 
-    /// That at the end of the timeline, which a rewind leaves as it is.
-    pub fn furthest(&self) -> Progress {
-        self.end.as_ref().map_or(self.progress(), |end| end.progress)
-    }
-
-    pub fn is_rewound(&self) -> bool {
-        self.simulation.steps_begun() < self.timeline.end
-    }
-
-    /// Whether an earlier run holds all that this one does.
-    pub fn is_shared(&self) -> bool {
-        self.shared_until.is_some_and(|step| self.timeline.end <= step)
-    }
-
-    /// Whether there is no copy of the end of the timeline, so that leaving it could lose it.
-    pub fn is_end_unkept(&self) -> bool {
-        self.end.is_none() && !self.is_shared()
-    }
-
-    /// Has the next frame draw the world, whether or not it has changed.
-    pub fn redraw(&mut self) {
-        self.drawn = None;
-    }
-
-    /// The step that the picture shows, once there is one.
-    pub fn drawn_step(&self) -> Option<u64> {
-        self.drawn.as_ref().map(|(progress, ..)| progress.step)
-    }
-
     /// Whether the run has both changed and been drawn, and so is known to work.
     pub fn has_got_going(&self) -> bool {
         self.drawn.is_some() && self.progress() != self.untried && !self.is_vacated
@@ -246,7 +221,7 @@ impl Session {
             || self.seeking.is_some()
             || self.probe.is_waiting()
             || self.cells.is_waiting()
-            || self.occupancy.as_ref().is_some_and(Occupancy::is_waiting)
+            || self.occupancy.as_ref().is_some_and(GridMap::is_waiting)
     }
 
     /// Takes in what has come back, and returns whether there is anything new to show.
@@ -271,7 +246,7 @@ impl Session {
         }
         let probed = self.probe.poll()? | self.cells.poll(&self.simulation)?;
         self.cells.selected_place.take_if(|_| self.probe.selection.is_some());
-        let mapped = self.occupancy.as_mut().map_or(Ok(false), Occupancy::poll)?;
+        let mapped = self.occupancy.as_mut().map_or(Ok(false), GridMap::poll)?;
         Ok(self.step != before || has_arrived || probed || mapped)
     }
 
@@ -303,50 +278,6 @@ impl Session {
         self.sync()
     }
 
-    /// Changes an idle world, and records that. One that makes a fault is taken back.
-    pub async fn change(
-        &mut self,
-        change: Change,
-        gesture: u32,
-        successor: Option<Simulation>,
-    ) -> Result<()> {
-        let changes_rules = matches!(change, Change::Rules(..));
-        let changed = self.timeline.change(&mut self.simulation, change, gesture, successor).await;
-        if let Err(error) = changed {
-            if self.simulation.fault().is_some() {
-                self.seek(self.simulation.steps_begun()).await?;
-            }
-            return Err(error);
-        }
-        self.abandoned = self.end.take().filter(|end| end.snapshot.step > self.timeline.end);
-        self.shared_until = None;
-        if changes_rules { self.recount().await } else { self.sync() }
-    }
-
-    /// Sets a world with a fault at `step` on its way back to the last sound one, and gives that.
-    pub async fn recover(&mut self, step: u64) -> Result<u64> {
-        self.end.take_if(|_| self.timeline.end <= step);
-        let sound = self.timeline.recover(&mut self.simulation, step).await?;
-        self.replay_to(sound).await.map(|()| sound)
-    }
-
-    /// Whether only the replay that is under way leads to the end of the timeline.
-    pub fn must_replay(&self) -> bool {
-        self.seeking.is_some() && self.is_rewound() && self.is_end_unkept()
-    }
-
-    /// Waits for the steps under way and for a replay that must end, and leaves no fault.
-    pub async fn come_to_rest(&mut self) -> Result<()> {
-        self.simulation.come_to_rest().await?;
-        if let Some(fault) = self.simulation.fault() {
-            self.recover(fault.step).await?;
-        }
-        if self.must_replay() {
-            self.simulation.step_async(self.timeline.end - self.simulation.steps_begun()).await?;
-        }
-        self.recount().await
-    }
-
     /// Aims a touch. One that only takes hold of something, or holds nothing, is no change.
     pub async fn aim(&mut self, mut touch: Touch, begins: bool) -> Result<Option<Change>> {
         if self.interaction().tool(&touch.tool)?.1.gesture == Gesture::Drag {
@@ -362,151 +293,5 @@ impl Session {
                 self.simulation.aim(&touch.tool, touch.at, touch.choice).await?;
         }
         Ok(Some(Change::Touch(touch)))
-    }
-
-    /// Sets an idle world on its way to `step`.
-    pub async fn seek(&mut self, step: u64) -> Result<()> {
-        let step = step.max(self.timeline.origin.step());
-        self.timeline.seek(&mut self.simulation, step).await?;
-        self.replay_to(step).await
-    }
-
-    /// The same for a branch that plays beside `leader`, whose keyframes may shorten the way.
-    pub async fn seek_beside(&mut self, step: u64, leader: &Self) -> Result<()> {
-        let fork = self.simulation.scenario().events.fork(&leader.simulation.scenario().events);
-        let other = (&leader.timeline, leader.step);
-        self.timeline.seek_beside(&mut self.simulation, step, other, fork).await?;
-        self.replay_to(step).await
-    }
-
-    /// Takes back the last gesture. Gives the change that it ended on, and the step gone back to.
-    pub async fn undo(&mut self) -> Result<Option<(Change, u64)>> {
-        let Some((change, step)) = self.timeline.undo(&mut self.simulation).await? else {
-            return Ok(None);
-        };
-        (self.abandoned, self.shared_until) = (self.end.take(), Some(self.timeline.end));
-        self.replay_to(step).await.map(|()| Some((change, step)))
-    }
-
-    /// Sets an idle world on its way to `step`, with `events` that have been played up to `end`.
-    pub async fn switch_to(&mut self, events: &Events, step: u64, end: u64) -> Result<()> {
-        self.timeline.switch_to(&mut self.simulation, events).await?;
-        (self.abandoned, self.shared_until) = (self.end.take(), Some(end));
-        self.timeline.end = end;
-        self.replay_to(step).await
-    }
-
-    async fn replay_to(&mut self, step: u64) -> Result<()> {
-        self.recount().await?;
-        self.playback = Playback::new(self.step);
-        (self.playback.until, self.seeking) = (step, Some([self.step, step]));
-        Ok(())
-    }
-
-    /// Whether the agent that the camera follows has died, and nobody has taken its place.
-    pub fn needs_successor(&self) -> bool {
-        let is_dead = self.probe.selection.as_ref().is_some_and(|selection| selection.is_dead);
-        self.follows && is_dead && !self.probe.is_looking()
-    }
-
-    /// The labels of a family and of all that have come from it, at the last census.
-    pub fn labels_within(&self, family: u64) -> LabelSet {
-        let history = self.simulation.history();
-        let is_within = |living: &&Family| {
-            living.id == family || history.line_of(living.id).any(|above| above.id == family)
-        };
-        self.census.families.iter().filter(is_within).map(|living| living.label).collect()
-    }
-
-    /// Whoever has the most children in a family, or in those that came from it.
-    pub fn member_of(&self, family: u64) -> Wanted {
-        Wanted::Member(self.labels_within(family))
-    }
-
-    /// Passes to a child, or else to a member of the followed family if there is one, or else to the
-    /// killer or the nearest kin. Returns which, and its id.
-    pub async fn find_successor(&mut self) -> Result<Option<(&'static str, u64)>> {
-        let Some(dead) = self.probe.selection.as_ref() else { return Ok(None) };
-        let ancestors = dead.pedigree.iter().flat_map(|p| &p.ancestors).map(|ancestor| ancestor.id);
-        let kin = Wanted::Kin([dead.id].into_iter().chain(ancestors).collect());
-        let mut candidates = vec![("the child", Some(Wanted::Child(dead.id)))];
-        match self.followed_family {
-            Some(family) => candidates.push(("a relative", Some(self.member_of(family)))),
-            None => candidates.extend([
-                ("the killer", dead.killer.map(Wanted::Id)),
-                ("the nearest kin", Some(kin)),
-            ]),
-        }
-        for (relation, wanted) in candidates {
-            if let Some(wanted) = wanted
-                && let Some(id) = self.simulation.find(&wanted).await?
-            {
-                self.probe.look_for(id);
-                return Ok(Some((relation, id)));
-            }
-        }
-        self.follows = false;
-        Ok(None)
-    }
-
-    pub fn map_occupancy(&mut self) -> Result<()> {
-        if self.occupancy.is_none() && !self.agents().is_absent {
-            self.occupancy = Some(Occupancy::new(&self.simulation)?);
-        }
-        self.occupancy.as_mut().map_or(Ok(()), |map| map.ask(&self.simulation, self.census.step))
-    }
-
-    /// Moves the camera so that the agent that it follows nears `pixel`. Returns whether it has
-    /// further to go.
-    pub fn follow(&mut self, seconds: f32, pixel: Vec2, viewport: Vec2) -> bool {
-        let selection = self.probe.selection.as_ref();
-        self.follows &= selection.is_some() || self.probe.is_looking();
-        let is_found = self.follows && !self.probe.is_looking();
-        let Some(selection) = selection.filter(|_| is_found) else { return false };
-        if std::mem::take(&mut self.approaches) {
-            self.camera.approach(selection.creature.sighting.surroundings(), viewport);
-        }
-        // From a focus of zero, so that rounding cannot keep the camera from coming to rest.
-        let mut centred = self.camera;
-        centred.focus = Vec3::ZERO;
-        let offset = centred.point_under(pixel, viewport);
-        let goal = Vec3::from(selection.creature.sighting.position) - offset;
-        self.camera.pursue(goal, seconds, viewport)
-    }
-
-    /// Draws the world unless the last picture still holds, and returns whether it did.
-    pub fn draw(
-        &mut self,
-        passes: &mut Passes<'_>,
-        look: &Look,
-        size: UVec2,
-        question: Question,
-    ) -> Result<bool> {
-        // The pieces of a slow step change nothing that shows until the last.
-        let step = if self.is_slow() { self.step } else { self.simulation.steps_begun() };
-        // The steps of a replay would only flicker past.
-        let is_held = self.seeking.is_some() || self.keeps_picture;
-        let held = self.drawn.as_ref().filter(|_| is_held).map(|drawn| drawn.0);
-        let progress = held.unwrap_or(Progress { step, ..self.progress() });
-        // Both pictures use one camera uniform, and the markers need it to be the large one's.
-        if self.minimap.draw(
-            &self.simulation,
-            &self.camera,
-            &look.colouring,
-            (progress.step, progress.edits),
-        )? {
-            self.drawn = None;
-        }
-        let wanted = (progress, self.camera, look.clone(), size);
-        let has_changed = self.drawn.replace(wanted.clone()) != Some(wanted);
-        if has_changed {
-            self.renderer.draw(passes, &self.camera, look, size, step)?;
-        }
-        if self.seeking.is_none() {
-            let place = question.pointer.map(|(at, _)| self.camera.place_under(at, size.as_vec2()));
-            self.cells.ask(&self.simulation, place, has_changed)?;
-            self.probe.ask(&mut self.simulation, question, has_changed)?;
-        }
-        Ok(has_changed)
     }
 }

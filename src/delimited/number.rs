@@ -1,20 +1,21 @@
-//! The cells of a start file or a design, as numbers.
+//! The cells of a table, as numbers.
 
 use std::borrow::Cow;
 
 use crate::engine::Scalar;
 use crate::error::{Error, Result};
 
+const ADVICE: &str = "write a decimal point, and no thousands separator";
+
 /// How R, pandas, NumPy, databases and spreadsheets write a value that is not there.
 const MISSING: [&str; 8] = ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "None"];
-const ADVICE: &str = "write a decimal point, and no thousands separator";
 
 pub fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// With a decimal point and an ASCII minus.
-fn plain(cell: &str) -> Cow<'_, str> {
+pub fn plain_number(cell: &str) -> Cow<'_, str> {
     if cell.contains([',', '\u{2212}']) {
         cell.replace(',', ".").replace('\u{2212}', "-").into()
     } else {
@@ -23,12 +24,12 @@ fn plain(cell: &str) -> Cow<'_, str> {
 }
 
 pub fn is_number(cell: &str) -> bool {
-    !cell.ends_with(',') && plain(cell).parse::<f64>().is_ok()
+    !cell.ends_with(',') && plain_number(cell).parse::<f64>().is_ok()
 }
 
 /// A cell that is meant as a number, as teem writes one, or what is wrong with it.
 pub fn ungrouped(cell: &str) -> Result<Cow<'_, str>, String> {
-    let number = plain(cell);
+    let number = plain_number(cell);
     let is_gap = |c: char| c.is_whitespace() || "'\u{2019}".contains(c);
     let is_separator = |c: char| c == '.' || is_gap(c);
     if number.chars().all(|c| c == '-' || c.is_ascii_digit() || is_separator(c))

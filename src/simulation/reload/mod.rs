@@ -1,20 +1,22 @@
 //! Carries a running world over into an edited version of its world file.
 
-use glam::UVec3;
+mod living;
+mod values;
 
-use super::origin::Tables;
+use glam::UVec3;
+use living::Living;
+use values::{converted, new_place};
+
 use super::snapshot::SavedPopulation;
-use super::start::Start;
-use super::start::columns::ABSENT;
 use super::{Simulation, Snapshot};
 use crate::engine::ancestry::{ALIVE, Tree};
 use crate::engine::lattice::MAX_STOCKS;
-use crate::engine::{Population, Scalar, ScalarKind, Totals};
+use crate::engine::{Population, Scalar, Totals};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::maps::Map;
 use crate::scenario::{Lattices, Scenario};
-use crate::worlds::{Blueprint, Room, Scale};
+use crate::worlds::{Blueprint, Room};
 
 /// For a dead ancestor whose species the new rules do not list. Files leave its cell empty.
 const UNKNOWN_SPECIES: u8 = u8::MAX;
@@ -24,8 +26,14 @@ impl Snapshot {
     /// [obstacle](Scenario::obstacle). Agents and cells keep the fields that remain, and a new field
     /// starts as that of a founder of their species.
     pub(crate) async fn successor(self, gpu: &Gpu, edited: &Scenario) -> Result<Simulation> {
-        let world = Simulation::restore_async(gpu, &self.carried_into(gpu, edited).await?).await?;
+        let had_links = self.scenario.blueprint()?.links().is_ok();
+        let carried = self.carried_into(gpu, edited).await?;
+        let mut world = Simulation::restore_async(gpu, &carried).await?;
         world.blueprint.find_paths(&world.memory).await?;
+        if !had_links {
+            world.memory.run(world.blueprint.link_founding())?;
+            world.runner.look_for_fault().await?;
+        }
         Ok(world)
     }
 
@@ -33,12 +41,9 @@ impl Snapshot {
         let edited = edited.clone().fitted_to(gpu.config);
         let (old, new) = (self.scenario.blueprint()?, edited.blueprint()?);
         let live = self.populations[0].counts.live;
-        let scale = Scale { start_rows: Some(live), ..edited.scale };
-        let start = species_in(old.agents(), &self.populations[0], new.agents());
-        let fresh = Scenario { scale, lattices: self.maps_for(&old, &new)?, ..edited.clone() };
-        let tables = Tables { founders: start.as_ref(), links: None };
-        let mut founded = Simulation::begin(gpu, &fresh, tables, None).await?;
-        let mut populations = founded.snapshot_async().await?.populations;
+        let fresh = Scenario { lattices: self.maps_for(&old, &new)?, ..edited.clone() };
+        let living = Living::of(old.agents(), &self.populations[0], new.agents());
+        let mut populations = living.founded(gpu, fresh, &new).await?;
         let is_wrapped = new.interaction.grid.space.wrapped;
         for (place, (new, fresh)) in new.populations.iter().zip(&mut populations).enumerate() {
             let mut olds = old.populations.iter().zip(&self.populations).skip(place.min(1));
@@ -87,16 +92,6 @@ impl Snapshot {
     }
 }
 
-/// Founders of the species that the living have, if the new rules add a field.
-fn species_in(old: &Population, saved: &SavedPopulation, new: &Population) -> Option<Start> {
-    let ((column, before), (_, after)) = old.scalar("species").zip(new.scalar("species"))?;
-    let elements = saved.columns[column].chunks_exact(old.columns[column].stride() as usize);
-    let species =
-        elements.map(|element| converted(before, element, after, false).unwrap_or(ABSENT));
-    let has_new_field = new.scalars().any(|(_, field)| old.scalar(&field.name).is_none());
-    has_new_field.then(|| Start::of_species(species.collect()))
-}
-
 fn carry(
     old: &Population,
     saved: &SavedPopulation,
@@ -141,36 +136,6 @@ fn cell_under(cell: usize, own: UVec3, other: UVec3) -> usize {
     let place = glam::u64vec3(cell % own.x, cell / own.x % own.y, cell / own.x / own.y);
     let under = (2 * place + 1) * other / (2 * own);
     (under.x + other.x * (under.y + other.y * under.z)) as usize
-}
-
-/// The bits of the nearest value that `new` allows. A choice that is gone has none.
-fn converted(old: &Scalar, element: &[u32], new: &Scalar, wraps: bool) -> Option<u64> {
-    let (bits, number) = (old.get(element), old.number(element));
-    match (&old.kind, &new.kind) {
-        (_, ScalarKind::Id) => Some(bits),
-        (ScalarKind::Label(old), ScalarKind::Label(new)) => {
-            new_place(bits as usize, old, new).map(|place| place as u64)
-        }
-        (_, ScalarKind::Label(names)) => Some((number.round() as u64).min(names.len() as u64 - 1)),
-        (_, ScalarKind::Float(range)) => {
-            let (number, low, high) = (number as f32, *range.start(), *range.end());
-            let is_around = wraps && !range.contains(&number);
-            let number =
-                if is_around { low + (number - low).rem_euclid(high - low) } else { number };
-            Some(number.max(low).min(high).to_bits().into())
-        }
-        (_, ScalarKind::Count | ScalarKind::Integer) => {
-            let (low, high) = new.whole_range().into_inner();
-            new.bits_of_whole((number.round() as i64).max(low).min(high))
-        }
-    }
-}
-
-/// A choice or a cause goes by its name. One whose place a new name has taken was renamed.
-fn new_place(place: usize, old: &[String], new: &[String]) -> Option<usize> {
-    let name = old.get(place)?;
-    let renamed = || new.get(place).filter(|heir| !old.contains(heir)).map(|_| place);
-    new.iter().position(|known| known == name).or_else(renamed)
 }
 
 /// The living have their species among their fields.

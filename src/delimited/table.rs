@@ -1,4 +1,4 @@
-//! Finds the table in a start file, a file of links or a design: its header, its delimiter and its rows.
+//! Finds the table in a start file, a file of links, a map or a design: its header, its delimiter and its rows.
 
 use std::cmp::Reverse;
 
@@ -29,20 +29,42 @@ pub struct CsvTable<'a> {
     pub headings: Vec<String>,
 }
 
+/// What stands in quotes is one cell.
+fn spaced_cells(line: &str) -> StringRecord {
+    let cells = |(place, part): (usize, &'_ str)| match place % 2 {
+        0 => part.split_whitespace().map(str::to_owned).collect(),
+        _ => vec![part.trim().to_owned()],
+    };
+    line.split('"').enumerate().flat_map(cells).collect()
+}
+
+/// Without the spaces round it, and the quotes that a space after the delimiter has left in it.
+fn trimmed(cell: &str, delimiter: u8) -> &str {
+    // An open quote may have taken in rows, which `check_quotes` must see.
+    if cell.contains('\n') && cell.contains(char::from(delimiter)) {
+        return cell;
+    }
+    let bare = cell.trim();
+    let inside = bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.filter(|_| cell.starts_with(' ')).unwrap_or(bare)
+}
+
 fn records(text: &str, delimiter: u8) -> Box<dyn Iterator<Item = Row> + '_> {
     if delimiter == SPACES {
-        let cells = |line: &str| line.split_whitespace().map(|c| c.trim_matches('"')).collect();
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        return Box::new(lines.map(move |(number, line)| (number, cells(line))));
+        return Box::new(lines.map(|(number, line)| (number, spaced_cells(line))));
     }
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
     // Nothing can fail in flexible rows of valid UTF-8 that are already in memory.
     let rows = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    Box::new(rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).map(move |row| {
+    // A lone `""` is how pandas writes a missing value in a table of one column.
+    let is_blank = |row: &StringRecord| row.as_slice().trim().is_empty() && *row != vec![""];
+    Box::new(rows.filter(move |row| !is_blank(row)).map(move |row| {
         // A row's position is where the one before it ended, so it is short by any blank lines.
         let (line, byte) = row.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
-        (line + text.as_bytes().iter().skip(byte).take_while(|&&b| b == b'\n').count() as u64, row)
+        let blank = text.as_bytes().iter().skip(byte).take_while(|&&b| b == b'\n').count();
+        (line + blank as u64, row.iter().map(|cell| trimmed(cell, delimiter)).collect())
     }))
 }
 
@@ -190,7 +212,29 @@ impl<'a> CsvTable<'a> {
         })
     }
 
+    /// Fails if a cell holds what look like further rows. A note may have several lines, too.
+    pub fn check_quotes(&self, row: &StringRecord) -> Result<(), String> {
+        let is_row =
+            |line: &str| line.split(char::from(self.delimiter)).count() == self.headings.len();
+        match row.as_slice().contains('\n')
+            && row.iter().any(|cell| cell.lines().skip(1).any(is_row))
+        {
+            true => Err("a quote is left open, and takes in the rows that follow".to_owned()),
+            false => Ok(()),
+        }
+    }
+
+    /// A warning if there is no header, and the first row is the one that pandas writes for none.
+    pub fn doubt_of_first_row(&self) -> Option<String> {
+        let numbers: Vec<_> = (0..self.headings.len()).map(|place| place.to_string()).collect();
+        let first = numbers.join(",");
+        (self.header_line == 0 && self.text.lines().next() == Some(&first)).then(|| {
+            format!("the first row, {first}, is read as data; remove it if it is pandas' header")
+        })
+    }
+
     pub fn check_width(&self, row: &StringRecord) -> Result<(), String> {
+        self.check_quotes(row)?;
         let (cells, width) = (row.len(), self.headings.len());
         let other = if self.header_line == 0 { "first" } else { "header" };
         let refusal = || format!("the row has {cells} cells and the {other} has {width}");

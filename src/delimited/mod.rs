@@ -1,0 +1,4 @@
+//! Tables in text, as programs write them and people save them.
+
+pub mod number;
+pub mod table;
