@@ -196,7 +196,7 @@ fn counts(ui: &mut egui::Ui, view: &View<'_>) {
         ui.weak(format!("{rate:.0} fps"));
         let speed = view.speed;
         if speed > 0.0 && speed < 0.9 * SPEEDS[view.pace.speed] {
-            let reached = ui.weak(format!("at {}×", style::short(speed)));
+            let reached = ui.weak(format!("at {}×", crate::units::significant(speed, 2)));
             reached.on_hover_text("The speed that this GPU reaches, against real time");
         }
     }

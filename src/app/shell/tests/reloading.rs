@@ -166,6 +166,29 @@ fn a_fault_goes_back_a_step_and_the_mended_run_replays() {
 }
 
 #[test]
+fn a_fault_after_a_rewind_leaves_the_future_that_was_played() {
+    let act = "if step_number() % 4u == 0u { breed(1); } link_to(random_agent());
+        me.a = sqrt(f32(40 - globals.steps) - 30.0 * (params.gain - 1.0));";
+    let text = world(act).replace("@founders(3)", "@founders(3) @links(2)")
+        + "struct Globals { steps: i32 }
+        fn update_globals(g: ptr<function, Globals>) { g.steps++; }";
+    let mut window = opened(&[("mine.wgsl", &text)]);
+    window.shell().session.timeline.keyframe_interval = Duration::ZERO;
+    window.step_to(36);
+    let end = window.state();
+    window.seek(3);
+    window.set("gain", 2.0);
+    window.step_to(36);
+    assert!(window.shows("NaN") && window.shows("back at step 11,"));
+    assert_eq!(replayed(&mut window, "before.toml"), window.state());
+
+    window.shell().apply(Command::Act(crate::app::command::Action::Undo));
+    window.settle();
+    window.step_to(36);
+    assert_eq!(window.state(), end);
+}
+
+#[test]
 fn a_window_that_closes_on_a_fault_saves_the_step_before() {
     let act = "me.a += 1.0; if me.a > 4.0 { me.a = sqrt(-me.a); }";
     let mut window = opened(&[("mine.wgsl", &world(act))]);
