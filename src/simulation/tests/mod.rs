@@ -280,12 +280,13 @@ fn a_lost_device_is_an_error() {
 fn a_wait_that_times_out_is_an_error() {
     let impatient = Gpu::new(&GpuOptions::default()).unwrap();
     let simulation = Simulation::new(&impatient, &scenario("circles", "population=2000")).unwrap();
-    // With no patience at all, a step soon outlasts a wait.
+    // With no patience at all, some number of steps outlasts a wait, even on a busy machine.
     let mut gpu = impatient.clone();
     gpu.patience = std::time::Duration::ZERO;
-    let step = || simulation.blueprint.step_kernels();
-    let error = (0..100)
-        .find_map(|_| simulation.memory.run(step()).and_then(|()| gpu.finish(None).wait()).err());
+    let steps = |count| (0..count).flat_map(|_| simulation.blueprint.step_kernels());
+    let error = (0..100).find_map(|count| {
+        simulation.memory.run(steps(count)).and_then(|()| gpu.finish(None).wait()).err()
+    });
     assert!(error.unwrap().to_string().contains("did not finish its work within 0 s"));
 }
 
