@@ -77,7 +77,7 @@ pub struct PathRequest {
 
 impl PathRequest {
     pub fn browse(&mut self) {
-        let endings = [&["wgsl", "toml", "teem", "csv"][..], &MAP_ENDINGS].concat();
+        let endings = [&crate::platform::OPENED_ENDINGS[..], &MAP_ENDINGS].concat();
         let name = Path::new(&self.text).file_name().unwrap_or_default().to_string_lossy();
         let choose =
             window::choose_file((self.purpose != Purpose::Open).then_some(&name), &endings);

@@ -125,7 +125,9 @@ impl PackedCells {
         let fields = listed(&|_, shift, mask| format!("(bits >> {shift}u) & {mask}u"), ", ");
         let bits = listed(&|stock, shift, _| format!("(amounts[{stock}] << {shift}u)"), " | ");
         (Bindings::default().constant("CELL_BITS", self.cell_bits).import("engine/packed_cells"))
-            .define(format!("fn unpacked_cell(bits: u32) -> Amounts {{ return array({fields}); }}"))
+            .define(format!(
+                "fn unpacked_cell(bits: u32) -> Amounts {{ return Amounts({fields}); }}"
+            ))
             .define(format!("fn packed_cell(amounts: Amounts) -> u32 {{ return {bits}; }}"))
     }
 }

@@ -27,6 +27,8 @@ pub mod threads;
 pub use program::{Event, MIN_POINTS, Program};
 pub use request::{Post, Response};
 
+/// Besides maps, in the order in which a page takes one of several files for the one to open.
+pub const OPENED_ENDINGS: [&str; 4] = ["toml", "teem", "wgsl", "csv"];
 /// That of every video.
 const FRAMES_PER_SECOND: u64 = 60;
 /// A GIF counts time in hundredths of a second, so it shows one frame in so many, for 5 of those.

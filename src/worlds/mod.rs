@@ -12,12 +12,12 @@ pub mod lattice_image;
 pub mod link_list;
 mod model;
 mod parameters;
+mod patch;
 mod primordial;
 pub mod probe;
 mod scale;
 #[cfg(test)]
 mod tests;
-mod variant;
 mod warnings;
 
 pub use blueprint::{Blueprint, Stage, stage_names};

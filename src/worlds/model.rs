@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Blueprint, Room, Scale, file, parameters, variant};
+use super::{Blueprint, Room, Scale, file, parameters, patch};
 use crate::error::{Error, Result};
 use crate::gpu::shader_file;
 
@@ -102,7 +102,7 @@ impl BuiltIn {
         if let Some(model) = read.get(key) {
             return Ok(model.clone());
         }
-        let text = variant::patched(self.text().unwrap_or_default(), diff)?;
+        let text = patch::patched(self.text().unwrap_or_default(), diff)?;
         let file = file::WorldFile::built_in(self.name, &text)?;
         Ok(read.entry(key).or_insert(Model::File(file.into())).clone())
     }

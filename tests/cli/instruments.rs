@@ -18,7 +18,7 @@ fn bench_times_each_population_and_a_refused_one_is_a_row() {
 
     folder.write("old.json", first.to_string());
     let text = folder.output(&format!("{bench} --baseline old.json"));
-    for expected in ["does not fit", "FLAME GPU 2", "H100 PCIe", "0.259", "against the baseline"] {
+    for expected in ["cannot start", "FLAME GPU 2", "H100 PCIe", "0.259", "against the baseline"] {
         assert!(text.contains(expected), "{text}");
     }
 }

@@ -61,7 +61,7 @@ impl Results {
 
     fn steps(&self) -> Table {
         let rows = self.results.iter().map(|row| match &row.figures {
-            None => line(row.name(), ["does not fit".to_owned()]),
+            None => line(row.name(), ["cannot start".to_owned()]),
             Some(figures) => {
                 let rate = grouped(figures.agent_steps_per_second as u64);
                 line(row.name(), spread(figures.step_ms).chain([rate]))

@@ -17,6 +17,7 @@ use std::ops::ControlFlow;
 
 use super::{Census, Detail, Simulation, ceiling};
 use crate::engine::{ScalarKind, founding};
+use crate::gpu::Dispatch;
 use crate::gpu::{Buffer, Footprint, Gpu, GpuOptions, Program, QuerySets, Tuning};
 use crate::platform::Wait;
 use crate::scenario::Scenario;
@@ -280,12 +281,15 @@ fn a_lost_device_is_an_error() {
 fn a_wait_that_times_out_is_an_error() {
     let impatient = Gpu::new(&GpuOptions::default()).unwrap();
     let simulation = Simulation::new(&impatient, &scenario("circles", "population=2000")).unwrap();
-    // With no patience at all, some number of steps outlasts a wait, even on a busy machine.
+    // With no patience at all, a step soon outlasts a wait. It goes in the submit that is waited
+    // for, since some drivers take no other until it is done.
     let mut gpu = impatient.clone();
     gpu.patience = std::time::Duration::ZERO;
-    let steps = |count| (0..count).flat_map(|_| simulation.blueprint.step_kernels());
-    let error = (0..100).find_map(|count| {
-        simulation.memory.run(steps(count)).and_then(|()| gpu.finish(None).wait()).err()
+    let step = Dispatch::all(&simulation.memory, simulation.blueprint.step_kernels()).unwrap();
+    let error = (0..100).find_map(|_| {
+        let mut encoder = gpu.encoder();
+        Dispatch::record_all("step", &step, &[], &mut encoder);
+        gpu.finish(Some(encoder.finish())).wait().err()
     });
     assert!(error.unwrap().to_string().contains("did not finish its work within 0 s"));
 }

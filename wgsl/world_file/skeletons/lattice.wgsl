@@ -7,7 +7,7 @@ fn cell_with(amounts: Amounts) -> user_Cell {
 }
 
 fn amounts_in(cell: user_Cell) -> Amounts {
-    return array($members);
+    return Amounts($members);
 }
 
 // Brings each amount within its range. Returns 0, or a fault.

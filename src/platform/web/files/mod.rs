@@ -28,8 +28,6 @@ pub const MAX_AUTOSAVED_BYTES: Option<u64> = Some(1_000_000_000);
 const MAX_COPIED_BYTES: u64 = 64_000_000;
 /// A page addresses 4 GiB, and opening a file takes several times its size.
 const MAX_OPENED_BYTES: u64 = 1_000_000_000;
-/// In the order in which one of several files is taken for the one to open.
-const OPENED_ENDINGS: [&str; 4] = ["toml", "teem", "wgsl", "csv"];
 
 struct File {
     blob: Blob,
@@ -50,7 +48,7 @@ fn is_own(path: &Path) -> bool {
 
 fn rank(path: &Path) -> Option<usize> {
     let ending = path.extension()?;
-    OPENED_ENDINGS.iter().position(|known| ending.eq_ignore_ascii_case(known))
+    crate::platform::OPENED_ENDINGS.iter().position(|known| ending.eq_ignore_ascii_case(known))
 }
 
 fn is_read_on_demand(path: &Path) -> bool {

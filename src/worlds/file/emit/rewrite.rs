@@ -117,7 +117,12 @@ impl Print for Writer<'_> {
     }
 
     fn type_name(&self, name: &str) -> String {
-        self.plan.workarounds.plain_types.get(name).cloned().unwrap_or_else(|| self.name(name))
+        let aliases = &self.plan.workarounds.aliases;
+        let Some((item, lengths)) = self.tree().meanings(name).find_map(|it| aliases.get(&it))
+        else {
+            return self.name(name);
+        };
+        lengths.iter().fold(self.name(item), |item, length| format!("array<{item}, {length}>"))
     }
 
     fn member_type(&self, owner: &Item, member: &Member) -> String {

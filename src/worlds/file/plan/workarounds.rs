@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use naga::common::wgsl::TypeContext;
 use naga::proc::TypeResolution;
-use naga::{Expression, Function, Handle, MathFunction, Statement, TypeInner};
+use naga::{
+    ArraySize, Expression, Function, Handle, MathFunction, Module, Statement, Type, TypeInner,
+};
 
 use crate::gpu::walk::statements;
 use crate::worlds::file::problem::{Checked, Problem};
@@ -17,9 +19,25 @@ pub struct Workarounds {
     /// By the same: the arguments that point into a variable. SPIR-V passes only pointers to whole
     /// ones, so the function gets a copy, which is then stored back.
     pub lent_parts: HashMap<usize, Vec<usize>>,
-    /// What each alias of a number, vector or matrix stands for. naga's HLSL defines one function
-    /// twice if a type's zero is made under two names.
-    pub plain_types: HashMap<String, String>,
+    /// What each alias stands for: a plain type or a struct, and the lengths of the arrays round
+    /// that, from the inside. naga takes an alias for a type of its own, so its HLSL may define a
+    /// function twice, and its SPIR-V may mix up two types of array.
+    pub aliases: HashMap<String, (String, Vec<u32>)>,
+}
+
+fn spelt_out(module: &Module, handle: Handle<Type>) -> Option<(String, Vec<u32>)> {
+    let ty = &module.types[handle];
+    match ty.inner {
+        TypeInner::Array { base, size: ArraySize::Constant(length), .. } => {
+            let (item, lengths) = spelt_out(module, base)?;
+            Some((item, [lengths, vec![length.get()]].concat()))
+        }
+        TypeInner::Struct { .. } => Some((ty.name.clone()?, Vec::new())),
+        _ => {
+            let plain = ty.inner.scalar().map(|_| TypeResolution::Value(ty.inner.clone()))?;
+            Some((module.to_ctx().type_resolution_to_string(&plain), Vec::new()))
+        }
+    }
 }
 
 impl Workarounds {
@@ -40,11 +58,10 @@ impl Workarounds {
                 found.stand_ins.extend(types.span(function, own).map(|span| (span.start, name)));
             }
         }
-        for (_, ty) in module.types.iter() {
-            let is_plain = ty.inner.scalar().is_some();
-            let Some(alias) = ty.name.clone().filter(|_| is_plain) else { continue };
-            let plain = TypeResolution::Value(ty.inner.clone());
-            found.plain_types.insert(alias, module.to_ctx().type_resolution_to_string(&plain));
+        for (handle, ty) in module.types.iter() {
+            if !matches!(ty.inner, TypeInner::Struct { .. }) {
+                found.aliases.extend(ty.name.clone().zip(spelt_out(module, handle)));
+            }
         }
         Ok(found)
     }

@@ -173,14 +173,18 @@ impl SyntaxTree {
         self.tokens.code.get(span.clone()).unwrap_or_default()
     }
 
-    /// The name of a type, through the file's aliases.
-    pub fn resolved(&self, ty: &TypeExpression) -> String {
+    /// The name of a type, and then that which each alias stands for.
+    pub fn meanings(&self, name: &str) -> impl Iterator<Item = String> {
         let meaning = |name: &String| match &self.item(name)?.declaration {
             GlobalDeclaration::TypeAlias(alias) => Some(alias.ty.ident.to_string()),
             _ => None,
         };
-        let names = std::iter::successors(Some(ty.ident.to_string()), meaning);
-        names.take(MAX_CALL_DEPTH).last().unwrap_or_default()
+        std::iter::successors(Some(name.to_owned()), meaning).take(MAX_CALL_DEPTH)
+    }
+
+    /// The last of those.
+    pub fn resolved(&self, ty: &TypeExpression) -> String {
+        self.meanings(&ty.ident.name()).last().unwrap_or_default()
     }
 
     /// The other items that `item` names, once for each time.

@@ -82,6 +82,10 @@ fn a_whole_number_stays_within_a_range_whose_ends_are_not_whole() {
 fn every_form_of_wgsl_reaches_the_gpu_as_it_was_written() {
     let text = "//! @space(1, 1) @founders(1)
         alias Pair = vec2<f32>;;
+        alias Pairs = array<vec2<f32>, 2>;
+        alias Same = Pairs;
+        alias Crowd = array<Agent, 1>;
+        fn two(crowd: Crowd) -> Same { return array(vec2f(), vec2f(crowd[0].a * 0.0)); }
         const_assert 1 < 2;
         const TABLE: array<vec2<u32>,2>= array(vec2u(1u), vec2u(0x2u));
         struct Agent { position: Pair, a: f32, b: u32, c: i32, }
@@ -89,6 +93,7 @@ fn every_form_of_wgsl_reaches_the_gpu_as_it_was_written() {
         fn act(me: ptr<function, Agent>) {
             let n = i32(id()) + 3;\u{a0}/* a /* nested */ comment */
             var<function> pairs: array<vec2<f32>, 2>;
+            pairs = two(array(*me));
             me.a = - -me.a * 2.0 - -1.0 + pairs[1].y + bitcast<f32>(0u);
             if n < 5 && (n + 1) > 0 || n == 9 && false { me.b |= 1u << 1u + 1u | TABLE[1].x & 3u; }
             else if n >= 9 { me.b = 99; } else { ; }
