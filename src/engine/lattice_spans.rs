@@ -172,11 +172,15 @@ pub(super) fn amount_bindings(cells: &Population) -> Bindings {
     reads.reverse();
     let (reads, loads) = (reads.join(" "), loads.join(", "));
     wgsl += &format!("fn stock_bits(cell: u32, stock: u32) -> u32 {{ {reads} }}\n");
-    wgsl += &format!("fn amounts_at(cell: u32) -> Amounts {{ return Amounts({loads}); }}\n");
-    wgsl += &format!("fn store_next_amounts(cell: u32, amounts: Amounts) {{ {stores}}}\n");
+    wgsl +=
+        &format!("fn amounts_at(cell: u32) -> array<u32, STOCKS> {{ return array({loads}); }}\n");
+    wgsl +=
+        &format!("fn store_next_amounts(cell: u32, amounts: array<u32, STOCKS>) {{ {stores}}}\n");
     let loads = loads.replace("stock_amounts", "changed_amounts");
     let stores = stores.replace("next_amounts", "changed_amounts");
-    wgsl += &format!("fn amounts_in_place(cell: u32) -> Amounts {{ return Amounts({loads}); }}\n");
-    wgsl += &format!("fn store_in_place(cell: u32, amounts: Amounts) {{ {stores}}}\n");
+    wgsl += &format!(
+        "fn amounts_in_place(cell: u32) -> array<u32, STOCKS> {{ return array({loads}); }}\n"
+    );
+    wgsl += &format!("fn store_in_place(cell: u32, amounts: array<u32, STOCKS>) {{ {stores}}}\n");
     bindings.define(wgsl).import("engine/whole_cells")
 }

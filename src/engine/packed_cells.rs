@@ -126,9 +126,11 @@ impl PackedCells {
         let bits = listed(&|stock, shift, _| format!("(amounts[{stock}] << {shift}u)"), " | ");
         (Bindings::default().constant("CELL_BITS", self.cell_bits).import("engine/packed_cells"))
             .define(format!(
-                "fn unpacked_cell(bits: u32) -> Amounts {{ return Amounts({fields}); }}"
+                "fn unpacked_cell(bits: u32) -> array<u32, STOCKS> {{ return array({fields}); }}"
             ))
-            .define(format!("fn packed_cell(amounts: Amounts) -> u32 {{ return {bits}; }}"))
+            .define(format!(
+                "fn packed_cell(amounts: array<u32, STOCKS>) -> u32 {{ return {bits}; }}"
+            ))
     }
 }
 

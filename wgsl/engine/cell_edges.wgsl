@@ -43,15 +43,15 @@ fn outside_bits(stock: u32) -> u32 {
     return lattice.outside[stock / 4u][stock % 4u];
 }
 
-fn outside_amounts() -> Amounts {
-    var amounts: Amounts;
+fn outside_amounts() -> array<u32, STOCKS> {
+    var amounts: array<u32, STOCKS>;
     for (var stock = 0u; stock < STOCKS; stock++) {
         amounts[stock] = outside_bits(stock);
     }
     return amounts;
 }
 
-fn amounts_beside(place: vec3i, offset: vec3i) -> Amounts {
+fn amounts_beside(place: vec3i, offset: vec3i) -> array<u32, STOCKS> {
     let other = place_beside(place, offset);
     if HAS_OWN_EDGES && is_outside(other) {
         return outside_amounts();

@@ -1,6 +1,6 @@
 // The entry point of a kernel that rewrites a lattice of stocks. The kernel supplies
 //
-//     fn update_cell(cell: u32, centre: vec3f, amounts: Amounts) -> Amounts
+//     fn update_cell(cell: u32, centre: vec3f, amounts: array<u32, STOCKS>) -> array<u32, STOCKS>
 //     fn end_cells(is_first: bool)
 //
 // A thread calls the second after its last cell. `is_first` holds for one thread.
@@ -14,7 +14,7 @@
 var<private> own_place: vec3i;
 
 // As they were before the rewrite.
-fn neighbour_amounts(offset: vec3i) -> Amounts {
+fn neighbour_amounts(offset: vec3i) -> array<u32, STOCKS> {
     return amounts_beside(own_place, offset);
 }
 

@@ -24,7 +24,7 @@ struct Rows {
 var<private> window: Rows;
 var<private> own_place: vec3i;
 
-fn neighbour_amounts(offset: vec3i) -> Amounts {
+fn neighbour_amounts(offset: vec3i) -> array<u32, STOCKS> {
     if !is_within(offset, vec3i(MARGIN, MARGIN, 0)) {
         return amounts_beside(nearest_place(own_place), offset);
     }

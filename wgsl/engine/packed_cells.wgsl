@@ -16,11 +16,11 @@ fn cell_bits_at(place: vec3i) -> u32 {
     return (cell_words[first_word_of_row(place) + bit / 32u] >> (bit % 32u)) & CELL_MASK;
 }
 
-fn amounts_at_place(place: vec3i) -> Amounts {
+fn amounts_at_place(place: vec3i) -> array<u32, STOCKS> {
     return unpacked_cell(cell_bits_at(place));
 }
 
-fn amounts_at(cell: u32) -> Amounts {
+fn amounts_at(cell: u32) -> array<u32, STOCKS> {
     // The layers' rows follow each other, so one division finds the row.
     let row = cell / lattice.cells.x;
     return amounts_at_place(vec3i(vec3u(cell - row * lattice.cells.x, row, 0u)));

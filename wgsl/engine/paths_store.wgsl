@@ -2,7 +2,7 @@
 
 #import engine/paths
 
-fn update_cell(index: u32, centre: vec3f, amounts: Amounts) -> Amounts {
+fn update_cell(index: u32, centre: vec3f, amounts: array<u32, STOCKS>) -> array<u32, STOCKS> {
     let length = atomicLoad(&lengths[index]);
     // In two parts, so that a whole number stays one.
     let cells = f32(length / STRAIGHT) + f32(length % STRAIGHT) / f32(STRAIGHT);

@@ -23,8 +23,7 @@ struct LatticeRules {
 
 var<uniform> lattice: LatticeRules;
 
-// The bits of each stock of one cell.
-alias Amounts = array<u32, STOCKS>;
+// A cell's amounts are an `array<u32, STOCKS>`, with the bits of each stock.
 
 fn is_float_stock(stock: u32) -> bool {
     return ((FLOAT_STOCKS >> stock) & 1u) == 1u;

@@ -13,7 +13,7 @@ fn begin_cell(index: u32, rule: u32) {
     }
 }
 
-fn commit_cell(index: u32, after: user_Cell) -> Amounts {
+fn commit_cell(index: u32, after: user_Cell) -> array<u32, STOCKS> {
     var cell = after;
     let wrong_value = tidy_cell(&cell);
     let reason = select(own_fault(), wrong_value, own_fault() == 0u);

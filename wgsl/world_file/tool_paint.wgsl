@@ -4,7 +4,7 @@
 
 var<uniform> brush: Brush;
 
-fn update_cell(index: u32, centre: vec3f, amounts: Amounts) -> Amounts {
+fn update_cell(index: u32, centre: vec3f, amounts: array<u32, STOCKS>) -> array<u32, STOCKS> {
     var painted = amounts;
     let is_under = distance(centre.xy, brush.position) < brush.radius;
     if ADDS {

@@ -66,26 +66,6 @@ fn an_assignment_to_a_computed_component_is_found() {
     assert_eq!(["v[i] = 1.0;", "v[1] = v[i];"].map(found), [true, false]);
 }
 
-/// naga's SPIR-V is not valid where an array and an alias of it meet.
-fn mixes_up_arrays(module: &naga::Module, info: &naga::valid::ModuleInfo) -> bool {
-    let is_array = |ty| matches!(module.types[ty].inner, naga::TypeInner::Array { .. });
-    module.functions.iter().any(|(handle, function)| {
-        let differs = |value: &naga::Handle<naga::Expression>, wanted| {
-            is_array(wanted) && info[handle][*value].ty.handle() != Some(wanted)
-        };
-        crate::gpu::walk::statements(&function.body).into_iter().any(|(it, _)| match it {
-            naga::Statement::Return { value: Some(value) } => {
-                function.result.iter().any(|result| differs(value, result.ty))
-            }
-            naga::Statement::Call { function, arguments, .. } => {
-                let mut pairs = arguments.iter().zip(&module.functions[*function].arguments);
-                pairs.any(|(value, parameter)| differs(value, parameter.ty))
-            }
-            _ => false,
-        })
-    })
-}
-
 #[test]
 fn every_shader_validates_and_translates() {
     for shader in every_shader() {
@@ -95,7 +75,9 @@ fn every_shader_validates_and_translates() {
         let info = info
             .unwrap_or_else(|e| panic!("{}: {}", shader.path, e.emit_to_string(&shader.source)));
         assert!(!assigns_to_a_computed_component(&module, &info), "{}", shader.path);
-        assert!(!mixes_up_arrays(&module, &info), "{}", shader.path);
+        let mut aliases = module.types.iter().map(|(_, ty)| ty).filter(|ty| ty.name.is_some());
+        let is_array = |ty: &naga::Type| matches!(ty.inner, naga::TypeInner::Array { .. });
+        assert!(!aliases.any(is_array), "{} has an alias of an array", shader.path);
 
         spv::write_vec(&module, &info, &spv::Options::default(), None).unwrap();
         let metal = msl::Options { lang_version: (2, 1), ..Default::default() };

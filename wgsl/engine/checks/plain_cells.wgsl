@@ -1,6 +1,6 @@
 // Cells with no rule of their own.
 
-fn update_cell(cell: u32, centre: vec3f, amounts: Amounts) -> Amounts {
+fn update_cell(cell: u32, centre: vec3f, amounts: array<u32, STOCKS>) -> array<u32, STOCKS> {
     return amounts;
 }
 

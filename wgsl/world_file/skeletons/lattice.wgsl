@@ -2,12 +2,12 @@
 
 #import world_file/sampling
 
-fn cell_with(amounts: Amounts) -> user_Cell {
+fn cell_with(amounts: array<u32, STOCKS>) -> user_Cell {
     return user_Cell($amounts);
 }
 
-fn amounts_in(cell: user_Cell) -> Amounts {
-    return Amounts($members);
+fn amounts_in(cell: user_Cell) -> array<u32, STOCKS> {
+    return array($members);
 }
 
 // Brings each amount within its range. Returns 0, or a fault.
