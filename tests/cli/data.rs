@@ -83,15 +83,17 @@ fn update_cell(cell: ptr<function, Cell>) { cell.grains += 1u; }
         ("typed.wgsl", &["wall", "land", "grains", "people", "debt"][..]),
         ("life --set width=37 --set height=5", &["alive"]),
     ] {
-        let each = |flag: &str, file: &dyn Fn(&str) -> String| {
-            names.iter().map(|name| format!(" {flag} {name}={}", file(name))).collect::<String>()
+        let each = |file: &dyn Fn(&str) -> String| {
+            names.iter().map(|name| format!(" --lattice {name}={}", file(name))).collect::<String>()
         };
         let picture = |name: &str| format!("{name}.png");
-        let files = format!("--lattices c.csv --lattices c.npy{}", each("--lattices", &picture));
+        let pictures =
+            String::from_iter(names.iter().map(|it| format!(" --lattices {it}.png,{it}")));
+        let files = format!("--lattices c.csv --lattices c.npy{pictures}");
         folder.output(&format!("run {world} --steps 0 --seed 1 {files}"));
         let loads: [&dyn Fn(&str) -> String; 3] =
             [&picture, &|_| "c.csv".into(), &|_| "c.npy".into()];
-        for maps in loads.map(|file| each("--lattice", file)) {
+        for maps in loads.map(each) {
             folder.output(&format!("run {world} --steps 0 --seed 2 --lattices back.csv {maps}"));
             assert_eq!(folder.read("back.csv"), folder.read("c.csv"), "{maps}");
         }
