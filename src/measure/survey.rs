@@ -66,7 +66,7 @@ impl Survey<'_> {
     async fn bench(&mut self, world: &str, time: Duration) -> Result<()> {
         let (gpu, source) = (self.gpu, Source::Fresh(seeded(world)?));
         let progress = |count, _| (self.progress)(&format!("timing {} of {world}", grouped(count)));
-        let steps = if gpu.adapter().is_software() { 10 } else { 200 };
+        let (steps, time) = if gpu.adapter().is_software() { (10, time / 3) } else { (200, time) };
         let (render, close_up, detail) = (None, None, Detail::Stages);
         let method = Method { warmup: 0, steps, render, close_up, detail, progress: &progress };
         let (started, mut rows, mut seconds_per_agent) = (Instant::now(), Vec::new(), 0.0);
