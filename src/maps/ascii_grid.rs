@@ -2,7 +2,7 @@
 
 use super::SizeCheck;
 use super::raster::{Encoding, Kind, Numbers};
-use crate::delimited::number::{is_missing, plain_number};
+use crate::delimited::number::{DecimalMarks, is_missing, plain_number};
 use crate::error::{Error, Result};
 use crate::inputs;
 use crate::units::grouped;
@@ -36,10 +36,16 @@ pub fn read(bytes: &[u8], check: SizeCheck<'_>) -> Result<Numbers> {
     let lines = text.trim_end_matches(['\u{1a}', '\n']).lines().zip(1u64..);
     let lines = lines.filter(|(line, _)| !line.trim().is_empty() && !line.trim().starts_with('#'));
     let mut lines = lines.skip_while(|(line, _)| header_entry(line).is_none()).peekable();
-    let mut header = [None; 10];
+    let (mut header, mut commas) = ([None; 10], DecimalMarks::default());
+    let mut see = |word: &str, at: u64| {
+        if word.contains(',') {
+            commas.see(word, |_| true, || format!("'{word}' in line {at}"));
+        }
+    };
     while let Some((line, at)) = lines.next_if(|(line, _)| header_entry(line).is_some()) {
         let Some((key, value)) = header_entry(line) else { continue };
         let wrong = |why| Error::input(format!("line {at}: '{}' {why}", line.trim()));
+        see(value, at);
         // Only these three say anything of the cells.
         let value = if key < 3 { number(value) } else { Some(0.0) };
         let is_count = |value: &f64| *value >= 0.0 && value.fract() == 0.0;
@@ -66,6 +72,7 @@ pub fn read(bytes: &[u8], check: SizeCheck<'_>) -> Result<Numbers> {
                     "line {at}: '{word}' is not a number; put spaces between them"
                 ))
             })?;
+            see(word, at);
             data.extend(value.to_ne_bytes());
         }
         let count = (data.len() - before) as u64 / 8;
@@ -83,6 +90,7 @@ pub fn read(bytes: &[u8], check: SizeCheck<'_>) -> Result<Numbers> {
              with no thousands separator"
         )));
     }
+    commas.check(b' ')?;
     let found = data.len() as u64 / 8;
     if found != wanted {
         let found = if found > wanted { "more".to_owned() } else { grouped(found) };

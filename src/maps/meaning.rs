@@ -4,7 +4,7 @@ use glam::UVec3;
 
 use super::options::{Class, Options};
 use super::picture::{Picture, Pixel};
-use super::raster::{Raster, places};
+use super::raster::{Look, Raster, places};
 use super::resample::Method;
 use crate::engine::{Scalar, ScalarKind};
 use crate::error::{Error, Result};
@@ -55,6 +55,26 @@ fn is_drawing(picture: &Picture, field: &Scalar) -> bool {
     (field.kind.is_bool() || (has_two_values(field) && !picture.has_palette())) && !is_mask(picture)
 }
 
+/// Refuses a file whose stored numbers may not be what its maker saw.
+fn check_numbers_are_meant(raster: &Raster) -> Result<()> {
+    match raster {
+        // An optimiser stores the greys 0, 85, 170 and 255 as 0 to 3, and a GIS the classes 0 to 3.
+        Raster::Picture(picture) if picture.white() < 255 => Err(Error::input(format!(
+            "this picture has only {} levels of grey; give white={white} to read them as 0 to \
+             {white}, or white=255 to read them as 0 to 255",
+            picture.white() + 1,
+            white = picture.white(),
+        ))),
+        Raster::Numbers(it) if it.encoding.bits == 1 && it.look == Look::BlackIsZero => {
+            Err(Error::input(
+                "this black and white TIFF may be a drawing or a mask; give black=1,white=0 if \
+                 ink is on, or black=0,white=1 if white is",
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl<'a> Meaning<'a> {
     pub fn new(raster: &'a Raster, field: &'a Scalar, options: &Options) -> Result<Self> {
         let value_of = |key: &str, text: &str| {
@@ -103,6 +123,7 @@ impl<'a> Meaning<'a> {
             let usual = usual.unwrap_or([0.0, white.unwrap_or_default()]);
             Reading::Shade([0, 1].map(|end| given[end].unwrap_or(usual[end])))
         } else {
+            check_numbers_are_meant(raster)?;
             Reading::Number
         };
         Ok(Self { raster, field, reading, no_data })
@@ -112,7 +133,7 @@ impl<'a> Meaning<'a> {
         match self.raster {
             Raster::Numbers(numbers) => numbers.get(place).map(|number| Sample {
                 number: Some(number),
-                brightness: number / numbers.white().unwrap_or(1.0),
+                brightness: numbers.brightness(number),
             }),
             Raster::Picture(picture) => {
                 let Pixel { rgba, number } = picture.pixel(place);

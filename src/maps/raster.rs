@@ -76,6 +76,15 @@ impl Encoding {
     }
 }
 
+/// How a picture viewer shows a grid of numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Look {
+    /// It is an array, or has a place on the Earth.
+    Data,
+    BlackIsZero,
+    WhiteIsZero,
+}
+
 /// A grid of plain numbers. Its reader has made sure that `data` holds them all.
 pub struct Numbers {
     pub size: UVec3,
@@ -88,6 +97,7 @@ pub struct Numbers {
     pub no_data: Option<f64>,
     /// Where this is zero there is no data.
     pub mask: Option<Box<Self>>,
+    pub look: Look,
 }
 
 impl Numbers {
@@ -95,7 +105,16 @@ impl Numbers {
     pub fn in_rows(size: UVec3, encoding: Encoding, data: Vec<u8>) -> Self {
         let row = (u64::from(size.x) * u64::from(encoding.bits)).next_multiple_of(8) as i64;
         let strides = I64Vec3::new(encoding.bits.into(), row, row * i64::from(size.y));
-        Self { size, encoding, data, first: 0, strides, no_data: None, mask: None }
+        Self {
+            size,
+            encoding,
+            data,
+            first: 0,
+            strides,
+            no_data: None,
+            mask: None,
+            look: Look::Data,
+        }
     }
 
     pub fn flip(&mut self, axis: usize) {
@@ -108,6 +127,12 @@ impl Numbers {
     pub fn white(&self) -> Option<f64> {
         let Encoding { kind, bits, .. } = self.encoding;
         (kind == Kind::Unsigned && bits <= 16).then(|| f64::from((1 << bits) - 1))
+    }
+
+    /// From 0 for black to 1 for white.
+    pub fn brightness(&self, number: f64) -> f64 {
+        let share = number / self.white().unwrap_or(1.0);
+        if self.look == Look::WhiteIsZero { 1.0 - share } else { share }
     }
 
     pub fn get(&self, place: UVec3) -> Option<f64> {

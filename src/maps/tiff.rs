@@ -8,7 +8,7 @@ use tiff::tags::Tag;
 use tiff::{TiffError, TiffUnsupportedError};
 
 use super::SizeCheck;
-use super::raster::{Encoding, Kind, Numbers};
+use super::raster::{Encoding, Kind, Look, Numbers};
 use crate::error::{Error, Result};
 
 /// Bits of `NewSubfileType`.
@@ -39,14 +39,14 @@ pub fn read(bytes: &[u8], check: SizeCheck<'_>) -> Result<Numbers> {
     let file = &mut file.with_limits(limits);
     let (width, height) = file.dimensions().map_err(unreadable)?;
     let size = check([width.into(), height.into(), 1])?;
-    let flips = flips(file)?;
+    let (flips, look) = (flips(file)?, look(file)?);
     let no_data = file.find_tag(Tag::GdalNodata).map_err(unreadable)?;
     let no_data = no_data.map(|text| text.into_string().map_err(unreadable)).transpose()?;
     let no_data = no_data.map(|text| {
         let wrong = |_| Error::input(format!("its no-data value, '{text}', is not a number"));
         text.trim().parse().map_err(wrong)
     });
-    let mut numbers = Numbers { no_data: no_data.transpose()?, ..band(file, 0, size)? };
+    let mut numbers = Numbers { no_data: no_data.transpose()?, look, ..band(file, 0, size)? };
     for image in 1..MAX_IMAGES {
         if !file.more_images() {
             break;
@@ -67,6 +67,16 @@ pub fn read(bytes: &[u8], check: SizeCheck<'_>) -> Result<Numbers> {
 
 fn number(file: &mut File, tag: Tag, usual: u32) -> Result<u32> {
     Ok(file.find_tag_unsigned(tag).map_err(unreadable)?.unwrap_or(usual))
+}
+
+fn look(file: &mut File) -> Result<Look> {
+    let places = [Tag::ModelTransformationTag, Tag::ModelPixelScaleTag, Tag::ModelTiepointTag];
+    let is_placed = places.into_iter().any(|tag| matches!(file.find_tag(tag), Ok(Some(_))));
+    Ok(match number(file, Tag::PhotometricInterpretation, 1)? {
+        0 => Look::WhiteIsZero,
+        1 if !is_placed => Look::BlackIsZero,
+        _ => Look::Data,
+    })
 }
 
 /// Whether the columns run from east to west, and whether the rows run from south to north.

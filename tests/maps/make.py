@@ -17,6 +17,7 @@ Y, X = np.mgrid[:18, :20]
 LEVELS = ((X + 3 * Y + X * Y) % 16).astype(np.uint8)
 HOLE = (X == 2) & (Y == 1)
 NORTH_UP = Affine(30, 0, 500_000, 0, -30, 4_000_000)
+PHOTOMETRIC, WHITE_IS_ZERO = 262, 0
 PALETTE = [(16 * level, 255 - 16 * level, 40) for level in range(16)]
 
 
@@ -70,6 +71,10 @@ def grids() -> None:
     signed = np.where(HOLE, -9999, LEVELS.astype(np.int16))
     grid("levels-signed-hole.tif", signed, nodata=-9999)
     grid("levels-hole.asc", signed, nodata=-9999, driver="AAIGrid")
+    grid("plan-gis.tif", (LEVELS >= 8).astype(np.uint8), nbits=1)
+    picture("plan-scan.tif", LEVELS < 8, tiffinfo={PHOTOMETRIC: WHITE_IS_ZERO})
+    picture("unsure-plan.tif", LEVELS < 8)
+    grid("unsure-grey-4.png", LEVELS, driver="PNG", nbits=4, transform=None)
     grid("refused-rotated.tif", LEVELS, transform=NORTH_UP * Affine.rotation(30))
     picture("refused-rgb.tif", np.dstack([LEVELS] * 3), compression="tiff_lzw")
 

@@ -30,6 +30,7 @@ fn an_ascii_grid_is_read_as_people_save_it() {
         clean.replace("3\n4", "3 4").replace("1 6", "1\n6"),
         clean.replace("NODATA_value -1\n", "").replace("-1", "-9999"),
         clean.replace("-1", "nan"),
+        clean.replace("2.5", "2,500").replace("cellsize 1", "cellsize 0,5"),
     ];
     let read = |bytes: &[u8]| load(bytes, &float(0.0, 9.0), UVec3::new(3, 2, 1), "");
     for bytes in variants.map(String::into_bytes).into_iter().chain([utf16.collect()]) {
@@ -40,6 +41,7 @@ fn an_ascii_grid_is_read_as_people_save_it() {
         ("4 -1 6", "4 6", "2 rows of 3 values, and there are 5 in all; line 8 has 2"),
         ("4 -1 6", "4 -1 6 7", "there are more in all"),
         ("4 -1", "4 1,000", "line 7 has a decimal point and line 8 a comma"),
+        ("2.5", "2,500", "'2,500' in line 7 is ambiguous"),
         ("2.5", "2;5", "line 7: '2;5' is not a number"),
         ("nrows 2\n", "", "needs `ncols` and `nrows`"),
         ("nrows 2", "nrows two", "line 2"),

@@ -31,6 +31,22 @@ fn ink_is_on_in_a_switch_and_so_is_the_one_of_a_mask() {
 }
 
 #[test]
+fn a_picture_with_two_readings_must_be_given_one() {
+    let (plan, scan) = (fixture("unsure-plan"), fixture("plan-scan"));
+    assert_refused(load(&plan, &switch(), SIZE, ""), "a drawing or a mask");
+    for bytes in [plan, scan] {
+        let walls = expected("", |level| f64::from(level >= 8));
+        assert_eq!(load(&bytes, &switch(), SIZE, "black=1 white=0"), Ok(walls));
+    }
+    let grey = fixture("unsure-grey-4");
+    assert_refused(load(&grey, &count(), SIZE, ""), "give white=15");
+    for (option, step) in [("white=15", 1), ("white=255", 17)] {
+        let levels = expected("", |level| f64::from(level * step));
+        assert_eq!(load(&grey, &count(), SIZE, option), Ok(levels));
+    }
+}
+
+#[test]
 fn a_legend_names_colours_and_numbers() {
     let land = choice("sand water forest");
     let classes = expected("", |level| [1.0, 2.0].get(level as usize).copied().unwrap_or(0.0));
