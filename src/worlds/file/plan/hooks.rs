@@ -11,10 +11,13 @@ use crate::worlds::file::read::{Item, Parsed, Print, Renamed, SyntaxTree};
 
 fn example(parsed: &Parsed, hook: &str) -> String {
     let signature = Hook::named(hook).map_or(hook, |hook| hook.signature);
-    let signature = match parsed.tree.has_link_fields() {
+    let mut signature = match parsed.tree.has_link_fields() {
         true => signature.to_owned(),
         false => signature.replace("link: Link, ", "").replace("link: ptr<function, Link>, ", ""),
     };
+    if parsed.tree.item("Senses").is_none() {
+        signature = signature.replace(", senses: Senses)", ")");
+    }
     format!("fn {}", signature.replace("Vector", &parsed.vector()))
 }
 

@@ -128,6 +128,15 @@ fn what_is_missing_is_named_with_an_example() {
 }
 
 #[test]
+fn an_example_names_no_struct_that_the_file_lacks() {
+    let text = "//! @space(10, 10) @founders(1)
+        struct Agent { position: vec2f }
+        fn found() -> Agent { return Agent(random_position()); }";
+    let error = scenario(text, "").unwrap_err().to_string();
+    assert!(error.ends_with("add: fn act(me: ptr<function, Agent>) { ... }"), "{error}");
+}
+
+#[test]
 fn a_file_past_a_limit_is_refused_before_any_compiler_sees_it() {
     let doubling: String =
         (0..30).map(|i| format!("fn f{i}() {{ f{0}(); f{0}(); }}\n", i + 1)).collect();
