@@ -81,7 +81,20 @@ fn command_in(folder: &Path, arguments: &str) -> Command {
     if cfg!(target_os = "macos") {
         command.env("HOME", folder.join("config"));
     }
+    #[cfg(unix)]
+    heed_hangups(&mut command);
     command
+}
+
+/// Under `nohup`, teem would rightly ignore the SIGHUP that a test ends it with.
+#[cfg(unix)]
+fn heed_hangups(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    use nix::sys::signal::{SigHandler, Signal, signal};
+
+    // SAFETY: `signal` may be called after a fork, and the default disposition runs no code.
+    unsafe { command.pre_exec(|| Ok(signal(Signal::SIGHUP, SigHandler::SigDfl).map(drop)?)) };
 }
 
 fn stdout(command: &mut Command) -> String {
