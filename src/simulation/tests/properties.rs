@@ -114,11 +114,9 @@ fn founders_at_the_ends_of_every_range_leave_files_that_open() {
         if blueprint.agents().is_absent || blueprint.housing.is_some() || world == "bodies" {
             continue;
         }
-        // Their fields state no ranges, and the largest floats are rightly a fault there.
-        let most = match ["fireflies", "protocells", "evacuation"].contains(&world) {
-            true => 100.0,
-            false => f32::MAX,
-        };
+        // Their fields state no ranges, and the largest numbers are rightly a fault there.
+        let unbounded = ["fireflies", "protocells", "evacuation", "contagion", "wealth"];
+        let most = if unbounded.contains(&world) { 100.0 } else { f32::MAX };
         let scalars: Vec<_> = blueprint.agents().scalars().map(|(_, scalar)| scalar).collect();
         for_all(1, vec(0..3u8, 300 * scalars.len()).no_shrink(), |ends| {
             let mut ends = ends.into_iter();
@@ -130,7 +128,8 @@ fn founders_at_the_ends_of_every_range_leave_files_that_open() {
                         [low, low.midpoint(high.min(100.0)), high][end as usize].to_string()
                     }
                     ScalarKind::Count => {
-                        [0, 1, *scalar.whole_range().end()][end as usize].to_string()
+                        let high = (*scalar.whole_range().end()).min(most as _);
+                        [0, 1, high][end as usize].to_string()
                     }
                     ScalarKind::Integer => [i32::MIN, 0, i32::MAX][end as usize].to_string(),
                     ScalarKind::Label(names) => names[row as usize % names.len()].clone(),
